@@ -1,0 +1,48 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from '@playwright/test';
+
+/** Flags that give a headless browser software WebGL and keep it off the network. */
+export const browserArguments: string[] = [
+  '--enable-unsafe-swiftshader',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+function findBrowser(): string | undefined {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const windowsRoots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
+  return [
+    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    '/Applications/Chromium.app/Contents/MacOS/Chromium',
+    ...windowsRoots.flatMap((root) => (root ? [join(root, 'Google/Chrome/Application/chrome.exe')] : [])),
+    chromium.executablePath(),
+  ].find((path) => existsSync(path));
+}
+
+/** The path of a Chrome or Chromium: `CHROME_PATH`, one that is installed, or one that this installs. */
+export function ensureBrowser(): string {
+  const chosen = process.env.CHROME_PATH;
+  if (chosen) {
+    if (!existsSync(chosen)) throw new Error(`CHROME_PATH is ${chosen}, and there is no such file.`);
+    return chosen;
+  }
+  const installers = ['npx playwright install chromium'];
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    installers.unshift('apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium');
+  }
+  let found = findBrowser();
+  for (const command of installers) {
+    if (found) break;
+    console.log(`No Chrome or Chromium was found. Running: ${command}`);
+    spawnSync(command, { shell: true, stdio: 'inherit' });
+    found = findBrowser();
+  }
+  if (!found) throw new Error('The browser tests need Chrome or Chromium. Install one, or set CHROME_PATH.');
+  return found;
+}

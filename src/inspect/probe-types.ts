@@ -1,0 +1,120 @@
+import type {
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  AnyStateNode,
+  AnyTransitionDefinition,
+} from 'xstate';
+
+/** What happened to a transition the last time its event was polled or sent. */
+export interface Verdict {
+  /**
+   * - `taken`
+   * - `failed`: its guard was false. `threw`: its guard threw, which counts as false.
+   * - `outranked`: another transition came first, so this one was not asked or lost the conflict.
+   * - `active`: its targets were already active.
+   */
+  readonly outcome: 'taken' | 'failed' | 'threw' | 'outranked' | 'active';
+  /** The winner, when outranked. */
+  readonly by?: AnyTransitionDefinition;
+  readonly frame: number;
+}
+
+/** A `nextState` that was dropped. */
+export interface Refusal {
+  readonly request: string;
+  /** `unhandled`: no active state has a `next.<request>`. `unknown`: there is no such name. */
+  readonly reason: 'guard' | 'interrupt' | 'active' | 'unhandled' | 'unknown';
+  /** The transitions whose guards said no, or the interrupts that outranked it. */
+  readonly by: readonly AnyTransitionDefinition[];
+  readonly frame: number;
+}
+
+/** A pending timer, in seconds. */
+export interface TimerView {
+  /** The type of the event that it sends: an `after` transition's `eventType`. */
+  readonly eventType: string;
+  readonly remaining: number;
+  readonly duration: number;
+}
+
+/** What a probe tells its listeners. Quiet frames tell nothing. */
+export type Note =
+  /** An event made the machine take these transitions, in order, `always` ones included. */
+  | {
+      readonly kind: 'step';
+      readonly frame: number;
+      readonly event: AnyEventObject;
+      readonly transitions: readonly AnyTransitionDefinition[];
+      readonly snapshot: AnyMachineSnapshot;
+    }
+  /** The state was set with no transition, by a restore or a change to the states. `machine` may be a new one. */
+  | { readonly kind: 'reset' }
+  | { readonly kind: 'stop' };
+
+/**
+ * A window on one running chart. Reading it never calls a guard or changes behaviour. Every state node and
+ * transition that it gives or takes is one of `machine`'s own, so they compare by identity.
+ */
+export interface Probe {
+  /** The machine's id, or an animator layer's name. */
+  readonly name: string;
+  /** The chart as its author wrote it. A state's text is `meta.label` if it has one, else its key. */
+  readonly machine: AnyStateMachine;
+  /** The number of frames run. */
+  readonly frame: number;
+  /** Its context includes the owner. */
+  readonly snapshot: AnyMachineSnapshot;
+  /** Outermost first, with the root. */
+  readonly active: readonly AnyStateNode[];
+  readonly timers: readonly TimerView[];
+  /** The latest dropped request. */
+  readonly refusal: Refusal | undefined;
+  /** Present for an animator's layer. */
+  readonly layer?: LayerView;
+  /** Seconds since an active state was entered. */
+  timeIn(state: AnyStateNode): number;
+  /** Undefined if it has not come up since its source was entered. Recorded only while something watches. */
+  verdict(transition: AnyTransitionDefinition): Verdict | undefined;
+  /** Asks for a state, as `nextState` or an animator's `crossFade` would. */
+  request(state: AnyStateNode): void;
+  send(event: AnyEventObject): void;
+  /** Starts recording verdicts, and returns the function that stops. */
+  watch(listener: (note: Note) => void): () => void;
+}
+
+/** What an animator's layer shows beyond its chart. */
+export interface LayerView {
+  readonly weight: number;
+  /** Of the current state. */
+  readonly normalizedTime: number;
+  /** The running fade: the name of the state being left, and progress from 0 to 1. */
+  readonly fade: { readonly from: string; readonly progress: number } | undefined;
+  /** The clips that make up this layer's pose. */
+  readonly clips: readonly { readonly name: string; readonly weight: number }[];
+  /** The whole animator's. */
+  readonly parameters: readonly {
+    readonly name: string;
+    readonly type: 'float' | 'int' | 'bool' | 'trigger';
+    readonly value: number | boolean;
+  }[];
+  /** What held a transition back when its guard last failed, from what was recorded then. */
+  obstacle(transition: AnyTransitionDefinition): Obstacle | undefined;
+  /** Fades to a state of this layer's chart. */
+  request(state: AnyStateNode): void;
+}
+
+/** Why an animator's transition did not start. */
+export type Obstacle =
+  | { readonly kind: 'condition'; readonly text: string }
+  | { readonly kind: 'exitTime'; readonly exitTime: number; readonly normalizedTime: number }
+  /** A running fade may not be interrupted by it. */
+  | { readonly kind: 'fade' };
+
+/** What `animator[Symbol.for('framechart.layers')]()` returns, one for each layer. */
+export interface AnimatorLayerHandle {
+  readonly name: string;
+  /** The Runner of this layer's machine. A synced layer gives its source's. */
+  readonly runner: object;
+  readonly view: LayerView;
+}
