@@ -1,0 +1,56 @@
+import { element } from './element.js';
+
+interface ViewModule {
+  mount(root: HTMLElement): () => void;
+}
+
+const VIEWS = [
+  { name: 'arena', title: 'Arena', tagline: 'A fight in which every decision is a statechart' },
+  { name: 'compare', title: 'Compare', tagline: 'One Unity controller, run hand-rolled and on XState' },
+  { name: 'crowd', title: 'Crowd', tagline: 'Thousands of characters on one chart' },
+  { name: 'studio', title: 'Studio', tagline: 'Your own model and Animator Controller' },
+] as const;
+
+const modules = import.meta.glob<ViewModule>('./*/view.ts');
+const main = document.querySelector('#view') as HTMLElement;
+const tagline = document.querySelector('#tagline') as HTMLElement;
+const links = VIEWS.map(({ name, title }) => element('a', { href: `#${name}` }, title));
+document.querySelector('#views')?.append(...links);
+
+let shown: { name: string; unmount?: () => void } | undefined;
+
+async function route(): Promise<void> {
+  const view = VIEWS.find(({ name }) => location.hash === `#${name}`) ?? VIEWS[0];
+  if (shown?.name === view.name) return;
+  const previous = shown;
+  const current: typeof shown = { name: view.name };
+  shown = current;
+  try {
+    previous?.unmount?.();
+  } catch (error) {
+    reportError(error);
+  }
+
+  for (const link of links) link.ariaCurrent = link.hash === `#${view.name}` ? 'page' : null;
+  document.title = `${view.title} · framechart`;
+  tagline.textContent = view.tagline;
+  // Each view gets a root of its own, so no class or listener outlives it.
+  const root = element('div', { class: 'view', 'data-view': view.name }, element('p', { class: 'notice' }, 'Loading…'));
+  main.replaceChildren(root);
+
+  try {
+    const load = modules[`./${view.name}/view.ts`];
+    if (!load) throw new Error('it is not part of this build');
+    const { mount } = await load();
+    if (shown !== current) return;
+    root.replaceChildren();
+    current.unmount = mount(root);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    root.replaceChildren(element('p', { class: 'notice error', role: 'alert' }, `${view.title} failed: ${cause}`));
+    reportError(error);
+  }
+}
+
+addEventListener('hashchange', route);
+void route();
