@@ -1,0 +1,42 @@
+import type { AnyStateMachine } from 'xstate';
+import { FramechartError, quote } from '../runtime/errors.js';
+import type { Controller } from '../three/controller.js';
+import { controllerMachines } from '../three/layer-machine.js';
+import { parseController } from '../three/parse-controller.js';
+import { type Inspectable, probesOf } from './probe.js';
+
+/** What can be drawn, exported or checked: an XState machine, something that is running, or a controller. */
+export type ChartSource = AnyStateMachine | Inspectable | Controller;
+
+/** A machine, or one layer of a controller. */
+export interface NamedChart {
+  readonly name: string;
+  readonly machine: AnyStateMachine;
+}
+
+/** Whether this is an XState 5 machine, from any copy of that package. */
+export function isMachine(value: unknown): value is AnyStateMachine {
+  const machine = value as AnyStateMachine | undefined;
+  return typeof machine?.getStateNodeById === 'function' && machine.root?.machine === machine;
+}
+
+/** Whether this is meant as a controller: plain data with `layers`. It may still be a faulty one. */
+export function isController(value: unknown): value is Controller {
+  if (typeof value !== 'object' || value === null || !('layers' in value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** The charts in a source: one, or one for each layer of a controller or an Animator. */
+export function chartsOf(source: ChartSource): NamedChart[] {
+  if (isMachine(source)) return [{ name: source.id, machine: source }];
+  if (isController(source)) return [...controllerMachines(parseController(source))];
+  if (typeof (source as { save?: unknown } | undefined)?.save !== 'function') {
+    throw new FramechartError(
+      'BAD_ARGUMENT',
+      `Got ${quote(source)}. Pass a machine from XState 5's createMachine(), a controller (an object with layers), ` +
+        'or a Runner, FSM, StateMachine, Crowd member or Animator.',
+    );
+  }
+  return probesOf(source).map(({ name, machine }) => ({ name, machine }));
+}

@@ -1,0 +1,166 @@
+// The words for the parts of a chart, shared by the panel, the exports, the bridges and the checker.
+// All of it is plain text, unescaped. None of it calls a guard or an action.
+import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate-internals.js';
+
+/** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */
+const FIELD_NAMES = new Set(['', 'anonymous', 'guard', 'actions', 'entry', 'exit', 'onStay', 'onFixedStay', 'src']);
+
+/** Longer source text than this is no use as a label. */
+const MAX_SOURCE = 60;
+
+/** A state's text: its `meta.label`, or else its key. */
+export function stateLabel(node: AnyStateNode): string {
+  return labelIn(node.meta) ?? node.key;
+}
+
+/** The text of each state from the top down to this one. The root's is empty. */
+export function statePath(node: AnyStateNode): string[] {
+  return node.parent ? [...statePath(node.parent), stateLabel(node)] : [];
+}
+
+/** The delay of an `after` transition, in milliseconds or by name. Other transitions have none. */
+export function delayOf(transition: AnyTransitionDefinition): number | string | undefined {
+  return transition.eventType?.startsWith('xstate.after.')
+    ? (transition as { delay?: number | string }).delay
+    : undefined;
+}
+
+/** A delay's text: `600 ms`, `1.5 s`, or its name. */
+export function delayLabel(delay: number | string): string {
+  if (typeof delay === 'string') return delay;
+  const round = (value: number): number => Number(value.toPrecision(6));
+  return delay < 1000 ? `${round(delay)} ms` : `${round(delay / 1000)} s`;
+}
+
+/** What sets a transition off: the event's name, `after 600 ms`, `always`, `done`, `done: load` or `error: load`. */
+export function eventLabel(transition: AnyTransitionDefinition): string {
+  const { eventType, source } = transition;
+  const delay = delayOf(transition);
+  if (delay !== undefined) return `after ${delayLabel(delay)}`;
+  if (!eventType) return 'always';
+  if (eventType === `xstate.done.state.${source.id}`) return 'done';
+  const [, kind, id] = /^xstate\.(done|error|snapshot)\.(?:actor\.)?(.*)$/s.exec(eventType) ?? [];
+  const invoke = source.invoke.find((each) => each.id === id);
+  if (invoke) return `${kind}: ${invokeLabel(invoke)}`;
+  // A request for a state with an awkward name carries that state's key.
+  const target = transition.target?.[0];
+  return target && eventType === `next.${target.key}` ? `next.${stateLabel(target)}` : eventType;
+}
+
+/** An invoked actor's text: the name of its logic, or else its id. */
+export function invokeLabel({ id, src }: AnyStateNode['invoke'][number]): string {
+  if (typeof src === 'string' && !src.startsWith('xstate.invoke.')) return src;
+  return /^\d+\./.test(id) ? 'inline actor' : id;
+}
+
+/** The text of a transition's guard: its `meta.label`, or else `guardText`. Undefined if it has no guard. */
+export function guardLabel(transition: AnyTransitionDefinition): string | undefined {
+  return transition.guard ? (labelIn(transition.meta) ?? guardText(transition.guard)) : undefined;
+}
+
+/** A guard in any of XState's forms: `moving`, `near(range: 2)`, `armed and not (hurt or in air.falling)`. */
+export function guardText(guard: unknown): string {
+  if (typeof guard !== 'function') return referenceText(guard as Exclude<Reference, Implementation>);
+  const builtIn = guard as Implementation & { stateValue?: unknown };
+  if (!builtIn.check) return functionName(builtIn) ?? functionBody(builtIn) ?? 'inline guard';
+  const kind = combinatorOf(builtIn);
+  if (!kind) return 'stateValue' in builtIn ? `in ${valueText(builtIn.stateValue)}` : (builtIn.type ?? 'inline guard');
+  const parts = (builtIn.guards ?? []).map((part) => {
+    const text = guardText(part);
+    const inner = typeof part === 'function' && part.check ? combinatorOf(part) : undefined;
+    const isCompound = inner
+      ? inner !== 'not' && inner !== kind
+      : typeof part === 'function' && / [^\w\s]+ /.test(text);
+    return isCompound ? `(${text})` : text;
+  });
+  if (kind === 'not') return `not ${parts[0]}`;
+  return parts.join(` ${kind} `) || String(kind === 'and');
+}
+
+/** An action in any of XState's forms: `swing`, `play(clip: "Run")`, `assign(hp)`, `raise(landed)`. */
+export function actionLabel(action: unknown): string {
+  if (typeof action !== 'function') return referenceText(action as Exclude<Reference, Implementation>);
+  const builtIn = action as Implementation;
+  if (!builtIn.resolve) return functionName(builtIn) ?? functionBody(builtIn) ?? 'inline action';
+  const name = (builtIn.type ?? 'inline action').replace(/^xstate\./, '');
+  const { assignment, event, sendId } = builtIn;
+  if (typeof assignment === 'object') return `${name}(${Object.keys(assignment).join(', ')})`;
+  if (typeof event === 'object') return `${name}(${event.type})`;
+  return typeof sendId === 'string' ? `${name}(${sendId})` : name;
+}
+
+/** The actions that the author wrote, without those that XState adds to run `after` timers. Takes one or a list. */
+export function authoredActions(actions: unknown): Reference[] {
+  return ([actions ?? []].flat() as Reference[]).filter((action) => {
+    const id = typeof action === 'function' ? (action.id ?? action.sendId) : undefined;
+    return action != null && !(typeof id === 'string' && id.startsWith('xstate.after.'));
+  });
+}
+
+/** The text of each of `authoredActions`. */
+export function actionLabels(actions: unknown): string[] {
+  return authoredActions(actions).map(actionLabel);
+}
+
+/** The lines of a state's box: `entry / swing`, `stay / walk`, `fixed stay / push`, `exit / sheathe`, `invoke / load`. */
+export function stateLines(node: AnyStateNode): string[] {
+  const lists: [string, string[]][] = [
+    ['entry', actionLabels(node.entry)],
+    ['stay', actionLabels(node.meta?.onStay)],
+    ['fixed stay', actionLabels(node.meta?.onFixedStay)],
+    ['exit', actionLabels(node.exit)],
+    ['invoke', node.invoke.map(invokeLabel)],
+  ];
+  return lists.filter(([, labels]) => labels.length).map(([when, labels]) => `${when} / ${labels.join(', ')}`);
+}
+
+/** A whole transition, as statecharts write it: `frame [moving] / turn`. */
+export function transitionLabel(transition: AnyTransitionDefinition): string {
+  const guard = guardLabel(transition);
+  const actions = actionLabels(transition.actions).join(', ');
+  return `${eventLabel(transition)}${guard === undefined ? '' : ` [${guard}]`}${actions && ` / ${actions}`}`;
+}
+
+/** The name that an author gave a function, if any. */
+export function functionName({ name }: { name: unknown }): string | undefined {
+  const own = typeof name === 'string' ? name.replace(/^(bound )+/, '') : '';
+  return FIELD_NAMES.has(own) ? undefined : own;
+}
+
+function labelIn(meta: { label?: unknown } | undefined): string | undefined {
+  const label = meta?.label;
+  return typeof label === 'string' || typeof label === 'number' ? String(label) : undefined;
+}
+
+/** The expression of a short arrow function, which describes it better than any made-up name. */
+function functionBody(run: Implementation): string | undefined {
+  const source = Function.prototype.toString.call(run).replace(/\s+/g, ' ');
+  const body = /^(?:\([^()]*\)|[\w$]+) ?=> ?([^{ ].*)$/.exec(source)?.[1];
+  return body && body.length <= MAX_SOURCE ? body : undefined;
+}
+
+function referenceText(reference: Exclude<Reference, Implementation>): string {
+  if (typeof reference !== 'object') return String(reference);
+  const { type, params } = reference;
+  if (params === undefined) return String(type);
+  if (Object(params) !== params || typeof params === 'function' || Array.isArray(params)) {
+    return `${type}(${parameterText(params)})`;
+  }
+  const fields = Object.entries(params as object).map(([key, value]) => `${key}: ${parameterText(value)}`);
+  return `${type}(${fields.length > 6 ? '…' : fields.join(', ')})`;
+}
+
+/** Objects are not opened: a parameter may be a whole scene. */
+function parameterText(value: unknown): string {
+  if (Object(value) !== value) return typeof value === 'string' ? JSON.stringify(value) : String(value);
+  const isShortList = Array.isArray(value) && value.length <= 6 && value.every((item) => Object(item) !== item);
+  return isShortList ? `[${value.map(parameterText).join(', ')}]` : '…';
+}
+
+function valueText(value: unknown): string {
+  if (Object(value) !== value) return String(value);
+  return Object.entries(value as object)
+    .map(([key, inner]) => (Object(inner) === inner && !Object.keys(inner).length ? key : `${key}.${valueText(inner)}`))
+    .join(', ');
+}
