@@ -1,0 +1,14 @@
+export { Condition } from './classic/condition.js';
+export { FSM } from './classic/fsm.js';
+export type { FSMOptions, StateMachineOptions } from './classic/rules.js';
+export { State } from './classic/state.js';
+export { StateBase, type StateId } from './classic/state-base.js';
+export { type StateConfig, stateConfig } from './classic/state-config.js';
+export { StateMachine } from './classic/state-machine.js';
+export { StateNode } from './classic/state-node.js';
+export { Transition } from './classic/transition.js';
+export { FramechartError, type FramechartErrorCode } from './runtime/errors.js';
+export { FrameLoop, type FrameLoopOptions } from './runtime/frame-loop.js';
+export { type FrameEvent, type FrameMeta, frameTypes, type Timing, timing } from './runtime/frame-types.js';
+export { Runner, type RunnerOptions } from './runtime/runner.js';
+export type { Saved } from './runtime/save.js';

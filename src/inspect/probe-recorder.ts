@@ -1,0 +1,157 @@
+import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { report } from '../runtime/call.js';
+import { transitionsOf } from '../runtime/chart.js';
+import type { Configuration } from '../runtime/configuration.js';
+import type { Engine } from '../runtime/engine.js';
+import { quote } from '../runtime/errors.js';
+import type { Watcher } from '../runtime/watcher.js';
+import { moveSnapshot } from '../runtime/xstate-internals.js';
+import type { Note, Refusal, Verdict } from './probe-types.js';
+
+type Transition = AnyTransitionDefinition;
+
+/** Turns what an engine does into verdicts, refusals and notes. It only listens, so it cannot change a run. */
+export class Recorder implements Watcher {
+  readonly listeners = new Set<(note: Note) => void>();
+  readonly verdicts = new Map<Transition, { -readonly [Key in keyof Verdict]: Verdict[Key] }>();
+  refusal: Refusal | undefined;
+  private readonly engine: Engine<unknown>;
+  /** The states that the running switch or step started from. */
+  private before: Configuration;
+  /** When each guard last said no, counted in selections, which tells this one's answers from older ones. */
+  private readonly deniedAt = new Map<Transition, number>();
+  private selection = 0;
+  private taken: Transition[] = [];
+  private readonly fresh = new Set<AnyStateNode>();
+  private request: unknown;
+  private requestType: string | undefined;
+  private wasPolled = false;
+
+  constructor(engine: Engine<unknown>) {
+    this.engine = engine;
+    this.before = engine.settled();
+  }
+
+  polling(request: unknown, type: string | undefined): void {
+    this.selection++;
+    this.request = request;
+    this.requestType = type;
+  }
+
+  polled(chosen: readonly Transition[] | undefined): void {
+    const winner = chosen?.[0];
+    const { active, interrupts, frame } = this.before;
+    for (const node of active) {
+      for (const transition of node.transitions.get('interrupt') ?? []) {
+        if (!interrupts.some((question) => question.transition === transition)) this.note(transition, 'active');
+      }
+    }
+    if (chosen) {
+      for (const { transition } of [...interrupts, ...frame]) this.outrank(transition, chosen);
+    }
+    if (this.request !== undefined) this.judgeRequest(chosen ?? []);
+    this.wasPolled = winner !== undefined;
+  }
+
+  asked(transition: Transition, passed: boolean, threw: boolean): void {
+    if (passed) return;
+    this.note(transition, threw ? 'threw' : 'failed');
+    this.deniedAt.set(transition, this.selection);
+  }
+
+  took(transition: Transition): void {
+    this.taken.push(transition);
+    this.note(transition, 'taken');
+  }
+
+  entered(node: AnyStateNode): void {
+    this.fresh.add(node);
+  }
+
+  stepped(event: AnyEventObject): void {
+    const { taken, engine } = this;
+    if (taken.length > 0) {
+      for (const { transition } of this.before.questions(event.type, this.wasPolled)) {
+        if (this.verdicts.get(transition)?.outcome !== 'active') this.outrank(transition, taken);
+      }
+    }
+    // What was said of a state's transitions on an earlier visit says nothing of this one.
+    for (const node of this.fresh) {
+      for (const transition of transitionsOf(node)) {
+        const isNews = transition.eventType === '' && this.deniedAt.get(transition) === this.selection;
+        if (!isNews) this.verdicts.delete(transition);
+      }
+    }
+    this.fresh.clear();
+    this.taken = [];
+    this.wasPolled = false;
+    this.selection++;
+    this.before = engine.configuration;
+    if (taken.length === 0) return;
+    const snapshot = moveSnapshot(engine.current(), this.before.chart.machine);
+    this.tell({ kind: 'step', frame: engine.frameCount(), event, transitions: taken, snapshot });
+    if (!engine.running) this.tell({ kind: 'stop' });
+  }
+
+  reset(): void {
+    this.before = this.engine.configuration;
+    this.verdicts.clear();
+    this.deniedAt.clear();
+    this.refusal = undefined;
+    this.tell({ kind: 'reset' });
+    if (!this.engine.running) this.tell({ kind: 'stop' });
+  }
+
+  private tell(note: Note): void {
+    for (const listener of [...this.listeners]) {
+      try {
+        listener(note);
+      } catch (error) {
+        report(error);
+      }
+    }
+  }
+
+  private note(transition: Transition, outcome: Verdict['outcome'], by?: Transition): void {
+    const frame = this.engine.frameCount();
+    const verdict = this.verdicts.get(transition);
+    // A verdict that only recurs is kept, so that a quiet frame makes no new one.
+    if (verdict?.outcome === outcome && verdict.by === by) verdict.frame = frame;
+    else this.verdicts.set(transition, { outcome, by, frame });
+  }
+
+  /** Marks a transition that was neither denied nor among the winners. */
+  private outrank(transition: Transition, winners: readonly Transition[]): void {
+    if (winners.includes(transition) || this.deniedAt.get(transition) === this.selection) return;
+    const isRelated = ({ source }: Transition): boolean =>
+      source.path.every((key, depth) => (transition.source.path[depth] ?? key) === key);
+    this.note(transition, 'outranked', winners.find(isRelated) ?? winners[0]);
+  }
+
+  private judgeRequest(chosen: readonly Transition[]): void {
+    const { requestType: type, before } = this;
+    const frame = this.engine.frameCount();
+    if (!type) {
+      const request = typeof this.request === 'string' ? this.request : quote(this.request);
+      this.refusal = { request, reason: 'unknown', by: [], frame };
+      return;
+    }
+    const request = type.slice('next.'.length);
+    const questions = before.questions(type, true);
+    if (questions.some(({ transition }) => chosen.includes(transition))) {
+      this.refusal = undefined;
+      return;
+    }
+    if (chosen[0]?.eventType === 'interrupt') {
+      for (const { transition } of questions) this.outrank(transition, chosen);
+      this.refusal = { request, reason: 'interrupt', by: chosen, frame };
+      return;
+    }
+    const isDenied = (transition: Transition): boolean => this.deniedAt.get(transition) === this.selection;
+    const reached = questions.filter(({ transition, reached }) => reached && !isDenied(transition));
+    for (const { transition } of reached) this.note(transition, 'active');
+    const by = questions.map(({ transition }) => transition).filter(isDenied);
+    const isActive = reached.length > 0 || before.active.some(({ key, parent }) => parent && key === request);
+    this.refusal = { request, reason: by.length > 0 ? 'guard' : isActive ? 'active' : 'unhandled', by, frame };
+  }
+}

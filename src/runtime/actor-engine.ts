@@ -1,0 +1,173 @@
+import {
+  type Actor,
+  type AnyActor,
+  type AnyEventObject,
+  type AnyMachineSnapshot,
+  type AnyStateMachine,
+  type AnyTransitionDefinition,
+  createActor,
+  type InspectionEvent,
+  type Observer,
+  spawnChild,
+} from 'xstate';
+import type { Call } from './call.js';
+import type { Chart } from './chart.js';
+import { actionsOnly } from './configuration.js';
+import { FrameEngine } from './frame-engine.js';
+import { guardedMachine } from './guarded-machine.js';
+import type { Loaded } from './load.js';
+import type { MachineCopy } from './machine-copy.js';
+import { withoutTimers } from './timers.js';
+import { announce, discard, intercept, moveSnapshot, nodesOf } from './xstate-internals.js';
+
+/** XState's own `inspect` option. */
+export type Inspect = Observer<InspectionEvent> | ((event: InspectionEvent) => void);
+
+/** The engine behind each actor, for code that is given only an action's `self`. */
+export const engines = new WeakMap<object, object>();
+
+/** A machine that runs on a real XState actor. Every step is that actor's own. */
+export abstract class ActorEngine<
+  TMachine extends AnyStateMachine = AnyStateMachine,
+  TSnapshot extends { value: unknown; context: unknown } = AnyMachineSnapshot,
+  TEvent = AnyEventObject,
+  TState = string,
+  TRequest = unknown,
+> extends FrameEngine<TSnapshot, TEvent, TState, TRequest> {
+  /** @internal Set while the actor takes a step. */
+  steppingChart: Chart | undefined = undefined;
+  /** @internal */
+  live = undefined as unknown as AnyActor;
+  /** @internal */
+  inspect: Inspect | undefined = undefined;
+  private copy = undefined as unknown as MachineCopy;
+  private deliver = undefined as unknown as (event: AnyEventObject) => void;
+  private chosen: AnyTransitionDefinition[] | undefined = undefined;
+
+  /** The XState machine that this runs. */
+  get machine(): TMachine {
+    return this.settled().chart.machine as TMachine;
+  }
+
+  /** The XState actor. Events sent straight to it work. A restore, or a change to the states, replaces it. */
+  get actor(): Actor<TMachine> {
+    this.settled();
+    return this.live as Actor<TMachine>;
+  }
+
+  /** @internal */
+  current(): AnyMachineSnapshot {
+    return this.live.getSnapshot();
+  }
+
+  /** @internal */
+  override lend(args: Call['args']): void {
+    args.self = this.live;
+    args.system = this.live.system;
+  }
+
+  /** @internal */
+  override release(): void {
+    if (this.live) discard(this.live);
+  }
+
+  override send(event: TEvent): void {
+    if (this.running && typeof (event as AnyEventObject)?.type === 'string')
+      announce(this.actor, event as AnyEventObject);
+    super.send(event);
+  }
+
+  /** @internal The transitions that the running step must take, once. */
+  takeChosen(): AnyTransitionDefinition[] | undefined {
+    const { chosen } = this;
+    this.chosen = undefined;
+    return chosen;
+  }
+
+  /** @internal */
+  macrostep(_call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void {
+    const { chart } = this.configuration;
+    if (chosen) announce(this.live, event);
+    this.chosen = chosen?.map(this.copy.twin);
+    this.steppingChart = chart;
+    this.deliver(event);
+    this.steppingChart = undefined;
+    this.adopt(chart);
+  }
+
+  /** @internal Starts a new actor: in the initial states, or in a snapshot's with no entry action. */
+  boot(chart: Chart, input: unknown, snapshot?: AnyMachineSnapshot): void {
+    this.copy = guardedMachine(chart);
+    const { machine } = this.copy;
+    this.steppingChart = chart;
+    const actor: AnyActor = createActor(machine, {
+      input,
+      inspect: this.inspect,
+      snapshot: snapshot && moveSnapshot(snapshot, machine),
+    });
+    const { status, error } = actor.getSnapshot();
+    if (status === 'error') throw error;
+    this.live = actor;
+    this.connect(actor);
+    this.adopt(chart);
+    actor.start();
+    this.steppingChart = undefined;
+  }
+
+  /** @internal */
+  load(call: Call, { snapshot, restart }: Loaded): void {
+    const { chart } = this.configuration;
+    const isStopped = snapshot.status === 'stopped';
+    this.boot(chart, undefined, isStopped ? ({ ...snapshot, status: 'active' } as AnyMachineSnapshot) : snapshot);
+    if (isStopped) this.release();
+    this.running = snapshot.status === 'active';
+    // A save cannot hold a promise or a callback, so invoked actors start afresh.
+    const invoked = nodesOf(snapshot).flatMap((node) =>
+      node.invoke.map((each) => spawnChild(each.src as never, { ...each, syncSnapshot: !!each.onSnapshot } as never)),
+    );
+    const actions = [...restart, ...invoked];
+    if (!this.running || actions.length === 0) return;
+    call.halted = true;
+    this.macrostep(call, { type: 'framechart.restore' }, [actionsOnly(chart.machine.root, actions)]);
+    call.halted = false;
+  }
+
+  private adopt(chart: Chart): void {
+    const snapshot = this.current();
+    this.configuration = chart.configurationOf(snapshot);
+    this.data = snapshot.context;
+    if (snapshot.status !== 'active') this.running = false;
+  }
+
+  private connect(actor: AnyActor): void {
+    engines.set(actor, this);
+    actor.send = (event) => this.send(event as TEvent);
+    actor.stop = () => {
+      if (actor === this.live) this.stop();
+      return actor;
+    };
+    const sender = (source: unknown): unknown => source ?? actor;
+    this.deliver = intercept(
+      actor,
+      {
+        schedule: (source, target, event, delay, id) => {
+          const duration = delay > 0 ? delay / 1000 : 0;
+          this.schedule(
+            source === actor && target === actor ? { event, id, duration } : { event, id, duration, source, target },
+          );
+        },
+        cancel: (source, id) =>
+          this.setTimers(withoutTimers(this.timers, (alarm) => alarm.id === id && sender(alarm.source) === source)),
+        cancelAll: (source) => this.setTimers(withoutTimers(this.timers, (alarm) => sender(alarm.source) === source)),
+      },
+      (event) => {
+        try {
+          if (actor === this.live) this.post(event);
+        } catch (error) {
+          // Another actor sent this, and the error is not its own.
+          this.gather().held ??= [error];
+        }
+      },
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import type { AnyActorRef, AnyEventObject } from 'xstate';
+import { coarsePart, SAME_INSTANT } from './time.js';
+
+/** What a timer sends, and under which name it can be cancelled. A crowd's members share these. */
+export interface Alarm {
+  readonly event: AnyEventObject;
+  readonly id: string | undefined;
+  /** In seconds. */
+  readonly duration: number;
+  /** Set when an actor other than the machine's own sends or receives it. */
+  readonly source?: AnyActorRef;
+  readonly target?: AnyActorRef;
+}
+
+/** A pending timer, in a list ordered by deadline. */
+export interface Timer {
+  readonly alarm: Alarm;
+  readonly coarse: number;
+  readonly fine: number;
+  next: Timer | undefined;
+}
+
+/** The list with one more timer, due `seconds` after a time. Timers due together keep the order they were set in. */
+export function withTimer(
+  first: Timer | undefined,
+  alarm: Alarm,
+  coarse: number,
+  fine: number,
+  seconds: number,
+): Timer {
+  const part = coarsePart(seconds);
+  const timer: Timer = { alarm, coarse: coarse + part, fine: fine + (seconds - part), next: first };
+  let before: Timer | undefined;
+  while (timer.next && timer.next.coarse - timer.coarse + (timer.next.fine - timer.fine) <= SAME_INSTANT) {
+    before = timer.next;
+    timer.next = before.next;
+  }
+  if (!before) return timer;
+  before.next = timer;
+  return first as Timer;
+}
+
+/** The list without the timers that match. */
+export function withoutTimers(first: Timer | undefined, matches: (alarm: Alarm) => boolean): Timer | undefined {
+  let head = first;
+  while (head && matches(head.alarm)) head = head.next;
+  for (let timer = head; timer; timer = timer.next) {
+    while (timer.next && matches(timer.next.alarm)) timer.next = timer.next.next;
+  }
+  return head;
+}

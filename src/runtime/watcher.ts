@@ -1,0 +1,16 @@
+import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+
+/** Hears what a machine does, as it does it. `framechart/inspect` works out its verdicts from this. */
+export interface Watcher {
+  /** A frame's switch begins, with the `nextState` that it handles, and its event if the name is known. */
+  polling(request: unknown, type: string | undefined): void;
+  /** The switch has chosen, or found nothing. */
+  polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
+  asked(transition: AnyTransitionDefinition, passed: boolean, threw: boolean): void;
+  took(transition: AnyTransitionDefinition): void;
+  entered(node: AnyStateNode): void;
+  /** An event and all that it set off have been handled. */
+  stepped(event: AnyEventObject): void;
+  /** The state was set with no transition, or the machine stopped. */
+  reset(): void;
+}
