@@ -20,32 +20,142 @@ function torso({ steel, cloth, cape, trim, leather, mail, bulk }: Livery): Buffe
   // The hem rides on the thighs, so that a raised knee lifts it rather than pierces it.
   const hem: Blend = ({ x, y }) => ['hips', x > 0 ? 'thighL' : 'thighR', clamp((0.76 - y) * 3, 0, 0.6)];
   return [
-    piece('chest', mail, wide([[-0.06, 0.2, 0.15], [0.06, 0.21, 0.16]])),
-    piece('chest', cloth, wide([[0, 0.225, 0.175], [0.14, 0.262, 0.2, 0.005]])),
-    piece('chest', steel, wide([[0.11, 0.25, 0.2, 0.01], [0.27, 0.3, 0.235, 0.025], [0.38, 0.26, 0.185], [0.42, 0.15, 0.13]], true)),
-    piece('chest', cape, loft(8, [[0.36, 0.21, 0.21, -0.015], [0.41, 0.245, 0.235, -0.015], [0.47, 0.19, 0.19]])),
-    piece('chest', trim, loft(4, [[-0.07, 0], [0, 0.06, 0.035], [0.07, 0]], true).translate(0, 0.265, 0.25)),
-    piece('hips', leather, wide([[0.02, 0.245, 0.195], [0.11, 0.24, 0.19]])),
+    piece(
+      'chest',
+      mail,
+      wide([
+        [-0.06, 0.2, 0.15],
+        [0.06, 0.21, 0.16],
+      ]),
+    ),
+    piece(
+      'chest',
+      cloth,
+      wide([
+        [0, 0.225, 0.175],
+        [0.14, 0.262, 0.2, 0.005],
+      ]),
+    ),
+    piece(
+      'chest',
+      steel,
+      wide(
+        [
+          [0.11, 0.25, 0.2, 0.01],
+          [0.27, 0.3, 0.235, 0.025],
+          [0.38, 0.26, 0.185],
+          [0.42, 0.15, 0.13],
+        ],
+        true,
+      ),
+    ),
+    piece(
+      'chest',
+      cape,
+      loft(8, [
+        [0.36, 0.21, 0.21, -0.015],
+        [0.41, 0.245, 0.235, -0.015],
+        [0.47, 0.19, 0.19],
+      ]),
+    ),
+    piece(
+      'chest',
+      trim,
+      loft(
+        4,
+        [
+          [-0.07, 0],
+          [0, 0.06, 0.035],
+          [0.07, 0],
+        ],
+        true,
+      ).translate(0, 0.265, 0.25),
+    ),
+    piece(
+      'hips',
+      leather,
+      wide([
+        [0.02, 0.245, 0.195],
+        [0.11, 0.24, 0.19],
+      ]),
+    ),
     piece('hips', trim, box(0.11, 0.1, 0.03).translate(0, 0.065, 0.185)),
-    piece('hips', cloth, wide([[-0.13, 0.295, 0.225], [0.03, 0.235, 0.185]]), hem),
-    piece('hips', trim, wide([[-0.17, 0.31, 0.235], [-0.13, 0.295, 0.225]]), hem),
+    piece(
+      'hips',
+      cloth,
+      wide([
+        [-0.13, 0.295, 0.225],
+        [0.03, 0.235, 0.185],
+      ]),
+      hem,
+    ),
+    piece(
+      'hips',
+      trim,
+      wide([
+        [-0.17, 0.31, 0.235],
+        [-0.13, 0.295, 0.225],
+      ]),
+      hem,
+    ),
   ];
 }
 
 function arm({ steel, mail, trim, leather, bulk }: Livery, side: 'L' | 'R', spiked: boolean): BufferGeometry[] {
   const out = side === 'L' ? 1 : -1;
   const onShoulder = (shape: BufferGeometry): BufferGeometry =>
-    shape.scale(bulk, bulk, bulk).rotateZ(-out * 0.12).translate(out * 0.015, 0, 0);
+    shape
+      .scale(bulk, bulk, bulk)
+      .rotateZ(-out * 0.12)
+      .translate(out * 0.015, 0, 0);
   const pieces = [
-    piece(`upperArm${side}`, steel, onShoulder(loft(7, [[-0.06, 0.145], [0.03, 0.135], [0.1, 0.08], [0.115, 0]]))),
-    piece(`upperArm${side}`, trim, onShoulder(loft(7, [[-0.09, 0.152], [-0.055, 0.152]]))),
-    piece(`upperArm${side}`, mail, loft(6, [[-0.25, 0.066], [0, 0.078]])),
+    piece(
+      `upperArm${side}`,
+      steel,
+      onShoulder(
+        loft(7, [
+          [-0.06, 0.145],
+          [0.03, 0.135],
+          [0.1, 0.08],
+          [0.115, 0],
+        ]),
+      ),
+    ),
+    piece(
+      `upperArm${side}`,
+      trim,
+      onShoulder(
+        loft(7, [
+          [-0.09, 0.152],
+          [-0.055, 0.152],
+        ]),
+      ),
+    ),
+    piece(
+      `upperArm${side}`,
+      mail,
+      loft(6, [
+        [-0.25, 0.066],
+        [0, 0.078],
+      ]),
+    ),
     piece(`forearm${side}`, mail, ball(0.078)),
-    piece(`forearm${side}`, steel, loft(6, [[-0.21, 0.068], [-0.05, 0.1], [-0.03, 0.07]])),
+    piece(
+      `forearm${side}`,
+      steel,
+      loft(6, [
+        [-0.21, 0.068],
+        [-0.05, 0.1],
+        [-0.03, 0.07],
+      ]),
+    ),
     piece(`hand${side}`, leather, ball(0.098)),
   ];
   if (spiked) {
-    const spike = loft(4, [[0.08, 0.055], [0.27, 0]]).rotateZ(-out * 0.8);
+    const spike = loft(4, [
+      [0.08, 0.055],
+      [0.27, 0],
+    ]).rotateZ(-out * 0.8);
     pieces.push(piece(`upperArm${side}`, trim, onShoulder(spike)));
   }
   return pieces;
@@ -54,15 +164,56 @@ function arm({ steel, mail, trim, leather, bulk }: Livery, side: 'L' | 'R', spik
 function leg({ steel, mail, leather }: Livery, side: 'L' | 'R'): BufferGeometry[] {
   const { drop, heel, toe } = SOLE;
   // Lofted along the foot, then laid down; each section rests on the sole.
-  const section = (z: number, halfWidth: number, height: number): Ring => [z, halfWidth, height * 0.577, drop - 0.025 - height / 2];
-  const boot = loft(6, [section(heel + 0.005, 0.085, 0.13), section(0.06, 0.105, 0.15), section(0.16, 0.1, 0.1), section(toe - 0.005, 0.06, 0.05)]);
-  const tread = mirrored([[0, heel], [0.075, heel], [0.098, 0.1], [0.055, toe], [0, toe]]);
+  const section = (z: number, halfWidth: number, height: number): Ring => [
+    z,
+    halfWidth,
+    height * 0.577,
+    drop - 0.025 - height / 2,
+  ];
+  const boot = loft(6, [
+    section(heel + 0.005, 0.085, 0.13),
+    section(0.06, 0.105, 0.15),
+    section(0.16, 0.1, 0.1),
+    section(toe - 0.005, 0.06, 0.05),
+  ]);
+  const tread = mirrored([
+    [0, heel],
+    [0.075, heel],
+    [0.098, 0.1],
+    [0.055, toe],
+    [0, toe],
+  ]);
   return [
-    piece(`thigh${side}`, mail, loft(6, [[-0.31, 0.082], [0, 0.108]])),
+    piece(
+      `thigh${side}`,
+      mail,
+      loft(6, [
+        [-0.31, 0.082],
+        [0, 0.108],
+      ]),
+    ),
     piece(`shin${side}`, steel, ball(0.1).translate(0, 0, 0.015)),
-    piece(`shin${side}`, steel, loft(6, [[-0.29, 0.08], [-0.1, 0.105], [-0.04, 0.085]], true)),
+    piece(
+      `shin${side}`,
+      steel,
+      loft(
+        6,
+        [
+          [-0.29, 0.08],
+          [-0.1, 0.105],
+          [-0.04, 0.085],
+        ],
+        true,
+      ),
+    ),
     piece(`foot${side}`, steel, boot.rotateX(Math.PI / 2)),
-    piece(`foot${side}`, leather, plate(tread, 0.035).rotateX(Math.PI / 2).translate(0, 0.035 - drop, 0)),
+    piece(
+      `foot${side}`,
+      leather,
+      plate(tread, 0.035)
+        .rotateX(Math.PI / 2)
+        .translate(0, 0.035 - drop, 0),
+    ),
   ];
 }
 

@@ -1,7 +1,9 @@
 import { AnimationClip, type KeyframeTrack, QuaternionKeyframeTrack, VectorKeyframeTrack } from 'three';
-import { attack1, attack2, die, hit, jump, scream, skill, telegraph } from './actions.js';
+import { attack1, attack2, skill, telegraph } from './attacks.js';
 import { defend, idle, run, walk } from './gaits.js';
+import { jump, scream } from './moves.js';
 import type { Motion } from './pose.js';
+import { die, hit } from './reactions.js';
 import { poseBones } from './rig.js';
 import { boneNames, createBones } from './skeleton.js';
 

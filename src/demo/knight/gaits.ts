@@ -19,8 +19,24 @@ interface Gait {
   toeOff: number;
 }
 
-const WALK: Gait = { speed: strideSpeeds.Walk, duration: 0.8, contact: 0.55, trail: 0.04, lift: 0.07, heelStrike: -20, toeOff: 38 };
-const RUN: Gait = { speed: strideSpeeds.Run, duration: 0.6, contact: 0.25, trail: 0.1, lift: 0.26, heelStrike: -14, toeOff: 55 };
+const WALK: Gait = {
+  speed: strideSpeeds.Walk,
+  duration: 0.8,
+  contact: 0.55,
+  trail: 0.04,
+  lift: 0.07,
+  heelStrike: -20,
+  toeOff: 38,
+};
+const RUN: Gait = {
+  speed: strideSpeeds.Run,
+  duration: 0.6,
+  contact: 0.25,
+  trail: 0.1,
+  lift: 0.3,
+  heelStrike: -14,
+  toeOff: 55,
+};
 
 /** One foot, `phase` of a cycle after the middle of its contact. Both gaits count from there, so they blend. */
 function stride(gait: Gait, phase: number, side: 1 | -1): Footing {
@@ -42,7 +58,10 @@ function stride(gait: Gait, phase: number, side: 1 | -1): Footing {
 }
 
 /** A loop whose pose is made of waves. `wave(cycles, delay)` is a sine that many times a loop, that share of a loop late. */
-function cycle(duration: number, pose: (wave: (cycles: number, delay?: number) => number, phase: number) => Partial<Pose>): Motion {
+function cycle(
+  duration: number,
+  pose: (wave: (cycles: number, delay?: number) => number, phase: number) => Partial<Pose>,
+): Motion {
   return {
     duration,
     loops: true,
@@ -60,19 +79,19 @@ export const idle = cycle(2.4, (wave) => ({
   head: [1.5 * wave(2, 0.1), 5 * wave(1, 0.05), 0],
   handR: [-0.47, -0.03 + 0.012 * wave(2, 0.08), 0.2],
   handL: [0.42, 0.02 + 0.012 * wave(2, 0.08), 0.22],
-  sword: [-42 - 2.5 * wave(2, 0.12), -20, 0],
+  sword: [-42 - 2.5 * wave(2, 0.12), -30, 0],
   cape: [11 + 3 * wave(2), 3 * wave(1)],
 }));
 
 /** A march, starting with the left foot under him. */
 export const walk = cycle(WALK.duration, (wave, phase) => ({
-  hips: [0.018 * wave(1, -0.25), -0.058 + 0.026 * wave(2, -0.125), 0],
+  hips: [0.018 * wave(1, -0.25), -0.042 + 0.024 * wave(2, -0.125), 0],
   pelvis: [2, 8 * wave(1), 2 * wave(1, -0.25)],
   chest: [2, -15 * wave(1), -2 * wave(1, -0.25)],
   head: [1 + 1.5 * wave(2), -2 * wave(1), 0],
   handR: [-0.47, -0.07 - 0.025 * wave(1), 0.12 - 0.14 * wave(1, 0.02)],
   handL: [0.45, 0.015 * wave(1), 0.16 + 0.09 * wave(1, 0.02)],
-  sword: [-36 + 9 * wave(1, 0.08), -16, 0],
+  sword: [-36 + 9 * wave(1, 0.08), -24, 0],
   shield: [3, 48 - 9 * wave(1, 0.05), 0],
   footL: stride(WALK, phase, 1),
   footR: stride(WALK, phase + 0.5, -1),
@@ -81,13 +100,13 @@ export const walk = cycle(WALK.duration, (wave, phase) => ({
 
 /** A charge, in the same foot phase as the walk. */
 export const run = cycle(RUN.duration, (wave, phase) => ({
-  hips: [0.012 * wave(1, -0.25), -0.06 + 0.045 * wave(2, 0.135), 0.03],
-  pelvis: [10, 12 * wave(1), 2 * wave(1, -0.25)],
-  chest: [7 + 2 * wave(2, -0.08), -27 * wave(1), 0],
-  head: [6 + 2.5 * wave(2), -3 * wave(1), 0],
-  handR: [-0.49, 0.03 - 0.06 * wave(1), 0.1 - 0.2 * wave(1, 0.02)],
+  hips: [0.012 * wave(1, -0.25), -0.05 + 0.045 * wave(2, 0.135), 0.04],
+  pelvis: [13, 12 * wave(1), 2 * wave(1, -0.25)],
+  chest: [9 + 2 * wave(2, -0.08), -27 * wave(1), 0],
+  head: [9 + 2.5 * wave(2), -3 * wave(1), 0],
+  handR: [-0.53, -0.01 - 0.07 * wave(1), 0.13 - 0.19 * wave(1, 0.02)],
   handL: [0.46, 0.07 + 0.04 * wave(1), 0.16 + 0.12 * wave(1, 0.02)],
-  sword: [-36 + 16 * wave(1, 0.08), -22 - 8 * wave(1), 0],
+  sword: [-30 + 16 * wave(1, 0.05), -28 - 10 * wave(1), 0],
   shield: [10, 52 - 18 * wave(1, 0.04), 0],
   footL: stride(RUN, phase, 1),
   footR: stride(RUN, phase + 0.5, -1),
@@ -96,13 +115,13 @@ export const run = cycle(RUN.duration, (wave, phase) => ({
 
 /** Braced behind the shield, for as long as it is held. */
 export const defend = cycle(1.2, (wave) => ({
-  hips: [0, -0.15 + 0.008 * wave(1), -0.02],
+  hips: [0, -0.18 + 0.008 * wave(1), -0.02],
   pelvis: [4, -22, 0],
   chest: [8 - wave(1, 0.08), -6, 0],
   head: [9, -4, 0],
-  handL: [0.29, 0.3 + 0.006 * wave(1, 0.15), 0.39],
-  handR: [-0.52, 0.14, 0.12],
+  handL: [0.3, 0.39 + 0.006 * wave(1, 0.15), 0.47],
+  handR: [-0.66, 0.26, 0.16],
   shield: [-4, -2, 0],
-  sword: [-24 - 2 * wave(1, 0.2), 0, 0],
+  sword: [-58 - 2 * wave(1, 0.2), -40, 0],
   cape: [16 + 2 * wave(1), 2 * wave(1, 0.25)],
 }));

@@ -1,4 +1,14 @@
-import { type BufferGeometry, type ColorRepresentation, Group, Matrix4, MeshPhongMaterial, Skeleton, SkinnedMesh, Sphere, Vector3 } from 'three';
+import {
+  type BufferGeometry,
+  type ColorRepresentation,
+  Group,
+  Matrix4,
+  MeshPhongMaterial,
+  Skeleton,
+  SkinnedMesh,
+  Sphere,
+  Vector3,
+} from 'three';
 import { merge } from '../scene/shapes.js';
 import { armour } from './armour.js';
 import { helmet } from './helmets.js';
@@ -30,7 +40,13 @@ export function createKnight(look: KnightLook = 'hero'): Knight {
   const mesh = new SkinnedMesh(geometryOf(look), material);
   const bones = createBones();
   const inverses = boneNames.map((name) => new Matrix4().makeTranslation(bindPosition(name).negate()));
-  mesh.bind(new Skeleton(boneNames.map((name) => bones[name]), inverses), new Matrix4());
+  mesh.bind(
+    new Skeleton(
+      boneNames.map((name) => bones[name]),
+      inverses,
+    ),
+    new Matrix4(),
+  );
   poseBones(bones, keyed([[0, STANCE]]), 0);
   mesh.add(bones.root);
   mesh.name = 'body';
@@ -57,7 +73,8 @@ export function createKnight(look: KnightLook = 'hero'): Knight {
 function geometryOf(look: KnightLook): BufferGeometry {
   const livery = LIVERIES[look];
   const geometry =
-    geometries.get(look) ?? merge([...helmet(look, livery), ...armour(livery, look !== 'hero'), ...weapons(look, livery)]);
+    geometries.get(look) ??
+    merge([...helmet(look, livery), ...armour(livery, look !== 'hero'), ...weapons(look, livery)]);
   geometries.set(look, geometry);
   return geometry;
 }

@@ -40,7 +40,11 @@ function worldRotation(bone: Bone): Quaternion {
 }
 
 function orient(bone: Bone, world: Quaternion): void {
-  bone.quaternion.copy(worldRotation(bone.parent as Bone).invert().multiply(world));
+  bone.quaternion.copy(
+    worldRotation(bone.parent as Bone)
+      .invert()
+      .multiply(world),
+  );
 }
 
 function poseArm(bones: Bones, side: 'L' | 'R', pose: Pose): void {

@@ -6,7 +6,12 @@ import { type BoneName, bindPosition, boneNames } from './skeleton.js';
 export type Blend = (vertex: Vector3) => readonly [BoneName, BoneName, number];
 
 /** Paints a shape that was modelled around `bone`'s joint, and binds it to that bone, or as `blend` says. */
-export function piece(bone: BoneName, colour: ColorRepresentation, shape: BufferGeometry, blend?: Blend): BufferGeometry {
+export function piece(
+  bone: BoneName,
+  colour: ColorRepresentation,
+  shape: BufferGeometry,
+  blend?: Blend,
+): BufferGeometry {
   const { x, y, z } = bindPosition(bone);
   const geometry = paint(shape.translate(x, y, z), colour);
   const position = geometry.getAttribute('position');

@@ -4,7 +4,7 @@ import { paint } from './shapes.js';
 
 const EMBLEM_RADIUS = 2.6;
 const COURSES = 12;
-const JOINT = 0.035;
+const JOINT = 0.028;
 const SLATE = 0x6f7f9c;
 
 /** A floor of flagstones in rings, out to `radius`, with a compass rose at its centre and a meadow around it. */
@@ -13,7 +13,7 @@ export function paving(radius: number, random: () => number): BufferGeometry[] {
   return [
     ...rose(),
     ...flagstones(radius, random),
-    flat(new RingGeometry(0, radius + 0.2, 48), 0x77705a, -0.03),
+    flat(new RingGeometry(0, radius + 0.2, 48), 0x7f7863, -0.03),
     meadow(radius, random),
   ];
 }
@@ -23,7 +23,9 @@ function flat(shape: BufferGeometry, colour: ColorRepresentation, y: number): Bu
 }
 
 function polygon(corners: [radius: number, angle: number][]): BufferGeometry {
-  return new ShapeGeometry(new Shape(corners.map(([r, angle]) => new Vector2(r * Math.cos(angle), r * Math.sin(angle)))));
+  return new ShapeGeometry(
+    new Shape(corners.map(([r, angle]) => new Vector2(r * Math.cos(angle), r * Math.sin(angle)))),
+  );
 }
 
 function rose(): BufferGeometry[] {
@@ -31,7 +33,11 @@ function rose(): BufferGeometry[] {
   const points = Array.from({ length: 8 }, (_, point) =>
     [-1, 1].map((side) =>
       flat(
-        polygon([[0, 0], [point % 2 ? 1.45 : 2.15, point * eighth], [0.7, (point + side / 2) * eighth]]),
+        polygon([
+          [0, 0],
+          [point % 2 ? 1.45 : 2.15, point * eighth],
+          [0.7, (point + side / 2) * eighth],
+        ]),
         side > 0 ? 0xd9c391 : 0xb99c62,
         0,
       ),
@@ -58,7 +64,7 @@ function flagstones(radius: number, random: () => number): BufferGeometry[] {
       const middle = (from + to) / 2;
       const chip = (): number => 0.04 + random() ** 3 * 0.2;
       const colour =
-        course === 5 || course === COURSES - 1 ? mix(SLATE, 0x8e97a8, random()) : mix(0xbfb196, 0xa59a86, random());
+        course === 5 || course === COURSES - 1 ? mix(SLATE, 0x8e97a8, random()) : mix(0xb6aa93, 0x9e9686, random());
       const moss = Math.max(0, Math.sin(middle * 5 + course * 0.6) * (course / COURSES) - 0.35) * random();
       const outline = polygon([
         [inner + chip(), from],

@@ -80,7 +80,8 @@ function wood(random: () => number): BufferGeometry[] {
       shapes.push(...place(prop, bearing, MathUtils.lerp(from, to, random())));
     }
   };
-  const tree = (south: boolean): BufferGeometry[] => (south ? bush(random) : random() < 0.65 ? pine(random) : oak(random));
+  const tree = (south: boolean): BufferGeometry[] =>
+    south ? bush(random) : random() < 0.65 ? pine(random) : oak(random);
   scatter(44, tree, 21.5, 26);
   scatter(60, tree, 26, 40);
   scatter(40, () => bush(random), 18.6, 21);

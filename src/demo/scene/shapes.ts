@@ -33,7 +33,9 @@ export function loft(sides: number, rings: readonly Ring[], keel = false): Buffe
     if (rings[0][1] > 0) index.push(0, side + 1, side);
     if (rings[rings.length - 1][1] > 0) index.push(top, top + side, top + side + 1);
   }
-  return new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(positions), 3)).setIndex(index);
+  return new BufferGeometry()
+    .setAttribute('position', new BufferAttribute(new Float32Array(positions), 3))
+    .setIndex(index);
 }
 
 /** A box centred on the origin. */

@@ -67,7 +67,7 @@ export function createStage(container: HTMLElement, options: StageOptions = {}):
   scene.background = new Color(SKY);
   if (haze) scene.fog = new Fog(SKY, ...haze);
   const sun = createSun(shadowReach);
-  scene.add(new HemisphereLight(0xcfe0ff, 0x8f7c68, 1.55), sun, sun.target);
+  scene.add(new HemisphereLight(0xd4e3ff, 0xa8957f, 1.8), sun, sun.target);
   const camera = new PerspectiveCamera(40, 1, 0.3, 300);
   camera.position.set(0, 7, 10);
   camera.lookAt(0, 1, 0);
@@ -118,7 +118,7 @@ export function createStage(container: HTMLElement, options: StageOptions = {}):
 }
 
 function createSun(reach: number): DirectionalLight {
-  const sun = new DirectionalLight(0xffeccb, 2.5);
+  const sun = new DirectionalLight(0xfff0d6, 2.45);
   sun.castShadow = true;
   sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
   sun.shadow.normalBias = reach / 600;
