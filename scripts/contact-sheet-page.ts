@@ -44,7 +44,7 @@ const KEY_MOMENTS: Record<string, number[]> = {
   Scream: [0.08, 0.19, 0.32, 0.62, 0.9],
   Attack1: [0.1, 0.24, 0.33, blowTimes.Attack1, 0.54],
   Attack2: [0.12, 0.27, 0.38, blowTimes.Attack2, 0.56],
-  Skill: [0.2, 0.36, 0.47, 0.6, 0.79],
+  Skill: [0.2, 0.36, blowTimes.Skill, 0.6, 0.79],
   Hit: [0, 0.15, 0.33, 0.62, 0.85],
   Die: [0.09, 0.28, 0.5, 0.66, 1],
   Telegraph: [0, 0.14, 0.3, 0.5, 1],

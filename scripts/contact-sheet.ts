@@ -1,4 +1,5 @@
 // Renders every clip of the knight: npx tsx scripts/contact-sheet.ts [--out file.png] [--clips Walk,Run] [--look brute]
+// The picture in the docs is then shrunk: pngquant --force --nofs --ext .png docs/images/knight-clips.png
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';

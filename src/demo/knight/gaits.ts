@@ -120,8 +120,8 @@ export const defend = cycle(1.2, (wave) => ({
   chest: [8 - wave(1, 0.08), -6, 0],
   head: [9, -4, 0],
   handL: [0.3, 0.39 + 0.006 * wave(1, 0.15), 0.47],
-  handR: [-0.66, 0.26, 0.16],
+  handR: [-0.6, 0.22, 0.2],
   shield: [-4, -2, 0],
-  sword: [-58 - 2 * wave(1, 0.2), -40, 0],
+  sword: [-58 - 2 * wave(1, 0.2), -30, 0],
   cape: [16 + 2 * wave(1), 2 * wave(1, 0.25)],
 }));

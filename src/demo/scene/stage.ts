@@ -74,7 +74,7 @@ export function createStage(container: HTMLElement, options: StageOptions = {}):
 
   let width = 0;
   let height = 0;
-  const fit = (): void => {
+  const resize = (): void => {
     const ratio = Math.min(devicePixelRatio, 2);
     const { clientWidth, clientHeight } = container;
     if (clientWidth === width && clientHeight === height && ratio === renderer.getPixelRatio()) return;
@@ -84,7 +84,7 @@ export function createStage(container: HTMLElement, options: StageOptions = {}):
     camera.aspect = Math.max(width, 1) / Math.max(height, 1);
     camera.updateProjectionMatrix();
   };
-  fit();
+  resize();
 
   const across = new Vector3(0, 1, 0).cross(TO_SUN).normalize();
   const sunAxes = [across, TO_SUN.clone().cross(across)];
@@ -103,7 +103,7 @@ export function createStage(container: HTMLElement, options: StageOptions = {}):
     camera,
     focus,
     render(): void {
-      fit();
+      resize();
       renderer.render(scene, camera);
     },
     dispose(): void {
