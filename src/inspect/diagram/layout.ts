@@ -1,0 +1,138 @@
+import { layOutLayers } from './elk.js';
+import { type Box, type Gate, type Point, type Rectangle, textRoom, type Wire } from './figure.js';
+import { pack } from './pack.js';
+
+const PADDING = 10;
+const GAP = 12;
+const LANE = 9;
+
+/** Children that wires join to each other. */
+interface Cluster extends Rectangle {
+  readonly boxes: Box[];
+  readonly wires: Wire[];
+}
+
+function clustersOf(container: Box): Cluster[] {
+  const leaders = new Map<Box, Box>();
+  const leaderOf = (box: Box): Box => {
+    let leader = box;
+    while (leaders.has(leader)) leader = leaders.get(leader) as Box;
+    if (leader !== box) leaders.set(box, leader);
+    return leader;
+  };
+  for (const { upper, lower } of container.wires) {
+    if (leaderOf(upper.box) !== leaderOf(lower.box)) leaders.set(leaderOf(lower.box), leaderOf(upper.box));
+  }
+  const clusters = new Map<Box, Cluster>();
+  for (const box of container.children) {
+    const cluster = clusters.get(leaderOf(box)) ?? { boxes: [], wires: [], x: 0, y: 0, width: 0, height: 0 };
+    clusters.set(leaderOf(box), cluster);
+    cluster.boxes.push(box);
+  }
+  for (const wire of container.wires) clusters.get(leaderOf(wire.upper.box))?.wires.push(wire);
+  return [...clusters.values()];
+}
+
+/** ELK fixes all of a box's ports or none, so a line that ends on a box with gates needs one too: in the widest gap. */
+function fixEnds(container: Box): void {
+  for (const wire of container.wires) {
+    for (const end of ['upper', 'lower'] as const) {
+      const { box, gate } = wire[end];
+      if (gate || box.gates.length === 0) continue;
+      const side = end === 'upper' ? 'bottom' : 'top';
+      const taken = box.gates.filter((each) => each.side === side).map((each) => each.x);
+      const stops = [0, ...taken.sort((a, b) => a - b), box.width];
+      const gaps = stops.slice(1).map((stop, index) => stop - stops[index]);
+      const widest = gaps.indexOf(Math.max(...gaps));
+      const added: Gate = { side, x: stops[widest] + gaps[widest] / 2 };
+      box.gates.push(added);
+      wire[end] = { box, gate: added };
+    }
+  }
+}
+
+/** A state with at most one mark above it is too simple to wait for ELK, and charts can hold hundreds of them. */
+async function layOutCluster(container: Box, cluster: Cluster): Promise<void> {
+  const { boxes, wires } = cluster;
+  if (wires.length === 0) {
+    Object.assign(cluster, { width: boxes[0].width, height: boxes[0].height });
+  } else if (wires.length === 1 && !wires[0].upper.gate && !wires[0].lower.gate) {
+    const [upper, lower] = [wires[0].upper.box, wires[0].lower.box];
+    cluster.width = Math.max(upper.width, lower.width);
+    for (const box of boxes) box.x = (cluster.width - box.width) / 2;
+    lower.y = upper.height + 16;
+    cluster.height = lower.y + lower.height;
+    wires[0].points = [upper.height, lower.y].map((y) => ({ x: cluster.width / 2, y }));
+  } else {
+    Object.assign(cluster, await layOutLayers(container, boxes, wires));
+  }
+}
+
+function shift(cluster: Cluster, x: number, y: number): void {
+  for (const point of [...cluster.boxes, ...cluster.wires.flatMap((wire): Point[] => wire.points)]) {
+    point.x += x;
+    point.y += y;
+  }
+}
+
+/** Carries the wires that leave a container out to its border. Those that go up step around its text. */
+function reachBorder(container: Box, text: { width: number; height: number }): void {
+  const rising = container.wires.filter((wire) => wire.upper.box === container);
+  let free = text.width;
+  for (const [index, wire] of rising.sort((a, b) => a.points[0].x - b.points[0].x).entries()) {
+    const { x } = wire.points[0];
+    const gate = wire.upper.gate as Gate;
+    const y = text.height + LANE * (index + 0.5);
+    gate.x = Math.max(x, free);
+    free = gate.x + LANE;
+    const step = gate.x === x ? [] : [gate.x, x].map((each) => ({ x: each, y }));
+    wire.points = [{ x: gate.x, y: 0 }, ...step, ...wire.points];
+  }
+  container.width = Math.max(container.width, free);
+  for (const { lower, points } of container.wires) {
+    if (lower.box !== container) continue;
+    const { x } = points[points.length - 1];
+    (lower.gate as Gate).x = x;
+    points.push({ x, y: container.height });
+  }
+}
+
+/**
+ * Sizes a box and places all that is in it, aiming at a width over height of `aspect`. Each level is laid out alone,
+ * from the inside out, so the cost grows with the largest level and the page can breathe between them.
+ */
+export async function layOut(box: Box, aspect: number, wanted: () => boolean): Promise<void> {
+  const text = textRoom(box);
+  Object.assign(box, { width: text.width, height: text.height });
+  if (box.children.length === 0) return;
+  for (const child of box.children) await layOut(child, aspect, wanted);
+  fixEnds(box);
+  const clusters = clustersOf(box);
+  for (const cluster of clusters) {
+    if (!wanted()) return;
+    await layOutCluster(box, cluster);
+  }
+
+  // The cluster that reaches the border has a column to itself, so that nothing stands in its lines' way.
+  const open = clusters.find(({ wires }) => wires.some(({ upper, lower }) => upper.box === box || lower.box === box));
+  const closed = clusters.filter((cluster) => cluster !== open);
+  const tiled = box.wires.length === 0;
+  const packed = pack(closed, GAP, open ? aspect / 2 : aspect, tiled);
+  const left = open ? open.width + (closed.length ? GAP : 0) : 0;
+  const top = text.height + LANE * box.gates.filter((gate) => gate.side === 'top').length + (box.rows.length ? 4 : 0);
+  box.width = Math.max(text.width, left + packed.width + 2 * PADDING);
+  box.height = top + Math.max(packed.height, open?.height ?? 0) + PADDING;
+  const margin = (box.width - left - packed.width) / 2;
+  if (open) shift(open, margin, top);
+  for (const cluster of closed) {
+    if (tiled) stretch(cluster.boxes[0], cluster);
+    shift(cluster, margin + left + cluster.x, top + cluster.y);
+  }
+  reachBorder(box, text);
+}
+
+/** Widens a laid-out box that no line touches, keeping its contents in the middle. */
+export function stretch(box: Box, { width, height }: Rectangle): void {
+  shift({ ...box, boxes: box.children }, (width - box.width) / 2, 0);
+  Object.assign(box, { width, height });
+}
