@@ -1,0 +1,2 @@
+export { type ImportResult, importController } from './import-controller.js';
+export type { FileContents, ImportOptions } from './options.js';

@@ -1,0 +1,29 @@
+import { FramechartError } from '../runtime/errors.js';
+
+/** The most characters (or bytes, when given bytes) that one file may hold. */
+export const MAX_FILE_SIZE = 64 * 1024 * 1024;
+
+/** The most characters of one object that are parsed as YAML. A clip's curves are skipped, and do not count. */
+export const MAX_OBJECT_SIZE = 4 * 1024 * 1024;
+
+/** The most objects that one file may hold. */
+export const MAX_OBJECTS = 200_000;
+
+/** The deepest nesting of YAML lists and maps. Unity's own files reach about 10. */
+export const MAX_YAML_DEPTH = 32;
+
+/** The error for input past a limit. */
+export function tooLarge(message: string): FramechartError {
+  return new FramechartError('LIMIT_EXCEEDED', message);
+}
+
+/** A count as messages show it. */
+export function count(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
+/** The deepest nesting of sub-machines, and of blend trees. */
+export const MAX_NESTING = 16;
+
+/** The most states, transitions, conditions, motions and events, with a shared one counted wherever it is used. */
+export const MAX_PARTS = 200_000;
