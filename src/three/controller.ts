@@ -31,6 +31,7 @@ export type Condition =
 /**
  * A state or sub-machine. An array is a path of names from the layer's top. A bare name is never split: it means
  * the nearest sibling of that name, looking outward one machine at a time, or else the only one in the layer.
+ * The empty path is the layer itself, entered through its Entry.
  */
 export type StateRef = string | readonly string[];
 
@@ -63,7 +64,7 @@ export interface Transition extends Route {
   readonly offset?: number;
   /** Default `none`. */
   readonly interruption?: Interruption;
-  /** Whether only transitions listed before this one may interrupt it. Default true. */
+  /** Whether only transitions that are tried before this one may interrupt it. Default true. */
   readonly orderedInterruption?: boolean;
   /** For Any State only: may restart the state that is playing (Unity's Can Transition To Self). Default false. */
   readonly reenter?: boolean;

@@ -1,0 +1,37 @@
+import { FramechartError } from '../runtime/errors.js';
+
+/** Bounds on a controller or an animator's save, far above real use. */
+export const LIMITS = {
+  /** Objects and arrays inside one another. A sub-machine takes two levels, and a blend tree three. */
+  depth: 128,
+  /** Objects, arrays, numbers and strings in all. */
+  values: 2_000_000,
+  states: 20_000,
+  layers: 1000,
+  parameters: 10_000,
+  /** Characters in one string. */
+  text: 10_000,
+} as const;
+
+/** The error for passing one of `LIMITS`. */
+export function limitExceeded(subject: string, limit: number, unit: string): FramechartError {
+  return new FramechartError(
+    'LIMIT_EXCEEDED',
+    `${subject} has more than ${limit.toLocaleString('en-US')} ${unit}, which is the limit.`,
+  );
+}
+
+/** Refuses data that is too large, too deep or circular, before anything slower reads it. */
+export function checkSize(subject: string, json: unknown): void {
+  let budget = LIMITS.values;
+  const visit = (value: unknown, depth: number): void => {
+    if (--budget < 0) throw limitExceeded(subject, LIMITS.values, 'values');
+    if (typeof value === 'string' && value.length > LIMITS.text) {
+      throw limitExceeded(subject, LIMITS.text, 'characters in one string');
+    }
+    if (typeof value !== 'object' || value === null) return;
+    if (depth >= LIMITS.depth) throw limitExceeded(subject, LIMITS.depth, 'levels of nesting');
+    for (const item of Array.isArray(value) ? value : Object.values(value)) visit(item, depth + 1);
+  };
+  visit(json, 0);
+}

@@ -1,0 +1,113 @@
+import { FramechartError, quote } from '../runtime/errors.js';
+import type { Controller, Layer, Sync } from './controller.js';
+import { controllerSchema, parameterSchema } from './controller-schema.js';
+import { Site } from './controller-site.js';
+import type { Chart, Graph, GraphLayer, GraphMotion } from './graph.js';
+import { checkSize, LIMITS, limitExceeded } from './json-limits.js';
+import { readChart, resolveRef } from './read-chart.js';
+import { NO_MOTION, readMotion } from './read-motion.js';
+import { shapeFault } from './shape-fault.js';
+import { suggest } from './suggestion.js';
+
+function titleOf(json: unknown): string {
+  const name = (json as Controller | null | undefined)?.name;
+  return typeof name === 'string' ? `Controller ${quote(name)}` : 'Controller';
+}
+
+function checkShape(json: unknown): asserts json is Controller {
+  const refuse = (problem: string): FramechartError => new FramechartError('BAD_CONTROLLER', titleOf(json) + problem);
+  if (typeof json === 'string') throw refuse(': this is text. Pass it through JSON.parse first.');
+  const { version, parameters } = Object(json) as { version?: unknown; parameters?: object };
+  if (typeof version === 'number' && version > 1) {
+    throw refuse(`: it is version ${version}, and this framechart reads version 1. Upgrade framechart.`);
+  }
+  // zod passes over a key called __proto__, which is a name like any other here.
+  const odd = Object.getOwnPropertyDescriptor(Object(parameters), '__proto__');
+  const fault =
+    shapeFault(controllerSchema, json) ?? (odd && shapeFault(parameterSchema, odd.value, ['parameters', '__proto__']));
+  if (fault) throw refuse(`${fault.path && `, at ${fault.path}`}: ${fault.problem}`);
+}
+
+function syncSource(layers: readonly Layer[], index: number, sync: Sync, site: Site): number {
+  const { states, anyState, entry, initial } = layers[index];
+  if (states?.length || anyState?.length || entry?.length || initial !== undefined) {
+    throw site.fault('a synced layer takes its states from its source. Remove its own, or remove "sync".');
+  }
+  const ref = sync.layer;
+  const source = typeof ref === 'number' ? ref : layers.findIndex((layer) => layer.name === ref && !layer.sync);
+  if (layers[source] && !layers[source].sync) return source;
+  const names = layers.filter((layer) => !layer.sync).map((layer) => layer.name);
+  throw site.at('sync', 'layer').fault(`there is no unsynced layer ${quote(ref)}. ${suggest(ref, names)}`);
+}
+
+function syncedMotions(chart: Chart, sync: Sync, site: Site): GraphMotion[] {
+  const motions = chart.states.map(() => NO_MOTION);
+  sync.motions?.forEach((motion, i) => {
+    const here = site.at('sync', 'motions', i);
+    const state = resolveRef(chart, motion.state, chart.root, here.at('state'));
+    if (state.kind !== 'state') throw here.fault(`${quote(state.name)} is a sub-machine. Name a state in it.`);
+    if (motions[state.index] !== NO_MOTION) throw here.fault(`${quote(state.name)} is listed twice. Keep one.`);
+    motions[state.index] = readMotion(motion, here, { ...NO_MOTION, loop: state.motion.loop });
+  });
+  return motions;
+}
+
+function readGraph(controller: Controller): Graph {
+  const title = titleOf(controller);
+  const parameters = Object.entries(controller.parameters ?? {}).map(([name, parameter]) => ({ ...parameter, name }));
+  if (parameters.length > LIMITS.parameters) throw limitExceeded(title, LIMITS.parameters, 'parameters');
+  if (controller.layers.length > LIMITS.layers) throw limitExceeded(title, LIMITS.layers, 'layers');
+  const parameterIndex = new Map(parameters.map(({ name }, index) => [name, index]));
+  const scope = { title, parameters, parameterIndex, clips: new Map<string, string>() };
+  const sites = controller.layers.map((layer, i) => new Site(scope).at('layers', i).named(layer.name));
+  const charts = controller.layers.map((layer, i) => readChart(layer, sites[i]));
+  let states = 0;
+  const layers = controller.layers.map((definition, index): GraphLayer => {
+    const { sync } = definition;
+    const source = sync ? syncSource(controller.layers, index, sync, sites[index]) : index;
+    const chart = charts[source];
+    states += chart.states.length;
+    if (states > LIMITS.states) throw limitExceeded(title, LIMITS.states, 'states');
+    const motions = sync ? syncedMotions(chart, sync, sites[index]) : chart.states.map((state) => state.motion);
+    return { index, definition, source, chart, motions };
+  });
+  return { ...scope, layers };
+}
+
+// Keyed by content, so that equal literals share one graph and an edited controller never gets a stale one.
+const graphs = new Map<string, WeakRef<Graph>>();
+const forget = new FinalizationRegistry<string>((text) => {
+  if (!graphs.get(text)?.deref()) graphs.delete(text);
+});
+
+/** Checks a controller and resolves its names. Equal controllers give the same graph while anything holds it. */
+export function graphOf(json: unknown): Graph {
+  checkSize(titleOf(json), json);
+  let text: string;
+  try {
+    text = JSON.stringify(json);
+  } catch (cause) {
+    checkShape(json);
+    throw new FramechartError('BAD_CONTROLLER', `${titleOf(json)}: it is not plain JSON.`, { cause });
+  }
+  const known = graphs.get(text)?.deref();
+  if (known) return known;
+  checkShape(json);
+  const copy: unknown = JSON.parse(text);
+  // Inherited fields and getters pass the check above, and are lost in the copy.
+  if (Object.getPrototypeOf(json) !== Object.prototype) checkShape(copy);
+  const graph = readGraph(copy as Controller);
+  graphs.set(text, new WeakRef(graph));
+  forget.register(graph, text);
+  return graph;
+}
+
+/**
+ * Checks a controller's shape, size and inner names, and returns it unchanged. Clips and nodes are checked later,
+ * by the Animator that has them.
+ * @throws `BAD_CONTROLLER` with the path of the fault and the nearest valid name, or `LIMIT_EXCEEDED`.
+ */
+export function parseController(json: unknown): Controller {
+  graphOf(json);
+  return json as Controller;
+}
