@@ -3,7 +3,7 @@ import { FramechartError, quote } from '../runtime/errors.js';
 import type { Controller } from '../three/controller.js';
 import { controllerMachines } from '../three/layer-machine.js';
 import { parseController } from '../three/parse-controller.js';
-import { type Inspectable, probesOf } from './probe.js';
+import { type Inspectable, isInspectable, probesOf } from './probe.js';
 
 /** What can be drawn, exported or checked: an XState machine, something that is running, or a controller. */
 export type ChartSource = AnyStateMachine | Inspectable | Controller;
@@ -27,11 +27,17 @@ export function isController(value: unknown): value is Controller {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
+/** The controller that a source is or, if it is an Animator, runs. */
+export function controllerOf(source: ChartSource): Controller | undefined {
+  const candidate = isInspectable(source) && 'controller' in source ? source.controller : source;
+  return isController(candidate) ? candidate : undefined;
+}
+
 /** The charts in a source: one, or one for each layer of a controller or an Animator. */
 export function chartsOf(source: ChartSource): NamedChart[] {
   if (isMachine(source)) return [{ name: source.id, machine: source }];
   if (isController(source)) return [...controllerMachines(parseController(source))];
-  if (typeof (source as { save?: unknown } | undefined)?.save !== 'function') {
+  if (!isInspectable(source)) {
     throw new FramechartError(
       'BAD_ARGUMENT',
       `Got ${quote(source)}. Pass a machine from XState 5's createMachine(), a controller (an object with layers), ` +

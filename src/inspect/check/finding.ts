@@ -13,8 +13,11 @@ export type FindingCode =
 /** One thing that `check` found. It is plain JSON. */
 export interface Finding {
   readonly code: FindingCode;
-  /** An `error` stops the chart from running. With a `warning` it runs, but probably not as its author meant. */
-  readonly severity: 'error' | 'warning';
+  /**
+   * An `error` stops the chart from running. With a `warning` it runs, but probably not as its author meant.
+   * An `info` is no fault if the game does its part, such as calling `play()`: a chart with only these passes.
+   */
+  readonly severity: 'error' | 'warning' | 'info';
   /** The machine's id or the layer's name. It is empty for a controller's parameters. */
   readonly chart: string;
   /** The names of the states from the top down to the one at fault, or a parameter's name. Empty for the root. */
@@ -22,3 +25,9 @@ export interface Finding {
   /** What is wrong, where, and how to fix it. */
   readonly message: string;
 }
+
+/** Records a finding about a state, or whatever else `TPlace` is. The caller's text has no location: it is added. */
+export type Report<TPlace> = (code: FindingCode, severity: Finding['severity'], place: TPlace, text: string) => void;
+
+/** The tag that marks a state with no way out as meant. */
+export const TERMINAL_TAG = 'terminal';

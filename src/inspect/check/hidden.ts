@@ -1,0 +1,135 @@
+// Which of a machine's transitions can never win, under the Runner's order of asking.
+import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { transitionsOf } from '../../runtime/chart.js';
+import { canCoexist, childrenOf, isLeaf, isWithin, lineOf } from '../topology.js';
+import type { Report } from './finding.js';
+import { described, named } from './wording.js';
+
+type Transition = AnyTransitionDefinition;
+
+const isPolled = (type: string): boolean => type === 'frame' || type === 'interrupt' || type.startsWith('next.');
+
+/** A state's own transitions for an event. `'*'` never matches a polled one. */
+function handlers(node: AnyStateNode, type: string): Transition[] {
+  if (!type) return node.always ?? [];
+  const matches = (key: string): boolean =>
+    key === type || (key === '*' ? !isPolled(type) : key.endsWith('.*') && `${type}.`.startsWith(key.slice(0, -1)));
+  return [...node.transitions].flatMap(([key, list]) => (matches(key) ? list : []));
+}
+
+/** Whether an interrupt is sure to be asked while `node` is active. One whose targets are active is skipped. */
+function isAskedIn({ reenter, target }: Transition, node: AnyStateNode): boolean {
+  return reenter || !target?.length || target.some((each) => !canCoexist(each, node));
+}
+
+/** An unguarded handler of `node`, which answers the event whenever it gets that far while `at` is active. */
+function catchAll(node: AnyStateNode, type: string, at: AnyStateNode): Transition | undefined {
+  return handlers(node, type).find((each) => !each.guard && (type !== 'interrupt' || isAskedIn(each, at)));
+}
+
+/** A catch-all below `node`, if there is one whichever of its children are active. */
+function caughtBelow(node: AnyStateNode, type: string): Transition | undefined {
+  let found: Transition | undefined;
+  for (const child of childrenOf(node)) {
+    const own = catchAll(child, type, child) ?? caughtBelow(child, type);
+    // One region is enough to answer an event, but the `always` transitions of each region are asked apart.
+    if (node.type === 'parallel' && type) {
+      if (own) return own;
+    } else if (!own) return undefined;
+    found ??= own;
+  }
+  return found;
+}
+
+/** The unguarded `always` that leaves `node` before any event can reach it. */
+function passingThrough(node: AnyStateNode): Transition | undefined {
+  for (const outer of lineOf(node)) {
+    for (const each of outer.always ?? []) {
+      if (!each.target?.length || each.target.some((target) => isWithin(target, outer))) return undefined;
+      if (!each.guard) return each;
+    }
+  }
+  return undefined;
+}
+
+function hiderOf(transition: Transition, earlier: readonly Transition[]): Transition | undefined {
+  const { source, eventType, guard, target, reenter } = transition;
+  const skippedTogether = (other: Transition): boolean =>
+    !reenter && !!target && !!other.target && target.every((node) => other.target?.includes(node));
+  const before = earlier.find(
+    (other) =>
+      (!other.guard || (typeof guard === 'string' && other.guard === guard)) &&
+      (eventType !== 'interrupt' || isAskedIn(other, source) || skippedTogether(other)),
+  );
+  if (before) return before;
+  if (isPolled(eventType)) {
+    const outer = lineOf(source).slice(eventType === 'interrupt' ? 1 : 0);
+    const interrupt = outer.map((node) => catchAll(node, 'interrupt', source)).find(Boolean);
+    if (interrupt) return interrupt;
+  }
+  const below = eventType === 'interrupt' ? undefined : caughtBelow(source, eventType);
+  return below ?? (eventType ? passingThrough(source) : undefined);
+}
+
+/** Whether a transition of a state around `leaf` can be taken while `leaf` is active. */
+export function isOpenIn(transition: Transition, leaf: AnyStateNode): boolean {
+  const { source, eventType } = transition;
+  if (eventType === 'interrupt') return true;
+  const line = lineOf(leaf);
+  return !line.slice(0, line.indexOf(source)).some((node) => catchAll(node, eventType, leaf));
+}
+
+const staysPut = ({ source, target }: Transition): boolean => !target?.length || target.every((to) => to === source);
+
+function fixFor(transition: Transition, hider: Transition): string {
+  if (hider.eventType === 'frame' && staysPut(hider) && !hider.guard && hider.actions.length) {
+    return hider.source === transition.source
+      ? 'Move that one to the end of the list, or its work to meta.onStay.'
+      : 'Move that work to meta.onStay, or make this transition an interrupt.';
+  }
+  if (hider.guard) return 'Give one of them another guard, or remove this one.';
+  const sameList = hider.source === transition.source && hider.eventType === transition.eventType;
+  return `Give that one a guard, or ${sameList ? 'move it to the end of the list' : 'remove this one'}.`;
+}
+
+/** Reports the transitions that others hide. Returns those that can never be taken. */
+export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnyStateNode>): Set<Transition> {
+  const hidden = new Set<Transition>();
+  for (const node of nodes) {
+    for (const list of [...node.transitions.values(), node.always ?? []]) {
+      list.forEach((transition, index) => {
+        const hider = hiderOf(transition, list.slice(0, index));
+        if (!hider) return;
+        hidden.add(transition);
+        const where = hider.source === node ? '' : ` in ${named(hider.source)}`;
+        const why = hider.guard ? 'has the same guard' : `has no guard${hider.target?.length ? '' : ' and no target'}`;
+        report(
+          'HIDDEN_TRANSITION',
+          'warning',
+          node,
+          `${described(transition)} is never taken, because ${described(hider)}${where} comes first and ${why}. ` +
+            fixFor(transition, hider),
+        );
+      });
+    }
+  }
+  // Overriding a parent's event in one child is ordinary. Doing each frame's work in a `frame` transition is the trap.
+  for (const node of nodes) {
+    const hider = transitionsOf(node).find((each) => each.eventType === 'frame' && !each.guard);
+    if (!hider || hidden.has(hider) || !staysPut(hider) || !hider.actions.length) continue;
+    const starved = lineOf(node)
+      .slice(1)
+      .flatMap((outer) => outer.transitions.get('frame') ?? [])
+      .find((each) => each.target?.length && !hidden.has(each));
+    if (!starved) continue;
+    report(
+      'HIDDEN_TRANSITION',
+      'warning',
+      node,
+      `its unguarded ${described(hider)} counts as taken on every frame, so ${described(starved)} in ` +
+        `${named(starved.source)} is never asked ${isLeaf(node) ? 'in' : 'inside'} this state. ` +
+        'Move the work to meta.onStay, or make the outer transition an interrupt.',
+    );
+  }
+  return hidden;
+}
