@@ -1,0 +1,162 @@
+import { Animator, type Controller } from 'framechart/three';
+import {
+  CircleGeometry,
+  Color,
+  ConeGeometry,
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  Plane,
+  Raycaster,
+  Vector2,
+  Vector3,
+} from 'three';
+import { MapControls } from 'three/addons/controls/MapControls.js';
+import { createKnight, knightClips, strideSpeeds } from '../knight/index.js';
+import { createStage, type Stage } from '../scene/index.js';
+import type { Army } from './army.js';
+import { Figures } from './figures.js';
+import { fieldRadius, type Spot } from './recruit.js';
+
+const GIANT_SCALE = 3.2;
+/** A press that moves further than this many pixels is a drag of the camera, not a click. */
+const CLICK_SLOP = 5;
+/** The pointer aims at the height of a soldier's chest, since that is where one is clicked. */
+const CHEST_LEVEL = new Plane(new Vector3(0, 1, 0), -0.9);
+
+const GIANT: Controller = {
+  version: 1,
+  parameters: { speed: { type: 'float' } },
+  layers: [
+    {
+      name: 'Base',
+      initial: 'Move',
+      states: [
+        {
+          name: 'Move',
+          blend: {
+            type: '1d',
+            parameter: 'speed',
+            children: [
+              { clip: 'Idle', at: 0 },
+              { clip: 'Walk', at: strideSpeeds.Walk },
+              { clip: 'Run', at: strideSpeeds.Run },
+            ],
+          },
+        },
+      ],
+    },
+  ],
+};
+
+/** The picture of an army and its giant, with a camera to drag and zoom. */
+export class Battlefield {
+  private readonly figures: Figures;
+  private readonly giant = createKnight('brute');
+  private readonly animator = new Animator(this.giant, knightClips, GIANT);
+  private readonly ground = new Mesh(
+    new CircleGeometry(1, 64).rotateX(-Math.PI / 2),
+    new MeshBasicMaterial({ color: 0x222d3a }),
+  );
+  private readonly marker = new Mesh(
+    new ConeGeometry(0.5, 1.3, 4).rotateX(Math.PI).translate(0, 0.65, 0),
+    new MeshBasicMaterial(),
+  );
+  private readonly controls: MapControls;
+  private readonly raycaster = new Raycaster();
+  private readonly aim = new Vector3();
+  private pointer: Vector2 | undefined;
+  private framed = 0;
+  private seconds = 0;
+
+  /** Builds it in `container`, or says there that WebGL is missing and returns null. */
+  static create(container: HTMLElement, capacity: number, onClick: (spot: Spot) => void): Battlefield | null {
+    const stage = createStage(container, { shadows: false, haze: false, label: 'A crowd of soldiers round a giant' });
+    return stage && new Battlefield(stage, capacity, onClick);
+  }
+
+  private constructor(
+    private readonly stage: Stage,
+    capacity: number,
+    onClick: (spot: Spot) => void,
+  ) {
+    const canvas = stage.renderer.domElement;
+    this.figures = new Figures(capacity);
+    this.giant.scale.setScalar(GIANT_SCALE);
+    this.giant.flash(0.035, 0xffd0b0);
+    stage.scene.background = new Color(0x0e1219);
+    stage.scene.add(this.ground, this.figures, this.giant, this.marker);
+    Object.assign(stage.camera, { near: 2, far: 1200 }).updateProjectionMatrix();
+    this.controls = Object.assign(new MapControls(stage.camera, canvas), {
+      minDistance: 14,
+      maxDistance: 500,
+      maxPolarAngle: 1.3,
+    });
+
+    const pressed = new Vector2();
+    const point = ({ offsetX, offsetY }: PointerEvent): void => {
+      this.pointer = new Vector2((offsetX / canvas.clientWidth) * 2 - 1, 1 - (offsetY / canvas.clientHeight) * 2);
+    };
+    canvas.addEventListener('pointermove', point);
+    canvas.addEventListener('pointerdown', (event) => pressed.set(event.clientX, event.clientY));
+    canvas.addEventListener('pointerup', (event) => {
+      point(event);
+      const spot = this.pointedAt();
+      if (spot && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) < CLICK_SLOP) onClick(spot);
+    });
+    canvas.addEventListener('pointerleave', (event) => {
+      // A finger leaves as soon as it lifts; the giant should still go where it tapped.
+      if (event.pointerType !== 'touch') this.pointer = undefined;
+    });
+  }
+
+  /** The spot under the pointer, if it is over the field. */
+  pointedAt(): Spot | undefined {
+    if (!this.pointer) return undefined;
+    this.raycaster.setFromCamera(this.pointer, this.stage.camera);
+    return this.raycaster.ray.intersectPlane(CHEST_LEVEL, this.aim) ?? undefined;
+  }
+
+  /** Moves the animations on by some game time, in which the giant has reached `to`. */
+  animate(to: Spot, deltaTime: number): void {
+    if (deltaTime === 0) return;
+    const { position, rotation, size } = this.giant;
+    const x = to.x - position.x;
+    const z = to.z - position.z;
+    const speed = Math.hypot(x, z) / deltaTime / (GIANT_SCALE * size);
+    const turn = speed > 0.05 ? Math.atan2(x, z) - rotation.y : 0;
+    rotation.y += Math.atan2(Math.sin(turn), Math.cos(turn)) * (1 - Math.exp(-10 * deltaTime));
+    position.set(to.x, 0, to.z);
+    this.animator.setFloat('speed', MathUtils.damp(this.animator.getFloat('speed'), speed, 12, deltaTime));
+    this.animator.update(deltaTime);
+    this.seconds += deltaTime;
+  }
+
+  /** Draws the army, with an arrow over the chosen recruit. */
+  draw({ recruits, size }: Army, chosen: number): void {
+    const { stage, marker } = this;
+    if (size !== this.framed) this.frame(size);
+    const recruit = recruits[chosen];
+    marker.visible = recruit !== undefined;
+    if (recruit) marker.position.set(recruit.x, 2.1, recruit.z);
+    marker.scale.setScalar(Math.max(0.6, stage.camera.position.distanceTo(marker.position) / 36));
+    this.figures.show(recruits, this.seconds);
+    stage.render();
+  }
+
+  /** Frees the canvas and all that is drawn on it. */
+  dispose(): void {
+    this.controls.dispose();
+    this.animator.dispose();
+    this.stage.dispose();
+  }
+
+  private frame(size: number): void {
+    const radius = fieldRadius(size) + 5;
+    this.framed = size;
+    this.ground.scale.setScalar(radius);
+    this.controls.target.set(0, 0, 0);
+    this.stage.camera.position.set(0, 0.55, 1).multiplyScalar(radius * 0.8 + 26);
+    this.controls.update();
+  }
+}

@@ -1,0 +1,44 @@
+import { expect, test } from './fixtures.js';
+
+test.use({ viewport: { width: 900, height: 560 } });
+
+test('the crowd flees the pointer, runs on every engine, and shows a clicked soldier in the panel', async ({
+  page,
+}) => {
+  await page.goto('/#crowd');
+  await page.getByRole('slider', { name: 'Soldiers', exact: true }).fill('1000');
+  const counts = async () =>
+    (await page.getByTestId(/^count-/).allTextContents()).map((text) => Number(text.replace(',', '')));
+  await expect.poll(async () => (await counts()).reduce((sum, count) => sum + count)).toBe(1000);
+
+  // Whoever is nearest the click is chosen, and the giant then comes for him.
+  const field = page.getByRole('img', { name: 'A crowd of soldiers' });
+  const { width, height } = await field.boundingBox();
+  const member = page.getByTestId('crowd-member');
+  await member.evaluate((title) => {
+    window.titles = new Set();
+    new MutationObserver(() => window.titles.add(title.textContent)).observe(title, { childList: true });
+  });
+  await field.click({ position: { x: width * 0.5, y: height * 0.8 } });
+  await expect(member).not.toContainText('Soldier 301:');
+  const name = (await member.textContent()).split(':')[0];
+  await expect.poll(() => page.evaluate(() => [...window.titles])).toContain(`${name}: flee`);
+  const chart = page.getByTestId('crowd-panel').locator('[data-state$="flee"]').first();
+  await expect(chart).toBeVisible();
+
+  for (const [title, id, hasChart] of [
+    ['Plain XState', 'xstate', false],
+    ['Hand-rolled', 'handrolled', false],
+    ['Runners', 'runners', true],
+  ]) {
+    await page.getByRole('button', { name: title }).click();
+    await expect(page.getByTestId(`time-${id}`)).toHaveText(/^[\d.]+ ms$/);
+    await expect(chart).toBeVisible({ visible: hasChart });
+  }
+
+  const plotted = await page.getByTestId('plot').evaluate((canvas) => {
+    const [red, green, blue] = canvas.getContext('2d').getImageData(canvas.width - 1, canvas.height - 1, 1, 1).data;
+    return [red, green, blue];
+  });
+  expect(plotted, "the newest bar has the Runners' colour").toEqual([0x6c, 0xb6, 0xff]);
+});
