@@ -32,7 +32,15 @@ class Builder {
     const rows = transitions.map(labelRow);
     if (route === 'inward') {
       const any = this.addMark(emptyBox('any', undefined, anyCaption(source)), level, rows);
-      this.join(any, target, level, 'into', true, transitions);
+      // It goes on the side of its target that has fewer lines, but leaves the top of a chart to the initial state.
+      // Below a row that holds a tall parent, it would be far from its target.
+      const { wires, children } = this.boxOf(level);
+      const count = (end: 'upper' | 'lower'): number => wires.filter((wire) => wire[end].box.node === target).length;
+      const isAbove =
+        target === initialOf(level) ||
+        count('lower') <= count('upper') ||
+        children.some((each) => each.children.length);
+      this.join(any, target, level, 'into', isAbove, transitions);
       return;
     }
     if (transitions.length === 0) rows.push(defaultRow());
@@ -93,6 +101,7 @@ class Builder {
 export function boxesOf({ name, machine }: NamedChart): Box {
   const builder = new Builder();
   const root = builder.addState(machine.root, name);
-  for (const link of linksOf(machine.root)) builder.addLink(link);
+  const links = linksOf(machine.root).sort((a, b) => Number(a.route === 'inward') - Number(b.route === 'inward'));
+  for (const link of links) builder.addLink(link);
   return root;
 }

@@ -46,12 +46,16 @@ function tooltip(block: Block | undefined): Shape[] {
 
 function markOf(node: AnyStateNode, cx: number, cy: number): Shape[] {
   if (node.type === 'parallel') {
-    return [shape('path', { class: 'ring', d: `M${rounded(cx - 5)} ${rounded(cy - 5)}h4v10h-4zm7 0h4v10h-4z` })];
+    return [shape('path', { class: 'ring', d: `M${rounded(cx - 5)} ${rounded(cy + 6)}l4-12m6 0l-4 12` })];
   }
   const ring = shape('circle', { class: 'ring', cx, cy, r: node.type === 'final' ? 6.5 : 8.5 });
   if (node.type === 'final') return [ring, shape('circle', { class: 'dot', cx, cy, r: 3.5 })];
   const letter = { x: cx, y: cy + 3.3, 'font-size': 9, 'text-anchor': 'middle', class: 'event' };
   return [ring, shape('text', letter, [node.history === 'deep' ? 'H*' : 'H'])];
+}
+
+function ruleAt({ x, width }: Rectangle, y: number): Shape {
+  return shape('path', { class: 'rule', d: `M${rounded(x)} ${rounded(y)}h${rounded(width)}` });
 }
 
 /** A line with rounded corners, and an arrowhead at its end if it has one. */
@@ -100,11 +104,7 @@ function drawChart(root: Box, name: string): DrawnChart {
       const left = alone ? x + width / 2 : x + INSET.x + (hasMark(box) ? INSET.mark : 0);
       inner.push(...textShapes(title, left, y + INSET.y, alone));
       if (hasMark(box)) inner.push(...markOf(node, x + INSET.x + 6, y + INSET.y + title.lineHeight / 2));
-      if (box.rows.length && !box.children.length) {
-        inner.push(
-          shape('path', { class: 'rule', d: `M${rounded(x)} ${rounded(y + room.rowsTop - 2)}h${rounded(width)}` }),
-        );
-      }
+      if (box.rows.length && !box.children.length) inner.push(ruleAt(area, y + room.rowsTop - 2));
     } else if (title) {
       inner.push(...textShapes(title, x + width / 2, y + 2, true));
     }
@@ -122,6 +122,7 @@ function drawChart(root: Box, name: string): DrawnChart {
       };
       if (row.transitions.length === 0) inner.push(...text);
       else inner.push(record(shape('g', { class: 'row' }, [shape('rect', band), ...tooltip(row.block), ...text]), row));
+      if (!node && row !== box.rows[0]) inner.push(ruleAt(area, top));
       top += height;
     }
     const drawn = shape(

@@ -1,6 +1,7 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api.js';
 import type { Box, End, Gate, Wire } from './figure.js';
 import type { Size } from './pack.js';
+import { straighten } from './straighten.js';
 
 let loading: Promise<ELK> | undefined;
 
@@ -34,11 +35,23 @@ const OPTIONS = {
   'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
 };
 
+/** Folds a long, thin graph into columns. */
+const FOLDED = {
+  'elk.layered.wrapping.strategy': 'MULTI_EDGE',
+  'elk.layered.wrapping.additionalEdgeSpacing': '8',
+  'elk.aspectRatio': '1',
+};
+
 /** Past this many wires, the placement that gives the straightest lines takes too long. */
 const MAX_FINE_WIRES = 150;
 
 /** Places some of a container's children in layers and routes the wires among them, from the origin. */
-export async function layOutLayers(container: Box, boxes: readonly Box[], wires: readonly Wire[]): Promise<Size> {
+export async function layOutLayers(
+  container: Box,
+  boxes: readonly Box[],
+  wires: readonly Wire[],
+  folded = false,
+): Promise<Size> {
   const ids = new Map<Box | Gate, string>();
   const idOf = (part: Box | Gate): string => ids.get(part) ?? (ids.set(part, `p${ids.size}`).get(part) as string);
   const endId = (end: End): string => idOf(end.gate ?? end.box);
@@ -48,7 +61,9 @@ export async function layOutLayers(container: Box, boxes: readonly Box[], wires:
       id: idOf(box),
       width: box.width,
       height: box.height,
-      layoutOptions: box.gates.length ? { 'elk.portConstraints': 'FIXED_POS' } : {},
+      layoutOptions: box.gates.length
+        ? { 'elk.portConstraints': 'FIXED_POS', 'elk.alignment': 'TOP' }
+        : { 'elk.alignment': 'TOP' },
       ports: box.gates.map((gate) => ({
         id: idOf(gate),
         x: gate.x,
@@ -70,6 +85,7 @@ export async function layOutLayers(container: Box, boxes: readonly Box[], wires:
   );
   const layoutOptions = {
     ...OPTIONS,
+    ...(folded && FOLDED),
     'elk.layered.nodePlacement.strategy': fine ? 'NETWORK_SIMPLEX' : 'BRANDES_KOEPF',
     'elk.layered.thoroughness': fine ? '12' : '3',
   };
@@ -82,5 +98,9 @@ export async function layOutLayers(container: Box, boxes: readonly Box[], wires:
     const [{ startPoint, bendPoints = [], endPoint }] = graph.edges?.[index].sections ?? [];
     wire.points = [startPoint, ...bendPoints, endPoint].map(({ x, y }) => ({ x, y }));
   });
-  return { width: graph.width ?? 0, height: graph.height ?? 0 };
+  const { width = 0, height = 0 } = graph;
+  const isClosed = children.length === boxes.length;
+  if (!folded && isClosed && height > 2500 && height > 5 * width) return layOutLayers(container, boxes, wires, true);
+  straighten(boxes, wires);
+  return { width, height };
 }

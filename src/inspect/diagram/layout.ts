@@ -1,6 +1,6 @@
 import { layOutLayers } from './elk.js';
 import { type Box, type Gate, type Point, type Rectangle, textRoom, type Wire } from './figure.js';
-import { pack } from './pack.js';
+import { pack, type Size } from './pack.js';
 
 const PADDING = 10;
 const GAP = 12;
@@ -31,6 +31,17 @@ function clustersOf(container: Box): Cluster[] {
   }
   for (const wire of container.wires) clusters.get(leaderOf(wire.upper.box))?.wires.push(wire);
   return [...clusters.values()];
+}
+
+/** Gives each box room for the lines that end on it. */
+function widenForEnds(container: Box): void {
+  for (const side of ['upper', 'lower'] as const) {
+    const counts = new Map<Box, number>();
+    for (const { box } of container.wires.map((wire) => wire[side])) counts.set(box, (counts.get(box) ?? 0) + 1);
+    for (const [box, count] of counts) {
+      if (box !== container && count > 1) box.width = Math.max(box.width, LANE * (count + 1));
+    }
+  }
 }
 
 /** ELK fixes all of a box's ports or none, so a line that ends on a box with gates needs one too: in the widest gap. */
@@ -75,8 +86,25 @@ function shift(cluster: Cluster, x: number, y: number): void {
   }
 }
 
+/** Draws a container's contents up beside its text, as far as there is room. */
+function tuckIn(container: Box, text: Size): void {
+  const corners = [
+    ...container.children,
+    ...container.wires.flatMap(({ points }) =>
+      points.slice(1).map(({ x, y }, index) => ({ x: Math.min(x, points[index].x), y: Math.min(y, points[index].y) })),
+    ),
+  ];
+  const room = ({ x, y }: Point): number => y - (x < text.width + 4 ? text.height + 2 : PADDING);
+  const rise = Math.max(
+    0,
+    corners.reduce((least, corner) => Math.min(least, room(corner)), Infinity),
+  );
+  shift({ ...container, boxes: container.children }, 0, -rise);
+  container.height = Math.max(text.height, container.height - rise);
+}
+
 /** Carries the wires that leave a container out to its border. Those that go up step around its text. */
-function reachBorder(container: Box, text: { width: number; height: number }): void {
+function reachBorder(container: Box, text: Size): void {
   const rising = container.wires.filter((wire) => wire.upper.box === container);
   let free = text.width;
   for (const [index, wire] of rising.sort((a, b) => a.points[0].x - b.points[0].x).entries()) {
@@ -106,6 +134,7 @@ export async function layOut(box: Box, aspect: number, wanted: () => boolean): P
   Object.assign(box, { width: text.width, height: text.height });
   if (box.children.length === 0) return;
   for (const child of box.children) await layOut(child, aspect, wanted);
+  widenForEnds(box);
   fixEnds(box);
   const clusters = clustersOf(box);
   for (const cluster of clusters) {
@@ -128,6 +157,7 @@ export async function layOut(box: Box, aspect: number, wanted: () => boolean): P
     if (tiled) stretch(cluster.boxes[0], cluster);
     shift(cluster, margin + left + cluster.x, top + cluster.y);
   }
+  if (box.gates.every((gate) => gate.side === 'bottom')) tuckIn(box, text);
   reachBorder(box, text);
 }
 

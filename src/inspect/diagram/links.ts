@@ -21,9 +21,9 @@ export interface Link {
 
 /** A level with more lines than this is unreadable, and would hold up the page while ELK routed it. */
 const MAX_LINES = 220;
-/** On a level with more than `FEW_LINES`, a line may pass this many rows of states. */
+/** A level with more than `FEW_LINES` is laid out wide, and a line there may pass `MAX_SPAN` rows of states. */
 const MAX_SPAN = 5;
-const FEW_LINES = 30;
+const FEW_LINES = 15;
 
 /** The child of `level` that is or holds `node`, if `node` is inside `level`. */
 function branchOf(level: AnyStateNode, node: AnyStateNode): AnyStateNode | undefined {

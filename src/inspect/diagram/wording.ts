@@ -46,10 +46,13 @@ function transitionSpans(transition: AnyTransitionDefinition): Span[] {
       { text: fade ? `/ fade ${fade}` : '', tone: 'action' },
     ];
   }
+  const { source, eventType } = transition;
+  const first = (eventType ? source.transitions.get(eventType) : source.always)?.[0];
+  const otherwise = first?.guard ? '[else]' : '';
   const actions = actionLabels(transition.actions).join(', ');
   return [
     { text: eventLabel(transition), tone: 'event' },
-    { text: guard === undefined ? '' : `[${guard}]`, tone: 'guard' },
+    { text: guard === undefined ? otherwise : `[${guard}]`, tone: 'guard' },
     { text: actions && `/ ${actions}`, tone: 'action' },
   ];
 }
