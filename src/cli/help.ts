@@ -1,0 +1,35 @@
+/** What `framechart --help` prints. */
+export const HELP = `Usage: framechart <command> [options]
+
+Commands:
+  import <file.controller>  Convert a Unity Animator Controller to framechart's JSON
+  check <file>...           Find faults in charts and controllers
+  graph <file>              Draw a chart as SVG or Mermaid, or write it for Stately's editor
+
+check and graph read controller JSON, .controller files, and JavaScript modules that
+export XState machines or controllers. A module is run. "-" is standard input.
+
+Options of import and graph:
+  -o, --out <file>          Write to this file instead of standard output
+      --force               Replace the file if it exists
+
+Options for .controller files:
+      --assets <folder>     The Unity folder that holds the clips' .meta and .anim files
+      --clips <file.json>   Your names for clips, as { "Unity's name": "your name" }
+      --clip <from=to>      The same for one clip; may be repeated
+
+Options of check:
+      --json                Print the findings as JSON
+
+Options of graph:
+  -f, --format <name>       svg, mermaid or stately. Default: from --out's extension, or svg
+      --theme <name>        For SVG: auto, light or dark. Default: auto
+
+Options of check and graph:
+      --export <name>       Use only this export of a module
+
+  -h, --help                Show this text
+  -v, --version             Show the version
+
+Exit codes: 0 done; 1 check found errors or warnings; 2 bad arguments or input.
+`;
