@@ -1,0 +1,44 @@
+/** Milliseconds. A picture that takes longer than this is slow enough to be worth skipping. */
+const SLOW = 60;
+const TOO_SHARP = 28;
+const VERY_SLOW = 300;
+const SAMPLES = 5;
+const LEAST_RATIO = 0.6;
+
+/**
+ * Decides when to draw and how finely. Software WebGL blocks the page for the whole of a picture, so after a slow one
+ * it leaves as long again to keys and the simulation. Times are milliseconds.
+ */
+export class Pacer {
+  /** Canvas pixels for each CSS pixel. It only falls. */
+  ratio: number;
+  private drawnAt: number | undefined;
+  private restUntil = 0;
+  private costs: number[] = [];
+
+  constructor(deviceRatio: number) {
+    this.ratio = Math.min(deviceRatio, 2);
+  }
+
+  /** Call on every animation frame. Returns whether to draw in this one. */
+  draws(now: number, wanted: boolean): boolean {
+    if (this.drawnAt !== undefined) {
+      const cost = now - this.drawnAt;
+      // A hidden tab is not a slow one.
+      if (cost > SLOW) this.restUntil = now + Math.min(cost, VERY_SLOW);
+      this.measure(cost);
+    }
+    const draws = wanted && now >= this.restUntil;
+    this.drawnAt = draws ? now : undefined;
+    return draws;
+  }
+
+  private measure(cost: number): void {
+    if (this.costs.push(cost) < SAMPLES) return;
+    // The quickest of several, so that compiling shaders or one hitch changes nothing.
+    const least = Math.min(...this.costs);
+    this.costs.length = 0;
+    if (least > TOO_SHARP && this.ratio > 1) this.ratio = Math.max(1, this.ratio * (least > SLOW ? 0.5 : 0.8));
+    else if (least > VERY_SLOW) this.ratio = Math.max(Math.min(this.ratio, LEAST_RATIO), this.ratio * 0.8);
+  }
+}

@@ -1,0 +1,78 @@
+import { download } from '../download.js';
+import type { Game } from './game.js';
+import { checkSize, parseRecording, type Recording, RecordingError } from './sim/recording.js';
+import { clockTime, type Tape, verify } from './sim/session.js';
+
+/** Milliseconds of checking between two turns of the page's event loop. */
+const SLICE = 25;
+
+/** Saves and opens recordings. Both play the recording through first, in the background. */
+export class Recordings {
+  private latest = 0;
+
+  constructor(
+    private readonly game: Game,
+    private readonly say: (message: string, bad?: boolean) => void,
+  ) {}
+
+  /** Downloads the fight so far. */
+  async save(): Promise<void> {
+    const recording = this.game.session.record();
+    try {
+      if (!(await this.check(recording, ++this.latest))) return;
+      download('arena-recording.json', `${JSON.stringify(recording)}\n`, 'application/json');
+      this.say('Saved. Drop the file on this page to replay it.');
+    } catch (error) {
+      if (!(error instanceof RecordingError)) throw error;
+      const cause = 'A recording cannot hold an inspector’s events or a click on an animator’s state';
+      this.say(`Not saved. ${error.message} ${cause}: rewind to before it.`, true);
+    }
+  }
+
+  /** Replays a file, or says why not and leaves the fight alone. */
+  async open(file: File): Promise<void> {
+    const turn = ++this.latest;
+    try {
+      checkSize(file.size);
+      const tape = await this.check(parseRecording(new Uint8Array(await file.arrayBuffer())), turn);
+      if (!tape) return;
+      this.game.replay(tape);
+      this.say(`Replaying ${file.name} (${clockTime(tape.controls.length)}). Any move takes over.`);
+    } catch (error) {
+      this.say(`${file.name} was refused. ${(error as Error).message}`, true);
+    }
+  }
+
+  /** Abandons any check that is running. */
+  dispose(): void {
+    this.latest++;
+  }
+
+  /** Gives no tape if a later call has taken its turn. */
+  private async check(recording: Recording, turn: number): Promise<Tape | undefined> {
+    const checking = verify(recording);
+    let since = performance.now();
+    while (turn === this.latest) {
+      const { done, value } = checking.next();
+      if (done) return value;
+      if (performance.now() - since < SLICE) continue;
+      this.say(`Checking the recording: ${Math.round(value * 100)}%`);
+      await new Promise((resolve) => setTimeout(resolve));
+      since = performance.now();
+    }
+    return undefined;
+  }
+}
+
+/** Hands on a file that is dropped anywhere on the page, and marks `target` while one is dragged over it. */
+export function acceptDrops(target: HTMLElement, onFile: (file: File) => void, signal: AbortSignal): void {
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    target.classList.toggle('dropping', event.type === 'dragover');
+    const [file] = event.dataTransfer.files;
+    if (event.type === 'drop' && file) onFile(file);
+  };
+  for (const type of ['dragover', 'dragleave', 'drop'] as const)
+    addEventListener(type, onDrag, { signal, capture: true });
+}

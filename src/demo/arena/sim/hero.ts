@@ -1,0 +1,183 @@
+import { Runner } from 'framechart';
+import { Animator, type Controller } from 'framechart/three';
+import { type Hero, heroMachine, JUMP_TIME } from '../../../../machines/hero.js';
+import { heroController } from '../../../../machines/hero-animator.js';
+import { BUTTON, type Controls, FULL_TILT } from './controls.js';
+import type { Fight } from './fight.js';
+import { Fighter, length } from './fighter.js';
+import type { Rig } from './rig.js';
+
+const START_Z = 3;
+const RUN_SPEED = 5;
+const SHIELD_SPEED = 1.5;
+const JUMP_HEIGHT = 1.1;
+/** Steps for which a press waits for the hero to be free. */
+const BUFFER = 15;
+/** An attack or a block turns toward an enemy this close. */
+const LOCK_ON = 3.6;
+
+/** `arc` is the cosine of half the angle that a blow sweeps. */
+export const HERO_BLOWS = {
+  slash: { damage: 12, force: 3, range: 1.9, arc: 0.2 },
+  finisher: { damage: 22, force: 9, range: 2.1, arc: 0.2 },
+  shockwave: { damage: 30, force: 13, range: 3.6, arc: -2 },
+} as const;
+
+const REQUESTS = ['attack', 'jump', 'skill'] as const;
+
+/** The body that machines/hero.ts drives. */
+export class HeroFighter extends Fighter implements Hero {
+  comboQueued = false;
+  holdingDefend = false;
+  shieldTime = 0;
+  /** How far the skill has recharged, from 0 to 1. */
+  charge = 1;
+  shielded = false;
+  private steerX = 0;
+  private steerZ = 0;
+  /** The latest press, as an index of `REQUESTS`, and the steps left to it. */
+  private wish = 0;
+  private wishSteps = 0;
+
+  readonly animator: Animator;
+  readonly chart: Runner<typeof heroMachine>;
+
+  constructor(fight: Fight, rig: Rig) {
+    super(fight, 'hero', rig, 100, 0.45);
+    const [base, shield] = heroController.layers;
+    const controller: Controller = { ...heroController, layers: [base, { ...shield, mask: [rig.chest] }] };
+    this.animator = new Animator(rig.model, rig.clips, controller);
+    this.listenForBlows();
+    this.revive();
+    this.chart = new Runner(heroMachine, { owner: this });
+  }
+
+  get steering(): boolean {
+    return this.steerX !== 0 || this.steerZ !== 0;
+  }
+
+  get blowIsBlockable(): boolean {
+    return !this.blowIsLow && this.blowX * this.faceX + this.blowZ * this.faceZ < 0.2;
+  }
+
+  /** Takes in the player's input. */
+  read({ x, y, buttons }: Controls): void {
+    this.steerX = x / FULL_TILT;
+    this.steerZ = (0 - y) / FULL_TILT;
+    this.holdingDefend = (buttons & BUTTON.defend) !== 0;
+    if (buttons & BUTTON.attack) this.comboQueued = true;
+    for (let index = 0; index < REQUESTS.length; index++) {
+      if (!(buttons & BUTTON[REQUESTS[index]])) continue;
+      this.wish = index;
+      this.wishSteps = BUFFER;
+    }
+  }
+
+  /** Asks the chart for the latest press, on every step until it is granted or too old. */
+  request(): void {
+    if (this.wishSteps === 0) return;
+    this.wishSteps--;
+    this.chart.nextState ||= REQUESTS[this.wish];
+  }
+
+  walk(deltaTime: number): void {
+    const foe = this.shielded ? this.nearestFoe() : undefined;
+    if (foe) this.turn(foe.x - this.x, foe.z - this.z, 14 * deltaTime);
+    else this.turn(this.steerX, this.steerZ, 16 * deltaTime);
+    const tilt = Math.min(1, length(this.steerX, this.steerZ));
+    this.travel(this.steerX, this.steerZ, tilt * (this.shielded ? SHIELD_SPEED : RUN_SPEED), deltaTime);
+  }
+
+  fly(deltaTime: number, timeInAir: number): void {
+    const t = Math.min(1, timeInAir / JUMP_TIME);
+    this.y = 4 * JUMP_HEIGHT * t * (1 - t);
+    this.walk(deltaTime);
+  }
+
+  land(): void {
+    this.y = 0;
+  }
+
+  setShield(raised: boolean): void {
+    this.shielded = raised;
+    this.shieldTime = 0;
+    this.animator.setBool('blocking', raised);
+  }
+
+  leap(): void {
+    this.begin('jump');
+  }
+
+  swing(): void {
+    this.begin('attack');
+    this.lunge();
+  }
+
+  followUp(): void {
+    this.begin('combo');
+    this.lunge();
+  }
+
+  gather(): void {
+    this.begin('skill');
+  }
+
+  recharge(fraction: number): void {
+    this.charge = fraction;
+  }
+
+  strike(name: keyof typeof HERO_BLOWS): void {
+    const blow = HERO_BLOWS[name];
+    this.fight.cue(name, this, blow.range);
+    for (const foe of this.fight.enemies) {
+      const inRange = this.distanceTo(foe) < blow.range + foe.radius;
+      if (foe.standing && inRange && this.facing(foe) > blow.arc) foe.receive(blow, this);
+    }
+  }
+
+  parry(): void {
+    this.fight.cue('parry', this, 0);
+    this.fight.freeze(6);
+    for (const foe of this.fight.enemies) if (foe.blowDue) foe.chart.send({ type: 'parried' });
+  }
+
+  block(): void {
+    this.fight.cue('block', this, 0);
+    this.push(this.blowX, this.blowZ, this.blowForce);
+  }
+
+  flinch(): void {
+    this.animator.setTrigger('hit');
+  }
+
+  cheer(): void {
+    this.animator.setTrigger('cheer');
+  }
+
+  revive(): void {
+    this.wishSteps = 0;
+    this.enter(0, START_Z);
+  }
+
+  private begin(trigger: string): void {
+    this.wishSteps = 0;
+    this.comboQueued = false;
+    this.animator.setTrigger(trigger);
+  }
+
+  private lunge(): void {
+    const foe = this.nearestFoe();
+    if (foe) this.turn(foe.x - this.x, foe.z - this.z, 1);
+    else this.turn(this.steerX, this.steerZ, 1);
+    const gap = foe ? Math.max(0, this.distanceTo(foe) - foe.radius - 1) : 0.3;
+    this.push(this.faceX, this.faceZ, Math.min(gap, 1.2) * 8);
+  }
+
+  private nearestFoe(): Fighter | undefined {
+    let nearest: Fighter | undefined;
+    for (const foe of this.fight.enemies) {
+      if (foe.standing && this.distanceTo(foe) < (nearest ? this.distanceTo(nearest) : LOCK_ON)) nearest = foe;
+    }
+    return nearest;
+  }
+}

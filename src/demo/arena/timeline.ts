@@ -1,0 +1,81 @@
+import { button, element, setText } from '../element.js';
+import type { Game } from './game.js';
+import type { Recordings } from './recordings.js';
+import { clockTime } from './sim/session.js';
+
+/** The bar under the scene: pause, the slider that rewinds, and the recording's buttons. */
+export class Timeline {
+  readonly element: HTMLElement;
+  private readonly slider = element('input', {
+    type: 'range',
+    min: '0',
+    max: '0',
+    'aria-label': 'Timeline: drag to rewind',
+    title: 'Drag to rewind',
+    'data-testid': 'timeline',
+  });
+  private readonly clock = element('span', { class: 'arena-clock mono' });
+  private readonly pause: HTMLButtonElement;
+
+  constructor(
+    private readonly game: Game,
+    recordings: Recordings,
+    signal: AbortSignal,
+  ) {
+    const { slider } = this;
+    const { loop } = game;
+    this.pause = button('Pause', () => {
+      loop.paused = !loop.paused;
+    });
+    this.pause.classList.add('arena-pause');
+
+    slider.addEventListener('input', () => game.seek(slider.valueAsNumber));
+    slider.addEventListener('pointerdown', ({ button }) => {
+      game.held = button === 0;
+    });
+    const letGo = (): void => {
+      game.held = false;
+    };
+    addEventListener('pointerup', letGo, { signal, capture: true });
+    addEventListener('pointercancel', letGo, { signal, capture: true });
+    addEventListener('blur', letGo, { signal });
+    // One step back would be played again by the next frame.
+    slider.addEventListener('keydown', (event) => {
+      const seconds = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.code];
+      if (!seconds) return;
+      event.preventDefault();
+      game.seek(game.session.step + seconds / loop.fixedStep);
+    });
+
+    const picker = element('input', { type: 'file', accept: '.json,application/json', hidden: '' });
+    picker.addEventListener('change', () => {
+      if (picker.files?.[0]) void recordings.open(picker.files[0]);
+      picker.value = '';
+    });
+    this.element = element(
+      'div',
+      { class: 'arena-timeline toolbar' },
+      element('div', { class: 'arena-scrubber' }, this.pause, slider, this.clock),
+      button('Restart', () => game.restart()),
+      button('Replay', () => game.replay(), { title: 'Watch the fight from its start' }),
+      button('Download', () => void recordings.save(), {
+        'aria-label': 'Download recording',
+        title: 'Save a recording',
+      }),
+      button('Open…', () => picker.click(), { 'aria-label': 'Open recording', title: 'Or drop one on the page' }),
+      picker,
+    );
+  }
+
+  /** Call on every frame. */
+  update(): void {
+    const { session, loop, held, replaying } = this.game;
+    const time = clockTime(session.step);
+    if (this.slider.max !== `${session.length}`) this.slider.max = `${session.length}`;
+    if (!held && this.slider.valueAsNumber !== session.step) this.slider.valueAsNumber = session.step;
+    if (this.slider.ariaValueText !== time) this.slider.ariaValueText = time;
+    setText(this.clock, `${time} / ${clockTime(session.length)}`);
+    this.clock.classList.toggle('replaying', replaying);
+    setText(this.pause, loop.paused ? 'Play' : 'Pause');
+  }
+}

@@ -1,0 +1,84 @@
+import { element } from '../element.js';
+import { createStage } from '../scene/index.js';
+import './arena.css';
+import { knightCostume, modelCostume } from './costume.js';
+import { Game } from './game.js';
+import { heroModel } from './hero-model.js';
+import './hud.css';
+import { Hud } from './hud.js';
+import { Picture } from './picture.js';
+import { acceptDrops, Recordings } from './recordings.js';
+import { Sidebar } from './sidebar.js';
+import { Session } from './sim/session.js';
+import { Timeline } from './timeline.js';
+
+declare global {
+  interface Window {
+    /** The running game, for the console: try `arena.loop.timeScale = 0.2`. */
+    arena?: Game;
+  }
+}
+
+const SEED = 1;
+
+/** Mounts the Arena, and returns the function that tears it down. */
+export function mount(root: HTMLElement): () => void {
+  const scene = element('div', { class: 'arena-scene' });
+  const field = element('div', { class: 'arena-field' }, scene);
+  root.classList.add('arena');
+  root.append(field);
+
+  const message = element('p', { class: 'arena-message chip', role: 'status', 'data-testid': 'message' });
+  let fade: number | undefined;
+  const say = (text: string, bad = false): void => {
+    message.textContent = text;
+    message.classList.toggle('bad', bad);
+    clearTimeout(fade);
+    fade = window.setTimeout(() => message.replaceChildren(), bad ? 20_000 : 6000);
+  };
+
+  const custom = heroModel();
+  const session = new Session(SEED, (kind) => (kind === 'hero' && custom ? modelCostume(custom) : knightCostume(kind)));
+  const game = new Game(session, {
+    say,
+    beforeStep: () => picture?.remember(),
+    afterStep: () => hud.update(),
+    jumped() {
+      picture?.cut();
+      hud.update();
+    },
+    frame(alpha) {
+      timeline.update();
+      picture?.draw(alpha);
+    },
+  });
+
+  // Without WebGL the stage says so, and the charts still run in the panel.
+  const stage = createStage(scene, { shadowReach: 16, label: 'The arena' });
+  const picture = stage && new Picture(stage, session, (fighter) => sidebar.inspect(fighter));
+  const listeners = new AbortController();
+  const hud = new Hud(session.fight, custom ? (custom.name ?? 'Hero') : 'Knight', () => game.restart());
+  const recordings = new Recordings(game, say);
+  const timeline = new Timeline(game, recordings, listeners.signal);
+  scene.append(hud.element, game.input.touchControls(['attack', 'defend', 'jump', 'skill']), message);
+  field.append(timeline.element);
+  const sidebar: Sidebar = new Sidebar(root, {
+    fight: session.fight,
+    loop: game.loop,
+    say,
+    onSelect: (fighter) => picture?.select(fighter),
+  });
+  acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
+  game.loop.start();
+  window.arena = game;
+
+  return () => {
+    delete window.arena;
+    clearTimeout(fade);
+    listeners.abort();
+    recordings.dispose();
+    sidebar.dispose();
+    game.dispose();
+    stage?.dispose();
+  };
+}
