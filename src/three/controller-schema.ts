@@ -64,7 +64,10 @@ const transition = fields({
     z.enum(['none', 'source', 'destination', 'sourceThenDestination', 'destinationThenSource']),
     "Whose transitions may cut this fade short, besides Any State's. Default none.",
   ),
-  orderedInterruption: optional(z.boolean(), 'Only transitions that are tried before it may interrupt it. Default true.'),
+  orderedInterruption: optional(
+    z.boolean(),
+    'Only transitions that are tried before it may interrupt it. Default true.',
+  ),
   reenter: optional(z.boolean(), 'For Any State: may restart the state that is playing. Default false.'),
 }).meta({ id: 'transition', description: 'A fade to another state. It needs a condition or an exit time.' });
 

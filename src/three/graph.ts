@@ -121,6 +121,8 @@ export interface GraphTree {
   /** The children's positions. */
   readonly x: Float64Array;
   readonly y: Float64Array;
+  readonly angle: Float64Array;
+  readonly radius: Float64Array;
   readonly children: readonly GraphMotion[];
 }
 

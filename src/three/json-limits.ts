@@ -8,6 +8,8 @@ export const LIMITS = {
   values: 2_000_000,
   states: 20_000,
   layers: 1000,
+  /** Children of one blend tree. */
+  children: 2000,
   parameters: 10_000,
   /** Characters in one string. */
   text: 10_000,

@@ -1,6 +1,7 @@
 import type { BlendChild, BlendTree } from './controller.js';
 import type { Site } from './controller-site.js';
 import type { GraphMotion, GraphTree } from './graph.js';
+import { LIMITS, limitExceeded } from './json-limits.js';
 
 type Inherited = Pick<GraphMotion, 'loop' | 'timeScale' | 'cycleOffset'>;
 
@@ -21,6 +22,7 @@ function treeParameters(tree: BlendTree, site: Site): number[] {
 }
 
 function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree {
+  if (tree.children.length > LIMITS.children) throw limitExceeded(String(site), LIMITS.children, 'children');
   const points = tree.children.map((child) => ('at' in child ? [child.at].flat() : []));
   return {
     type: tree.type,
@@ -28,6 +30,8 @@ function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree 
     normalize: tree.type === 'direct' && tree.normalize === true,
     x: Float64Array.from(points, (point) => point[0] ?? 0),
     y: Float64Array.from(points, (point) => point[1] ?? 0),
+    angle: Float64Array.from(points, ([x = 0, y = 0]) => Math.atan2(y, x)),
+    radius: Float64Array.from(points, ([x = 0, y = 0]) => Math.sqrt(x * x + y * y)),
     children: tree.children.map((child, i) => readMotion(child, site.at('children', i), inherited)),
   };
 }

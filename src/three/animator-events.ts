@@ -1,0 +1,107 @@
+import type { ClipEvent } from './controller.js';
+import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
+
+/** What every animator event tells. */
+interface EventSource<StateName extends string> {
+  /** The index of the layer. */
+  readonly layer: number;
+  /** The name of the state. */
+  readonly state: StateName;
+  /** The state's names from the layer's top. */
+  readonly path: readonly string[];
+  readonly tag: string | undefined;
+  /** When it happened, in seconds from the start of the update. */
+  readonly elapsed: number;
+}
+
+/** A playing motion reached one of its `events`. */
+export interface AnimatorClipEvent<StateName extends string = string> extends EventSource<StateName> {
+  readonly type: 'event';
+  readonly name: string;
+  readonly argument: string | number | boolean | undefined;
+  /** The motion's weight at that moment: its share of the blend, times the fade's, times the layer's. */
+  readonly weight: number;
+  /** Its state is no longer current, and is fading out. */
+  readonly leaving: boolean;
+}
+
+/** A state became, or stopped being, the one that `current()` names. */
+export interface AnimatorStateEvent<StateName extends string = string> extends EventSource<StateName> {
+  readonly type: 'enter' | 'exit';
+  /** The same as `state`. */
+  readonly name: StateName;
+}
+
+/** The event that listeners of each type are given. */
+export interface AnimatorEventMap<StateName extends string = string> {
+  event: AnimatorClipEvent<StateName>;
+  enter: AnimatorStateEvent<StateName>;
+  exit: AnimatorStateEvent<StateName>;
+}
+
+/** Any of them. */
+export type AnimatorEvent = AnimatorClipEvent | AnimatorStateEvent;
+
+/** Takes the events found in a stretch, each with how far along it lies, from 0 to 1. */
+export interface EventFinder {
+  found(event: ClipEvent, along: number): void;
+}
+
+/**
+ * Reports, in order, the events that a stretch passes. Most fire on arrival. The one that opens a pass fires as
+ * the pass gets under way, so that a loop which is left exactly at its end does not announce another.
+ */
+export function findEvents(
+  events: readonly ClipEvent[],
+  stretch: Stretch,
+  loop: boolean,
+  stage: Stage,
+  finder: EventFinder,
+): void {
+  const backward = stretch.to === stretch.from ? stretch.backward : stretch.to < stretch.from;
+  const from = backward ? 1 - stretch.from : stretch.from;
+  const to = backward ? 1 - stretch.to : stretch.to;
+  const first = loop ? Math.floor(from - SAME_POINT) : 0;
+  const passes = loop ? Math.min(Math.floor(to + SAME_POINT) - first, MOST_PASSES) : 0;
+  for (let pass = 0; pass <= passes; pass++) {
+    for (let i = 0; i < events.length; i++) {
+      const event = events[backward ? events.length - 1 - i : i];
+      const at = backward ? 1 - event.at : event.at;
+      const point = first + pass + at;
+      let fires: boolean;
+      if (stage !== 'moving' && Math.abs(point - from) <= SAME_POINT) fires = stage === 'new' && !(loop && at === 1);
+      else if (at === 0) fires = from - SAME_POINT <= point && point < to - SAME_POINT;
+      else fires = from + SAME_POINT < point && point <= to + SAME_POINT;
+      if (fires) finder.found(event, to > from ? Math.max(0, Math.min(1, (point - from) / (to - from))) : 0);
+    }
+  }
+}
+
+type Listener = (event: never) => void;
+
+/** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
+export class Announcer {
+  readonly queue: AnimatorEvent[] = [];
+  /** Each list is replaced, never changed, so that listeners may come and go while they are being called. */
+  readonly listeners = new Map<string, readonly Listener[]>([
+    ['event', []],
+    ['enter', []],
+    ['exit', []],
+  ]);
+
+  /** Calls the listeners in order of time. If any throw, the rest still run, and the first error comes out after. */
+  flush(): void {
+    if (this.queue.length === 0) return;
+    const errors: unknown[] = [];
+    for (const event of this.queue.splice(0).sort((a, b) => a.elapsed - b.elapsed)) {
+      for (const listener of this.listeners.get(event.type) ?? []) {
+        try {
+          if (this.listeners.get(event.type)?.includes(listener)) listener(event as never);
+        } catch (error) {
+          errors.push(error);
+        }
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}

@@ -1,0 +1,111 @@
+import { type Interpolant, InterpolateDiscrete, InterpolateLinear, type KeyframeTrack } from 'three';
+import { quaternionMix } from './quaternion-mix.js';
+
+/** One animated property. A pose holds its numbers from `offset` on. */
+export interface Channel {
+  readonly index: number;
+  /** The name of the tracks that drive it. */
+  readonly name: string;
+  /** A `choice` is a boolean or a string, held as its index in `choices`. */
+  readonly kind: 'number' | 'quaternion' | 'choice';
+  readonly offset: number;
+  readonly size: number;
+  readonly choices: unknown[];
+}
+
+/** The index of a value among a channel's choices, which gain it if need be. */
+export function choiceIndex(choices: unknown[], value: unknown): number {
+  const index = choices.indexOf(value);
+  return index < 0 ? choices.push(value) - 1 : index;
+}
+
+/** A moment in a clip, and the key last found for it: tracks of one clip often share their times. */
+export class Cursor {
+  time = 0.5;
+  times: ArrayLike<number> | undefined = undefined;
+  key = 0;
+  /** How far `time` lies from `key` to the next; 0 outside the keys. */
+  fraction = 0.5;
+
+  find(times: Float32Array): void {
+    const { time } = this;
+    let low = 0;
+    let high = times.length;
+    while (high - low > 1) {
+      const middle = (low + high) >>> 1;
+      if (times[middle] <= time) low = middle;
+      else high = middle;
+    }
+    this.times = times;
+    this.key = low;
+    this.fraction = high < times.length && time > times[low] ? (time - times[low]) / (times[high] - times[low]) : 0;
+  }
+}
+
+const nextKey = new Float64Array(4);
+
+/** three.js gives every track this method, and leaves it out of its types. */
+type Interpolating = { createInterpolant(): Interpolant };
+
+/** The number of values that a track yields. A glTF cubic spline stores three times as many. */
+export function sampleSize(track: KeyframeTrack): number {
+  return (track as unknown as Interpolating).createInterpolant().resultBuffer.length;
+}
+
+/** Reads one keyframe track at any time. It holds no position, so any number of states and animators share it. */
+export class ClipTrack {
+  /** The value at time 0, which additive layers and root motion measure from. */
+  readonly first: Float64Array;
+  private readonly times: Float32Array;
+  private readonly values: Float32Array;
+  private readonly stepped: boolean;
+  /** For the curves that are neither steps nor straight lines. */
+  private readonly curve: Interpolant | undefined;
+
+  constructor(
+    track: KeyframeTrack,
+    readonly channel: Channel,
+  ) {
+    const interpolation = track.getInterpolation();
+    const choice = channel.kind === 'choice';
+    this.times = track.times;
+    this.values = choice
+      ? Float32Array.from(track.values, (value) => choiceIndex(channel.choices, value))
+      : track.values;
+    this.stepped = choice || interpolation === InterpolateDiscrete;
+    const straight = this.stepped || interpolation === InterpolateLinear;
+    this.curve = straight ? undefined : (track as unknown as Interpolating).createInterpolant();
+    this.first = new Float64Array(channel.size);
+    const start = new Cursor();
+    start.time = 0;
+    this.sample(start, this.first, 0);
+  }
+
+  /** Writes the value at the cursor's time into `out`, from `at` on. */
+  sample(cursor: Cursor, out: Float64Array, at: number): void {
+    const { values, curve } = this;
+    const { size, kind } = this.channel;
+    if (curve) {
+      const result = curve.evaluate(cursor.time);
+      for (let i = 0; i < size; i++) out[at + i] = result[i];
+      return;
+    }
+    if (cursor.times !== this.times) cursor.find(this.times);
+    const from = cursor.key * size;
+    const { fraction } = cursor;
+    if (fraction === 0 || this.stepped) {
+      for (let i = 0; i < size; i++) out[at + i] = values[from + i];
+    } else if (kind === 'quaternion') {
+      for (let i = 0; i < 4; i++) {
+        out[at + i] = values[from + i];
+        nextKey[i] = values[from + 4 + i];
+      }
+      quaternionMix.amount = fraction;
+      quaternionMix.apply(out, at, nextKey, 0);
+    } else {
+      for (let i = 0; i < size; i++) {
+        out[at + i] = values[from + i] + (values[from + size + i] - values[from + i]) * fraction;
+      }
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { Interruption } from './controller.js';
+import type { Link } from './graph.js';
+
+/** The list that a transition was found in: Any State's, that of the state fading out, or the current state's. */
+export type Origin = 'any' | 'source' | 'destination';
+
+/** The place of each list in the order that a fade's interruptions are tried. A list that is absent is not tried. */
+const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
+  none: { any: 0 },
+  source: { any: 0, source: 1 },
+  destination: { any: 0, destination: 1 },
+  sourceThenDestination: { any: 0, source: 1, destination: 2 },
+  destinationThenSource: { any: 0, destination: 1, source: 2 },
+};
+
+/** A layer's running fade, if `active`. */
+export class Fade {
+  active = false;
+  elapsed = 0.5;
+  duration = 0.5;
+  /** The weight of the current state: 1 when no fade runs. */
+  progress = 0.5;
+  /** It began by interrupting another, so it starts from a still pose rather than from its source's motion. */
+  frozen = false;
+  interruption: Interruption = 'none';
+  ordered = false;
+  /** Where its own transition stands. `call` is a `crossFade`, which stands in no list. */
+  list: 'any' | 'source' | 'call' = 'call';
+  rank = 0;
+
+  constructor() {
+    this.end();
+  }
+
+  end(): void {
+    this.active = false;
+    this.progress = 1;
+  }
+
+  /** Whether a transition may start now. */
+  admits(link: Link, origin: Origin): boolean {
+    if (!this.active) return origin !== 'source';
+    const order = ORDER[this.interruption];
+    const place = order[origin];
+    if (place === undefined) return false;
+    if (origin === this.list) {
+      // Only an Any State transition may interrupt itself.
+      if (link.rank === this.rank) return origin === 'any' && link.reenter;
+      return !this.ordered || link.rank < this.rank;
+    }
+    const own = this.list === 'call' ? undefined : order[this.list];
+    return !this.ordered || own === undefined || place < own;
+  }
+}

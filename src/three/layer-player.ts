@@ -1,0 +1,289 @@
+import { MAX_TRANSITIONS } from '../runtime/errors.js';
+import { Runner } from '../runtime/runner.js';
+import { SAME_INSTANT } from '../runtime/time.js';
+import type { Announcer } from './animator-events.js';
+import { Fade, type Origin } from './fade.js';
+import type { Chart, GraphNode, GraphState, Link, Test } from './graph.js';
+import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
+import type { LayerOutput } from './layer-output.js';
+import type { Parameters } from './parameters.js';
+import { Playhead, SAME_POINT } from './playhead.js';
+import type { Pose } from './pose.js';
+
+/** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
+const MOST_ROUTES = 200;
+/** Passes a second. It bounds normalised time where floats still tell passes apart. */
+const FASTEST = 1e6;
+
+/** How the state that the machine is about to enter begins. */
+interface Arrival extends Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> {
+  readonly time: number;
+  /** It belongs to the state that is fading out, which therefore stays the source. */
+  readonly fromSource: boolean;
+}
+
+const CUT: Arrival = {
+  duration: 0,
+  time: 0,
+  interruption: 'none',
+  ordered: false,
+  list: 'call',
+  rank: 0,
+  fromSource: false,
+};
+
+/** Why a guard said no: a condition, the running fade, or the normalised time that was short of the exit time. */
+export type Hindrance = Test | 'fade' | 'exitTime';
+
+/**
+ * Runs one layer's XState machine and keeps its time. The machine decides which state is current; this answers its
+ * guards, and splits each update at exit times and at the ends of fades, so that the step size changes nothing.
+ */
+export class LayerPlayer implements LayerOwner {
+  readonly runner: Runner;
+  readonly layerMachine: LayerMachine;
+  current = new Playhead();
+  /** The state being left, while a fade runs. */
+  source = new Playhead();
+  readonly fade = new Fade();
+  /** The state that listeners were last told of, and whether the visit that is playing is a later one. */
+  announced: GraphState | undefined = undefined;
+  unannounced = false;
+  /** Seconds of this update already played, and the seconds being played now. */
+  elapsed = 0.5;
+  span = 0.5;
+  /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
+  unpolled = 0.5;
+  /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
+  hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
+  private arrival = CUT;
+  /** The transition and routes taken on the way to the next state. */
+  private readonly taken: Link[] = [];
+  /** Triggers that this layer has used. Other layers still see them until the update ends. */
+  private readonly used: number[] = [];
+  /** In this update: a transition has started; time has moved. */
+  private switched = false;
+  private moved = false;
+  /** Seconds until the next exit time that could start a transition, and how much sooner counts as reaching it. */
+  private wait = 0.5;
+  private slack = 0.5;
+
+  constructor(
+    readonly chart: Chart,
+    /** Its own layer's first, then those synced to it. */
+    readonly outputs: readonly LayerOutput[],
+    readonly parameters: Parameters,
+    private readonly announcer: Announcer,
+    private readonly spare: Pose,
+  ) {
+    for (const output of outputs) output.player = this;
+    this.elapsed = this.unpolled = 0;
+    this.layerMachine = runningMachine(chart);
+    this.runner = new Runner(this.layerMachine.machine, { owner: this as never });
+  }
+
+  /** Sends the machine straight to a state or sub-machine. */
+  play(node: GraphNode, duration: number, time: number): void {
+    this.arrival = { ...CUT, duration, time };
+    this.runner.send({ type: playEvent(this.layerMachine.keys.get(node) ?? []) });
+  }
+
+  /** Opens an update: takes the transition, if any, that the parameters call for. */
+  begin(): void {
+    this.elapsed = 0;
+    this.switched = this.moved = false;
+    if (!this.current.state) return;
+    this.announce();
+    this.poll();
+  }
+
+  /** Plays `deltaTime` seconds, taking the transitions that fall due on the way. */
+  advance(deltaTime: number): void {
+    if (!this.current.state) return;
+    const { fade, outputs } = this;
+    const values = this.parameters.posed;
+    for (let stops = 0, last = false; !last; stops++) {
+      const left = deltaTime - this.elapsed;
+      this.pace(this.current);
+      if (fade.active) this.pace(this.source);
+      this.wait = Infinity;
+      this.slack = 0;
+      if (stops < MAX_TRANSITIONS) {
+        this.watch(this.chart.anyState, 'any', this.current);
+        this.watch(this.current.state.links, 'destination', this.current);
+        if (fade.active) this.watch(this.source.state.links, 'source', this.source);
+      }
+      const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Infinity;
+      this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
+      last = this.span >= left;
+      const due = this.wait - this.slack <= this.span;
+
+      this.current.advance(this, values);
+      if (fade.active) this.source.advance(this, values);
+      for (let i = 0; i < outputs.length; i++) outputs[i].follow();
+      this.elapsed += this.span;
+      this.unpolled += this.span;
+      this.moved = this.span > 0;
+      const faded = fadeLeft - this.span <= SAME_INSTANT;
+      if (faded) fade.end();
+      else if (fade.active) {
+        fade.elapsed += this.span;
+        fade.progress = fade.elapsed / fade.duration;
+      }
+      // A fade that ends on an exit time opens the way to it at that very instant.
+      if (stops < MAX_TRANSITIONS && (due || faded)) this.poll();
+    }
+    this.moved = false;
+  }
+
+  /** Resets the triggers that this layer has used. */
+  consume(): void {
+    while (this.used.length > 0) this.parameters.values[this.used.pop() as number] = 0;
+    this.elapsed = 0;
+    this.switched = false;
+  }
+
+  /** Seconds a pass of a state takes at speed 1. */
+  lengthOf(state: GraphState, values: Float64Array): number {
+    const { outputs } = this;
+    let length = 0;
+    for (let i = 0; i < outputs.length; i++) {
+      const { mixes, weight, layer } = outputs[i];
+      if (i > 0 && !layer.definition.sync?.timing) continue;
+      const mix = mixes[state.index];
+      mix.weigh(values);
+      length += (mix.length - length) * (i === 0 ? 1 : weight);
+    }
+    return length;
+  }
+
+  /** Seconds a pass of a state takes at its speed, or at speed 1 if it stands still. */
+  passTime(state: GraphState): number {
+    const { values } = this.parameters;
+    const speed = Math.abs(state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]));
+    return Math.min(this.lengthOf(state, values) / (speed || 1), 1e9) || 0;
+  }
+
+  ready(link: Link): boolean {
+    return this.allows(link, link.from ? 'destination' : 'any', this.current);
+  }
+
+  readyFromSource(link: Link, late: boolean): boolean {
+    const { active, interruption } = this.fade;
+    if (!active || link.from !== this.source.state || late !== (interruption === 'destinationThenSource')) return false;
+    return this.allows(link, 'source', this.source);
+  }
+
+  open(link: Link): boolean {
+    // A layer starts in its default state, and a route is followed once at most, so that routes cannot cycle.
+    if (!this.current.state || this.taken.includes(link) || this.taken.length > MOST_ROUTES) return false;
+    return this.note(link, this.unmet(link), this.current);
+  }
+
+  start(link: Link, fromSource: boolean): void {
+    const { interruption, ordered, rank, offset } = link;
+    const unit = link.normalizedDuration ? this.passTime((fromSource ? this.source : this.current).state) : 1;
+    const list = link.from ? 'source' : 'any';
+    this.arrival = { duration: link.duration * unit, time: offset, interruption, ordered, list, rank, fromSource };
+    this.taken.push(link);
+    this.switched = true;
+  }
+
+  follow(link: Link): void {
+    this.taken.push(link);
+  }
+
+  enter(state: GraphState): void {
+    const { fade, arrival } = this;
+    this.arrival = CUT;
+    for (const link of this.taken.splice(0)) {
+      for (const test of link.tests) if (test.trigger) this.used.push(test.parameter);
+    }
+    if (arrival.duration > SAME_INSTANT) {
+      if (fade.active) for (const output of this.outputs) output.freeze(this.spare);
+      if (!arrival.fromSource) [this.source, this.current] = [this.current, this.source];
+      fade.frozen = fade.active;
+      fade.active = true;
+      fade.elapsed = fade.progress = 0;
+      fade.duration = arrival.duration;
+      fade.interruption = arrival.interruption;
+      fade.ordered = arrival.ordered;
+      fade.list = arrival.list;
+      fade.rank = arrival.rank;
+    } else {
+      fade.end();
+    }
+    this.current.start(state, arrival.time, this.parameters.posed);
+    this.unpolled = 0;
+    this.unannounced = true;
+  }
+
+  private poll(): void {
+    const seconds = Math.min(this.unpolled, 600);
+    this.unpolled = 0;
+    this.runner.FSMRun(seconds);
+    this.announce();
+  }
+
+  private announce(): void {
+    if (!this.unannounced) return;
+    if (this.announced) this.tell('exit', this.announced);
+    this.announced = this.current.state;
+    this.unannounced = false;
+    this.tell('enter', this.announced);
+  }
+
+  private tell(type: 'enter' | 'exit', { name, path, tag }: GraphState): void {
+    const { elapsed } = this;
+    this.announcer.queue.push({ type, name, state: name, path, tag, layer: this.outputs[0].layer.index, elapsed });
+  }
+
+  private pace(head: Playhead): void {
+    const values = this.parameters.posed;
+    const { state } = head;
+    if (head.stage === 'new') head.aim(values);
+    const speed = state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
+    const rate = (head.reversed ? -speed : speed) / this.lengthOf(state, values);
+    head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
+  }
+
+  /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */
+  private watch(links: readonly Link[], origin: Origin, head: Playhead): void {
+    for (let i = 0; i < links.length; i++) {
+      const link = links[i];
+      if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.unmet(link)) continue;
+      const seconds = head.until(link.exitTime);
+      if (seconds >= this.wait) continue;
+      this.wait = seconds;
+      this.slack = SAME_POINT / Math.abs(head.rate);
+    }
+  }
+
+  private allows(link: Link, origin: Origin, head: Playhead): boolean {
+    const timed = link.exitTime >= 0;
+    let cause: Hindrance | undefined = this.unmet(link);
+    // Conditions alone start one transition an update. Only the passing of time brings on more.
+    if (!cause && (!this.fade.admits(link, origin) || (this.switched && !timed))) cause = 'fade';
+    if (!cause && timed && !head.passed(link.exitTime, this.moved)) cause = 'exitTime';
+    return this.note(link, cause, head);
+  }
+
+  private note(link: Link, cause: Hindrance | undefined, head: Playhead): boolean {
+    if (cause && this.hindrances) {
+      this.hindrances.causes[link.id] = cause;
+      this.hindrances.times[link.id] = head.time;
+    }
+    return !cause;
+  }
+
+  private unmet({ tests }: Link): Test | undefined {
+    const { parameters } = this;
+    for (let i = 0; i < tests.length; i++) {
+      const test = tests[i];
+      if (!parameters.holds(test)) return test;
+      if (!test.trigger) continue;
+      if (this.used.includes(test.parameter) || parameters.expiresWithin(test.parameter, this.elapsed)) return test;
+    }
+    return undefined;
+  }
+}

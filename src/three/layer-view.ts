@@ -1,0 +1,65 @@
+import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { AnimatorLayerHandle, LayerView, Obstacle } from '../inspect/probe-types.js';
+import type { GraphNode } from './graph.js';
+import type { LayerOutput } from './layer-output.js';
+import type { LayerPlayer } from './layer-player.js';
+import type { LayerStack } from './layer-stack.js';
+
+/** Seconds that a fade asked for from an inspector takes. */
+const REQUEST_FADE = 0.2;
+
+/** The normalised time that a layer reports: its time parameter's value, where the state has one. */
+export function normalizedTimeOf({ current }: LayerPlayer): number {
+  if (!current.state) return 0;
+  return current.state.timeParameter < 0 ? current.time : current.position;
+}
+
+/** The running fade of a layer: the name of the state being left, and progress from 0 to 1. */
+export function fadeOf({ fade, source }: LayerPlayer): { from: string; progress: number } | undefined {
+  return fade.active ? { from: source.state.name, progress: fade.progress } : undefined;
+}
+
+/** Opens a layer to inspectors. From now on its guards note why they fail. */
+export function layerHandle(
+  stack: LayerStack,
+  output: LayerOutput,
+  fadeTo: (node: GraphNode, seconds: number) => void,
+): AnimatorLayerHandle {
+  const { player } = output;
+  const { links } = player.chart;
+  player.hindrances ??= { causes: links.map(() => undefined), times: new Float64Array(links.length) };
+  const { causes, times } = player.hindrances;
+  const view: LayerView = {
+    get weight() {
+      return output.weight;
+    },
+    get normalizedTime() {
+      return normalizedTimeOf(player);
+    },
+    get fade() {
+      return fadeOf(player);
+    },
+    get clips() {
+      return output.clips();
+    },
+    get parameters() {
+      return stack.graph.parameters.map(({ name, type }, index) => {
+        const value = stack.parameters.values[index];
+        return { name, type, value: type === 'float' || type === 'int' ? value : value !== 0 };
+      });
+    },
+    obstacle(transition: AnyTransitionDefinition): Obstacle | undefined {
+      const id: number | undefined = transition.meta?.link;
+      const cause = id === undefined ? undefined : causes[id];
+      if (id === undefined || cause === undefined) return undefined;
+      if (cause === 'exitTime') return { kind: cause, exitTime: links[id].exitTime, normalizedTime: times[id] };
+      return cause === 'fade' ? { kind: cause } : { kind: 'condition', text: cause.text };
+    },
+    request(state: AnyStateNode): void {
+      const path = state.path.join('.');
+      const found = [...player.layerMachine.keys].find(([node, keys]) => node.parent && keys.join('.') === path);
+      if (found) fadeTo(found[0], REQUEST_FADE);
+    },
+  };
+  return { name: output.layer.definition.name, runner: player.runner, view };
+}

@@ -1,0 +1,79 @@
+import { blendWeights } from './blend-weights.js';
+import type { ClipTrack } from './clip-track.js';
+import type { ClipEvent } from './controller.js';
+import type { GraphMotion } from './graph.js';
+
+/** An AnimationClip, ready to sample. */
+export interface Clip {
+  readonly name: string;
+  readonly duration: number;
+  readonly tracks: readonly ClipTrack[];
+  /** Its tracks already hold changes rather than poses, as after `AnimationUtils.makeClipAdditive`. */
+  readonly relative: boolean;
+}
+
+/** A motion, or one of its descendants in a blend tree. */
+export class Part {
+  /** Its share of the whole motion, as last weighed. */
+  weight = 0.5;
+  /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
+  readonly length: number;
+  /** In order of `at`. */
+  readonly events: readonly ClipEvent[];
+  readonly children: Part[] = [];
+  readonly shares: Float64Array;
+
+  constructor(
+    readonly motion: GraphMotion,
+    readonly clip: Clip | undefined,
+  ) {
+    const length = clip ? clip.duration / Math.abs(motion.timeScale) : 0;
+    this.length = length < 1e12 ? length : 0;
+    this.events = motion.events.toSorted((a, b) => a.at - b.at);
+    this.shares = new Float64Array(motion.tree?.children.length ?? 0);
+  }
+}
+
+/** What one state plays in one layer. Animators share it: each weighs it and reads the result at once. */
+export class Mix {
+  /** Parents before their children. */
+  readonly parts: Part[] = [];
+  readonly hasEvents: boolean;
+  /** Seconds a pass at speed 1, as last weighed. */
+  length = 0.5;
+
+  constructor(motion: GraphMotion, clips: ReadonlyMap<string, Clip>) {
+    const add = (each: GraphMotion): Part => {
+      const part = new Part(each, each.clip === undefined ? undefined : clips.get(each.clip));
+      this.parts.push(part);
+      for (const child of each.tree?.children ?? []) part.children.push(add(child));
+      return part;
+    };
+    const top = add(motion);
+    top.weight = 1;
+    this.length = top.length || 1;
+    this.hasEvents = this.parts.some((part) => part.events.length > 0);
+  }
+
+  /** Sets the parts' weights and the length from these parameter values. */
+  weigh(values: Float64Array): void {
+    const { parts } = this;
+    if (parts.length === 1) return;
+    let total = 0;
+    let timed = 0;
+    let seconds = 0;
+    for (let i = 0; i < parts.length; i++) {
+      const { motion, weight, children, shares, length } = parts[i];
+      if (motion.tree && children.length > 0) {
+        if (weight > 0) blendWeights(motion.tree, values, shares);
+        for (let j = 0; j < children.length; j++) children[j].weight = Math.min(weight * shares[j], 1e9);
+      } else {
+        total += weight;
+        if (length > 0) timed += weight;
+        seconds += weight * length;
+      }
+    }
+    // Parts with no length take on the others', so that a walk blended with a still pose keeps its pace.
+    this.length = (seconds / timed) * total || 1;
+  }
+}

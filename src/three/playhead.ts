@@ -1,0 +1,122 @@
+import type { GraphMotion, GraphState } from './graph.js';
+
+/** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
+export const SAME_POINT = 2e-7;
+
+/** The most passes that one update reports events or root motion for. */
+export const MOST_PASSES = 10_000;
+
+/** `new` has not been through an update; `still` has, but has not moved, so its opening events have fired. */
+export type Stage = 'new' | 'still' | 'moving';
+
+/** How far one visit to a state has got. */
+export class Playhead {
+  state = undefined as unknown as GraphState;
+  /** Normalised time. It counts up from the start whichever way the state began to play. */
+  time = 0.5;
+  /** What adding to `time` has rounded away, so that it stays exact for hours. */
+  residue = 0.5;
+  /** It began backward, so `time` counts from the motion's end. */
+  reversed = false;
+  /** Where the motion is, in passes from its first frame. */
+  position = 0.5;
+  stage: Stage = 'new';
+  /** Seconds since it was entered. */
+  seconds = 0.5;
+  /** Normalised time a second. */
+  rate = 0.5;
+  /** `position` and `stage` before the last advance. */
+  lastPosition = 0.5;
+  lastStage: Stage = 'new';
+
+  start(state: GraphState, time: number, values: Float64Array): void {
+    this.state = state;
+    this.time = time;
+    this.residue = 0;
+    this.seconds = 0;
+    this.stage = 'new';
+    this.aim(values);
+  }
+
+  /** Settles the direction of a new visit. Given a time, a negative speed parameter rewinds from there instead. */
+  aim(values: Float64Array): void {
+    const { speed, speedParameter } = this.state;
+    const flipped = speedParameter >= 0 && values[speedParameter] < 0 && this.time === 0;
+    this.reversed = speed < 0 !== flipped;
+    this.locate(values);
+  }
+
+  /** Moves on by `clock.span` seconds at `rate`. */
+  advance(clock: { readonly span: number }, values: Float64Array): void {
+    const step = this.rate * clock.span;
+    const oneShot = !this.state.motion.loop;
+    if (oneShot && step < 0 && this.time > 1) {
+      // A finished one-shot rewinds from its last frame, however long it has been held there.
+      this.time = 1;
+      this.residue = 0;
+      if (this.state.timeParameter < 0) this.locate(values);
+    }
+    this.lastPosition = this.position;
+    this.lastStage = this.stage;
+    const corrected = step + this.residue;
+    const time = this.time + corrected;
+    this.residue = corrected - (time - this.time);
+    this.time = time;
+    if (oneShot && step < 0 && time < 0) {
+      this.time = 0;
+      this.residue = 0;
+    }
+    this.seconds += clock.span;
+    this.locate(values);
+    if (Math.abs(this.position - this.lastPosition) > SAME_POINT) this.stage = 'moving';
+    else if (this.stage === 'new') this.stage = 'still';
+  }
+
+  /** Whether an exit time comes round every loop, rather than staying open once passed. */
+  recurs(exitTime: number): boolean {
+    return exitTime <= 1 && this.state.motion.loop;
+  }
+
+  /** Whether an exit time holds. One that recurs holds only at the instant of arriving at it. */
+  passed(exitTime: number, arriving: boolean): boolean {
+    const beyond = this.time - exitTime;
+    if (this.recurs(exitTime)) return arriving && Math.abs(beyond - Math.round(beyond)) <= 2 * SAME_POINT;
+    return beyond >= -SAME_POINT && this.time > 0;
+  }
+
+  /** Seconds until it next arrives at an exit time. */
+  until(exitTime: number): number {
+    const { rate } = this;
+    const beyond = this.time - exitTime;
+    if (rate === 0) return Infinity;
+    if (!this.recurs(exitTime)) return rate > 0 && beyond < -SAME_POINT ? -beyond / rate : Infinity;
+    const next = rate > 0 ? Math.floor(beyond + SAME_POINT) + 1 : Math.ceil(beyond - SAME_POINT) - 1;
+    return (next - beyond) / rate;
+  }
+
+  private locate(values: Float64Array): void {
+    const { timeParameter } = this.state;
+    if (timeParameter >= 0) this.position = values[timeParameter];
+    else this.position = this.reversed ? 1 - this.time : this.time;
+  }
+}
+
+/** The stretch of one part of a motion that a playhead last moved over, in passes of that part's own clip. */
+export class Stretch {
+  from = 0.5;
+  to = 0.5;
+  /** The part plays from its end to its start, so at the seam of a loop it shows its end. */
+  backward = false;
+
+  measure(head: Playhead, { timeScale, loop, cycleOffset }: GraphMotion, values: Float64Array): void {
+    const { state } = head;
+    const sign = Math.sign(timeScale);
+    let shift = sign < 0 ? 1 : 0;
+    if (loop) shift += cycleOffset + state.cycleOffset;
+    if (loop && state.cycleOffsetParameter >= 0) shift += values[state.cycleOffsetParameter];
+    this.from = shift + sign * head.lastPosition;
+    this.to = shift + sign * head.position;
+    // A time parameter of 1 means the last frame, even of a loop.
+    this.backward = sign !== 0 && (state.timeParameter >= 0 ? head.position >= 1 : head.reversed) !== sign < 0;
+  }
+}

@@ -1,0 +1,154 @@
+import { type Object3D, PropertyBinding, type Quaternion, type SkinnedMesh, type Vector3 } from 'three';
+import { FramechartError, quote } from '../runtime/errors.js';
+import { type Channel, choiceIndex } from './clip-track.js';
+import type { GraphLayer } from './graph.js';
+import type { Pose } from './pose.js';
+import type { Repertoire } from './repertoire.js';
+import { suggest } from './suggestion.js';
+
+/** PropertyBinding's two methods that its types leave out. */
+interface Accessor {
+  getValue(buffer: unknown[], offset: number): void;
+  setValue(buffer: unknown[], offset: number): void;
+}
+
+/** Where a channel's values go. Transforms are written directly, and all else through three.js. */
+class Target {
+  readonly node: Object3D | undefined;
+  readonly vector: Vector3 | undefined = undefined;
+  readonly quaternion: Quaternion | undefined = undefined;
+  private readonly accessor: Accessor | undefined = undefined;
+  private readonly buffer: unknown[] = [];
+
+  constructor(
+    model: Object3D,
+    readonly channel: Channel,
+  ) {
+    const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(
+      channel.name,
+    );
+    const found = (PropertyBinding.findNode(model, nodeName) ?? undefined) as SkinnedMesh | undefined;
+    const bones = objectName === 'bones' ? found?.skeleton?.bones : undefined;
+    this.node = bones ? (bones.find(({ name }) => name === objectIndex) ?? bones[Number(objectIndex)]) : found;
+    const whole = (bones || objectName === undefined) && propertyIndex === undefined ? this.node : undefined;
+    if (whole && channel.size === 3 && (propertyName === 'position' || propertyName === 'scale')) {
+      this.vector = whole[propertyName];
+    } else if (whole && channel.size === 4 && propertyName === 'quaternion') {
+      this.quaternion = whole.quaternion;
+    } else if (found) {
+      this.accessor = new PropertyBinding(model, channel.name) as unknown as Accessor;
+    }
+  }
+
+  read(values: Float64Array): void {
+    const { offset, size, kind, choices } = this.channel;
+    const { buffer } = this;
+    (this.vector ?? this.quaternion)?.toArray(buffer as number[]);
+    this.accessor?.getValue(buffer, 0);
+    for (let i = 0; i < size; i++) {
+      values[offset + i] = kind === 'choice' ? choiceIndex(choices, buffer[i]) : Number(buffer[i] ?? 0);
+    }
+    if (!this.accessor) buffer.length = 0;
+  }
+
+  /** Writes only what differs: setting a quaternion also works out Euler angles, and a material recompiles. */
+  write(values: Float64Array): void {
+    const { vector: v, quaternion: q } = this;
+    const at = this.channel.offset;
+    if (v) {
+      if (v.x === values[at] && v.y === values[at + 1] && v.z === values[at + 2]) return;
+      v.x = values[at];
+      v.y = values[at + 1];
+      v.z = values[at + 2];
+    } else if (q) {
+      if (q.x === values[at] && q.y === values[at + 1] && q.z === values[at + 2] && q.w === values[at + 3]) return;
+      q.fromArray(values, at);
+    } else {
+      this.writeProperty(values);
+      return;
+    }
+    (this.node as Object3D).matrixWorldNeedsUpdate = true;
+  }
+
+  private writeProperty(values: Float64Array): void {
+    const { accessor, buffer } = this;
+    if (!accessor) return;
+    const { offset, size, kind, choices } = this.channel;
+    accessor.getValue(buffer, 0);
+    let changed = false;
+    for (let i = 0; i < size; i++) {
+      const value = kind === 'choice' ? choices[values[offset + i]] : values[offset + i];
+      changed ||= buffer[i] !== value;
+      buffer[i] = value;
+    }
+    if (changed) accessor.setValue(buffer, 0);
+  }
+}
+
+/** One model's animated properties, and the values that they had before it was animated. */
+export class Rig {
+  readonly rest: Float64Array;
+  readonly targets: readonly Target[];
+  private readonly written: Uint8Array;
+
+  constructor(
+    readonly model: Object3D,
+    { channels, size }: Repertoire,
+  ) {
+    this.rest = new Float64Array(size);
+    this.written = new Uint8Array(channels.length);
+    this.targets = channels.map((channel) => new Target(model, channel));
+    for (const target of this.targets) target.read(this.rest);
+  }
+
+  /** The nodes with a name, as written or as three.js's loaders rewrite it. `place` starts the error if there is none. */
+  nodesNamed(name: string, place: string): Object3D[] {
+    const all = new Set<Object3D>();
+    this.model.traverse((node) => {
+      all.add(node);
+      for (const bone of (node as SkinnedMesh).skeleton?.bones ?? []) all.add(bone);
+    });
+    for (const spelling of [name, PropertyBinding.sanitizeNodeName(name)]) {
+      const found = [...all].filter((node) => node.name === spelling);
+      if (found.length > 0 && spelling !== '') return found;
+    }
+    const names = [...all].map((node) => node.name).filter(Boolean);
+    throw new FramechartError(
+      'BAD_CONTROLLER',
+      `${place}: the model has no node ${quote(name)}. ${suggest(name, names)}`,
+    );
+  }
+
+  /** For each channel, 1 if a layer may move it. */
+  maskOf({ index, definition }: GraphLayer, title: string): Uint8Array {
+    const allowed = new Map<Object3D, boolean>();
+    for (const field of ['mask', 'maskExclude'] as const) {
+      definition[field]?.forEach((name, i) => {
+        const place = `${title}, at layers[${index}].${field}[${i}] (in ${quote(definition.name)})`;
+        for (const node of this.nodesNamed(name, place)) allowed.set(node, field === 'mask');
+      });
+    }
+    return Uint8Array.from(this.targets, ({ node }) => {
+      if (!node) return 0;
+      let decider: Object3D | null = node;
+      while (decider && !allowed.has(decider)) decider = decider.parent;
+      return Number(decider ? allowed.get(decider) : definition.mask === undefined);
+    });
+  }
+
+  /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
+  write({ values, weights }: Pose): void {
+    const { targets, written } = this;
+    for (let i = 0; i < targets.length; i++) {
+      if (weights[i] === 0 && written[i] === 0) continue;
+      written[i] = weights[i] === 0 ? 0 : 1;
+      targets[i].write(values);
+    }
+  }
+
+  /** Puts back all that has been written. */
+  release(): void {
+    for (const target of this.targets) if (this.written[target.channel.index]) target.write(this.rest);
+    this.written.fill(0);
+  }
+}

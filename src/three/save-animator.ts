@@ -1,0 +1,119 @@
+import type { Interruption, Parameter } from './controller.js';
+import type { LayerOutput } from './layer-output.js';
+import type { LayerPlayer } from './layer-player.js';
+import type { LayerStack } from './layer-stack.js';
+import type { Playhead } from './playhead.js';
+
+/** How far a visit to a state had got. */
+export interface SavedPlayhead {
+  /** The state's names from the layer's top. */
+  state: string[];
+  /** Normalised time, then what that float rounds away. */
+  time: [time: number, residue: number];
+  /** Where the motion was, in passes from its first frame. */
+  position: number;
+  reversed: boolean;
+  /** `new` before its first update, and `still` until it moves: these say whether its opening events are owed. */
+  stage: 'new' | 'still' | 'moving';
+  seconds: number;
+}
+
+/** A running fade. */
+export interface SavedFade {
+  source: SavedPlayhead;
+  elapsed: number;
+  duration: number;
+  /** It starts from the layer's `frozen` pose. */
+  frozen: boolean;
+  interruption: Interruption;
+  ordered: boolean;
+  /** The list that its transition came from, and its place there. */
+  list: 'any' | 'source' | 'call';
+  rank: number;
+}
+
+/** One layer. A synced or empty one has no `playing`. */
+export interface SavedLayer {
+  name: string;
+  weight: number;
+  playing?: {
+    current: SavedPlayhead;
+    fade?: SavedFade;
+    /** Present if listeners have yet to hear of `current`, with the state that they last heard of. */
+    unannounced?: { after?: string[] };
+  };
+  /** The pose at which a fade was interrupted, by track name. */
+  frozen?: { track: string; weight: number; value: (number | string | boolean)[] }[];
+}
+
+/** An animator's whole state as plain JSON. */
+export interface SavedAnimator {
+  version: 1;
+  parameters: {
+    name: string;
+    type: Parameter['type'];
+    /** Bools and triggers are 0 or 1. */
+    value: number;
+    /** The value that the pose was made with. */
+    posed: number;
+    /** Where a damped float is heading. */
+    target?: number;
+    /** That float's damping, or what is left of a trigger's buffer. */
+    seconds?: number;
+  }[];
+  layers: SavedLayer[];
+}
+
+/** JSON has no negative zero, and a save must equal its own round trip. */
+const plain = (value: number): number => value + 0;
+
+function savePlayhead({ state, time, residue, position, reversed, stage, seconds }: Playhead): SavedPlayhead {
+  return {
+    state: [...state.path],
+    time: [plain(time), plain(residue)],
+    position: plain(position),
+    reversed,
+    stage,
+    seconds,
+  };
+}
+
+function savePlaying({ current, source, fade, announced, unannounced }: LayerPlayer): SavedLayer['playing'] {
+  const playing: SavedLayer['playing'] = { current: savePlayhead(current) };
+  if (fade.active) {
+    const { elapsed, duration, frozen, interruption, ordered, list, rank } = fade;
+    playing.fade = { source: savePlayhead(source), elapsed, duration, frozen, interruption, ordered, list, rank };
+  }
+  if (unannounced) playing.unannounced = announced ? { after: [...announced.path] } : {};
+  return playing;
+}
+
+function saveLayer({ layer, weight, player, frozen }: LayerOutput, { repertoire }: LayerStack): SavedLayer {
+  const saved: SavedLayer = { name: layer.definition.name, weight: plain(weight) };
+  if (layer.source === layer.index && player.current.state) saved.playing = savePlaying(player);
+  if (!frozen || !player.fade.active || !player.fade.frozen) return saved;
+  saved.frozen = repertoire.channels
+    .filter(({ index }) => frozen.weights[index] > 0)
+    .map(({ name, index, offset, size, kind, choices }) => ({
+      track: name,
+      weight: frozen.weights[index],
+      value: Array.from(frozen.values.subarray(offset, offset + size), (value) =>
+        kind === 'choice' ? (choices[value] as string | boolean) : plain(value),
+      ),
+    }));
+  return saved;
+}
+
+/** Writes a save. It names states, parameters and tracks, so that it outlives additions to the controller. */
+export function saveAnimator(stack: LayerStack): SavedAnimator {
+  const { values, posed, targets, seconds } = stack.parameters;
+  const parameters = stack.graph.parameters.map((parameter, i) => {
+    const { name, type } = parameter;
+    const saved = { name, type, value: plain(values[i]), posed: plain(posed[i]) };
+    if (type === 'float' && values[i] !== targets[i])
+      return { ...saved, target: plain(targets[i]), seconds: seconds[i] };
+    const buffered = parameter.type === 'trigger' && parameter.buffer !== undefined;
+    return buffered && values[i] !== 0 ? { ...saved, seconds: plain(seconds[i]) } : saved;
+  });
+  return { version: 1, parameters, layers: stack.outputs.map((output) => saveLayer(output, stack)) };
+}
