@@ -24,7 +24,12 @@ export function quoteNames(yaml: string): string {
   const lines = yaml.split('\n');
   for (let at = 0; at < lines.length; at++) {
     const match = NAME_LINE.exec(lines[at]);
-    if (!match) continue;
+    if (!match) {
+      // The second half of a wrapped reference may be indented less than YAML 1.2 asks.
+      const brace = lines[at].endsWith(',') ? lines[at].indexOf('{') : -1;
+      if (brace !== -1 && brace < 200 && at + 1 < lines.length) lines[at + 1] = ' '.repeat(brace) + lines[at + 1];
+      continue;
+    }
     const [start, indent, key] = match;
     const value = lines[at].slice(start.length);
     // These two keys also hold the halves of Unity's maps.
