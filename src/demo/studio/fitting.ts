@@ -1,0 +1,77 @@
+import { Animator, type Controller } from 'framechart/three';
+import { AnimationClip, PropertyBinding } from 'three';
+import type { Character } from './character.js';
+import { matchClip, rolesOf } from './clip-names.js';
+
+/** A clip that a controller names, and the model's clip that plays for it. */
+export interface ClipMatch {
+  wanted: string;
+  /** Undefined when there is none. */
+  name: string | undefined;
+  guess: boolean;
+}
+
+/** A controller made to run on a character. */
+export interface Fitting {
+  /** With the model's own clip names, ready to download. */
+  controller: Controller;
+  animator: Animator;
+  matches: ClipMatch[];
+  notes: string[];
+}
+
+/** Calls `visit` with every object in a controller's layers, however deep. */
+export function eachPart(controller: Controller, visit: (part: Record<string, unknown>) => void): void {
+  const walk = (value: unknown): void => {
+    if (typeof value !== 'object' || value === null) return;
+    if (!Array.isArray(value)) visit(value as Record<string, unknown>);
+    for (const child of Object.values(value)) walk(child);
+  };
+  walk(controller.layers);
+}
+
+/** Matches a controller's clips to a character's, by the user's `choices` first, and starts an Animator. */
+export function fitController(
+  source: Controller,
+  { model, clips }: Character,
+  choices: ReadonlyMap<string, string | undefined>,
+): Fitting {
+  const names = clips.map(({ name }) => name);
+  const roles = rolesOf(clips);
+  const matches = new Map<string, ClipMatch>();
+  const notes: string[] = [];
+  const nodeNamed = (name: string): string | undefined =>
+    [name, PropertyBinding.sanitizeNodeName(name)].find((spelling) => model.getObjectByName(spelling));
+
+  const controller = structuredClone(source);
+  eachPart(controller, (part) => {
+    const wanted = part.clip;
+    if (typeof wanted === 'string') {
+      if (!matches.has(wanted)) {
+        const found = choices.has(wanted) ? { name: choices.get(wanted) } : matchClip(wanted, names, roles);
+        matches.set(wanted, { wanted, name: undefined, guess: false, ...found });
+      }
+      part.clip = matches.get(wanted)?.name ?? wanted;
+    }
+    for (const key of ['mask', 'maskExclude']) {
+      const nodes = part[key] as string[] | undefined;
+      if (!nodes) continue;
+      part[key] = nodes.flatMap((node) => nodeNamed(node) ?? []);
+      const missing = nodes.filter((node) => nodeNamed(node) === undefined).map((node) => `"${node}"`);
+      if (missing.length > 0)
+        notes.push(`Layer "${part.name}": the model has no ${missing.join(', ')}, so its ${key} goes without.`);
+    }
+  });
+
+  // A clip with no match keeps its name, and the idle stands in for it so that the graph can still be tried.
+  const idle = clips.find(({ name }) => name === roles.Idle);
+  const standIns = [...matches.values()]
+    .filter(({ wanted, name }) => name === undefined && !names.includes(wanted))
+    .map(({ wanted }) => new AnimationClip(wanted, idle?.duration ?? 1, idle?.tracks ?? []));
+  return {
+    controller,
+    animator: new Animator(model, [...clips, ...standIns], controller),
+    matches: [...matches.values()],
+    notes,
+  };
+}

@@ -1,0 +1,100 @@
+import { builtInKnight, type Character } from './character.js';
+import type { DroppedFile } from './dropped-files.js';
+import { type Fitting, fitController } from './fitting.js';
+import { type LoadedController, loadController, type Progress } from './load-controller.js';
+import { loadModel } from './load-model.js';
+import { starterController } from './starter.js';
+
+/** What the user has put in the Studio. */
+export interface Work {
+  character: Character;
+  /** Undefined while the starter is in use. */
+  loaded: LoadedController | undefined;
+  /** The user's corrections: a model's clip, or none, by the controller's name for it. */
+  choices: ReadonlyMap<string, string | undefined>;
+}
+
+const MODEL = /\.(?:glb|gltf)$/i;
+const UNITY_CONTROLLER = /\.(?:controller|overrideController)$/i;
+const UNITY_ASSET = /\.(?:meta|anim|mask|asset|blendtree|controller)$/i;
+
+/** Holds the character and the controller. A change takes effect only once it is known to run. */
+export class Workbench {
+  work: Work = { character: builtInKnight(), loaded: undefined, choices: new Map() };
+  fitting: Fitting = fitWork(this.work);
+  /** Called after every change. */
+  onChange: (() => void) | undefined;
+  #assets = new Map<string, DroppedFile>();
+
+  /** Changes part of the work, or throws and leaves it as it was. */
+  change(part: Partial<Work>): void {
+    const work = { ...this.work, ...part };
+    // An Animator takes the pose that it finds as the model's rest, so the old one must let go first.
+    this.fitting.animator.dispose();
+    try {
+      this.fitting = fitWork(work);
+      this.work = work;
+    } catch (error) {
+      this.fitting = fitWork(this.work);
+      throw error;
+    } finally {
+      this.onChange?.();
+    }
+  }
+
+  /** Goes back to the built-in knight and its starter. */
+  reset(): void {
+    this.#assets.clear();
+    this.change({ character: builtInKnight(), loaded: undefined, choices: new Map() });
+  }
+
+  /** Takes whatever of a model, a controller and Unity's side files is among `files`. Returns what went wrong. */
+  async open(files: readonly DroppedFile[], progress: Progress): Promise<string[]> {
+    const problems: string[] = [];
+    const first = (pattern: RegExp): DroppedFile | undefined => {
+      const [one, ...rest] = files.filter(({ path }) => pattern.test(path));
+      if (rest.length > 0)
+        problems.push(`${one.file.name} is the first of ${rest.length + 1} of its kind. Drop another alone to use it.`);
+      return one;
+    };
+    const attempt = async ({ file }: DroppedFile, load: () => Promise<Partial<Work>>): Promise<void> => {
+      progress(`Loading ${file.name}`);
+      try {
+        const part = await load();
+        progress(`Starting ${file.name}`);
+        // Lets the page show that before it is busy.
+        await new Promise((resolve) => setTimeout(resolve));
+        this.change({ ...part, choices: new Map() });
+      } catch (error) {
+        problems.push(`${file.name} was not opened: ${(error as Error).message}`);
+      }
+    };
+
+    const model = first(MODEL);
+    const assets = files.filter(({ path }) => UNITY_ASSET.test(path));
+    for (const asset of assets) this.#assets.set(asset.path, asset);
+    const controller =
+      first(UNITY_CONTROLLER) ?? first(/\.json$/i) ?? (assets.length > 0 ? this.work.loaded?.unity : undefined);
+
+    if (model) await attempt(model, async () => ({ character: await loadModel(model, files) }));
+    if (controller) {
+      await attempt(controller, async () => ({
+        loaded: await loadController(controller, [...this.#assets.values()], progress),
+      }));
+    }
+    if (!model && !controller) problems.push(whyUnused(files, assets.length > 0));
+    return problems;
+  }
+}
+
+function fitWork({ character, loaded, choices }: Work): Fitting {
+  return fitController(loaded?.controller ?? starterController(character), character, choices);
+}
+
+function whyUnused(files: readonly DroppedFile[], hasAssets: boolean): string {
+  const foreign = files.find(({ path }) => /\.(?:fbx|blend|dae|obj)$/i.test(path));
+  if (foreign) return `${foreign.file.name} is not glTF. Export it as .glb, from Blender or with Unity's glTFast.`;
+  if (hasAssets) return 'Those files describe clips. Now drop the .controller that uses them.';
+  const what = files.length === 1 ? files[0].file.name : 'That';
+  return `${what} is not something the Studio opens. It takes .glb, .gltf, .controller and .json files.`;
+}

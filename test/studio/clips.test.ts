@@ -1,0 +1,106 @@
+import { AnimationClip, Bone, Group, NumberKeyframeTrack } from 'three';
+import { expect, test } from 'vitest';
+import { matchClip, rolesOf } from '../../src/demo/studio/clip-names.js';
+import { fitController } from '../../src/demo/studio/fitting.js';
+import { starterController } from '../../src/demo/studio/starter.js';
+import { shake } from '../unity/play.js';
+
+/** A model whose clips each hold its first bone at their own number, from 1. */
+function character(names, bones = ['hips']) {
+  const model = new Group().add(...bones.map((name) => Object.assign(new Bone(), { name })));
+  const track = (index) => new NumberKeyframeTrack(`${bones[0]}.position[x]`, [0], [index + 1]);
+  const clips = names.map((name, index) => new AnimationClip(name, name.endsWith('Pose') ? 0 : 1, [track(index)]));
+  return { name: 'test', model, clips, notes: [] };
+}
+
+const NAMES = [
+  'Jump_Idle',
+  'Rig|Idle',
+  'Walk_Back',
+  'Walking_A',
+  'FastRun',
+  'Jump_Full',
+  'Jump_Land',
+  'DeathPose',
+  'Death_A',
+  'Block_Hit',
+  'Hit_A',
+  'Blocking',
+  'Sword_Slash',
+  'Sword_Stab',
+];
+
+test('the usual moves are recognised, and variants and still poses are passed over', () => {
+  expect(rolesOf(character(NAMES).clips)).toEqual({
+    Idle: 'Rig|Idle',
+    Walk: 'Walking_A',
+    Run: 'FastRun',
+    Jump: 'Jump_Full',
+    Die: 'Death_A',
+    Defend: 'Blocking',
+    Hit: 'Hit_A',
+    Attack1: 'Sword_Slash',
+    Attack2: 'Sword_Stab',
+  });
+  expect(rolesOf(character(['角色待机', '跑步', 'Drunk']).clips)).toEqual({ Idle: '角色待机', Run: '跑步' });
+});
+
+test.each([
+  ['Hit_A', { name: 'Hit_A', guess: false }],
+  ['idle (2)', { name: 'Rig|Idle', guess: false }],
+  ['fast run', { name: 'FastRun', guess: false }],
+  ['Walk', { name: 'Walking_A', guess: true }],
+  ['Jump', { name: 'Jump_Full', guess: true }],
+  ['Landing', { name: 'Jump_Land', guess: true }],
+  ['Attack2', { name: 'Sword_Stab', guess: true }],
+  ['Swim', undefined],
+  ['', undefined],
+])('a controller\'s clip "%s" is matched as %j', (wanted, match) => {
+  expect(matchClip(wanted, NAMES, rolesOf(character(NAMES).clips))).toEqual(match);
+});
+
+test.each([
+  [[], ['Idle']],
+  [['Take 001'], ['Idle']],
+  [
+    ['Run', 'Defend', 'Die'],
+    ['Block', 'Die', 'Idle'],
+  ],
+  [
+    ['Idle', 'Walk', 'Move', 'speed', '__proto__'],
+    ['Move', 'Move+', '__proto__', 'speed+'],
+  ],
+  [
+    ['Idle', 'Run', 'Attack1', 'Attack2', 'Jump'],
+    ['Attack', 'Combo', 'Jump', 'Move'],
+  ],
+])('the starter for the clips %j reaches the states %j', (names, states) => {
+  expect([...shake(starterController(character(names)), 3000)[0]].sort()).toEqual(states);
+});
+
+test('the starter blocks with the upper body alone when the rig has a spine', () => {
+  const { layers } = starterController(character(['Idle', 'Block'], ['hips', 'rigSpine', 'rigSpine1']));
+  expect(layers[1].mask).toEqual(['rigSpine']);
+});
+
+test("a fitted controller plays the user's choice, lets the idle stand in, and loses only masks' missing nodes", () => {
+  const states = ['Run', 'Swim'].map((clip) => ({ name: clip, clip }));
+  const source = {
+    version: 1,
+    layers: [
+      { name: 'Base', states },
+      { name: 'Top', mask: ['Arm.L', 'Tail'] },
+    ],
+  };
+  const hero = character(['Running', 'Idle', 'Crawl'], ['hips', 'ArmL']);
+  const { controller, animator, notes } = fitController(source, hero, new Map([['Run', 'Crawl']]));
+  expect(controller.layers[0].states.map(({ clip }) => clip)).toEqual(['Crawl', 'Swim']);
+  expect(controller.layers[1].mask).toEqual(['ArmL']);
+  expect(notes).toEqual([expect.stringContaining('"Tail"')]);
+  expect(source.layers[0].states[0].clip).toBe('Run');
+  animator.update(0.1);
+  expect(hero.model.children[0].position.x).toBe(3);
+  animator.play('Swim');
+  animator.update(0.1);
+  expect(hero.model.children[0].position.x).toBe(2);
+});
