@@ -7,6 +7,7 @@ export { type StateConfig, stateConfig } from './classic/state-config.js';
 export { StateMachine } from './classic/state-machine.js';
 export { StateNode } from './classic/state-node.js';
 export { Transition } from './classic/transition.js';
+export { Crowd, type CrowdMember, type CrowdOptions } from './runtime/crowd/crowd.js';
 export { FramechartError, type FramechartErrorCode } from './runtime/errors.js';
 export { FrameLoop, type FrameLoopOptions } from './runtime/frame-loop.js';
 export { type FrameEvent, type FrameMeta, frameTypes, type Timing, timing } from './runtime/frame-types.js';

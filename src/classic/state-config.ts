@@ -1,6 +1,7 @@
 import type { EventObject } from 'xstate';
 import { engines } from '../runtime/actor-engine.js';
 import { calls } from '../runtime/call.js';
+import type { Roster } from '../runtime/crowd/roster.js';
 import { timing } from '../runtime/frame-types.js';
 import type { State } from './state.js';
 import type { StateBase } from './state-base.js';
@@ -19,7 +20,7 @@ export interface StateConfig<TOwner> {
 function machineOf(self: unknown): object {
   if (self) return engines.get(self as object) ?? (self as object);
   const { subject, index } = calls.top;
-  return (subject as { slots?: object[] }).slots?.[index] ?? (subject as object);
+  return (subject as Partial<Roster>).runningAt?.(index) ?? (subject as object);
 }
 
 /**

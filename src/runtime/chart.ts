@@ -3,7 +3,7 @@ import { Configuration } from './configuration.js';
 import { FramechartError, quote } from './errors.js';
 import { actionOf, type Bound, bindGuard, nameOf, provided, withParams } from './implementations.js';
 import { FIRST_SLOT } from './time.js';
-import { nodesOf, type Reference } from './xstate-internals.js';
+import { type Implementation, nodesOf, type Reference } from './xstate-internals.js';
 
 /** A stay action, and where the entry time of its state is kept. */
 export interface Stay {
@@ -74,6 +74,11 @@ export class Chart {
   /** Offset of a state's entry time. */
   slotOf(node: AnyStateNode): number {
     return (this.states.get(node) as StateFacts).slot;
+  }
+
+  /** A `raise` action's delay: milliseconds, the function that computes them, or undefined. */
+  delayOf({ delay }: Implementation): unknown {
+    return typeof delay === 'string' ? this.machine.implementations.delays[delay] : delay;
   }
 
   /** The configuration that a snapshot of this machine, or of a copy of it, is in. */

@@ -132,9 +132,9 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
     times[slot + 1] = -(seconds + times[slot] + residue);
     // An `after` that is not pending and cannot have fired yet is one that the chart has gained.
     for (const action of node.entry as Implementation[]) {
-      const { id, delay } = action;
+      const { id } = action;
       if (!id?.startsWith('xstate.after.') || pending.has(id) || saved.status !== 'active') continue;
-      const milliseconds = typeof delay === 'string' ? machine.implementations.delays[delay] : delay;
+      const milliseconds = chart.delayOf(action);
       if (typeof milliseconds !== 'number') {
         if (!timeOf.has(node)) restart.push(action);
       } else if (milliseconds < Infinity && (milliseconds / 1000 > seconds + 1e-6 || !timeOf.has(node))) {

@@ -151,7 +151,12 @@ export function discard(actor: AnyActor): void {
 
 /** Tells an actor's inspectors of an event that is about to reach it. */
 export function announce(actor: AnyActor, event: AnyEventObject): void {
-  (actor.system as unknown as SystemInside)._sendInspectionEvent({ type: '@xstate.event', sourceRef: undefined, actorRef: actor, event });
+  (actor.system as unknown as SystemInside)._sendInspectionEvent({
+    type: '@xstate.event',
+    sourceRef: undefined,
+    actorRef: actor,
+    event,
+  });
 }
 
 /** Sends an event from one actor to another, as a timer does. */

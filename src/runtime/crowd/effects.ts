@@ -1,0 +1,72 @@
+import type { AnyEventObject } from 'xstate';
+import type { Call } from '../call.js';
+import type { Chart } from '../chart.js';
+import type { Engine } from '../engine.js';
+import { FramechartError } from '../errors.js';
+import { actionOf, evaluate, withParams } from '../implementations.js';
+import { withoutTimers } from '../timers.js';
+import type { Args, Reference } from '../xstate-internals.js';
+
+/** One member's macrostep, while it runs. */
+export interface Replay {
+  readonly member: Engine;
+  readonly call: Call;
+  /** Replaced when the context or the event changes. */
+  args: Args;
+  raised: AnyEventObject[] | undefined;
+  /** At the start, XState holds plain actions back until the first stable state. So does a replay. */
+  readonly held: (() => void)[] | undefined;
+}
+
+/** One thing that a microstep does, to any member. It may throw. */
+export type Effect = (replay: Replay) => void;
+
+/** Stands where XState would pass `spawn`, for a use of it that the chart's text did not show. */
+export function spawn(): never {
+  throw new FramechartError('BAD_ARGUMENT', 'A crowd member cannot spawn. Write spawn(...) in the assign itself.');
+}
+
+/** The effect of putting an event on the internal queue. */
+export function raising(replay: Replay, event: AnyEventObject): void {
+  replay.raised ??= [];
+  replay.raised.push(event);
+}
+
+/** What an action does to a member. `whyActorsAreNeeded` has ruled out the kinds that are not here. */
+export function effectOf(chart: Chart, reference: Reference): Effect {
+  const action = actionOf(chart.machine, reference, '');
+  const { type, resolve, assignment, event, id, sendId } = action;
+  const paramsOf = withParams(reference, (_args, params) => params);
+  if (!resolve) {
+    const run = withParams(reference, action);
+    return ({ args, held }) => {
+      if (!held) return void run(args, undefined);
+      const params = paramsOf(args);
+      held.push(() => action(args, params));
+    };
+  }
+  if (type === 'xstate.assign') {
+    return (replay) => {
+      const { args } = replay;
+      const params = paramsOf(args);
+      const given = { ...args, spawn };
+      const context = { ...args.context };
+      if (typeof assignment === 'function') Object.assign(context, assignment(given, params));
+      else for (const key in assignment) context[key] = evaluate(assignment[key], given, params);
+      replay.args = { context, event: args.event };
+    };
+  }
+  if (type === 'xstate.cancel') {
+    return ({ member, args }) => {
+      const cancelled = evaluate(sendId, args, paramsOf(args));
+      member.setTimers(withoutTimers(member.timers, (alarm) => alarm.id === cancelled));
+    };
+  }
+  const delay = chart.delayOf(action);
+  const constant = { event: event as AnyEventObject, id, duration: Number(delay) > 0 ? Number(delay) / 1000 : 0 };
+  return (replay) => {
+    const sent = evaluate(event, replay.args, paramsOf(replay.args)) as AnyEventObject;
+    if (typeof delay !== 'number') raising(replay, sent);
+    else replay.member.schedule(sent === event ? constant : { ...constant, event: sent });
+  };
+}

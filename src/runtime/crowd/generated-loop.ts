@@ -1,0 +1,78 @@
+import type { Call } from '../call.js';
+import type { Stay } from '../chart.js';
+import type { Configuration, Question } from '../configuration.js';
+import { Phase } from '../frame-engine.js';
+import type { Bound } from '../implementations.js';
+import { coarsePart, WAKE } from '../time.js';
+import type { Roster } from './roster.js';
+
+/** Runs one frame of the first `count` seats. */
+export type Loop = (roster: Roster, call: Call, count: number) => void;
+
+/** Every member goes the plain way. */
+export const plainLoop: Loop = (roster, call, count) => {
+  for (call.index = 0; call.index < count; call.index++) roster.resume(call, Phase.stay, -1);
+};
+
+/** Makes each source differ, or V8 would share one function's type feedback between all crowds of one shape. */
+let serial = 0;
+
+/**
+ * The quiet frame of each configuration as one case of a `switch`. Each stay action and guard gets a call site of
+ * its own, so that the engine can inline it. Whatever is not quiet is handed to `roster.resume`.
+ *
+ * The source is built from numbers alone. Users' functions reach it as arguments, and their names never do.
+ * It throws where a Content Security Policy forbids generated code.
+ */
+export function generateLoop(configurations: Configuration[], switchFirst: boolean): Loop {
+  const functions: Bound[] = [];
+  const invoke = (run: Bound): string => `f${functions.push(run) - 1}(args, undefined)`;
+  const handOver = (when: string, from: number, passed = -1): string =>
+    `if (${when}) { roster.resume(call, ${from}, ${passed}); continue; }`;
+  const perSlot = <T extends { slot: number }>(items: T[], code: (item: T, index: number) => string): string[] =>
+    items.flatMap((item, index) => [
+      item.slot === items[index - 1]?.slot
+        ? ''
+        : `event.timeInState = t[at] - t[at + ${item.slot}] + (t[at + 1] - t[at + ${item.slot + 1}]);`,
+      code(item, index),
+    ]);
+  const stays = (list: Stay[]): string[] =>
+    perSlot(list, ({ run }) => `try { ${invoke(run)}; } catch (e) { call.fail(e); }`);
+  const guards = (list: Question[], phase: number): string[] =>
+    perSlot(
+      list,
+      ({ guard }, index) =>
+        `try { yes = ${invoke(guard)}; } catch (e) { yes = false; call.fail(e); } ${handOver('yes', phase, index)}`,
+    );
+
+  const cases = configurations.flatMap(({ onStay, interrupts, frame }, index) => {
+    // A hook that asks anything of its own member sets that member's case to 0.
+    const ifTouched = (from: number): string => handOver('cases[i] === 0', from);
+    return [
+      `case ${index + 1}:`,
+      ...(switchFirst ? [] : [...stays(onStay), ifTouched(Phase.time)]),
+      handOver(`t[at] + t[at + 1] + deltaTime >= t[at + ${WAKE}]`, Phase.time),
+      't[at] += coarse; t[at + 1] += fine;',
+      ...(interrupts.length
+        ? [`event.type = 'interrupt';`, ...guards(interrupts, Phase.interrupt), `event.type = 'frame';`]
+        : []),
+      ...guards(frame, Phase.frame),
+      ...(switchFirst ? [ifTouched(Phase.lateStay), ...stays(onStay)] : []),
+      ifTouched(Phase.end),
+      'continue;',
+    ];
+  });
+  const source = `'use strict'; // ${serial++}
+    const [${functions.map((_, index) => `f${index}`)}] = functions;
+    return (roster, call, count) => {
+      const { cases, contexts, times: t, stride } = roster, { args, event } = call, { deltaTime } = event;
+      const coarse = coarsePart(deltaTime), fine = deltaTime - coarse;
+      for (let i = 0, at = 0, yes; i < count; i++, at += stride) {
+        call.index = i;
+        args.context = contexts[i];
+        switch (cases[i]) { ${cases.join('\n')} }
+        roster.resume(call, ${Phase.stay}, -1);
+      }
+    };`;
+  return new Function('functions', 'coarsePart', source)(functions, coarsePart);
+}

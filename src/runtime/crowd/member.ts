@@ -1,0 +1,145 @@
+import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyTransitionDefinition } from 'xstate';
+import { type Call, calls } from '../call.js';
+import { FrameEngine } from '../frame-engine.js';
+import { evaluate } from '../implementations.js';
+import type { Loaded } from '../load.js';
+import { moveSnapshot } from '../xstate-internals.js';
+import { type Replay, spawn } from './effects.js';
+import type { Roster } from './roster.js';
+import type { Place, Step, StepCache } from './step-cache.js';
+
+/** A machine with no actor. It replays the microsteps that XState has computed for its crowd. */
+export class Member extends FrameEngine {
+  /** Its seat in the roster, or -1 once it has left. */
+  index: number;
+  readonly roster: Roster;
+  private place: Place;
+
+  constructor(roster: Roster, index: number) {
+    super(roster.times);
+    this.roster = roster;
+    this.index = index;
+    this.at = index * roster.stride;
+    this.place = (roster.steps as StepCache).initial.to;
+  }
+
+  /** The XState machine that this runs. */
+  get machine(): AnyStateMachine {
+    return this.configuration.chart.machine;
+  }
+
+  /** Makes the context and enters the initial states. */
+  start(input: object): void {
+    const { chart, steps } = this.roster;
+    this.begin(chart, (call) => {
+      const context = evaluate(chart.machine.config.context, { input, spawn } as never) ?? {};
+      const args = { context, event: { type: 'xstate.init', input } };
+      const held: (() => void)[] = [];
+      this.settle({ member: this, call, args, raised: undefined, held }, steps?.initial);
+      for (const action of held) {
+        try {
+          action();
+        } catch (error) {
+          call.fail(error);
+        }
+      }
+    });
+  }
+
+  current(): AnyMachineSnapshot {
+    const { snapshot, isDone } = this.place;
+    const status = this.running || isDone ? snapshot.status : 'stopped';
+    return moveSnapshot({ ...snapshot, status, context: this.data } as AnyMachineSnapshot, this.machine);
+  }
+
+  macrostep(call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void {
+    const args = { context: this.data, event };
+    const replay: Replay = { member: this, call, args, raised: undefined, held: undefined };
+    this.settle(replay, this.stepFor(this.place, chosen ?? this.enabled(replay, this.place)));
+  }
+
+  load(_call: Call, { snapshot }: Loaded): void {
+    this.arrive((this.roster.steps as StepCache).placeOf(snapshot), snapshot.context);
+  }
+
+  override frameCount(): number {
+    return this.roster.frames;
+  }
+
+  override ownCall(): Call | undefined {
+    let call: Call | undefined = calls.top;
+    while (call && call.subject !== this && !(call.subject === this.roster && call.index === this.index)) {
+      call = call.outer;
+    }
+    return call;
+  }
+
+  override touch(): void {
+    if (this.index >= 0) this.roster.cases[this.index] = 0;
+  }
+
+  override release(): void {
+    this.touch();
+  }
+
+  /** Tells the roster whether the generated loop may run this member's next frame. */
+  rest(): void {
+    const { audience } = this;
+    const isQuiet = this.running && this.wanted === 0 && !audience?.watcher;
+    if (this.index >= 0) this.roster.cases[this.index] = isQuiet ? this.place.loopCase : 0;
+  }
+
+  private enabled({ call, args }: Replay, place: Place): AnyTransitionDefinition[] | undefined {
+    const chosen = this.select(call, place.configuration.questions(args.event.type, false), -1, args);
+    return chosen && this.admit(call) ? chosen : undefined;
+  }
+
+  private stepFor(place: Place, chosen: AnyTransitionDefinition[] | undefined): Step | undefined {
+    return chosen && this.roster.steps?.step(place, chosen);
+  }
+
+  /** Replays a microstep, then those of `always` transitions and raised events, in the order of XState's macrostep. */
+  private settle(replay: Replay, first: Step | undefined): void {
+    const { call } = replay;
+    let { place } = this;
+    let step = first;
+    let wasAlways = false;
+    for (;;) {
+      const { context } = replay.args;
+      if (step) {
+        const { effects } = step;
+        for (let index = 0; index < effects.length; index++) {
+          try {
+            effects[index](replay);
+          } catch (error) {
+            call.fail(error);
+          }
+        }
+        place = step.to;
+      }
+      if (place.isDone) break;
+      const { always } = place.configuration;
+      const mayDiffer: boolean = !wasAlways || step?.moved || context !== replay.args.context;
+      let chosen: AnyTransitionDefinition[] | undefined =
+        mayDiffer && always.length > 0 ? this.select(call, always, -1, replay.args) : undefined;
+      wasAlways = chosen !== undefined;
+      if (!chosen) {
+        const event = replay.raised?.shift();
+        if (!event) break;
+        replay.args = { context: replay.args.context, event };
+        chosen = this.enabled(replay, place);
+      }
+      step = this.stepFor(place, chosen);
+    }
+    this.arrive(place, replay.args.context);
+  }
+
+  private arrive(place: Place, context: Member['data']): void {
+    this.place = place;
+    this.configuration = place.configuration;
+    if (place.isDone) this.running = false;
+    if (context !== this.data && this.index >= 0) this.roster.contexts[this.index] = context;
+    this.data = context;
+    this.rest();
+  }
+}
