@@ -6,7 +6,7 @@ import { Runner } from 'framechart';
 import { mountPanel, toSvg } from 'framechart/inspect';
 import { expect, onTestFinished, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { everything, wideController, wordy } from './charts.js';
+import { everything, flat, wideController, wordy } from './charts.js';
 
 const statesIn = (svg) => [...svg.matchAll(/data-state="(.*?)"/g)].map(([, path]) => path);
 const linesIn = (svg) => [...svg.matchAll(/<text.*?<\/text>/g)].map(([line]) => line.replace(/<.*?>/g, '').trim());
@@ -38,6 +38,12 @@ test('a layer of 676 states is drawn whole, with its transitions written in thei
   const svg = await toSvg(wideController(676));
   expect(statesIn(svg)).toHaveLength(676);
   expect(linesIn(svg)).toContain('[face &lt; -675] → Face 0');
+});
+
+test('a fan of many states is drawn as a grid, not as one endless row', async () => {
+  const fan = flat(100, (index) => (index ? [0] : Array.from({ length: 100 }, (_, each) => each)));
+  const [width, height] = /viewBox="0 0 (\d+) (\d+)"/.exec(await toSvg(fan)).slice(1);
+  expect(width / height).toBeLessThan(2);
 });
 
 test('a machine with no states is drawn as its name', async () => {

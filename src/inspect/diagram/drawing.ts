@@ -98,7 +98,10 @@ function drawChart(root: Box, name: string): DrawnChart {
       return;
     }
     const room = textRoom(box);
-    const inner = [shape('rect', { class: 'box', ...area, rx: node ? 7 : 5 }), ...tooltip(title)];
+    const inner = [
+      shape('rect', { class: 'box', ...area, rx: node?.meta?.pseudo ? 14 : node ? 7 : 5 }),
+      ...tooltip(title),
+    ];
     if (title && node) {
       const alone = !box.rows.length && !box.children.length && !hasMark(box);
       const left = alone ? x + width / 2 : x + INSET.x + (hasMark(box) ? INSET.mark : 0);

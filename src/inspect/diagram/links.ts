@@ -24,6 +24,9 @@ const MAX_LINES = 220;
 /** A level with more than `FEW_LINES` is laid out wide, and a line there may pass `MAX_SPAN` rows of states. */
 const MAX_SPAN = 5;
 const FEW_LINES = 15;
+/** A row of this many children, holding more than `MAX_ROW_STATES` in all, is too wide: a grid with no lines reads better. */
+const WIDE_ROW = 6;
+const MAX_ROW_STATES = 60;
 
 /** The child of `level` that is or holds `node`, if `node` is inside `level`. */
 function branchOf(level: AnyStateNode, node: AnyStateNode): AnyStateNode | undefined {
@@ -54,8 +57,9 @@ export function initialOf(node: AnyStateNode): AnyStateNode | undefined {
 /** Orders a level's children so that only the links that close a cycle run upward, and thins out its lines. */
 function arrange(level: AnyStateNode, links: readonly Link[]): void {
   const across = links.filter((link) => link.route === 'across');
-  if (links.filter((link) => link.route !== 'inward').length > MAX_LINES) {
-    for (const link of links) if (link.route !== 'inward') link.route = 'written';
+  const lines = links.filter((link) => link.route !== 'inward');
+  if (lines.length > MAX_LINES) {
+    for (const link of lines) link.route = 'written';
     return;
   }
   const ends = across.map((link) => [link.source, link.target].map((end) => branchOf(level, end) as AnyStateNode));
@@ -93,6 +97,11 @@ function arrange(level: AnyStateNode, links: readonly Link[]): void {
         queue.push(to);
       }
     }
+  }
+  const rows: AnyStateNode[][] = [];
+  for (const [node, row] of depth) rows[row] = [...(rows[row] ?? []), node];
+  if (rows.some((row) => row.length >= WIDE_ROW && row.flatMap(treeOf).length > MAX_ROW_STATES)) {
+    for (const link of lines) link.route = 'written';
   }
   across.forEach((link, index) => {
     const [from, to] = ends[index].map((end) => depth.get(end) ?? 0);

@@ -64,7 +64,7 @@ export class Canvas {
     // The old picture stays until the new one is ready, but no longer claims to know the state.
     for (const stale of this.scene.querySelectorAll('[data-active]')) stale.removeAttribute('data-active');
     this.element.setAttribute('aria-busy', 'true');
-    if (!this.scene.firstChild) setText(this.message, 'Drawing…');
+    setText(this.message, 'Drawing…');
     void this.draw(machines);
   }
 

@@ -59,6 +59,7 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
   position: absolute; width: 100%; height: 100%; cursor: grab; user-select: none; -webkit-user-select: none;
   touch-action: none; font-family: ${FONT}; font-variant-numeric: normal; text-rendering: geometricPrecision;
 }
+[aria-busy] .scene { opacity: .3; transition: opacity .2s .2s; }
 .message { position: absolute; inset: auto 16px 16px; color: var(--muted); text-align: center; pointer-events: none; }
 .status {
   position: absolute; left: 8px; bottom: 8px; max-width: calc(100% - 16px); padding: 3px 8px; pointer-events: none;
@@ -124,6 +125,7 @@ li[data-kind=threw], li[data-kind=refused], li[data-kind=error] { border-color: 
 li[data-kind=threw] span, li[data-kind=refused] b { color: var(--bad); }
 .timeline i { min-width: 36px; color: var(--muted); font-weight: 400; text-align: right; }
 .timeline em:empty { display: none; }
+.findings [data-kind=info] b { color: var(--muted); }
 .findings li { display: block; margin: 3px 0; cursor: pointer; }
 
 @container (width < 340px) { header { flex-wrap: wrap; } .title { flex-basis: 100%; } }

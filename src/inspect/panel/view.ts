@@ -85,8 +85,8 @@ export class PanelView {
   }
 
   setTarget(target: Inspectable): void {
-    if (target === this.target || this.aborter.signal.aborted) return;
     const probes = probesOf(target);
+    if (target === this.target || this.aborter.signal.aborted) return;
     this.release();
     this.target = target;
     this.probes = probes;

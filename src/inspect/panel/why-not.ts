@@ -35,7 +35,8 @@ function obstacleReason(probe: Probe, transition: AnyTransitionDefinition): Reas
   if (!obstacle) return undefined;
   if (obstacle.kind === 'condition') return { kind: 'failed', right: `condition [${obstacle.text}] failed` };
   if (obstacle.kind === 'fade') return { kind: 'waiting', right: 'waiting for the fade, which it may not interrupt' };
-  const { exitTime, normalizedTime } = obstacle;
+  const { exitTime } = obstacle;
+  const { normalizedTime } = probe.layer ?? obstacle;
   // An exit time of up to 1 comes round on every pass of a looping clip.
   const now = exitTime <= 1 ? normalizedTime % 1 : normalizedTime;
   const right = `waiting for exit time ${Number(exitTime.toFixed(2))}, now at ${now.toFixed(2)}`;
