@@ -38,7 +38,9 @@ const stateRef = z
   .meta({ id: 'stateRef', description: "A state or sub-machine: its name, or a path from the layer's top." });
 
 const comparison = z.enum(['==', '!=', '>', '>=', '<', '<=']);
-const operand = z.union([z.number(), z.boolean()], { error: 'expected a number, true or false' });
+const operand = z.union([z.number().describe('For a float or int.'), z.boolean()], {
+  error: 'expected a number, true or false',
+});
 const condition = z
   .union([z.tuple([z.string()]), z.tuple([z.string(), comparison, operand])], {
     error: 'expected [parameter] or [parameter, comparison, value]',
@@ -75,7 +77,9 @@ const event = fields({
   at: z.number().min(0).max(1).describe('Normalised, from 0 to 1.'),
   name: z.string().describe('What listeners are told.'),
   argument: optional(
-    z.union([z.string(), z.number(), z.boolean()], { error: 'expected a string, a number, true or false' }),
+    z.union([z.string().describe('Any text.'), z.number(), z.boolean()], {
+      error: 'expected a string, a number, true or false',
+    }),
     'Passed on to listeners.',
   ),
 }).meta({ id: 'event', description: 'A named moment, reported once a pass.' });
@@ -141,6 +145,7 @@ const state = fields({
   cycleOffset: optional(amount, 'Normalised shift of a looping motion.'),
   cycleOffsetParameter: optional(z.string(), 'A float or int that is added to cycleOffset.'),
   transitions: optional(z.array(transition), "Tried in order, after Any State's."),
+  states: optional(z.never(), 'Makes it a sub-machine.'),
 }).meta({ id: 'state', description: 'A state that plays a clip, a blend tree or nothing.' });
 
 const states = z.array(z.union([state, z.lazy((): z.ZodType<SubMachine> => subMachine)])) satisfies z.ZodType<

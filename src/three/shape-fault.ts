@@ -21,11 +21,14 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
 
 type Issue = z.core.$ZodIssue;
 
-/** How badly a union's branch fits. A fault in the value itself counts for more than one deep inside it. */
+/** How badly a union's branch fits: worst if it is for another kind of value, as a state is for a sub-machine. */
 function misfit(issues: readonly Issue[]): number {
-  const own = issues.filter((issue) => issue.path.length === 0);
-  const foreign = own.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : ['', '', '']));
-  return foreign.length + (foreign.includes('states') ? 100 : 0) + (own.length < issues.length ? 0.5 : 0);
+  const costs = issues.map((issue): number => {
+    if (issue.code === 'invalid_type' && issue.expected === 'never') return 3;
+    if (issue.path.length === 0) return issue.code === 'unrecognized_keys' ? 0 : 2;
+    return issue.path.length === 1 && issue.path[0] === 'states' ? 1 : 0;
+  });
+  return costs.reduce((a, b) => Math.max(a, b), 0);
 }
 
 function explain(issues: readonly Issue[], path: readonly PropertyKey[]): ShapeFault {

@@ -1,0 +1,160 @@
+// 200 characters on Animators against the same 200 on bare AnimationMixers, with the same clips, times and weights.
+// Run: npx tsx bench/animator.ts [character.glb idle-clip run-clip]
+import { readFileSync } from 'node:fs';
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { Animator, type Controller } from 'framechart/three';
+import { type AnimationClip, AnimationMixer, type Object3D, Texture } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { createKnight, knightClips } from '../src/demo/knight/index.js';
+
+const CHARACTERS = 200;
+const FRAMES = 30;
+const ROUNDS = 15;
+const STEP = 1 / 60;
+const TARGET = 1.25;
+
+interface Cast {
+  make(): Object3D;
+  clips: AnimationClip[];
+}
+
+interface Troupe {
+  models: Object3D[];
+  frame(): void;
+}
+
+async function loadCast([path, ...names]: string[]): Promise<Cast> {
+  const pick = (all: readonly AnimationClip[], wanted: string[]): AnimationClip[] =>
+    wanted.map((name) => {
+      const clip = all.find((each) => each.name === name);
+      if (!clip) throw new Error(`There is no clip "${name}". Name two of: ${all.map((each) => each.name).join(', ')}`);
+      return clip;
+    });
+  if (!path) return { make: () => createKnight('hero'), clips: pick(knightClips, ['Idle', 'Run']) };
+  const loader = new GLTFLoader().register(() => ({ name: 'blank', loadTexture: async () => new Texture() }));
+  const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
+  return { make: () => clone(scene), clips: pick(animations, [names[0] ?? 'Idle', names[1] ?? 'Run']) };
+}
+
+/** Like a game's, it has transitions to poll and parameters that are set on every frame. */
+function controllerFor([idle, run]: AnimationClip[]): Controller {
+  const children = [idle, run].map(({ name }, at) => ({ clip: name, at }));
+  return {
+    version: 1,
+    parameters: { speed: { type: 'float' }, attack: { type: 'trigger', buffer: 0.15 }, dead: { type: 'bool' } },
+    layers: [
+      {
+        name: 'Base',
+        anyState: [{ to: 'Other', when: [['dead']] }],
+        states: [
+          {
+            name: 'Move',
+            blend: { type: '1d', parameter: 'speed', children },
+            transitions: [
+              { to: 'Other', when: [['attack']], exitTime: 0.5 },
+              { to: 'Other', when: [['speed', '>', 2]] },
+            ],
+          },
+          { name: 'Other', clip: idle.name },
+        ],
+      },
+    ],
+  };
+}
+
+function animators({ make, clips }: Cast, weight: number): Troupe {
+  const models = Array.from({ length: CHARACTERS }, make);
+  const controller = controllerFor(clips);
+  const all = models.map((model) => new Animator(model, clips, controller));
+  for (const [i, animator] of all.entries()) animator.play('Move', { time: i / CHARACTERS });
+  const frame = (): void => {
+    for (let i = 0; i < CHARACTERS; i++) {
+      all[i].setFloat('speed', weight);
+      all[i].update(STEP);
+    }
+  };
+  return { models, frame };
+}
+
+function mixers({ make, clips }: Cast, weight: number): Troupe {
+  const models = Array.from({ length: CHARACTERS }, make);
+  const weights = [1 - weight, weight];
+  const length = clips[0].duration * weights[0] + clips[1].duration * weights[1];
+  const all = models.map((model, i) => {
+    const mixer = new AnimationMixer(model);
+    for (const [c, clip] of clips.entries()) {
+      if (weights[c] === 0) continue;
+      mixer.clipAction(clip).setDuration(length).setEffectiveWeight(weights[c]).play().time =
+        (clip.duration * i) / CHARACTERS;
+    }
+    return mixer;
+  });
+  const frame = (): void => {
+    for (let i = 0; i < CHARACTERS; i++) all[i].update(STEP);
+  };
+  return { models, frame };
+}
+
+function millisecondsAFrame({ frame }: Troupe): number {
+  const start = performance.now();
+  for (let i = 0; i < FRAMES; i++) frame();
+  return (performance.now() - start) / FRAMES;
+}
+
+function bytesAFrame({ frame }: Troupe): number {
+  const frames = 200;
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  for (let i = 0; i < frames; i++) frame();
+  let bytes = getHeapStatistics().used_heap_size - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return Math.round(bytes / frames);
+}
+
+/** The race counts only if both sides end in the same pose. */
+function checkSamePose(ours: Troupe, theirs: Troupe): void {
+  const numbers = (model: Object3D): number[] => {
+    const all: number[] = [];
+    model.updateMatrixWorld(true);
+    model.traverse((node) => all.push(...node.matrixWorld.elements));
+    return all;
+  };
+  for (const [i, model] of ours.models.entries()) {
+    const expected = numbers(theirs.models[i]);
+    if (!numbers(model).every((value, j) => Math.abs(value - expected[j]) < 1e-3)) {
+      throw new Error(`Character ${i} is not in the pose that its mixer gives.`);
+    }
+  }
+}
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+const cast = await loadCast(process.argv.slice(2));
+console.log(
+  `${CHARACTERS} characters, ${cast.clips[1].tracks.length} tracks a clip; medians of ${ROUNDS} alternating rounds\n`,
+);
+console.log(
+  '| Playing | Animator, ms a frame | Mixer, ms a frame | Ratio | Animator, bytes a frame | Mixer, bytes a frame |',
+);
+console.log('|---|---|---|---|---|---|');
+for (const [name, weight] of [
+  ['One clip', 1],
+  ['Two clips blended', 0.4],
+] as const) {
+  const sides = [animators(cast, weight), mixers(cast, weight)];
+  for (let i = 0; i < 5; i++) sides.forEach(millisecondsAFrame);
+  const rounds = Array.from({ length: ROUNDS }, () => sides.map(millisecondsAFrame));
+  const times = sides.map((_, side) => median(rounds.map((round) => round[side])).toFixed(2));
+  const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
+  const bytes = sides.map(bytesAFrame);
+  checkSamePose(sides[0], sides[1]);
+  console.log(`| ${[name, ...times, ratio.toFixed(2), ...bytes].join(' | ')} |`);
+  if (ratio > TARGET) {
+    console.error(`${name}: the ratio is above the target of ${TARGET}.`);
+    process.exitCode = 1;
+  }
+}
