@@ -13,6 +13,6 @@ server.receive(30, { move: 0, attack: false });
 while (server.now < 80) server.tick();
 report('Tick 80 as guessed');
 
-// The player struck first, during the wind-up, but the packet is half a second late.
-server.receive(65, { move: 0, attack: true });
+// The player struck first, during the wind-up, but the packet is 0.4 s late.
+server.receive(68, { move: 0, attack: true });
 report('Tick 80 after rollback');

@@ -118,7 +118,7 @@ export const enemyMachine = setup({
           },
         },
         circle: { id: 'circle', meta: { onStay: 'circle' }, after: { 800: 'chase' } },
-        stagger: { entry: 'reel', after: { 600: 'chase' } },
+        stagger: { entry: 'reel', after: { 500: 'chase' } },
         flee: { entry: 'panic', meta: { onStay: 'retreat' }, after: { 1600: 'chase' } },
       },
     },

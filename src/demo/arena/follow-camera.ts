@@ -1,7 +1,7 @@
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three';
 import type { Fight } from './sim/fight.js';
 
-const OFFSET = new Vector3(0, 5.6, 8.4);
+const OFFSET = new Vector3(0, 6.2, 9.3);
 const STILL = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** Follows the hero from the south. It stands back to show where the enemies are, and closes in for a fight. */
@@ -23,17 +23,20 @@ export class FollowCamera {
   update(fight: Fight, hero: Vector3, seconds: number): void {
     const { camera, focus, wanted } = this;
     let nearest = Number.POSITIVE_INFINITY;
+    let weights = 0;
     wanted.set(0, 0, 0);
     for (const enemy of fight.enemies) {
       if (!enemy.standing) continue;
       nearest = Math.min(nearest, enemy.heroDistance);
-      wanted.x += enemy.x - hero.x;
-      wanted.z += enemy.z - hero.z;
+      const weight = 1 / (1 + enemy.heroDistance ** 2);
+      wanted.x += (enemy.x - hero.x) * weight;
+      wanted.z += (enemy.z - hero.z) * weight;
+      weights += weight;
     }
     const far = Number.isFinite(nearest) ? MathUtils.smoothstep(nearest, 3, 9) : 0;
-    wanted.multiplyScalar(0.3 / Math.max(1, fight.enemiesLeft)).clampLength(0, 2);
+    wanted.multiplyScalar(0.25 / (weights || 1)).clampLength(0, 2);
     focus.lerp(wanted.add(hero), 1 - Math.exp(-6 * seconds));
-    this.distance = MathUtils.damp(this.distance, 1.05 + 0.3 * far, 2, seconds);
+    this.distance = MathUtils.damp(this.distance, 1 + 0.35 * far, 2, seconds);
     this.tremor = MathUtils.damp(this.tremor, 0, 10, seconds);
 
     const narrow = Math.max(1, 1.15 / camera.aspect) ** 0.7;

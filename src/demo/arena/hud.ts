@@ -12,9 +12,9 @@ const KEYS = [
 ];
 
 const TIPS = [
-  'Attack twice for a combo. Raise the shield just before a blow to parry it.',
+  'Step into a guard’s circle to start. Attack twice for a combo.',
   'No shield stops a brute’s purple slam: jump it, or get clear.',
-  'The skill hits all around you, and nothing hurts you while it lasts.',
+  'Raise the shield just before a blow to parry. The skill hits all around you.',
 ];
 
 /** The path of every active leaf. */
@@ -98,8 +98,7 @@ export class Hud {
       enemiesLeft === 0 ? 'Cleared' : `${enemiesLeft} ${enemiesLeft === 1 ? 'enemy' : 'enemies'} left`,
     );
     const calm = phase === 'wave' && enemies.every((enemy) => !enemy.standing || enemy.chart.matches('alive.patrol'));
-    const approach = wave === 1 ? 'Step into a guard’s circle to start the fight. ' : '';
-    setText(this.tip, calm ? approach + TIPS[wave - 1] : phase === 'rest' ? 'Catch your breath. More are coming.' : '');
+    setText(this.tip, calm ? TIPS[wave - 1] : phase === 'rest' ? 'Catch your breath. More are coming.' : '');
     setText(this.outcome, phase === 'won' ? 'Victory' : phase === 'lost' ? 'Defeat' : '');
     const playing = phase !== 'won' && phase !== 'lost';
     if (this.banner.hidden !== playing) this.banner.hidden = playing;

@@ -3,7 +3,9 @@ const SLOW = 60;
 const TOO_SHARP = 28;
 const VERY_SLOW = 300;
 const SAMPLES = 5;
-const LEAST_RATIO = 0.6;
+const LEAST_RATIO = 0.7;
+/** About the time from the start of a move to its peak. */
+const LINGER = 250;
 
 /**
  * Decides when to draw and how finely. Software WebGL blocks the page for the whole of a picture, so after a slow one
@@ -14,6 +16,7 @@ export class Pacer {
   ratio: number;
   private drawnAt: number | undefined;
   private restUntil = 0;
+  private mayLinger = false;
   private costs: number[] = [];
 
   constructor(deviceRatio: number) {
@@ -26,11 +29,18 @@ export class Pacer {
       const cost = now - this.drawnAt;
       // A hidden tab is not a slow one.
       if (cost > SLOW) this.restUntil = now + Math.min(cost, VERY_SLOW);
+      this.mayLinger = cost > LINGER / 2;
       this.measure(cost);
     }
     const draws = wanted && now >= this.restUntil;
     this.drawnAt = draws ? now : undefined;
     return draws;
+  }
+
+  /** A move has begun. Where pictures are few, the next one waits for its peak and does not block its start. */
+  linger(now: number): void {
+    if (this.mayLinger) this.restUntil = Math.max(this.restUntil, now + LINGER);
+    this.mayLinger = false;
   }
 
   private measure(cost: number): void {

@@ -25,6 +25,7 @@ export class Picture {
   /** The moment last drawn, in steps. -Infinity makes the camera cut. */
   private shown = Number.NEGATIVE_INFINITY;
   private stale = true;
+  private move = '';
 
   constructor(
     private readonly stage: Stage,
@@ -80,6 +81,9 @@ export class Picture {
     const height = Math.max(1, renderer.domElement.clientHeight);
     const moment = session.step - 1 + alpha;
     const resized = renderer.getSize(size).x !== width || size.y !== height;
+    const move = session.fight.hero.chart.curState;
+    if (move !== this.move && move !== 'idle') pacer.linger(performance.now());
+    this.move = move;
     if (!pacer.draws(performance.now(), this.stale || resized || moment !== this.shown)) return;
     if (resized || renderer.getPixelRatio() !== pacer.ratio) {
       renderer.setDrawingBufferSize(width, height, pacer.ratio);

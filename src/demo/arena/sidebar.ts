@@ -59,7 +59,7 @@ export class Sidebar {
       }),
     );
     const host = element('div', { class: 'arena-panel', 'data-testid': 'panel' });
-    const hint = element('span', { class: 'muted' }, 'or click a fighter');
+    const hint = element('span', { class: 'arena-hint muted' }, 'or click a fighter');
     this.element = element(
       'aside',
       { class: 'arena-sidebar', 'aria-label': 'Live statechart' },
@@ -125,7 +125,6 @@ export class Sidebar {
       return `${who}${this.fighter && this.showsAnimator ? '-animator' : ''}.${ending}`;
     };
     return [
-      element('h3', {}, 'Export'),
       action('Stately config', 'Download a config to paste into Stately’s editor', () =>
         download(file('js'), toStatelyConfig(this.target), 'text/plain'),
       ),
@@ -133,8 +132,7 @@ export class Sidebar {
         download(file('mmd'), toMermaid(this.target), 'text/plain'),
       ),
       action('SVG', 'Download a drawing', async () => download(file('svg'), await toSvg(this.target), 'image/svg+xml')),
-      element('span', { class: 'arena-break' }),
-      element('h3', {}, 'Open in'),
+      element('span', { class: 'arena-gap' }),
       action('Stately Inspector', 'Opens Stately’s hosted page, and sends it this machine', () => this.openStately()),
       action('@xstate/inspect', 'Opens Stately’s older hosted page, and sends it this machine', () => {
         this.connections.get('xstate')?.();

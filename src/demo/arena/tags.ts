@@ -7,7 +7,7 @@ import type { Fighter } from './sim/fighter.js';
 
 const WORD_LIFE = 0.9;
 /** How far toward the picture's edge a tag may go, where the edge is 1. */
-const REACH = { x: 0.88, up: 0.62, down: -0.7 };
+const REACH = { top: 0.88, underHud: 0.55, bottom: -0.7 };
 
 function wordFor(cue: Cue, amount: number): string | undefined {
   if (cue === 'hit') return `${amount}`;
@@ -58,10 +58,9 @@ export class Tags {
         .project(camera);
       // What is behind the camera projects upside down.
       if (point.z > 1) point.set(-point.x, -9, 0);
-      const x = MathUtils.clamp(point.x, -REACH.x, REACH.x);
-      const y = MathUtils.clamp(point.y, REACH.down, 0.88);
+      const y = MathUtils.clamp(point.y, REACH.bottom, REACH.top);
       const arrow = point.x < -1 ? '← ' : point.x > 1 ? '→ ' : point.y < -1 ? '↓ ' : point.y > 1.1 ? '↑ ' : '';
-      place(tag, x, arrow ? Math.min(y, REACH.up) : y);
+      place(tag, point.x, arrow ? Math.min(y, REACH.underHud) : y);
       setText(label, arrow + (fighter.chart.matches('alive.patrol') ? 'patrol' : fighter.chart.curState));
       tag.style.setProperty('--full', `${fighter.health / fighter.maxHealth}`);
     }
@@ -78,6 +77,6 @@ export class Tags {
 }
 
 function place(target: HTMLElement, x: number, y: number): void {
-  target.style.left = `${50 + 50 * x}%`;
+  target.style.left = `clamp(46px, ${50 + 50 * x}%, 100% - 46px)`;
   target.style.top = `${50 - 50 * y}%`;
 }

@@ -57,7 +57,7 @@ export class Gamepads {
     this.down = down;
     if (changed === 0) return;
     for (const { index, button, source } of LAYOUT) {
-      if (changed & (1 << index)) buttons.set(source, button, (down & (1 << index)) !== 0, 0);
+      if (changed & (1 << index)) buttons.set(source, button, (down & (1 << index)) !== 0, Number.NEGATIVE_INFINITY);
     }
   }
 }

@@ -17,6 +17,8 @@ const KEYS = new Map<string, Button>([
   ['KeyR', 'restart'],
 ]);
 
+const STEERING = new Set<Button>(['left', 'right', 'up', 'down']);
+
 const TAKES_TEXT =
   'textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio], [type=button], [type=file])';
 const TAKES_SPACE = 'button, input, select, summary, [role=button]';
@@ -46,7 +48,9 @@ export function listenToKeyboard(buttons: Buttons, signal: AbortSignal): void {
     const button = KEYS.get(event.code);
     if (!button) return;
     const forGame = !(event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event));
-    if (forGame || !down) buttons.set(event.code, button, down, event.timeStamp);
+    // After a long frame, steering counts from when it happened. A move starts now, or it could be over unseen.
+    const time = STEERING.has(button) ? event.timeStamp : performance.now();
+    if (forGame || !down) buttons.set(event.code, button, down, time);
     if (!forGame) return;
     event.preventDefault();
     event.stopPropagation();

@@ -18,8 +18,8 @@ export function createTouchControls(buttons: Buttons, stick: Stick, shown: reado
 
   const keys = shown.map((button) => {
     const key = element('div', { class: 'touch-button', role: 'button', 'data-button': button }, button);
-    followFinger(key, (event, down) => {
-      buttons.set(`touch ${button}`, button, down, event.timeStamp);
+    followFinger(key, (_, down) => {
+      buttons.set(`touch ${button}`, button, down, performance.now());
       key.classList.toggle('down', down);
     });
     return key;

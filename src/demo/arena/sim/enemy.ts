@@ -1,20 +1,20 @@
 import { Runner } from 'framechart';
-import { Animator } from 'framechart/three';
+import { Animator, type Controller } from 'framechart/three';
 import { type Enemy, enemyMachine } from '../../../../machines/enemy.js';
 import { enemyController } from '../../../../machines/enemy-animator.js';
 import type { Fight } from './fight.js';
 import { Fighter, length } from './fighter.js';
 import type { Rig } from './rig.js';
 
-/** `poise` is the least damage that staggers it. It runs once, when its health falls to `nerve`. */
+/** `poise` is the least damage that staggers it, and it rises in an assault. It runs once, when its health falls to `nerve`. */
 export const BUILDS = {
   enemy: {
-    health: 56,
+    health: 68,
     radius: 0.45,
     speed: 3.6,
     reach: 1.9,
     poise: 0,
-    nerve: 15,
+    nerve: 25,
     blow: { damage: 12, force: 5, range: 2.2, arc: 0.5, low: false },
   },
   brute: {
@@ -29,6 +29,8 @@ export const BUILDS = {
 } as const;
 
 const MOST_ATTACKERS = 2;
+/** Enough that a first slash does not stop a guard's swing, nor the skill a brute's. */
+const ASSAULT_POISE = 15;
 const STROLL_RANGE = 0.9;
 
 /** Where a wave may stand. None is on the hero's way straight across the field. */
@@ -66,7 +68,7 @@ export class EnemyFighter extends Fighter implements Enemy {
   constructor(fight: Fight, kind: keyof typeof BUILDS, rig: Rig) {
     super(fight, kind, rig, BUILDS[kind].health, BUILDS[kind].radius);
     this.build = BUILDS[kind];
-    this.animator = new Animator(rig.model, rig.clips, enemyController);
+    this.animator = new Animator<Controller>(rig.model, rig.clips, enemyController);
     this.animator.setBool('heavy', kind === 'brute');
     this.listenForBlows();
     this.chart = new Runner(enemyMachine, { owner: this });
@@ -91,7 +93,7 @@ export class EnemyFighter extends Fighter implements Enemy {
   }
 
   get shrugsOffBlow(): boolean {
-    return this.blowDamage < this.build.poise;
+    return this.blowDamage < this.build.poise + (this.assaulting ? ASSAULT_POISE : 0);
   }
 
   spawn(): void {
