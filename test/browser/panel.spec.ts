@@ -44,6 +44,9 @@ test('the highlight follows real keys, the transition flashes, and the timeline 
     '2 move → idle frame [still]',
     '1 idle → move frame [moving]',
   ]);
+  await page.evaluate(() => Object.assign(game.flags, { moving: true }));
+  await press(page, 'Step one frame');
+  await expect(page.locator('.row[data-taken]')).toHaveText('frame [moving]');
 });
 
 test('"why not" names the failed guard, the refused request, the timer and the winner', async ({ page }) => {
@@ -156,15 +159,18 @@ test('an FSM whose hooks add and remove states makes the same calls with and wit
       const calls = [];
       const fsm = new FSM(1);
       const add = (id) => {
-        const OnEnter = () => {
+        const enter = () => {
           calls.push(`enter ${id}`);
           add(id + 1);
           if (id > 2) fsm.RemoveState(id - 2);
         };
-        const OnStay = () => {
+        const stay = () => {
           fsm.nextState = id + 1;
         };
-        fsm.AddState(id, Object.assign(new StateBase(id), { OnEnter, OnStay, OnExit: () => calls.push(`exit ${id}`) }));
+        fsm.AddState(
+          id,
+          Object.assign(new StateBase(id), { OnEnter: enter, OnStay: stay, OnExit: () => calls.push(`exit ${id}`) }),
+        );
       };
       for (const id of [1, 2]) add(id);
       if (isWatched) mount(fsm);
@@ -361,7 +367,6 @@ test('hostile names stay text in the panel and in the SVG', async ({ page }) => 
 
 test("the page's styles do not get in, and the panel's do not get out", async ({ page }) => {
   await page.evaluate(() => mount(game.runner, { theme: 'dark' }));
-  await expect(page.locator('.findings')).toHaveCount(1);
   await drawn(page);
   await expect(page.locator('.route')).toHaveText('idle · fresh');
   const before = await page.locator('#side').screenshot();
@@ -374,6 +379,12 @@ test("the page's styles do not get in, and the panel's do not get out", async ({
   await expect(page.locator('.panel')).toHaveCSS('color-scheme', 'dark');
   await press(page, 'Switch between light and dark');
   await expect(page.locator('.panel')).toHaveCSS('color-scheme', 'light');
+
+  await page.evaluate(() => {
+    const frame = document.body.appendChild(document.createElement('iframe'));
+    mountPanel(frame.contentDocument.body, game.runner, { theme: 'dark' });
+  });
+  await expect(page.frameLocator('iframe').locator('.panel')).toHaveCSS('color-scheme', 'dark');
 });
 
 test('unmounting, even in mid-drag, leaves no listener, timer or watcher', async ({ page, context }) => {

@@ -8,7 +8,7 @@ const LEGIBLE = 0.66;
 const COMFORTABLE = 0.8;
 const LARGEST_FIT = 1.4;
 /** What is kept in sight around a followed state, for its labels. */
-const SURROUND = 28;
+const SURROUND = 44;
 
 function around(areas: readonly Rectangle[]): Rectangle {
   const x = Math.min(...areas.map((area) => area.x)) - SURROUND;
@@ -25,6 +25,8 @@ export class Camera {
   private content: Size = { width: 1, height: 1 };
   private subjects: readonly Rectangle[] = [];
   private dragging = false;
+  /** True while the camera moves itself. d3 would credit that to a button that the user is only holding down. */
+  private moving = false;
   private readonly behaviour = zoom<SVGSVGElement, unknown>();
   private readonly selection: Selection<SVGSVGElement, unknown, null, undefined>;
   private readonly resizes: ResizeObserver;
@@ -58,9 +60,6 @@ export class Camera {
     });
     this.resizes.observe(svg.parentElement as Element);
   }
-
-  /** True while the camera moves itself. d3 would credit that to a button that the user is only holding down. */
-  private moving = false;
 
   /** Frames a new drawing. */
   setContent(content: Size, subjects: readonly Rectangle[]): void {

@@ -7,15 +7,17 @@ const OWN_KEYS = /^(Enter| |Arrow.*|Page.*|Home|End)$/;
 
 /** The panel's place in a page: a shadow root that keeps styles apart, and that leaves the keys to the game. */
 export class Host {
-  readonly element = element('div', { 'data-framechart-panel': '' });
+  readonly element: HTMLElement;
   /** Holds the panel's parts. */
   readonly body: HTMLElement;
 
-  constructor(theme: Theme, signal: AbortSignal) {
+  constructor(page: Document, theme: Theme, signal: AbortSignal) {
+    // The page may be a frame's or a second window's, and a sheet works only in the document that made it.
+    this.element = page.adoptNode(element('div', { 'data-framechart-panel': '' }));
     const root = this.element.attachShadow({ mode: 'open' });
     // An adopted sheet gets past a Content Security Policy that forbids inline styles.
-    if (root.adoptedStyleSheets) {
-      const sheet = new CSSStyleSheet();
+    if (root.adoptedStyleSheets && page.defaultView) {
+      const sheet = new page.defaultView.CSSStyleSheet();
       sheet.replaceSync(panelStyle());
       root.adoptedStyleSheets = [sheet];
     } else {

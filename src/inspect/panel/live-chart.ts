@@ -25,6 +25,8 @@ export class LiveChart {
   readonly spots = new Map<AnyStateNode, Spot>();
   /** The active leaves, the latest entered first. */
   leaves: Spot[] = [];
+  /** The frame of the latest flash. */
+  flashedAt = -1;
   private readonly elements = new Map<Shape, SVGElement>();
   private active = new Set<Spot>();
   private readonly lit = new Map<SVGElement, number>();
@@ -58,6 +60,7 @@ export class LiveChart {
   }
 
   flash(transition: AnyTransitionDefinition): void {
+    this.flashedAt = this.probe.frame;
     for (const element of this.partsOf(transition)) {
       setAttribute(element, 'data-taken', '');
       this.lit.set(element, performance.now() + FLASH);

@@ -41,6 +41,7 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
 .title > * { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .title b { font-size: 13px; }
 .title span { color: var(--muted); font-size: 11px; }
+.route { min-height: 15px; color: var(--accent); font-weight: 600; }
 .tools, .tools span { display: flex; }
 .tools { gap: 6px; }
 .tools button { display: grid; place-items: center; width: 28px; padding: 0; border-radius: 0; margin-left: -1px; }
@@ -65,12 +66,6 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
   position: absolute; left: 8px; bottom: 8px; max-width: calc(100% - 16px); padding: 3px 8px; pointer-events: none;
   border: 1px solid var(--border); border-radius: 6px; background: var(--surface); overflow-wrap: anywhere;
 }
-.route {
-  grid-area: canvas; z-index: 1; align-self: start; justify-self: end; max-width: calc(100% - 12px); margin: 6px;
-  padding: 1px 8px; border: 1px solid var(--accent); border-radius: 10px; background: var(--active); font-weight: 600;
-  overflow: hidden; text-overflow: ellipsis; white-space: nowrap; pointer-events: none;
-}
-.route:empty { display: none; }
 ${drawingRules('.drawing', roles)}
 .drawing [data-state] { cursor: pointer; }
 .drawing .wire { pointer-events: none; }
@@ -109,7 +104,7 @@ section > :last-child { overflow: auto; padding: 2px 0; }
 section > :empty::before { content: attr(data-empty); display: block; padding: 4px 10px; color: var(--muted); }
 section li {
   --fill: 0%; display: flex; flex-wrap: wrap; gap: 0 10px; padding: 2px 10px 2px 8px; border-left: 3px solid transparent;
-  background: linear-gradient(var(--active), var(--active)) 0 0 / var(--fill) 100% no-repeat; overflow-wrap: anywhere;
+  background: linear-gradient(var(--accent), var(--accent)) 0 100% / var(--fill) 2px no-repeat; overflow-wrap: anywhere;
 }
 section li span { margin-left: auto; color: var(--muted); }
 li[data-kind=idle] b, li[data-kind=clip] b, li[data-kind=fade] b, li[data-kind=reset] b { font-weight: 400; }
@@ -129,7 +124,7 @@ li[data-kind=threw] span, li[data-kind=refused] b { color: var(--bad); }
 .findings li { display: block; margin: 3px 0; cursor: pointer; }
 
 @container (width < 340px) { header { flex-wrap: wrap; } .title { flex-basis: 100%; } }
-@container (width >= 760px) {
+@container (width >= 760px) and (aspect-ratio > 1.1) {
   .panel { grid-template: "head head" auto "layers lists" auto "canvas lists" minmax(0, 1fr) "values lists" auto / minmax(0, 1fr) clamp(300px, 28%, 420px); }
   .sections { border-top: 0; border-left: 1px solid var(--faint); }
   nav { display: none; }

@@ -58,7 +58,7 @@ export class PanelView {
   ) {
     const { signal } = this.aborter;
     const refresh = (): void => this.refresh();
-    this.host = new Host(theme, signal);
+    this.host = new Host(parent.ownerDocument, theme, signal);
     this.canvas = new Canvas(
       (spot) => this.request(spot),
       () => this.drawn(),
@@ -76,10 +76,10 @@ export class PanelView {
     const header = element(
       'header',
       {},
-      element('div', { class: 'title' }, this.name, ' ', this.clock),
+      element('div', { class: 'title' }, element('p', {}, this.name, ' ', this.clock), this.route),
       this.toolbar.element,
     );
-    this.host.body.append(header, this.layers, this.route, this.canvas.element, this.values, this.sections.element);
+    this.host.body.append(header, this.layers, this.canvas.element, this.values, this.sections.element);
     parent.append(this.host.element);
     this.interval = setInterval(refresh, REFRESH);
   }
@@ -161,6 +161,8 @@ export class PanelView {
     const chart = this.canvas.charts.find((each) => each.probe === probe);
     if (!chart) return;
     if (chart.showActive()) this.moved = chart;
+    // Nothing dims while the loop is paused, so each frame stepped through replaces the last one's flashes.
+    if (note.kind === 'reset' || (this.loop?.paused && probe.frame !== chart.flashedAt)) chart.dim(true);
     if (note.kind === 'step') for (const transition of note.transitions) chart.flash(transition);
     this.animate();
   }
