@@ -1,0 +1,178 @@
+import { spawn } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+const project = fileURLToPath(new URL('../../', import.meta.url));
+const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
+const folder = mkdtempSync(join(tmpdir(), 'framechart-cli-'));
+const read = (name) => readFileSync(join(folder, name), 'utf8');
+const write = (name, contents) => writeFileSync(join(folder, name), contents);
+
+const controller = (states, parameters = { go: { type: 'trigger' } }) =>
+  JSON.stringify({ version: 1, parameters, layers: [{ name: 'Base', states }] });
+const ring = (count) =>
+  Array.from({ length: count }, (_, i) => ({
+    name: `S${i}`,
+    transitions: [{ to: `S${(i + 1) % count}`, when: [['go']] }],
+  }));
+
+function node(args, { input = '', onData } = {}) {
+  const child = spawn(process.execPath, args, { cwd: folder });
+  const result = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      result[name] += text;
+      onData?.(child);
+    });
+  }
+  child.stdin.end(input);
+  return new Promise((resolve) => child.on('close', (status) => resolve({ ...result, status })));
+}
+
+const framechart = (line, options) => node([manifest.bin.framechart, ...line.split(' ').filter(Boolean)], options);
+
+// The package as a user without three.js or either inspector has it: built, with only its dependencies and xstate.
+beforeAll(async () => {
+  await build({
+    entryPoints: ['cli/main', 'inspect/index'].map((name) => join(project, `src/${name}.ts`)),
+    outdir: join(folder, 'dist'),
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  write('package.json', JSON.stringify(manifest));
+  mkdirSync(join(folder, 'node_modules'));
+  for (const name of ['xstate', ...Object.keys(manifest.dependencies)]) {
+    symlinkSync(join(project, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
+  }
+  cpSync(join(project, 'test/fixtures/unity'), join(folder, 'Assets'), { recursive: true });
+  write('sound.json', controller(ring(2)));
+  write('faulty.json', controller([...ring(2), { name: 'Lost\u001b' }]));
+  write('broken.json', '{\n  "version": 1,\n}');
+  write('typo.json', controller([{ name: 'Idle', transitions: [{ to: 'Idel', exitTime: 1 }] }]));
+  write('large.json', controller(ring(2000)));
+  write('throws.mjs', 'throw new Error("no window here");');
+  write(
+    'charts.mjs',
+    `import { createMachine } from 'xstate';
+     console.log('loading');
+     setInterval(() => {}, 1000);
+     export const door = createMachine({ id: 'door', initial: 'shut', states: { shut: { on: { push: 'open' } }, open: { type: 'final' } } });
+     export const trap = createMachine({ id: 'trap', entry: 'creak' });
+     export default door;`,
+  );
+});
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+describe.concurrent('the framechart command', () => {
+  test('is a Node script that gives its version and its help', async () => {
+    expect(read(manifest.bin.framechart)).toMatch(/^#!\/usr\/bin\/env node\n/);
+    expect(await framechart('--version')).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
+    expect(await framechart('graph --help')).toMatchObject({ status: 0, stdout: expect.stringContaining('Usage:') });
+  });
+
+  test('imports to standard output with warnings on standard error, taking clips from assets and a mapping', async () => {
+    const clipsOf = ({ stdout }) => [...stdout.matchAll(/"clip": "(.*)"/g)].map(([, name]) => name);
+    const bare = await framechart('import Assets/Guard.controller');
+    expect(JSON.parse(bare.stdout).layers[0].name).toBe('Base Layer');
+    expect(bare.stderr).toMatch(/^Assets\/Guard.controller: warning: /);
+    const whole = await framechart('import Assets/Guard.controller --assets Assets');
+    expect(whole.stderr.length).toBeLessThan(bare.stderr.length);
+    const [first, second] = new Set(clipsOf(whole));
+    write('clips.json', JSON.stringify({ [first]: 'one' }));
+    const mapped = await framechart(
+      `import Assets/Guard.controller --assets . --clips clips.json --clip ${second}=two`,
+    );
+    expect(clipsOf(mapped)).toEqual(clipsOf(whole).map((name) => ({ [first]: 'one', [second]: 'two' })[name] ?? name));
+  });
+
+  test('replaces a file only when asked, never its input, and not after a failure', async () => {
+    write('kept.mmd', 'mine');
+    expect(await framechart('graph sound.json -o kept.mmd')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--force'),
+    });
+    expect((await framechart('graph typo.json -o kept.mmd --force')).status).toBe(2);
+    expect((await framechart('graph sound.json -o sound.json -f svg --force')).stderr).toContain('the file being read');
+    expect(read('kept.mmd')).toBe('mine');
+    expect(await framechart('graph sound.json -o kept.mmd --force')).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect(read('kept.mmd')).toMatch(/^stateDiagram-v2/);
+    expect(readdirSync(folder).filter((name) => name.endsWith('.tmp'))).toEqual([]);
+  });
+
+  test('check exits with 0 for sound files, 1 for faults, and 2 if one cannot be read', async () => {
+    const sound = await framechart('check sound.json Assets/Guard.controller');
+    expect(sound).toMatchObject({ status: 0, stdout: 'No faults in 2 charts.\n' });
+    const faulty = await framechart('check faulty.json');
+    expect(faulty.status).toBe(1);
+    expect(faulty.stdout).toContain('faulty.json: warning UNREACHABLE_STATE: Layer "Base", state "Lost\\u001b"');
+    expect(await framechart('check nowhere.json faulty.json')).toMatchObject({ status: 2, stdout: faulty.stdout });
+  });
+
+  test("checks each of a module's machines once, whatever it prints or leaves running", async () => {
+    const { status, stdout, stderr } = await framechart('check charts.mjs --json');
+    expect([status, stderr]).toEqual([1, 'loading\n']);
+    expect(JSON.parse(stdout)).toMatchObject([{ file: 'charts.mjs', export: 'trap', code: 'MISSING_IMPLEMENTATION' }]);
+  });
+
+  test('draws SVG by default, and writes a config that Node can run', async () => {
+    expect((await framechart('graph charts.mjs --export door')).stdout).toMatch(/^<svg .*>shut<.*<\/svg>\n$/s);
+    await framechart('graph Assets/Guard.controller -o made/guard.mjs');
+    expect(await node(['made/guard.mjs'])).toEqual({ status: 0, stdout: '', stderr: '' });
+  });
+
+  test("reads standard input, in the UTF-16 that Windows PowerShell's pipes write", async () => {
+    const input = Buffer.from(`\uFEFF${controller([{ name: '待机' }])}`, 'utf16le');
+    expect((await framechart('graph - -f mermaid', { input })).stdout).toContain('state "待机"');
+  });
+
+  test('gives a pipe the whole of a large result, and is silent if the reader leaves', async () => {
+    const { stdout } = await framechart('graph large.json -f stately');
+    expect(stdout.length).toBeGreaterThan(200_000);
+    expect(stdout).toMatch(/"S1999".*\}\);\n$/s);
+    const cut = await framechart('graph large.json -f stately', { onData: (child) => child.stdout.destroy() });
+    expect(cut).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  test.each([
+    ['', 'No command given'],
+    ['check sound.json --frce', "Unknown option '--frce'"],
+    ['check sound.json --out x', 'check does not take --out'],
+    ['graph sound.json -o x.png', 'Give --format svg, mermaid or stately'],
+    ['graph charts.mjs', 'Give --export one of'],
+    ['check Assets', 'Assets: cannot read it: it is a folder'],
+    ['check broken.json', 'line 3, column 1'],
+    ['check typo.json', 'Did you mean "Idle"?'],
+    ['check throws.mjs', 'running it failed: no window here'],
+    ['import sound.json -o never.json', 'it is JSON'],
+    ['import Assets/Guard.controller --assets nowhere', '--assets cannot read this folder'],
+  ])('refuses "%s" with the cause, and no stack trace', async (line, cause) => {
+    const { status, stdout, stderr } = await framechart(line);
+    expect([status, stdout, existsSync(join(folder, 'never.json'))]).toEqual([2, '', false]);
+    expect(stderr).toContain(cause);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  test('framechart/inspect loads there too', async () => {
+    const script = "console.log(Object.keys(await import('framechart/inspect')).join())";
+    expect((await node(['--input-type=module', '-e', script])).stdout).toBe(
+      'check,connectStately,connectXStateInspect,mountPanel,toMermaid,toStatelyConfig,toSvg\n',
+    );
+  });
+});
