@@ -9,7 +9,7 @@ import type { PlayerControl } from './player-control.js';
 const TILE = 2;
 /** The lawn's pattern repeats after this many tiles, so it can jump by as many unseen, and never ends. */
 const PERIOD = 6;
-const LAWN = { columns: 48, rows: 30 };
+const LAWN = { columns: 48, rows: 18 };
 
 // The original walks at 10 m/s. Only the run, played fast, keeps up with the ground at that speed.
 const CONTROLLER: Controller = {
@@ -36,21 +36,23 @@ export interface Field {
 
 /** Builds the field in `container`, or says there that WebGL is missing and returns null. */
 export function createField(container: HTMLElement): Field | null {
-  const stage = createStage(container, { shadowReach: 12, haze: [22, 48], label: 'Two knights, side by side' });
+  const stage = createStage(container, { shadowReach: 12, haze: false, label: 'Two knights, side by side' });
   if (!stage) return null;
   const lawn = new Mesh(lawnGeometry(), new MeshLambertMaterial({ vertexColors: true }));
   lawn.receiveShadow = true;
   const knights = [createKnight(), createKnight()];
   const animators = knights.map((knight) => new Animator(knight, knightClips, CONTROLLER));
   stage.scene.add(lawn, ...knights);
-  stage.camera.fov = 17;
+  // A long lens, so that the two are seen from the same side and look as alike as they are.
+  stage.camera.fov = 3.6;
+  stage.camera.near = 20;
   stage.camera.updateProjectionMatrix();
   const centre = new Vector3();
 
   return {
     draw(players: readonly PlayerControl[], deltaTime: number): void {
       // Each stands over the middle of his own half of the page.
-      const lane = Math.min(1.08 * stage.camera.aspect, 8);
+      const lane = Math.min(0.95 * stage.camera.aspect, 8);
       players.forEach(({ position, moveDir, clip }, side) => {
         const knight = knights[side];
         knight.position.set(position.right + (side ? lane : -lane), 0, -position.forward);
@@ -68,7 +70,7 @@ export function createField(container: HTMLElement): Field | null {
         .divideScalar(TILE * PERIOD)
         .round()
         .multiplyScalar(TILE * PERIOD);
-      stage.camera.position.set(centre.x, 6, centre.z + 13.5);
+      stage.camera.position.set(centre.x, 25, centre.z + 55);
       stage.camera.lookAt(centre.x, 1.1, centre.z);
       stage.focus(centre);
       stage.render();
@@ -86,7 +88,7 @@ function lawnGeometry(): BufferGeometry {
     for (let row = 0; row < LAWN.rows; row++) {
       const noise = Math.abs(Math.sin((column % PERIOD) * 12.9 + (row % PERIOD) * 78.2) * 437.5) % 1;
       const x = (column - LAWN.columns / 2) * TILE;
-      const z = (row - LAWN.rows * 0.7) * TILE;
+      const z = (row - LAWN.rows / 2 - 1) * TILE;
       const green = mix(0x5f9a48, 0x7fb256, ((column + row) % 2) * 0.6 + noise * 0.4);
       shapes.push(paint(new PlaneGeometry(TILE, TILE).rotateX(-Math.PI / 2), green).translate(x, 0, z));
       if (noise > 0.25) continue;

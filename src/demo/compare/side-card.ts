@@ -33,12 +33,7 @@ export class SideCard {
         fact('Right, forward', this.position),
         fact('Time a frame', this.time),
       ),
-      element(
-        'div',
-        { class: 'compare-pane' },
-        element('header', {}, element('h3', {}, 'Calls, newest first')),
-        this.log,
-      ),
+      element('div', { class: 'compare-pane' }, element('header', {}, element('h3', {}, 'Latest calls')), this.log),
       sourceViewer(sources),
     );
   }

@@ -1,9 +1,10 @@
 import { element } from '../element.js';
 
+const IMPORTS = /^(?:import [^;]*;\s*)+/;
 const TOKEN =
   /(\/\/.*|\/\*[\s\S]*?\*\/)|('(?:\\.|[^'\\\n])*'|`[^`]*`)|\b(?:abstract|class|const|constructor|else|enum|export|extends|for|from|function|if|import|interface|let|new|override|private|readonly|return|super|this|throw|type)\b/g;
 
-/** The text of some source files, by the name to show, with a picker. */
+/** The text of some source files, from below their imports, with a picker. */
 export function sourceViewer(files: Record<string, string>): HTMLElement {
   const picker = element(
     'select',
@@ -12,7 +13,7 @@ export function sourceViewer(files: Record<string, string>): HTMLElement {
   );
   const text = element('pre', { 'data-testid': 'source' });
   const show = (): void => {
-    text.replaceChildren(...highlight(files[picker.value]));
+    text.replaceChildren(...highlight(files[picker.value].replace(IMPORTS, '')));
     text.scrollTo(0, 0);
   };
   picker.addEventListener('change', show);

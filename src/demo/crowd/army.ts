@@ -3,7 +3,7 @@ import { ENGINES, type EngineName } from './engines.js';
 import { Recruit, type Spot } from './recruit.js';
 
 /** The most game time that one frame of logic covers. An engine that falls further behind runs in slow motion. */
-const LONGEST_STEP = 0.25;
+export const LONGEST_STEP = 0.1;
 
 /**
  * The recruits and the engine that runs them. Its work is rationed: starting machines, or a frame of logic,

@@ -18,7 +18,7 @@ import type { Army } from './army.js';
 import { Figures } from './figures.js';
 import { fieldRadius, type Spot } from './recruit.js';
 
-const GIANT_SCALE = 3.2;
+const GIANT_SCALE = 3.6;
 /** A press that moves further than this many pixels is a drag of the camera, not a click. */
 const CLICK_SLOP = 5;
 /** The pointer aims at the height of a soldier's chest, since that is where one is clicked. */
@@ -56,7 +56,7 @@ export class Battlefield {
   private readonly animator = new Animator(this.giant, knightClips, GIANT);
   private readonly ground = new Mesh(
     new CircleGeometry(1, 64).rotateX(-Math.PI / 2),
-    new MeshBasicMaterial({ color: 0x222d3a }),
+    new MeshBasicMaterial({ color: 0x3a4a44 }),
   );
   private readonly marker = new Mesh(
     new ConeGeometry(0.5, 1.3, 4).rotateX(Math.PI).translate(0, 0.65, 0),
@@ -83,7 +83,8 @@ export class Battlefield {
     const canvas = stage.renderer.domElement;
     this.figures = new Figures(capacity);
     this.giant.scale.setScalar(GIANT_SCALE);
-    this.giant.flash(0.035, 0xffd0b0);
+    // A dark figure on a dark field needs more light than the arena's.
+    this.giant.mesh.material.color.setScalar(2.2);
     stage.scene.background = new Color(0x0e1219);
     stage.scene.add(this.ground, this.figures, this.giant, this.marker);
     Object.assign(stage.camera, { near: 2, far: 1200 }).updateProjectionMatrix();
@@ -108,6 +109,15 @@ export class Battlefield {
       // A finger leaves as soon as it lifts; the giant should still go where it tapped.
       if (event.pointerType !== 'touch') this.pointer = undefined;
     });
+  }
+
+  /** Whether the processor does the drawing, for want of a graphics card. */
+  get drawnInSoftware(): boolean {
+    const gl = this.stage.renderer.getContext();
+    const info = gl.getExtension('WEBGL_debug_renderer_info');
+    return /swiftshader|llvmpipe|software|basic render/i.test(
+      gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+    );
   }
 
   /** The spot under the pointer, if it is over the field. */
@@ -156,7 +166,7 @@ export class Battlefield {
     this.framed = size;
     this.ground.scale.setScalar(radius);
     this.controls.target.set(0, 0, 0);
-    this.stage.camera.position.set(0, 0.55, 1).multiplyScalar(radius * 0.8 + 26);
+    this.stage.camera.position.set(0, 0.7, 1).multiplyScalar(radius * 0.55 + 36);
     this.controls.update();
   }
 }

@@ -8,11 +8,17 @@ import { Doing } from './recruit.js';
 /** The sizes that the slider offers. */
 export const SIZES = { min: 500, max: 50_000, step: 500 };
 
-/** A mean over many frames sees through the browser's coarse clock, which a median would not. */
 const FRAMES_AVERAGED = 30;
 
 const grouped = new Intl.NumberFormat('en').format;
 const swatch = (colour: string): HTMLElement => element('i', { class: 'crowd-swatch', style: `background:${colour}` });
+
+/** The mean of the middle half. It ignores warm-up and stalls as a median would, and sees through a coarse clock better. */
+function middleMean(times: number[]): number {
+  const quarter = times.length >> 2;
+  const middle = times.toSorted((a, b) => a - b).slice(quarter, times.length - quarter);
+  return middle.reduce((sum, time) => sum + time) / middle.length;
+}
 
 /** The controls and read-outs of an army: its size, its engine, each engine's time, and a legend of its states. */
 export class Dashboard {
@@ -66,7 +72,7 @@ export class Dashboard {
     const { engineName } = this.army;
     this.plot.add(milliseconds, ENGINES[engineName].colour);
     if (this.latest.push(milliseconds) > FRAMES_AVERAGED) this.latest.shift();
-    const mean = this.latest.reduce((sum, time) => sum + time) / this.latest.length;
+    const mean = middleMean(this.latest);
     const readout = this.engines.get(engineName)?.time;
     if (readout) setText(readout, `${mean.toFixed(mean < 1 ? 2 : mean < 10 ? 1 : 0)} ms`);
   }

@@ -16,12 +16,12 @@ import { Doing, type Recruit } from './recruit.js';
 
 /** How each state looks: its colour, and its motion as strides a second, leg swing, forward lean and hop. */
 export const APPEARANCES: Record<keyof typeof Doing, { colour: string; motion: [number, number, number, number] }> = {
-  idle: { colour: '#7f93b8', motion: [0.4, 0, 0, 0.02] },
-  wander: { colour: '#3f8cff', motion: [1.5, 0.55, 0.08, 0.05] },
-  watch: { colour: '#ffd84a', motion: [0.8, 0, -0.16, 0.02] },
-  taunt: { colour: '#d873ff', motion: [1.3, 0.25, -0.1, 0.6] },
-  flee: { colour: '#ff4a3d', motion: [3.2, 1, 0.4, 0.16] },
-  rest: { colour: '#3fe0b5', motion: [0.9, 0, -1.25, 0.04] },
+  idle: { colour: '#66759a', motion: [0.4, 0, 0, 0.02] },
+  wander: { colour: '#2f7df0', motion: [1.5, 0.55, 0.08, 0.05] },
+  watch: { colour: '#ffd21f', motion: [0.8, 0, -0.16, 0.02] },
+  taunt: { colour: '#d24dff', motion: [1.3, 0.25, -0.1, 0.6] },
+  flee: { colour: '#ff3524', motion: [3.2, 1, 0.4, 0.16] },
+  rest: { colour: '#22e6b0', motion: [0.9, 0, -1.25, 0.04] },
 };
 
 // The figures are posed and lit here, so that the processor's only work for each is to write four numbers.
@@ -106,8 +106,8 @@ function figure(): InstancedBufferGeometry {
           [1.42, 0.32],
           [1.68, 0],
         ]),
-        0.7,
-        1.15,
+        0.92,
+        1.1,
       ),
       part(new PlaneGeometry(0.34, 0.11).translate(0, 1.27, 0.235), 0, 0.02),
       part(
@@ -136,8 +136,8 @@ function figure(): InstancedBufferGeometry {
         ])
           .rotateX(0.2)
           .translate(-0.43, 0, 0),
-        0,
-        1.1,
+        0.3,
+        0.8,
       ),
     ]),
   );

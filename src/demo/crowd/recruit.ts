@@ -16,12 +16,12 @@ export interface Spot {
   z: number;
 }
 
-const SIGHT = 15;
+const SIGHT = 16;
 const CLOSE = 6.5;
 const SAFE = 9;
 const STROLL_SPEED = 2;
 const RUN_SPEED = 8;
-const SPACING = 0.68;
+const SPACING = 0.74;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** The radius of the field that this many recruits fill. */
@@ -32,14 +32,14 @@ export function fieldRadius(count: number): number {
 /** One soldier's body and senses. Every engine drives the same class, so they differ only in how they decide. */
 export class Recruit implements Soldier {
   doing = Doing.idle;
-  x = 0.5;
-  z = 0.5;
+  x = 0;
+  z = 0;
   /** The way he faces, as a vector of any length. */
-  facingX = 0.5;
-  facingZ = 0.5;
-  private goalX = 0.5;
-  private goalZ = 0.5;
-  private waitLeft = 0.5;
+  facingX = 0;
+  facingZ = 0;
+  private goalX = 0;
+  private goalZ = 0;
+  private waitLeft = 0;
   private seed: number;
   private readonly homeX: number;
   private readonly homeZ: number;

@@ -116,8 +116,9 @@ export const run = cycle(RUN.duration, (wave, phase) => ({
 /** Braced behind the shield, for as long as it is held. */
 export const defend = cycle(1.2, (wave) => ({
   hips: [0, -0.18 + 0.008 * wave(1), -0.02],
-  pelvis: [4, -22, 0],
-  chest: [8 - wave(1, 0.08), -6, 0],
+  // The twist is mostly in the chest, so the shield still faces forward when this is layered over a walk.
+  pelvis: [4, -8, 0],
+  chest: [8 - wave(1, 0.08), -20, 0],
   head: [9, -4, 0],
   handL: [0.3, 0.39 + 0.006 * wave(1, 0.15), 0.47],
   handR: [-0.6, 0.22, 0.2],
