@@ -82,6 +82,8 @@ type Listener = (event: never) => void;
 /** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
 export class Announcer {
   readonly queue: AnimatorEvent[] = [];
+  /** What users' code has thrown in this update. */
+  readonly errors: unknown[] = [];
   /** Each list is replaced, never changed, so that listeners may come and go while they are being called. */
   readonly listeners = new Map<string, readonly Listener[]>([
     ['event', []],
@@ -91,8 +93,8 @@ export class Announcer {
 
   /** Calls the listeners in order of time. If any throw, the rest still run, and the first error comes out after. */
   flush(): void {
-    if (this.queue.length === 0) return;
-    const errors: unknown[] = [];
+    const { errors } = this;
+    if (this.queue.length === 0 && errors.length === 0) return;
     for (const event of this.queue.splice(0).sort((a, b) => a.elapsed - b.elapsed)) {
       for (const listener of this.listeners.get(event.type) ?? []) {
         try {
@@ -102,6 +104,6 @@ export class Announcer {
         }
       }
     }
-    if (errors.length > 0) throw errors[0];
+    if (errors.length > 0) throw errors.splice(0)[0];
   }
 }

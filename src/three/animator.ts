@@ -3,7 +3,7 @@ import type { AnimatorLayerHandle } from '../inspect/probe-types.js';
 import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall } from '../runtime/errors.js';
 import type { AnimatorEventMap } from './animator-events.js';
 import type { Controller } from './controller.js';
-import type { Checked, ControllerJson, LayerRef, ParameterName, StateName } from './controller-names.js';
+import type { Checked, ControllerJson, Names, NamesOf } from './controller-names.js';
 import { findDotted, findState, noSuchState } from './find-state.js';
 import { type GraphNode, isWithin } from './graph.js';
 import type { LayerOutput } from './layer-output.js';
@@ -45,8 +45,11 @@ export interface CurrentState<Name extends string = string> {
 
 const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;
 
-/** Unity's Animator for three.js: it poses a model from a controller, each of whose layers is an XState machine. */
-export class Animator<const C extends ControllerJson = Controller> {
+/**
+ * Unity's Animator for three.js: it poses a model from a controller, each of whose layers is an XState machine.
+ * Given a literal controller, its methods take only that controller's names. Any animator fits the plain type `Animator`.
+ */
+export class Animator<const C extends ControllerJson = Controller, N extends Names = NamesOf<C>> {
   /** The controller that it was made with. Later edits to that object do not reach the animator. */
   readonly controller: Controller;
   /** With `rootMotion`: how far the last update carried the model, in its own space. The vector is reused. */
@@ -88,7 +91,7 @@ export class Animator<const C extends ControllerJson = Controller> {
   }
 
   /** Sets a float. `damping` replaces the parameter's own for this value; 0 sets it at once. */
-  setFloat(name: ParameterName<C, 'float'>, value: number, damping?: number): void {
+  setFloat(name: N['float'], value: number, damping?: number): void {
     const index = this.stack.parameters.find(name, 'float');
     if (!Number.isFinite(value)) throw this.refuse(`the value for ${quote(name)}`, value, 'a finite number');
     if (damping !== undefined && !(isAmount(damping) && damping >= 0)) throw this.refuse('damping', damping, 'seconds');
@@ -96,67 +99,67 @@ export class Animator<const C extends ControllerJson = Controller> {
   }
 
   /** Sets an int. */
-  setInteger(name: ParameterName<C, 'int'>, value: number): void {
+  setInteger(name: N['int'], value: number): void {
     const index = this.stack.parameters.find(name, 'int');
     if (!Number.isSafeInteger(value)) throw this.refuse(`the value for ${quote(name)}`, value, 'a whole number');
     this.stack.parameters.values[index] = value;
   }
 
   /** Sets a bool. */
-  setBool(name: ParameterName<C, 'bool'>, value: boolean): void {
+  setBool(name: N['bool'], value: boolean): void {
     const index = this.stack.parameters.find(name, 'bool');
     if (typeof value !== 'boolean') throw this.refuse(`the value for ${quote(name)}`, value, 'true or false');
     this.stack.parameters.values[index] = value ? 1 : 0;
   }
 
   /** Sets a trigger, until a transition uses it or its `buffer` runs out. */
-  setTrigger(name: ParameterName<C, 'trigger'>): void {
+  setTrigger(name: N['trigger']): void {
     this.stack.parameters.setTrigger(this.stack.parameters.find(name, 'trigger'));
   }
 
   /** Clears a trigger that has not been used. */
-  resetTrigger(name: ParameterName<C, 'trigger'>): void {
+  resetTrigger(name: N['trigger']): void {
     this.stack.parameters.values[this.stack.parameters.find(name, 'trigger')] = 0;
   }
 
   /** A float's value now, which trails the value set if it is damped. */
-  getFloat(name: ParameterName<C, 'float'>): number {
+  getFloat(name: N['float']): number {
     return this.stack.parameters.values[this.stack.parameters.find(name, 'float')];
   }
 
   /** An int's value. */
-  getInteger(name: ParameterName<C, 'int'>): number {
+  getInteger(name: N['int']): number {
     return this.stack.parameters.values[this.stack.parameters.find(name, 'int')];
   }
 
   /** A bool's value. */
-  getBool(name: ParameterName<C, 'bool'>): boolean {
+  getBool(name: N['bool']): boolean {
     return this.stack.parameters.values[this.stack.parameters.find(name, 'bool')] !== 0;
   }
 
   /** Whether a trigger is waiting to be used. */
-  getTrigger(name: ParameterName<C, 'trigger'>): boolean {
+  getTrigger(name: N['trigger']): boolean {
     return this.stack.parameters.values[this.stack.parameters.find(name, 'trigger')] !== 0;
   }
 
   /** Sets a layer's weight, clamped from 0 to 1. The first layer always weighs 1. */
-  setLayerWeight(layer: LayerRef<C>, weight: number): void {
+  setLayerWeight(layer: number | N['layer'], weight: number): void {
     const output = this.outputOf(layer);
     if (!Number.isFinite(weight)) throw this.refuse('the weight', weight, 'a number from 0 to 1');
     if (output.layer.index > 0) output.weight = Math.max(0, Math.min(1, weight));
   }
 
   /** A layer's weight. */
-  getLayerWeight(layer: LayerRef<C>): number {
+  getLayerWeight(layer: number | N['layer']): number {
     return this.outputOf(layer).weight;
   }
 
   /** The state that a layer is in: the target, once a fade starts. */
-  current(layer: LayerRef<C> = 0): CurrentState<StateName<C>> {
+  current(layer: number | N['layer'] = 0): CurrentState<N['state']> {
     const { player } = this.outputOf(layer);
     const { state } = player.current;
     return {
-      name: (state?.name ?? '') as StateName<C>,
+      name: (state?.name ?? '') as N['state'],
       path: state?.path ?? [],
       tag: state?.tag,
       normalizedTime: normalizedTimeOf(player),
@@ -166,17 +169,17 @@ export class Animator<const C extends ControllerJson = Controller> {
   }
 
   /** A layer's running fade: the state being left, and progress from 0 to 1. */
-  fade(layer: LayerRef<C> = 0): { from: StateName<C>; progress: number } | undefined {
-    return fadeOf(this.outputOf(layer).player) as { from: StateName<C>; progress: number } | undefined;
+  fade(layer: number | N['layer'] = 0): { from: N['state']; progress: number } | undefined {
+    return fadeOf(this.outputOf(layer).player) as { from: N['state']; progress: number } | undefined;
   }
 
   /** Cuts to a state, named or by path. The one that `current()` names is left alone, unless given a time. */
-  play(state: StateName<C> | readonly string[], options?: PlayOptions<LayerRef<C>>): void {
+  play(state: N['state'] | readonly string[], options?: PlayOptions<number | N['layer']>): void {
     this.crossFade(state, 0, options);
   }
 
   /** Fades to a state over `seconds`. The one that `current()` names is left alone, unless given a time. */
-  crossFade(state: StateName<C> | readonly string[], seconds: number, options?: PlayOptions<LayerRef<C>>): void {
+  crossFade(state: N['state'] | readonly string[], seconds: number, options?: PlayOptions<number | N['layer']>): void {
     if (!(isAmount(seconds) && seconds >= 0)) throw this.refuse("the fade's length", seconds, 'seconds, 0 or more');
     if (options !== undefined && Object(options) !== options) throw this.refuse('options', options, '{ layer, time }');
     const time = options?.time;
@@ -197,7 +200,7 @@ export class Animator<const C extends ControllerJson = Controller> {
   /** Listens for clip events (`event`), or for states' `enter` and `exit`. They fire only inside `update`. */
   addEventListener<Type extends keyof AnimatorEventMap>(
     type: Type,
-    listener: (event: AnimatorEventMap<StateName<C>>[Type]) => void,
+    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
   ): void {
     const { listeners } = this.stack.announcer;
     if (this.status === 'disposed') return;
@@ -210,7 +213,7 @@ export class Animator<const C extends ControllerJson = Controller> {
   /** Stops a listener from being called, from this moment on. */
   removeEventListener<Type extends keyof AnimatorEventMap>(
     type: Type,
-    listener: (event: AnimatorEventMap<StateName<C>>[Type]) => void,
+    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
   ): void {
     const { listeners } = this.stack.announcer;
     const others = listeners.get(type)?.filter((other) => other !== listener);

@@ -1,4 +1,4 @@
-import type { Controller, Parameter } from './controller.js';
+import type { Controller } from './controller.js';
 
 /** A controller as TypeScript sees an imported JSON file, with its literals widened. It is checked when loaded. */
 export interface ControllerJson {
@@ -9,41 +9,47 @@ export interface ControllerJson {
 /** Holds a literal controller to the format's types, and lets a widened one through. */
 export type Checked<C extends ControllerJson> = C & (number extends C['version'] ? unknown : Controller);
 
-type IsAny<T> = 0 extends 1 & T ? true : false;
+/** The names that an Animator's methods take. */
+export interface Names {
+  float: string;
+  int: string;
+  bool: string;
+  trigger: string;
+  state: string;
+  layer: string;
+}
 
-/** The names of a controller's parameters of one type; any string unless the controller is a literal. */
-export type ParameterName<C, Type extends Parameter['type']> =
-  IsAny<C> extends true
-    ? string
-    : C extends { readonly parameters?: infer P }
-      ? string extends keyof NonNullable<P>
-        ? string
-        : {
-            [Name in keyof P & string]: P[Name] extends { readonly type: infer T }
-              ? Type extends T
-                ? Name
-                : never
-              : never;
-          }[keyof P & string]
-      : ControllerJson extends C
-        ? string
-        : never;
+type OfType<Parameters, Type> = {
+  [Name in keyof Parameters]: Parameters[Name] extends { readonly type: infer T }
+    ? Type extends T
+      ? Name
+      : never
+    : never;
+}[keyof Parameters] &
+  string;
 
-type NamesIn<Holder, Depth extends unknown[] = []> = Depth['length'] extends 8
+type ParameterNames<C, Type> = C extends { readonly parameters?: infer Parameters }
+  ? OfType<NonNullable<Parameters>, Type>
+  : never;
+
+type StateNames<Holder, Depth extends unknown[] = []> = Depth['length'] extends 8
   ? string
   : Holder extends { readonly states?: readonly (infer Node)[] }
     ? Node extends { readonly name: infer Name extends string }
       ? string extends Name
         ? string
-        : Name | (Node extends { readonly states: unknown } ? NamesIn<Node, [...Depth, 0]> : never)
+        : Name | (Node extends { readonly states: unknown } ? StateNames<Node, [...Depth, 0]> : never)
       : never
     : never;
 
-/** The names of a controller's states and sub-machines; any string unless the controller is a literal. */
-export type StateName<C extends ControllerJson> =
-  IsAny<C> extends true ? string : number extends C['version'] ? string : NamesIn<C['layers'][number]> & string;
-
-/** A layer's index or name. */
-export type LayerRef<C extends ControllerJson> =
-  | number
-  | (IsAny<C> extends true ? string : C['layers'][number] extends { readonly name: infer N } ? N & string : string);
+/** A literal controller's own names, and any string for a controller that was loaded or built. */
+export type NamesOf<C extends ControllerJson> = number extends C['version']
+  ? Names
+  : {
+      float: ParameterNames<C, 'float'>;
+      int: ParameterNames<C, 'int'>;
+      bool: ParameterNames<C, 'bool'>;
+      trigger: ParameterNames<C, 'trigger'>;
+      state: StateNames<C['layers'][number]> & string;
+      layer: C['layers'][number] extends { readonly name: infer Name extends string } ? Name : string;
+    };

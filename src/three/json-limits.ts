@@ -6,6 +6,7 @@ export const LIMITS = {
   depth: 128,
   /** Objects, arrays, numbers and strings in all. */
   values: 2_000_000,
+  /** States and sub-machines in all layers. */
   states: 20_000,
   layers: 1000,
   /** Children of one blend tree. */

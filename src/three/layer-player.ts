@@ -221,7 +221,12 @@ export class LayerPlayer implements LayerOwner {
   private poll(): void {
     const seconds = Math.min(this.unpolled, 600);
     this.unpolled = 0;
-    this.runner.FSMRun(seconds);
+    try {
+      this.runner.FSMRun(seconds);
+    } catch (error) {
+      // An inspector's error must not leave the update half done.
+      this.announcer.errors.push(error);
+    }
     this.announce();
   }
 

@@ -4,6 +4,7 @@ import type { GraphNode } from './graph.js';
 import type { LayerOutput } from './layer-output.js';
 import type { LayerPlayer } from './layer-player.js';
 import type { LayerStack } from './layer-stack.js';
+import { SAME_POINT } from './playhead.js';
 
 /** Seconds that a fade asked for from an inspector takes. */
 const REQUEST_FADE = 0.2;
@@ -11,7 +12,10 @@ const REQUEST_FADE = 0.2;
 /** The normalised time that a layer reports: its time parameter's value, where the state has one. */
 export function normalizedTimeOf({ current }: LayerPlayer): number {
   if (!current.state) return 0;
-  return current.state.timeParameter < 0 ? current.time : current.position;
+  if (current.state.timeParameter >= 0) return current.position;
+  // Games ask `normalizedTime >= 1`, which must hold on the frame in which an exit time of 1 does.
+  const whole = Math.round(current.time) + 0;
+  return Math.abs(current.time - whole) <= SAME_POINT ? whole : current.time;
 }
 
 /** The running fade of a layer: the name of the state being left, and progress from 0 to 1. */

@@ -66,7 +66,8 @@ export class Mix {
       const { motion, weight, children, shares, length } = parts[i];
       if (motion.tree && children.length > 0) {
         if (weight > 0) blendWeights(motion.tree, values, shares);
-        for (let j = 0; j < children.length; j++) children[j].weight = Math.min(weight * shares[j], 1e9);
+        for (let j = 0; j < children.length; j++)
+          children[j].weight = weight > 0 ? Math.min(weight * shares[j], 1e9) : 0;
       } else {
         total += weight;
         if (length > 0) timed += weight;

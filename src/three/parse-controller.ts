@@ -66,7 +66,7 @@ function readGraph(controller: Controller): Graph {
     const { sync } = definition;
     const source = sync ? syncSource(controller.layers, index, sync, sites[index]) : index;
     const chart = charts[source];
-    states += chart.states.length;
+    for (const namesakes of chart.byName.values()) states += namesakes.length;
     if (states > LIMITS.states) throw limitExceeded(title, LIMITS.states, 'states');
     const motions = sync ? syncedMotions(chart, sync, sites[index]) : chart.states.map((state) => state.motion);
     return { index, definition, source, chart, motions };

@@ -202,6 +202,13 @@ export function planRestore(stack: LayerStack, json: unknown, title: string): St
     stack.clearTravel();
     stack.writePose();
     // Last, as these tell inspectors, who then read all the rest.
-    for (const step of machines) step();
+    for (const step of machines) {
+      try {
+        step();
+      } catch (error) {
+        stack.announcer.errors.push(error);
+      }
+    }
+    stack.announcer.flush();
   };
 }

@@ -85,11 +85,22 @@ class Target {
   }
 }
 
+function nodesByName(model: Object3D): Map<string, Set<Object3D>> {
+  const byName = new Map<string, Set<Object3D>>();
+  model.traverse((each) => {
+    for (const node of [each, ...((each as SkinnedMesh).skeleton?.bones ?? [])]) {
+      if (node.name) byName.set(node.name, (byName.get(node.name) ?? new Set<Object3D>()).add(node));
+    }
+  });
+  return byName;
+}
+
 /** One model's animated properties, and the values that they had before it was animated. */
 export class Rig {
   readonly rest: Float64Array;
   readonly targets: readonly Target[];
   private readonly written: Uint8Array;
+  private byName: Map<string, Set<Object3D>> | undefined = undefined;
 
   constructor(
     readonly model: Object3D,
@@ -103,16 +114,10 @@ export class Rig {
 
   /** The nodes with a name, as written or as three.js's loaders rewrite it. `place` starts the error if there is none. */
   nodesNamed(name: string, place: string): Object3D[] {
-    const all = new Set<Object3D>();
-    this.model.traverse((node) => {
-      all.add(node);
-      for (const bone of (node as SkinnedMesh).skeleton?.bones ?? []) all.add(bone);
-    });
-    for (const spelling of [name, PropertyBinding.sanitizeNodeName(name)]) {
-      const found = [...all].filter((node) => node.name === spelling);
-      if (found.length > 0 && spelling !== '') return found;
-    }
-    const names = [...all].map((node) => node.name).filter(Boolean);
+    this.byName ??= nodesByName(this.model);
+    const found = this.byName.get(name) ?? this.byName.get(PropertyBinding.sanitizeNodeName(name));
+    if (found) return [...found];
+    const names = this.byName.keys();
     throw new FramechartError(
       'BAD_CONTROLLER',
       `${place}: the model has no node ${quote(name)}. ${suggest(name, names)}`,

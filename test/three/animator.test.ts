@@ -173,6 +173,18 @@ describe('an inspector', () => {
     expect(animator.current().name).toBe('Ramp');
   });
 
+  it('that throws leaves no update or restore half done', () => {
+    const { animator, fire, x } = animate({ layers: ['One', 'Two'].map((name) => ({ name, ...chart })) });
+    const error = new Error('mine');
+    const saved = animator.save();
+    const [first, second] = animator[Symbol.for('framechart.layers')]();
+    first.runner.subscribe(() => {
+      throw error;
+    });
+    expect([thrown(() => fire('go')), second.runner.value, x()]).toEqual([error, 'B', 20]);
+    expect([thrown(() => animator.restore(saved)), second.runner.value, x()]).toEqual([error, 'Ramp', 0]);
+  });
+
   it('stays attached through a restore', () => {
     const { animator, fire } = animate(chart);
     const [probe] = probesOf(animator);

@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { Animator } from 'framechart/three';
-import { AnimationMixer } from 'three';
+import { AnimationMixer, Texture } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { expect, it } from 'vitest';
 import { sharedPath } from '../support/shared.js';
-import { loadModel } from './knight-model.js';
 
 const path = sharedPath('models/Knight.glb');
 
@@ -18,7 +19,8 @@ function largestGap(ours, theirs) {
 }
 
 it.skipIf(!path)('poses a real character as a mixer does, in each of its clips, the zero-length ones too', async () => {
-  const { scene, animations } = await loadModel(path);
+  const loader = new GLTFLoader().register(() => ({ name: 'blank', loadTexture: async () => new Texture() }));
+  const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
   const [ours, theirs] = [clone(scene), clone(scene)];
   const states = animations.map(({ name }) => ({ name, clip: name }));
   const animator = new Animator(ours, animations, { version: 1, layers: [{ name: 'Base', states }] });

@@ -36,6 +36,13 @@ describe('exit time', () => {
     expect(at()).toBe('Slow');
   });
 
+  it('agrees with the normalised time that current() reports', () => {
+    const extraClips = [ramp('Short', 0, 1, Math.fround(0.3))];
+    const { animator, run } = animate({ states: [state('Short')] }, { extraClips });
+    run(18);
+    expect(animator.current().normalizedTime).toBe(1);
+  });
+
   it('carries leftover time into the next state and its fade', () => {
     const { run, x } = animate(once({}, { duration: 1 }));
     run(1, 1.5);
