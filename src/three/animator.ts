@@ -75,7 +75,7 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
   }
 
   /** Takes the transitions that are due, plays `deltaTime` seconds, poses the model, and then calls the listeners. */
-  update(deltaTime = 0): void {
+  update(deltaTime: number): void {
     if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.title, deltaTime);
     if (!this.mayBegin('update')) return;
     this.status = 'stepping';
