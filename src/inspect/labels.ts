@@ -56,7 +56,11 @@ export function invokeLabel({ id, src }: AnyStateNode['invoke'][number]): string
 
 /** The text of a transition's guard: its `meta.label`, or else `guardText`. Undefined if it has no guard. */
 export function guardLabel(transition: AnyTransitionDefinition): string | undefined {
-  return transition.guard ? (labelIn(transition.meta) ?? guardText(transition.guard)) : undefined;
+  const { guard, meta, source } = transition;
+  if (!guard) return undefined;
+  // A StateMachine's guard is named after its Condition. The parameters only say where that is kept.
+  const isCondition = typeof guard === 'object' && 'OnFixedUpdate' in source.machine.implementations.actions;
+  return labelIn(meta) ?? guardText(isCondition ? guard.type : guard);
 }
 
 /** A guard in any of XState's forms: `moving`, `near(range: 2)`, `armed and not (hurt or in air.falling)`. */

@@ -35,6 +35,7 @@ test("the design's controller passes", () => {
 test.each([
   ['a state joined to nothing', [state('A', to('B', go)), state('B', home), state('C')], {}, ['warning UNREACHABLE_STATE C']],
   ['a state that only play reaches, as no fault', [state('A'), state('Hit', { to: 'Up', exitTime: 1 }), state('Up', home)], {}, ['info UNREACHABLE_STATE Hit']],
+  ['the states of a layer that never leaves its start, as no fault', [state('A'), state('B', to('C', go)), state('C')], {}, ['info UNREACHABLE_STATE B', 'info UNREACHABLE_STATE C']],
   ['a dead end', [state('A', to('B', go)), state('B')], {}, ['warning DEAD_END B']],
   ['a dead end in a sub-machine', [state('A', to('M', go)), { name: 'M', states: [state('B')] }], {}, ['warning DEAD_END M.B']],
   ['a narrower condition after a wider', [state('A', to('B', ['speed', '>', 1]), to('C', ['speed', '>=', 3], go)), state('B', home), state('C', home)], {}, ['warning HIDDEN_TRANSITION A', 'warning UNREACHABLE_STATE C']],

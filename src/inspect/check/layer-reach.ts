@@ -58,6 +58,8 @@ export function checkLayerReach(chart: Chart, dead: ReadonlySet<Link>, report: R
     ),
   );
   const playable = spread([...entryPoints]);
+  // If nothing ever leaves the start, the game must be doing the switching.
+  const isPlayedByHand = !chart.anyState.length && starts.every((state) => !state.links.length);
   const ordinary = spread(starts);
   const opening = spread(starts, (link) => !link.tests.length);
 
@@ -67,7 +69,7 @@ export function checkLayerReach(chart: Chart, dead: ReadonlySet<Link>, report: R
       report('UNREACHABLE_STATE', 'info', state, `only play() or crossFade() can reach it. ${fix}`);
     } else if (!reached.has(state) && !playable.has(state)) {
       const text = `no transition that can be taken leads here, so only play() or crossFade() can reach it. ${fix}`;
-      report('UNREACHABLE_STATE', 'warning', state, text);
+      report('UNREACHABLE_STATE', isPlayedByHand ? 'info' : 'warning', state, text);
     }
     // Any State is a way out of every state but its target, which is an ending by design.
     // So is the state where the opening sequence comes to rest.
