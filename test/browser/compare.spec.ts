@@ -1,8 +1,10 @@
 import { expect, test } from './fixtures.js';
+import { rationDrawing, redPixels } from './rationed-drawing.js';
 
 test.use({ viewport: { width: 640, height: 480 } });
 
 test('real keys take both players through the same calls to the same place', async ({ page }) => {
+  await rationDrawing(page);
   await page.goto('/#compare');
   const sides = [page.getByTestId('side-handrolled'), page.getByTestId('side-xstate')];
   const both = (id) => page.getByTestId(/^side-/).getByTestId(id);
@@ -11,11 +13,14 @@ test('real keys take both players through the same calls to the same place', asy
   await page.keyboard.down('d');
   await page.keyboard.down('w');
   await expect(both('state')).toHaveText(['move', 'move']);
-  await expect(sides[1].getByTestId('position')).toHaveText(/^[1-9][\d.]+, [1-9][\d.]+$/);
+  await expect(sides[1].getByTestId('position')).toHaveText(/^\d{2,}\.\d+, \d{2,}\.\d+$/);
   await page.keyboard.down('Space');
   await expect(both('state')).toHaveText(['jump', 'jump']);
   for (const key of ['d', 'w', 'Space']) await page.keyboard.up(key);
   await expect(both('state')).toHaveText(['idle', 'idle']);
+
+  const plumes = await redPixels(page.getByRole('img', { name: 'Two knights' }));
+  expect(Math.min(...plumes), 'ten metres on, each half of the picture still has a knight').toBeGreaterThan(50);
 
   const logs = await both('log').allTextContents();
   expect(logs[0]).toBe(logs[1]);

@@ -1,10 +1,12 @@
 import { expect, test } from './fixtures.js';
+import { rationDrawing, redPixels } from './rationed-drawing.js';
 
 test.use({ viewport: { width: 900, height: 560 } });
 
 test('the crowd flees the pointer, runs on every engine, and shows a clicked soldier in the panel', async ({
   page,
 }) => {
+  await rationDrawing(page);
   await page.goto('/#crowd');
   await page.getByRole('slider', { name: 'Soldiers', exact: true }).fill('1000');
   const counts = async () =>
@@ -25,6 +27,15 @@ test('the crowd flees the pointer, runs on every engine, and shows a clicked sol
   await expect.poll(() => page.evaluate(() => [...window.titles])).toContain(`${name}: flee`);
   const chart = page.getByTestId('crowd-panel').locator('[data-state$="flee"]').first();
   await expect(chart).toBeVisible();
+
+  let side = 1;
+  const fleeingPixels = async () => {
+    side = -side;
+    await field.hover({ position: { x: width * (0.5 + side * 0.3), y: height * 0.5 } });
+    const [left, right] = await redPixels(field);
+    return left + right;
+  };
+  await expect.poll(fleeingPixels, 'those who flee are drawn red').toBeGreaterThan(20);
 
   for (const [title, id, hasChart] of [
     ['Plain XState', 'xstate', false],

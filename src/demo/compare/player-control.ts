@@ -63,30 +63,24 @@ export class PlayerControl {
 
   constructor({ FSM, StateBase }: Library) {
     class ActIdle extends StateBase<PlayerControl> {
-      override OnEnter(): void {}
       override OnStay(): void {
         this.owner.clip = 'Idle';
       }
-      override OnExit(): void {}
     }
 
     class ActMove extends StateBase<PlayerControl> {
-      override OnEnter(): void {}
       override OnStay(deltaTime: number): void {
         const { position, moveDir, mSpeed } = this.owner;
         this.owner.clip = 'Walk';
         position.right += moveDir.right * deltaTime * mSpeed;
         position.forward += moveDir.forward * deltaTime * mSpeed;
       }
-      override OnExit(): void {}
     }
 
     class ActScream extends StateBase<PlayerControl> {
-      override OnEnter(): void {}
       override OnStay(): void {
         this.owner.clip = 'Scream';
       }
-      override OnExit(): void {}
     }
 
     this.mPlayerFSM = new FSM(PlayerState.idle);

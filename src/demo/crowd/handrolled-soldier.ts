@@ -9,8 +9,6 @@ abstract class SoldierState extends StateBase<Recruit> {
   ) {
     super(id, owner);
   }
-
-  override OnExit(): void {}
 }
 
 class Idle extends SoldierState {

@@ -14,7 +14,7 @@ export class MemberPanel {
   private target: Inspectable | undefined;
 
   constructor(private readonly loop: FrameLoop) {
-    const hint = element('span', { class: 'muted' }, 'Click another to see his chart');
+    const hint = element('span', { class: 'muted' }, 'Click any soldier');
     this.element = element(
       'aside',
       { class: 'crowd-member' },
