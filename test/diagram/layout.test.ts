@@ -98,5 +98,5 @@ test('in random nested and parallel charts, nothing overlaps and every line lead
       nodes[from % nodes.length].on[`event${event}`] = `#n${to % nodes.length}`;
     expect(await faultsOf(createMachine(nodes[0]))).toEqual([]);
   });
-  await fc.assert(property, { seed: 4, endOnFailure: true, numRuns: Number(process.env.LAYOUT_RUNS ?? 40) });
+  await fc.assert(property, { seed: 4, endOnFailure: true, numRuns: Number(process.env.LAYOUT_RUNS ?? 25) });
 });

@@ -3,16 +3,9 @@ import { mountPanel, toSvg } from 'framechart/inspect';
 import { Animator } from 'framechart/three';
 import { AnimationClip, NumberKeyframeTrack, Object3D } from 'three';
 import { createMachine } from 'xstate';
-import { isController, isMachine } from '../../../src/inspect/charts.js';
 import * as charts from '../../diagram/charts.js';
 
 const { FrameLoop, Runner } = framechart;
-
-const shipped = Object.fromEntries(
-  Object.values(import.meta.glob('../../../machines/*.ts', { eager: true }))
-    .flatMap((module) => Object.entries(module))
-    .filter(([, value]) => isMachine(value) || isController(value)),
-);
 
 /** A small game, stepped by the test. Every guard and action that runs is listed in `calls`. */
 function makeGame() {
@@ -80,13 +73,9 @@ function animate(controller) {
   );
 }
 
-/** Runs any chart, with an owner that answers every question with nothing. */
-function start(source) {
-  if (isController(source)) return animate(source);
-  return new Runner(source, { owner: new Proxy({}, { get: () => () => {} }) });
-}
-
-const side = document.querySelector('#side');
+const side = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'side' }));
+side.style.cssText = 'width: 420px; height: 100vh';
+document.body.style.margin = '0';
 const game = makeGame();
 const heard = [];
 for (const type of ['keydown', 'keyup']) {
@@ -111,8 +100,6 @@ Object.assign(window, {
   makeGame,
   mount,
   mountPanel,
-  shipped,
   side,
-  start,
   toSvg,
 });
