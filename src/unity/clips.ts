@@ -7,6 +7,9 @@ import { UniqueNames } from './unique-names.js';
 import type { UnityFile, UnityObject } from './unity-file.js';
 import type { Place, Warnings } from './warnings.js';
 
+/** The file id of a blend tree that is an asset of its own. */
+const BLEND_TREE_ASSET = '20600000';
+
 interface Clip {
   reference: Reference;
   facts: ClipFacts | undefined;
@@ -84,6 +87,10 @@ export class Clips {
     const { facts, reference } = clip;
     const warn = (message: string): void => this.#warnings.add(clip.place, `the clip ${quote(name)} ${message}`);
     const id = `${reference.guid}:${reference.fileID}`;
+    if (reference.fileID === BLEND_TREE_ASSET && !facts?.name) {
+      warn(`stands in for a blend tree that is in another file (${id}). Pass that file and its .meta as assets.`);
+      return;
+    }
     if (!facts) {
       warn(
         `${mapped ? '' : 'is named after its state, and '}is taken to loop, with no events: no .meta file was given ` +

@@ -1,5 +1,6 @@
 import { defineMappingTag, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { quote } from '../runtime/errors.js';
+import { LIMITS, limitExceeded } from '../three/json-limits.js';
 import { badFile } from './file-text.js';
 import { MAX_OBJECT_SIZE, MAX_YAML_DEPTH, tooLarge } from './limits.js';
 import { quoteNames } from './quote-names.js';
@@ -85,7 +86,9 @@ export class Fields {
 
   text(key: string): string {
     const value = this.#one(key) ?? '';
-    return typeof value === 'string' ? value : this.#refuse(key, value, 'text');
+    if (typeof value !== 'string') return this.#refuse(key, value, 'text');
+    if (value.length > LIMITS.text) throw limitExceeded(`${this.#where()}: ${key}`, LIMITS.text, 'characters');
+    return value;
   }
 
   /** May be infinite or NaN, as Unity's floats may. */

@@ -4,7 +4,7 @@ import { FramechartError } from '../runtime/errors.js';
 export const MAX_FILE_SIZE = 64 * 1024 * 1024;
 
 /** The most characters of one object that are parsed as YAML. A clip's curves are skipped, and do not count. */
-export const MAX_OBJECT_SIZE = 4 * 1024 * 1024;
+export const MAX_OBJECT_SIZE = 16 * 1024 * 1024;
 
 /** The most objects that one file may hold. */
 export const MAX_OBJECTS = 200_000;

@@ -56,9 +56,9 @@ export function layerMachine(outline: Outline, conversion: Conversion): Contents
   function onwardRoutes(machine: OutlineNode): Map<OutlineNode, Route[]> {
     const routes = new Map(machine.children.map((child): [OutlineNode, Route[]] => [child, []]));
     for (const pair of machine.object.fields.list('m_StateMachineTransitions')) {
-      conversion.spend();
       const source = outline.find(pair.reference('first'), machine.object);
       const references = pair.list('second');
+      conversion.spend(1 + references.length);
       const list = source?.object.kind === 'state machine' ? routes.get(source) : undefined;
       if (source && list) {
         const owner = { ...source, object: machine.object };

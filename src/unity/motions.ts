@@ -8,9 +8,6 @@ import type { Place } from './warnings.js';
 
 const TYPES = ['1d', 'simpleDirectional', 'freeformDirectional', 'freeformCartesian', 'direct'] as const;
 
-/** The file id of a blend tree that is an asset of its own. */
-const BLEND_TREE_ASSET = '20600000';
-
 /** Where a motion is used. */
 export interface MotionSite {
   conversion: Conversion;
@@ -33,9 +30,8 @@ export function addMotion(target: Draft<BlendChild>, reference: Reference | unde
     if (site.within.includes(object)) {
       warn(`the blend tree ${quote(object.fields.text('m_Name'))} holds itself. That child plays nothing.`);
     } else target.blend = blendTree(object, site);
-  } else if (object ? object.kind !== 'clip' : !reference.guid || reference.fileID === BLEND_TREE_ASSET) {
-    if (reference.guid) conversion.follow(reference, from, 'blend tree', place);
-    else warn(`a motion (file id ${reference.fileID}) is missing from the file, so nothing plays in its place.`);
+  } else if (object ? object.kind !== 'clip' : !reference.guid) {
+    warn(`a motion (file id ${reference.fileID}) is missing from its file, so nothing plays in its place.`);
   } else {
     const facts = conversion.clips.use(target, reference, from.file, place, site.fallback);
     if (!facts) return;

@@ -415,14 +415,15 @@ describe('blend trees', () => {
     expect(warnings).toHaveLength(2);
   });
 
-  test('a tree in another file is read from the assets, with its own file ids, and is missed aloud without them', () => {
+  test('a tree in another file is read from the assets, with its own file ids, and a clip stands in without them', () => {
     const text = oneLayer(machine(1, 'Base', [2]), state(2, 'A', [], { m_Motion: asset('b1', 20600000) }));
     const assets = {
       'Gait.asset': file(blendTree(20600000, 0, [{ m_Motion: ref(2) }]), clip('Inner', 1, false, [], 2)),
       'Gait.asset.meta': meta('b1'),
     };
     expect(convert(text, { assets }).states[0].blend.children).toEqual([{ at: 0, clip: 'Inner', loop: false }]);
-    expect(convert(text).warnings).toEqual([expect.stringMatching(/state "A": a blend tree is in another file/)]);
+    expect(convert(text).states).toEqual([{ name: 'A', clip: 'A' }]);
+    expect(convert(text).warnings).toEqual([expect.stringMatching(/state "A": .* stands in for a blend tree/)]);
   });
 });
 

@@ -169,7 +169,12 @@ describe('limits', () => {
 
   test.each([
     ['size', () => new Uint8Array(64 * 2 ** 20 + 1), /64 MiB/],
-    ["one object's size", () => oneLayer(state(2, 'x'.repeat(5 * 2 ** 20))), /4 MiB/],
+    ["one object's size", () => oneLayer(state(2, 'x'.repeat(17 * 2 ** 20))), /16 MiB/],
+    [
+      "a name's length",
+      () => oneLayer(machine(1, 'Base', [2]), state(2, 'x'.repeat(10_001))),
+      /m_Name has more than 10,000/,
+    ],
     ['the number of objects', () => '--- !u!1 &1\n'.repeat(200_001), /200,000 objects/],
     ['YAML nesting', () => oneLayer(state(2, 'A', [], { m_Position: '['.repeat(100_000) })), /32 levels/],
     ['aliases', () => oneLayer(state(2, 'A', [], laughs)), /aliases are refused/],
