@@ -86,7 +86,14 @@ function slider(
     range.value = typed.value;
     set(whole ? Math.round(typed.valueAsNumber) : typed.valueAsNumber);
   });
-  return element('div', { class: 'studio-slider' }, element('span', { title: name }, name), range, typed);
+  // Long names often differ only at the end, so they get a line of their own.
+  return element(
+    'div',
+    { class: name.length > 12 ? 'studio-slider long' : 'studio-slider' },
+    element('span', { title: name }, name),
+    range,
+    typed,
+  );
 }
 
 /** The values of each parameter at which something changes. */

@@ -37,7 +37,7 @@ export function createViewport(container: HTMLElement): Viewport | null {
   camera.position.set(2, 1.9, 4.4);
   const controls = new OrbitControls(camera, renderer.domElement);
   Object.assign(controls, { minDistance: 1, maxDistance: 10, maxPolarAngle: Math.PI / 2 });
-  controls.target.set(0, 1, 0);
+  controls.target.set(0, 1.05, 0);
   controls.update();
 
   let shown: Character | undefined;
@@ -58,7 +58,7 @@ export function createViewport(container: HTMLElement): Viewport | null {
     },
     render(): void {
       // The field of view is vertical, so a narrow view would cut off the arms.
-      const zoom = Math.min(1, container.clientWidth / container.clientHeight / 0.85) || 1;
+      const zoom = Math.min(1, container.clientWidth / container.clientHeight / 0.75) || 1;
       if (zoom !== camera.zoom) Object.assign(camera, { zoom }).updateProjectionMatrix();
       stage.render();
     },

@@ -64,7 +64,9 @@ export class Workbench {
         progress(`Starting ${file.name}`);
         // Lets the page show that before it is busy.
         await new Promise((resolve) => setTimeout(resolve));
-        this.change({ ...part, choices: new Map() });
+        // Corrections outlive an import of the same file with more of its project.
+        const again = part.loaded?.unity !== undefined && part.loaded.unity === this.work.loaded?.unity;
+        this.change(again ? part : { ...part, choices: new Map() });
       } catch (error) {
         problems.push(`${file.name} was not opened: ${(error as Error).message}`);
       }

@@ -1,0 +1,180 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { sharedPath } from '../support/shared.js';
+import { expect, test } from './fixtures.js';
+import { difference, drop, frames, openStudio, picture, rowsOf } from './studio-page.js';
+
+const OWN = 'test/fixtures/studio';
+const GUARD = 'test/fixtures/unity/Guard.controller';
+const CLIPS = readdirSync('test/fixtures/unity/Clips').map((name) => `test/fixtures/unity/Clips/${name}`);
+
+test.use({ viewport: { width: 1040, height: 560 }, deviceScaleFactor: 0.5 });
+test.beforeEach(({ page }) => openStudio(page));
+
+const press = (page, name) => page.locator('.studio-side').getByRole('button', { name, exact: true }).click();
+const tab = (page, name) => page.getByRole('tab', { name }).click();
+const problem = (page) => page.getByTestId('studio-problem');
+
+async function downloaded(page) {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
+  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
+}
+
+test('the knight runs a starter, then a Unity controller whose clips can be corrected and downloaded', async ({
+  page,
+}) => {
+  await expect(page.locator('[data-state$="Combo"]')).toBeVisible();
+  await press(page, 'attack');
+  expect(await frames(page, 1)).toBe('Attack');
+
+  await page.locator('input[type=file]').setInputFiles(GUARD);
+  await expect(page.getByTestId('studio-controller')).toHaveText('Guard.controller');
+  await tab(page, 'Warnings');
+  await expect(page.getByRole('tabpanel')).toContainText('the clip "Slash" is named after its state');
+  // Side files that come later complete the controller that is already there.
+  await drop(page, ...CLIPS);
+  await expect(page.getByRole('tabpanel').getByRole('listitem')).toHaveText([/"Combat\/Slash": a script/]);
+  await expect(page.locator('[data-state$="Thrust"]').first()).toBeVisible();
+
+  await tab(page, 'Controls');
+  await press(page, 'Attack');
+  expect(await frames(page, 1)).toBe('Combat / Slash');
+  await expect(page.getByTestId('studio-event')).toContainText('from Slash');
+  await press(page, 'Dead');
+  expect(await frames(page, 6)).toBe('倒下');
+  const lying = await picture(page);
+
+  await tab(page, 'Clips');
+  await page.getByLabel('Clip for Die').selectOption({ label: 'Idle' });
+  expect(await frames(page, 2)).toBe('倒下');
+  expect(difference(lying, await picture(page))).toBeGreaterThan(100);
+  const { name, text } = await downloaded(page);
+  expect(name).toBe('Guard.controller.json');
+  expect(JSON.parse(text).layers[0].states[1]).toMatchObject({ name: '倒下', clip: 'Idle' });
+
+  await drop(page, ['again.json', `\uFEFF${text}`]);
+  await expect(page.getByTestId('studio-controller')).toHaveText('again.json');
+  await tab(page, 'Controls');
+  await page.getByLabel('Fade to a state').selectOption({ label: 'Combat / Thrust' });
+  expect(await frames(page, 1)).toBe('Combat / Thrust');
+});
+
+test('Draco, meshopt and a .gltf with side files are decoded, drawn and driven', async ({ page }) => {
+  const models = [
+    ['g', 'puppet.draco.glb'],
+    ['r', 'puppet.meshopt.glb'],
+    ['rb', 'puppet.gltf', 'puppet.bin', 'puppet skin.png'],
+  ];
+  for (const [colour, ...names] of models) {
+    expect(await drop(page, ...names.map((name) => `${OWN}/${name}`))).toContain(`Loading ${names[0]}…`);
+    await expect(page.getByTestId('studio-model')).toHaveText(names[0]);
+    const standing = rowsOf(await picture(page), colour);
+    expect(standing.length).toBeGreaterThan(200);
+    await press(page, 'dead');
+    expect(await frames(page, 5)).toBe('Die');
+    expect(Math.min(...rowsOf(await picture(page), colour))).toBeGreaterThan(Math.min(...standing) + 12);
+  }
+  await press(page, 'dead');
+  await frames(page, 2);
+  await press(page, '<b>Bow</b>');
+  expect(await frames(page, 1)).toBe('<b>Bow</b>');
+  await tab(page, 'Meshes');
+  await page.getByLabel('Body', { exact: true }).uncheck();
+  expect(rowsOf(await picture(page), 'rb')).toEqual([]);
+});
+
+test('a bad file is explained and leaves the last good ones, and nothing that a model names is fetched', async ({
+  page,
+  baseURL,
+  problems,
+}) => {
+  await drop(page, `${OWN}/puppet.draco.glb`, GUARD);
+  const gltf = readFileSync(`${OWN}/puppet.gltf`, 'utf8');
+  const draco = readFileSync(`${OWN}/puppet.draco.glb`);
+  // This same server under another name is another origin.
+  const elsewhere = baseURL.replace('127.0.0.1', 'localhost');
+  const requests = [];
+  page.on('request', (request) => request.url().includes('puppet') && requests.push(request.url()));
+  const bad = [
+    ['cut.glb', draco.subarray(0, 2000), /cut\.glb was not opened: it is cut short/],
+    ['noise.glb', Buffer.from(draco).fill(255, draco.length - 700, draco.length), /damaged/],
+    ['text.glb', 'hello', /not a glTF file/],
+    ['alone.gltf', gltf, /needs "puppet.bin"/],
+    ['remote.gltf', gltf.replace('puppet.bin', `${elsewhere}/puppet.bin`), /nothing is downloaded/],
+    ['broken.json', '{', /not valid JSON/],
+    ['wrong.json', '{ "version": 1, "layers": [{ "name": "L", "initial": "Nowhere" }] }', /no state "Nowhere"/],
+    ['lfs.controller', 'version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],
+    ['hero.fbx', 'Kaydara', /Export it as \.glb/],
+  ];
+  for (const [name, contents, message] of bad) {
+    await drop(page, [name, contents]);
+    await expect(problem(page)).toHaveText(message);
+  }
+  // three.js logs the damaged Draco mesh itself.
+  expect(problems.splice(0)).toEqual([expect.stringContaining('DRACOLoader: Decoding failed')]);
+  await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
+  await expect(page.getByTestId('studio-controller')).toHaveText('Guard.controller');
+  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(200);
+  await press(page, 'Dead');
+  expect(await frames(page, 1)).toBe('倒下');
+
+  await drop(page, ['far.gltf', gltf.replace('puppet skin.png', `${elsewhere}/puppet.png`)], `${OWN}/puppet.bin`);
+  await expect(problem(page)).toBeHidden();
+  await tab(page, 'Warnings');
+  await expect(page.getByRole('tabpanel')).toContainText('puppet.png" was not dropped with the model');
+  await expect(page.getByRole('tabpanel')).not.toContainText('could not be decoded');
+  expect(requests).toEqual([]);
+});
+
+test('a dropped folder is searched, and a large controller is imported in a worker with progress shown', async ({
+  page,
+  context,
+}) => {
+  const session = await context.newCDPSession(page);
+  const data = { items: [], files: [resolve('test/fixtures/unity')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await session.send('Input.dispatchDragEvent', { type, x: 450, y: 300, data });
+  await expect(page.getByTestId('studio-controller')).toHaveText('Guard.controller');
+  await expect(page.getByRole('tab', { name: 'Warnings' })).toHaveText('Warnings1');
+
+  const padded = `${readFileSync(GUARD, 'utf8')}--- !u!114 &5\nMonoBehaviour:\n  data: ${'0'.repeat(2 ** 20)}\n`;
+  const [shown] = await Promise.all([drop(page, ['Large.controller', padded]), page.waitForEvent('worker')]);
+  expect(shown).toContain('Importing Large.controller…');
+  await expect(page.getByTestId('studio-controller')).toHaveText('Large.controller');
+});
+
+test('a model can be played in the Arena, and is still in the Studio afterwards', async ({ page }) => {
+  await drop(page, `${OWN}/puppet.draco.glb`);
+  await press(page, 'Play in the Arena');
+  await expect(page.locator('[data-view=arena]')).toContainText('puppet');
+  await page.getByRole('link', { name: 'Studio', exact: true }).click();
+  await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
+  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(200);
+  await press(page, 'Reset');
+  expect(rowsOf(await picture(page), 'g')).toEqual([]);
+});
+
+test('two KayKit characters are dropped and driven by their starters', async ({ page }) => {
+  const folder = sharedPath('models');
+  test.skip(!folder);
+  for (const name of ['Barbarian.meshopt.glb', 'Knight.glb']) {
+    await drop(page, `${folder}/${name}`);
+    await expect(page.getByTestId('studio-model')).toHaveText(name);
+    const { layers } = JSON.parse((await downloaded(page)).text);
+    expect(layers[0].states[0].blend.children.map(({ clip }) => clip)).toEqual(['Idle', 'Walking_A', 'Running_A']);
+    const idle = await picture(page);
+    await page.getByRole('slider', { name: 'speed' }).fill('5');
+    expect(await frames(page, 2)).toBe('Move');
+    expect(difference(idle, await picture(page))).toBeGreaterThan(200);
+    await press(page, 'attack');
+    expect(await frames(page, 2)).toBe('Attack');
+    await press(page, 'dead');
+    expect(await frames(page, 3)).toBe('Die');
+    expect(difference(idle, await picture(page))).toBeGreaterThan(300);
+  }
+  await tab(page, 'Meshes');
+  const armed = await picture(page);
+  await press(page, 'One item in each hand');
+  await expect(page.getByRole('tabpanel').getByRole('checkbox', { checked: false })).toHaveCount(5);
+  expect(difference(armed, await picture(page))).toBeGreaterThan(5);
+});
