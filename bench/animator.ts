@@ -96,10 +96,12 @@ function mixers({ make, clips }: Cast, weight: number): Troupe {
   return { models, frame };
 }
 
+/** Processor time, which other programs disturb less than they do the clock. */
 function millisecondsAFrame({ frame }: Troupe): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (let i = 0; i < FRAMES; i++) frame();
-  return (performance.now() - start) / FRAMES;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / FRAMES;
 }
 
 function bytesAFrame({ frame }: Troupe): number {

@@ -51,26 +51,8 @@ class Target {
     if (!this.accessor) buffer.length = 0;
   }
 
-  /** Writes only what differs: setting a quaternion also works out Euler angles, and a material recompiles. */
-  write(values: Float64Array): void {
-    const { vector: v, quaternion: q } = this;
-    const at = this.channel.offset;
-    if (v) {
-      if (v.x === values[at] && v.y === values[at + 1] && v.z === values[at + 2]) return;
-      v.x = values[at];
-      v.y = values[at + 1];
-      v.z = values[at + 2];
-    } else if (q) {
-      if (q.x === values[at] && q.y === values[at + 1] && q.z === values[at + 2] && q.w === values[at + 3]) return;
-      q.fromArray(values, at);
-    } else {
-      this.writeProperty(values);
-      return;
-    }
-    (this.node as Object3D).matrixWorldNeedsUpdate = true;
-  }
-
-  private writeProperty(values: Float64Array): void {
+  /** Writes a property that is not a transform, and only if it differs: setting one marks its material for an update. */
+  writeProperty(values: Float64Array): void {
     const { accessor, buffer } = this;
     if (!accessor) return;
     const { offset, size, kind, choices } = this.channel;
@@ -99,6 +81,9 @@ function nodesByName(model: Object3D): Map<string, Set<Object3D>> {
 export class Rig {
   readonly rest: Float64Array;
   readonly targets: readonly Target[];
+  private readonly channels: readonly Channel[];
+  /** The targets' vectors and quaternions in one list: with hundreds of models, each step to reach one misses the cache. */
+  private readonly transforms: readonly (Vector3 | Quaternion | undefined)[];
   private readonly written: Uint8Array;
   private byName: Map<string, Set<Object3D>> | undefined = undefined;
 
@@ -109,6 +94,8 @@ export class Rig {
     this.rest = new Float64Array(size);
     this.written = new Uint8Array(channels.length);
     this.targets = channels.map((channel) => new Target(model, channel));
+    this.channels = channels;
+    this.transforms = this.targets.map((target) => target.vector ?? target.quaternion);
     for (const target of this.targets) target.read(this.rest);
   }
 
@@ -142,18 +129,30 @@ export class Rig {
   }
 
   /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
-  write({ values, weights }: Pose): void {
-    const { targets, written } = this;
-    for (let i = 0; i < targets.length; i++) {
+  write({ values, weights }: Pick<Pose, 'values' | 'weights'>): void {
+    const { channels, transforms, written } = this;
+    for (let i = 0; i < channels.length; i++) {
       if (weights[i] === 0 && written[i] === 0) continue;
       written[i] = weights[i] === 0 ? 0 : 1;
-      targets[i].write(values);
+      const { offset: at, size } = channels[i];
+      if (!transforms[i]) {
+        this.targets[i].writeProperty(values);
+      } else if (size === 3) {
+        const vector = transforms[i] as Vector3;
+        vector.x = values[at];
+        vector.y = values[at + 1];
+        vector.z = values[at + 2];
+      } else {
+        // Setting a quaternion also works out the node's Euler angles, which costs far more than comparing.
+        const q = transforms[i] as Quaternion;
+        const same = q.x === values[at] && q.y === values[at + 1] && q.z === values[at + 2] && q.w === values[at + 3];
+        if (!same) q.fromArray(values, at);
+      }
     }
   }
 
   /** Puts back all that has been written. */
   release(): void {
-    for (const target of this.targets) if (this.written[target.channel.index]) target.write(this.rest);
-    this.written.fill(0);
+    this.write({ values: this.rest, weights: new Float64Array(this.channels.length) });
   }
 }
