@@ -82,7 +82,7 @@ describe('the hero', () => {
 
   test('acts on a press made just before it lands, but not on an old one', () => {
     for (const [wait, state] of [
-      [35, 'first'],
+      [35, 'slash'],
       [5, 'idle'],
     ]) {
       const { hero, press, play } = arena();

@@ -5,7 +5,7 @@ import { type Decal, decal, ringShape } from './decal.js';
 import { EnemyFighter } from './sim/enemy.js';
 import type { HeroFighter } from './sim/hero.js';
 
-const FLASH_STEPS = 12;
+const FLASH_STEPS = 9;
 const DANGER = 0xff2a1a;
 /** A blow that no shield stops has a colour of its own. */
 const UNBLOCKABLE = 0xb026ff;
@@ -77,7 +77,7 @@ export class Figure {
       this.costume.flash(Math.max(0, hurt) * 0.8, DANGER);
     } else if (marks) {
       const { threat, build, chart } = fighter;
-      if (hurt > 0) this.costume.flash(hurt * 0.6);
+      if (hurt > 0) this.costume.flash(hurt * 0.9, 0xff4a1a);
       else this.costume.flash(threat * 0.18, marks.zone.material.color);
       marks.sight.visible = chart.matches('alive.patrol') && Number.isFinite(fighter.heroDistance);
       marks.zone.visible = marks.edge.visible = marks.fuse.visible = threat > 0;

@@ -27,8 +27,9 @@ export class Game {
   /** Holds the fight still while the timeline is being dragged. */
   held = false;
   private restartAsked = false;
-  private stepsAhead = 0;
-  private frameStart = 0;
+  /** During an animation frame, the time that the simulation has caught up to, in milliseconds. */
+  private moment = Number.POSITIVE_INFINITY;
+  private request = 0;
 
   constructor(
     readonly session: Session,
@@ -38,12 +39,25 @@ export class Game {
       fixedStep: STEP,
       maxDelta: MAX_DELTA,
       fixedUpdate: () => this.step(),
-      render: (alpha) => {
-        this.stepsAhead = 0;
-        this.frameStart = performance.now();
-        listener.frame(this.loop.paused || this.held ? 1 : alpha);
+      render: (alpha, realDeltaTime) => {
+        // Single steps take no time, and may come by the hundred. The next frame draws them.
+        if (realDeltaTime > 0) listener.frame(this.loop.paused || this.held ? 1 : alpha);
       },
     });
+  }
+
+  /** Runs on animation frames. It advances the loop itself, because input needs to know the time of each step. */
+  start(): void {
+    let last: number | undefined;
+    const tick = (now: number): void => {
+      this.request = requestAnimationFrame(tick);
+      const seconds = Math.min(Math.max(0, now - (last ?? now)) / 1000, MAX_DELTA);
+      last = now;
+      this.moment = now - seconds * 1000;
+      this.loop.advance(seconds);
+      this.moment = Number.POSITIVE_INFINITY;
+    };
+    this.request = requestAnimationFrame(tick);
   }
 
   /** Starts the fight again, as the R key does. */
@@ -67,7 +81,7 @@ export class Game {
   }
 
   dispose(): void {
-    this.loop.stop();
+    cancelAnimationFrame(this.request);
     this.input.dispose();
     this.session.fight.dispose();
   }
@@ -91,8 +105,10 @@ export class Game {
   private read(): Controls {
     const { input, loop } = this;
     // The steps of a long frame each stand for a moment since the last frame, and hear the keys as they were then.
-    const moment = this.frameStart + ((++this.stepsAhead + 1) * STEP * 1000) / loop.timeScale;
-    input.update(STEP, loop.paused ? undefined : moment);
+    // A step of slack keeps a key that came just before this frame from waiting for the next.
+    const span = (STEP * 1000) / loop.timeScale;
+    this.moment += span;
+    input.update(STEP, this.moment + span);
     const buttons =
       (input.getButtonDown('jump') ? BUTTON.jump : 0) |
       (input.getButtonDown('attack') ? BUTTON.attack : 0) |

@@ -69,7 +69,7 @@ export function mount(root: HTMLElement): () => void {
     onSelect: (fighter) => picture?.select(fighter),
   });
   acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
-  game.loop.start();
+  game.start();
   window.arena = game;
 
   return () => {
