@@ -11,7 +11,7 @@ import { chartOf } from '../runtime/chart.js';
 import type { Configuration } from '../runtime/configuration.js';
 import { type Loaded, refuseSave } from '../runtime/load.js';
 import { stateKey } from '../runtime/state-key.js';
-import { appendTimes, FIRST_SLOT, timeSince } from '../runtime/time.js';
+import { FIRST_SLOT, timeSince } from '../runtime/time.js';
 import { machineFor, type Shape } from './classic-machine.js';
 import { placeOf, type StateMachineOptions } from './rules.js';
 
@@ -55,7 +55,7 @@ export abstract class ClassicEngine<TId, TCurrent, TRequest> extends ActorEngine
 
   /** @internal */
   constructor(title: string, { name, names }: StateMachineOptions) {
-    super(appendTimes([], STATE_SLOT + 2));
+    super(STATE_SLOT + 2);
     this.title = name ?? title;
     this.names = names;
   }
@@ -78,7 +78,7 @@ export abstract class ClassicEngine<TId, TCurrent, TRequest> extends ActorEngine
   }
 
   override get timeInState(): number {
-    return timeSince(this.times, 0, STATE_SLOT);
+    return timeSince(this.times, this.at, STATE_SLOT);
   }
 
   /** @internal Where a switch to `id` ends, now that `OnExit` has run. */
@@ -103,6 +103,12 @@ export abstract class ClassicEngine<TId, TCurrent, TRequest> extends ActorEngine
   /** @internal The event that asks for a state. */
   eventOf(id: TId): string {
     return `next.${this.keys.get(id)}`;
+  }
+
+  /** @internal Has XState take a transition out of the current state. */
+  leaveBy(call: Call, chosen: AnyTransitionDefinition[]): void {
+    call.event.timeInState = this.timeInState;
+    this.take(call, chosen, chosen[0].eventType);
   }
 
   /** @internal The chart's transition to a state, from any. */

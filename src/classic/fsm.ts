@@ -115,9 +115,10 @@ export class FSM<TOwner = unknown> extends ClassicEngine<StateId, StateId, State
     const wanted = this.switching ? this.wanted : id;
     if (this.states.has(wanted as StateId)) return wanted as StateId;
     report(unknownState(`${this.where()}, after its OnExit`, wanted, this.states.keys()));
-    this.args = undefined;
     // With the first target gone too, the state that was left is entered again.
-    return (this.states.has(id as StateId) ? id : this.id) as StateId;
+    const instead = (this.states.has(id as StateId) ? id : this.id) as StateId;
+    if (this.switching) this.nextState = instead;
+    return instead;
   }
 
   /** @internal */
@@ -145,7 +146,7 @@ export class FSM<TOwner = unknown> extends ClassicEngine<StateId, StateId, State
   private enterInitial(call: Call): void {
     const { wanted, args } = this;
     const id = this.id as StateId;
-    this.take(call, this.transitionTo(id), this.eventOf(id));
+    this.leaveBy(call, this.transitionTo(id));
     // As after any `OnEnter`, what it wrote is erased. A request from before the first frame stands.
     this.wanted = wanted;
     this.args = args;
@@ -167,7 +168,7 @@ export class FSM<TOwner = unknown> extends ClassicEngine<StateId, StateId, State
     }
     if (!chosen) return;
     this.switching = true;
-    this.take(call, chosen, this.eventOf(id));
+    this.leaveBy(call, chosen);
     this.switching = false;
     this.drain(call);
   }

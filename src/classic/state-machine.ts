@@ -33,9 +33,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     checkState(this.where(), key, state, 'OnUpdate');
     if (this.nodes.has(key)) throw duplicateState(this.where(), key);
     const node = new StateNode(key, state);
-    node.changed = () => {
-      this.stale = true;
-    };
+    node.machine = this;
     this.nodes.set(key, node);
     this.enlist(key);
     return node;
@@ -77,7 +75,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** Runs the current state's `OnFixedUpdate`. */
   FixedUpdate(deltaTime = 0): void {
-    this.fixedRun(deltaTime);
+    this.runFixed(this.openFrame('FixedUpdate', deltaTime));
   }
 
   /** @internal */
@@ -145,11 +143,10 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     if (!node) throw notStarted(this.where());
     this.frames++;
     this.advance(call);
-    const request = this.wanted as TKey | null;
-    if (request !== null || this.audience) this.hear(call, request);
+    const request = this.wanted !== null || this.audience ? this.hear(call) : null;
     const interrupt = this.firstToHold(call, this.any, true);
     if (interrupt) this.follow(call, interrupt.To, 'interrupt', this.any.indexOf(interrupt));
-    else if (request !== null && request !== node.Key && this.nodes.has(request)) this.follow(call, request, '', -1);
+    else if (request !== null) this.follow(call, request, '', -1);
     else {
       const transition = this.firstToHold(call, node.list, false);
       if (transition) this.follow(call, transition.To, 'frame', node.list.indexOf(transition));
@@ -164,15 +161,16 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     if (call.queue.length > 0) this.drain(call);
   }
 
-  /** Takes up the request, so that one written from here on waits for the next frame. */
-  private hear(call: Call, request: TKey | null): void {
+  /** Takes up the request, and returns it unless it is dropped. One written from here on waits for the next frame. */
+  private hear(call: Call): TKey | null {
+    const request = this.wanted as TKey | null;
     const isKnown = this.nodes.has(request as TKey);
     this.wanted = null;
     if (request !== null && !isKnown) call.fail(unknownState(this.where(), request, this.nodes.keys()));
     const watcher = this.audience?.watcher;
-    if (!watcher) return;
-    this.settled();
-    watcher.polling(request ?? undefined, isKnown ? this.eventOf(request as TKey) : undefined);
+    if (watcher) this.settled();
+    watcher?.polling(request ?? undefined, isKnown ? this.eventOf(request as TKey) : undefined);
+    return isKnown && request !== this.id ? request : null;
   }
 
   private firstToHold(call: Call, list: typeof this.any, isAny: boolean): Transition<TKey> | undefined {
@@ -205,7 +203,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     const isKnown = this.nodes.has(key);
     const chosen = !isKnown ? undefined : index < 0 ? this.transitionTo(key) : [this.declared(type)[index]];
     this.audience?.watcher?.polled(chosen);
-    if (chosen) this.take(call, chosen, chosen[0].eventType);
+    if (chosen) this.leaveBy(call, chosen);
     else call.fail(unknownState(this.where(), key, this.nodes.keys()));
   }
 }

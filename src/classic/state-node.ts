@@ -2,30 +2,30 @@ import type { Condition } from './condition.js';
 import type { State } from './state.js';
 import { Transition } from './transition.js';
 
-/** A set that says when it changes. */
-class WatchedSet<T> extends Set<T> {
-  readonly #changed: () => void;
+/** A node's transitions as a set. Changing it changes the node. */
+class TransitionSet<TKey> extends Set<Transition<TKey>> {
+  readonly #node: StateNode<TKey>;
 
-  constructor(changed: () => void) {
+  constructor(node: StateNode<TKey>) {
     super();
-    this.#changed = changed;
+    this.#node = node;
+    for (const transition of node.list) super.add(transition);
   }
 
-  override add(item: T): this {
-    super.add(item);
-    this.#changed();
+  override add(transition: Transition<TKey>): this {
+    this.#node.relist([...super.add(transition)]);
     return this;
   }
 
-  override delete(item: T): boolean {
-    const had = super.delete(item);
-    this.#changed();
+  override delete(transition: Transition<TKey>): boolean {
+    const had = super.delete(transition);
+    this.#node.relist([...this]);
     return had;
   }
 
   override clear(): void {
     super.clear();
-    this.#changed();
+    this.#node.relist([]);
   }
 }
 
@@ -33,23 +33,33 @@ class WatchedSet<T> extends Set<T> {
 export class StateNode<TKey = number | string, TOwner = unknown> {
   readonly Key: TKey;
   readonly State: State<TOwner>;
-  /** @internal The same as an array, which a frame walks without allocating. Replaced, never changed. */
+  /** @internal The transitions as an array, which a frame walks without allocating. Replaced, never changed. */
   list: readonly Transition<TKey>[] = [];
-  /** Tried in the order added. It may be changed while the machine runs. */
-  readonly Transitions: Set<Transition<TKey>> = new WatchedSet(() => {
-    this.list = [...this.Transitions];
-    this.changed?.();
-  });
-  /** @internal */
-  changed: (() => void) | undefined = undefined;
+  /** @internal Told when the transitions change. */
+  machine: { stale: boolean } | undefined = undefined;
+  #set: TransitionSet<TKey> | undefined;
 
   constructor(key: TKey, state: State<TOwner>) {
     this.Key = key;
     this.State = state;
   }
 
+  /** Tried in the order added. It may be changed while the machine runs. */
+  get Transitions(): Set<Transition<TKey>> {
+    this.#set ??= new TransitionSet(this);
+    return this.#set;
+  }
+
   /** Adds a transition, after those that it has. Its target may be added to the machine later. */
   AddTransition(to: TKey, condition: Condition): void {
-    this.Transitions.add(new Transition(to, condition));
+    const transition = new Transition(to, condition);
+    if (this.#set) this.#set.add(transition);
+    else this.relist(this.list.concat(transition));
+  }
+
+  /** @internal */
+  relist(list: readonly Transition<TKey>[]): void {
+    this.list = list;
+    if (this.machine) this.machine.stale = true;
   }
 }

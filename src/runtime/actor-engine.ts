@@ -17,14 +17,20 @@ import { FrameEngine } from './frame-engine.js';
 import { guardedMachine } from './guarded-machine.js';
 import type { Loaded } from './load.js';
 import type { MachineCopy } from './machine-copy.js';
+import type { Place } from './replay/step-cache.js';
+import { appendTimes } from './time.js';
 import { withoutTimers } from './timers.js';
-import { announce, discard, intercept, moveSnapshot, nodesOf } from './xstate-internals.js';
+import { announce, discard, intercept, moveSnapshot, nodesOf, onInspect } from './xstate-internals.js';
 
 /** XState's own `inspect` option. */
 export type Inspect = Observer<InspectionEvent> | ((event: InspectionEvent) => void);
 
 /** The engine behind each actor, for code that is given only an action's `self`. */
 export const engines = new WeakMap<object, object>();
+
+/** Machines that are made together tend to run together, so they keep their times side by side in memory. */
+let sharedTimes: number[] = [];
+const SHARED_TIMES_LENGTH = 512;
 
 /** A machine that runs on a real XState actor. Every step is that actor's own. */
 export abstract class ActorEngine<
@@ -34,15 +40,33 @@ export abstract class ActorEngine<
   TState = string,
   TRequest = unknown,
 > extends FrameEngine<TSnapshot, TEvent, TState, TRequest> {
+  /** @internal */
+  switchFirst = false;
+  /** @internal */
+  frames = 0;
   /** @internal Set while the actor takes a step. */
   steppingChart: Chart | undefined = undefined;
   /** @internal */
   live = undefined as unknown as AnyActor;
   /** @internal */
   inspect: Inspect | undefined = undefined;
+  /** @internal Where the last step led, and where the running one has, if they were shortcuts. */
+  place: Place | undefined = undefined;
+  /** @internal */
+  reached: Place | undefined = undefined;
+  /** @internal XState's inspectors hear of each action and microstep only from a full step. */
+  isInspected = false;
+  /** @internal */
+  chosen: AnyTransitionDefinition[] | undefined = undefined;
   private copy = undefined as unknown as MachineCopy;
   private deliver = undefined as unknown as (event: AnyEventObject) => void;
-  private chosen: AnyTransitionDefinition[] | undefined = undefined;
+
+  /** @internal */
+  constructor(timesLength: number) {
+    if (sharedTimes.length > SHARED_TIMES_LENGTH) sharedTimes = [];
+    super(sharedTimes, sharedTimes.length);
+    appendTimes(sharedTimes, timesLength);
+  }
 
   /** The XState machine that this runs. */
   get machine(): TMachine {
@@ -61,9 +85,13 @@ export abstract class ActorEngine<
   }
 
   /** @internal */
-  override lend(args: Call['args']): void {
-    args.self = this.live;
-    args.system = this.live.system;
+  frameCount(): number {
+    return this.frames;
+  }
+
+  /** @internal */
+  override countFrame(): void {
+    this.frames++;
   }
 
   /** @internal */
@@ -81,14 +109,19 @@ export abstract class ActorEngine<
   takeChosen(): AnyTransitionDefinition[] | undefined {
     const { chosen } = this;
     this.chosen = undefined;
-    return chosen;
+    return chosen?.map(this.copy.twin);
+  }
+
+  /** @internal The running step's result, if there is a quicker way to it than XState's full step. */
+  shortcut(_snapshot: AnyMachineSnapshot, _event: AnyEventObject): AnyMachineSnapshot | undefined {
+    return undefined;
   }
 
   /** @internal */
   macrostep(_call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void {
     const { chart } = this.configuration;
-    if (chosen) announce(this.live, event);
-    this.chosen = chosen?.map(this.copy.twin);
+    if (chosen && this.isInspected) announce(this.live, event);
+    this.chosen = chosen;
     this.steppingChart = chart;
     this.deliver(event);
     this.steppingChart = undefined;
@@ -134,13 +167,19 @@ export abstract class ActorEngine<
 
   private adopt(chart: Chart): void {
     const snapshot = this.current();
-    this.configuration = chart.configurationOf(snapshot);
+    this.place = this.reached;
+    this.reached = this.chosen = undefined;
+    this.configuration = this.place?.configuration ?? chart.configurationOf(snapshot);
     this.data = snapshot.context;
     if (snapshot.status !== 'active') this.running = false;
   }
 
   private connect(actor: AnyActor): void {
     engines.set(actor, this);
+    this.isInspected = !!this.inspect;
+    onInspect(actor, () => {
+      this.isInspected = true;
+    });
     actor.send = (event) => this.send(event as TEvent);
     actor.stop = () => {
       if (actor === this.live) this.stop();

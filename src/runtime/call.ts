@@ -1,4 +1,4 @@
-import type { AnyEventObject } from 'xstate';
+import type { AnyActorRef, AnyEventObject } from 'xstate';
 import type { Args } from './xstate-internals.js';
 
 /** The event of stay actions and polled guards. A class, so that its number fields are overwritten in place. */
@@ -6,6 +6,26 @@ class FrameEvent {
   type = 'frame';
   deltaTime = 0.5;
   timeInState = 0.5;
+}
+
+/** What stay actions and polled guards are given. Few read `self`, so the actor is not visited until one does. */
+class FrameArgs implements Args {
+  context = undefined as unknown as Args['context'];
+  readonly event: FrameEvent;
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.event = call.event;
+    this.#call = call;
+  }
+
+  get self(): AnyActorRef | undefined {
+    return (this.#call.subject as { live?: AnyActorRef } | undefined)?.live;
+  }
+
+  get system(): unknown {
+    return this.self?.system;
+  }
 }
 
 /**
@@ -17,7 +37,7 @@ export class Call {
   subject: object | undefined = undefined;
   index = 0;
   readonly event = new FrameEvent();
-  readonly args: Args = { context: {}, event: this.event, self: undefined, system: undefined };
+  readonly args: Args = new FrameArgs(this);
   /** Events that wait for the stay list or the step to end. */
   readonly queue: AnyEventObject[] = [];
   /** How many errors were caught, and the first of them. */
@@ -37,11 +57,6 @@ export class Call {
 
   constructor(outer?: Call) {
     this.outer = outer;
-  }
-
-  /** Lets go of the context, so that an owner is not kept alive by the last frame that it ran. */
-  forget(): void {
-    this.args.context = this.args.self = this.args.system = undefined as never;
   }
 
   /** Keeps the first error, to throw when the call ends. */
@@ -67,7 +82,8 @@ export function openCall(subject: object): Call {
 /** Ends a call, and throws its first error. */
 export function closeCall(call: Call): void {
   calls.top = call.outer as Call;
-  call.subject = undefined;
+  // An owner must not be kept alive by the last frame that it ran.
+  call.subject = call.args.context = undefined as never;
   if (call.errors === 0) return;
   const { error } = call;
   // The next call at this depth gets a new one, whatever state the error left this one in.

@@ -6,6 +6,8 @@ import { moveSnapshot, nodesOf, type Reference } from './xstate-internals.js';
 /** One guard to ask, in a list that has the order in which XState would ask them. */
 export interface Question {
   readonly transition: AnyTransitionDefinition;
+  /** The transition as a list of one, which is what most switches take. */
+  readonly alone: AnyTransitionDefinition[];
   readonly guard: Bound;
   /** Offset of the entry time of the transition's source. */
   readonly slot: number;
@@ -123,6 +125,7 @@ export class Configuration {
     const { guard, source, target } = transition;
     return {
       transition,
+      alone: [transition],
       guard: guard ? bindGuard(chart.machine, guard as Reference, this.snapshot, '') : always,
       slot: chart.slotOf(source),
       reached: !!target?.length && target.every((node) => this.children.has(node)),

@@ -41,13 +41,11 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   /** @internal See time.ts. */
   times: number[];
   /** @internal */
-  at = 0;
+  at: number;
   /** @internal The value of `nextState`. */
   wanted: unknown = 0;
   /** @internal */
   running = true;
-  /** @internal */
-  frames = 0;
   /** @internal */
   audience: Audience | undefined = undefined;
   /** @internal */
@@ -58,8 +56,9 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   timers: Timer | undefined = undefined;
 
   /** @internal */
-  constructor(times: number[]) {
+  constructor(times: number[], at: number) {
     this.times = times;
+    this.at = at;
   }
 
   /** @internal The XState snapshot. */
@@ -72,9 +71,10 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   abstract load(call: Call, loaded: Loaded): void;
 
   /** @internal How many frames it has run. */
-  frameCount(): number {
-    return this.frames;
-  }
+  abstract frameCount(): number;
+
+  /** @internal */
+  countFrame(): void {}
 
   /** @internal Releases what a stopped machine holds. */
   release(): void {}
@@ -150,7 +150,6 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
     } catch (error) {
       call.fail(error);
     }
-    call.forget();
     closeCall(call);
   }
 

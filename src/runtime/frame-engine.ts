@@ -42,7 +42,7 @@ export abstract class FrameEngine<
   TRequest = unknown,
 > extends Engine<TSnapshot> {
   /** @internal */
-  switchFirst = false;
+  abstract readonly switchFirst: boolean;
 
   /** The state to ask for in the next switch. It is cleared once handled, whether or not it was granted. */
   get nextState(): TRequest {
@@ -95,20 +95,22 @@ export abstract class FrameEngine<
     } catch (error) {
       call.fail(error);
     }
-    call.forget();
     closeCall(call);
   }
 
   /** Runs the `meta.onFixedStay` actions of the active states. Game time does not move. */
   fixedRun(deltaTime = 0): void {
-    const call = this.openFrame('fixedRun', deltaTime);
+    this.runFixed(this.openFrame('fixedRun', deltaTime));
+  }
+
+  /** @internal */
+  runFixed(call: Call): void {
     try {
       if (this.running) this.stay(call, this.settled().onFixedStay);
       this.drain(call);
     } catch (error) {
       call.fail(error);
     }
-    call.forget();
     closeCall(call);
   }
 
@@ -173,7 +175,7 @@ export abstract class FrameEngine<
   runFrame(call: Call, from: number, passed: number): void {
     if (!this.running) return;
     if (from === Phase.stay) {
-      this.frames++;
+      this.countFrame();
       if (!this.switchFirst) this.stay(call, this.configuration.onStay);
     }
     // What the stay actions asked for is handled now. What entry, exit and guards ask for waits a frame.
@@ -208,6 +210,7 @@ export abstract class FrameEngine<
     const { times, at } = this;
     const { event } = call;
     let chosen: AnyTransitionDefinition[] | undefined;
+    let first = 0;
     let last = -1;
     for (let index = Math.max(passed, 0); index < questions.length; ) {
       const question = questions[index];
@@ -215,8 +218,8 @@ export abstract class FrameEngine<
       if (last < question.hiddenFrom) {
         event.timeInState = times[at] - times[at + slot] + (times[at + 1] - times[at + slot + 1]);
         if (index === passed || this.ask(call, transition, question.guard, args)) {
-          if (chosen) chosen.push(transition);
-          else chosen = [transition];
+          if (!chosen) first = event.timeInState;
+          chosen = chosen ? [...chosen, transition] : question.alone;
           last = index;
           index = question.next;
           continue;
@@ -224,13 +227,15 @@ export abstract class FrameEngine<
       }
       index++;
     }
+    // The event that is sent has the time of the first transition's source.
+    event.timeInState = first;
     return chosen;
   }
 
   /** @internal Sends the event that a frame has polled, with the transitions that it chose. */
   take(call: Call, chosen: AnyTransitionDefinition[], type: string): void {
-    const timeInState = timeSince(this.times, this.at, this.configuration.chart.slotOf(chosen[0].source));
-    if (this.admit(call)) this.step(call, { type, deltaTime: call.event.deltaTime, timeInState }, chosen);
+    const { deltaTime, timeInState } = call.event;
+    if (this.admit(call)) this.step(call, { type, deltaTime, timeInState }, chosen);
   }
 
   private stay(call: Call, stays: Stay[]): void {
@@ -238,7 +243,6 @@ export abstract class FrameEngine<
     const { args, event } = call;
     event.type = 'frame';
     args.context = this.data;
-    this.lend(args);
     for (let index = 0; index < stays.length; index++) {
       const { run, slot } = stays[index];
       event.timeInState = times[at] - times[at + slot] + (times[at + 1] - times[at + slot + 1]);
@@ -249,9 +253,6 @@ export abstract class FrameEngine<
       }
     }
   }
-
-  /** @internal Gives stay actions `self` and `system`, where there is an actor. */
-  lend(_args: Args): void {}
 
   private fireTimers(call: Call, coarse: number, fine: number): void {
     const { times, at } = this;
@@ -280,7 +281,7 @@ export abstract class FrameEngine<
   private switch(call: Call, request: unknown, from: number, passed: number): void {
     const { configuration } = this;
     const { args, event } = call;
-    args.context = this.data;
+    if (args.context !== this.data) args.context = this.data;
     const watcher = this.audience?.watcher;
     const cancelled = call.rewritten && (this.wanted === 0 || this.wanted === null);
     const requested = request !== 0 && request !== null && !cancelled;
@@ -291,7 +292,8 @@ export abstract class FrameEngine<
     let chosen: AnyTransitionDefinition[] | undefined;
     if (from <= Phase.interrupt && configuration.interrupts.length > 0) {
       event.type = 'interrupt';
-      chosen = this.select(call, configuration.interrupts, passed, args)?.sort(outermostFirst);
+      chosen = this.select(call, configuration.interrupts, passed, args);
+      if (chosen && chosen.length > 1) chosen.sort(outermostFirst);
     }
     if (!chosen && type) chosen = this.grant(call, type);
     if (!chosen) {

@@ -111,7 +111,7 @@ export function guardedMachine(chart: Chart): MachineCopy {
   const { transition } = machine;
   machine.transition = (snapshot, event, scope) => {
     try {
-      return transition(snapshot, event, scope);
+      return stepping(chart)?.shortcut(snapshot, event) ?? transition(snapshot, event, scope);
     } catch (error) {
       report(error);
       return snapshot;

@@ -1,10 +1,17 @@
-import { type AnyStateMachine, type EventFromLogic, type SnapshotFrom, toObserver } from 'xstate';
+import {
+  type AnyEventObject,
+  type AnyMachineSnapshot,
+  type AnyStateMachine,
+  type EventFromLogic,
+  type SnapshotFrom,
+  toObserver,
+} from 'xstate';
 import { ActorEngine, type Inspect } from './actor-engine.js';
 import { chartOf } from './chart.js';
 import { type FrameOrder, isSwitchFirst } from './frame-engine.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
 import { caught } from './guarded-machine.js';
-import { appendTimes } from './time.js';
+import { takeShortcut } from './replay/shortcut.js';
 
 /** Options of a `Runner`. */
 export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachine> {
@@ -28,11 +35,20 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
 > {
   constructor(machine: TMachine, options: RunnerOptions<TMachine> = {}) {
     const chart = chartOf(machine);
-    super(appendTimes([], chart.timesLength));
+    super(chart.timesLength);
     this.switchFirst = isSwitchFirst(options.order);
     // An observer that threw inside XState would leave the actor's mailbox stuck.
     const observe = options.inspect && toObserver(options.inspect).next;
     this.inspect = observe && (caught(observe as never) as never);
     this.begin(chart, () => this.boot(chart, { owner: options.owner, ...options.input }));
+  }
+
+  /** @internal */
+  override shortcut(snapshot: AnyMachineSnapshot, event: AnyEventObject): AnyMachineSnapshot | undefined {
+    const { chosen } = this;
+    // Stopping and restoring have transitions of their own making, with no event type.
+    return chosen?.[0].eventType && !this.isInspected
+      ? takeShortcut(this as never, snapshot, event, chosen)
+      : undefined;
   }
 }

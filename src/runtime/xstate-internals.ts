@@ -144,6 +144,15 @@ export function intercept(
   return deliver;
 }
 
+/** Says when something starts to inspect an actor. */
+export function onInspect({ system }: AnyActor, inspected: () => void): void {
+  const { inspect } = system;
+  system.inspect = (observer) => {
+    inspected();
+    return inspect(observer);
+  };
+}
+
 /** Stops an actor and its children, running no action. */
 export function discard(actor: AnyActor): void {
   (actor as unknown as ActorInside)._stop();

@@ -5,12 +5,12 @@ import type { Configuration } from '../configuration.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import { type FrameEngine, type FrameOrder, isSwitchFirst } from '../frame-engine.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
+import { whyActorsAreNeeded } from '../replay/needs-actor.js';
+import { StepCache } from '../replay/step-cache.js';
 import { Runner } from '../runner.js';
 import { generateLoop, type Loop, plainLoop } from './generated-loop.js';
 import type { Member } from './member.js';
-import { whyActorsAreNeeded } from './needs-actor.js';
 import { Roster } from './roster.js';
-import { StepCache } from './step-cache.js';
 
 /** One of a crowd. It reads and behaves like a Runner, with no actor. */
 export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'actor'>;
@@ -34,7 +34,6 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   readonly fallbackReason: string | undefined;
   private readonly roster: Roster;
   private readonly order: FrameOrder | undefined;
-  private readonly switchFirst: boolean;
   private mayGenerate: boolean;
   /** The configurations met so far that have a case in the loop. */
   private readonly configurations: Configuration[] = [];
@@ -45,12 +44,12 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     const chart = chartOf(machine);
     this.machine = machine;
     this.order = options.order;
-    this.switchFirst = isSwitchFirst(options.order);
     this.mayGenerate = options.generateCode ?? true;
     this.fallbackReason = whyActorsAreNeeded(chart);
     this.roster = new Roster(
       chart,
       this.fallbackReason ? undefined : new StepCache(chart, (each) => this.caseOf(each)),
+      isSwitchFirst(options.order),
     );
   }
 
@@ -71,7 +70,6 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     if (this.fallbackReason)
       return roster.seat(new Runner(this.machine, { owner, input, order: this.order }) as never) as never;
     const member = roster.seat() as Member;
-    member.switchFirst = this.switchFirst;
     try {
       member.start({ owner, ...input });
     } catch (error) {
@@ -99,7 +97,6 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     } catch (error) {
       call.fail(error);
     }
-    call.forget();
     closeCall(call);
   }
 
@@ -152,7 +149,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
 
   private makeLoop(): Loop {
     try {
-      if (this.mayGenerate && !this.fallbackReason) return generateLoop(this.configurations, this.switchFirst);
+      if (this.mayGenerate && !this.fallbackReason) return generateLoop(this.configurations, this.roster.switchFirst);
     } catch (error) {
       // Chrome, Firefox and Node throw an EvalError under a policy, or a TypeError under Trusted Types.
       if (error instanceof SyntaxError) throw error;

@@ -3,10 +3,10 @@ import { type Call, calls } from '../call.js';
 import { FrameEngine } from '../frame-engine.js';
 import { evaluate } from '../implementations.js';
 import type { Loaded } from '../load.js';
+import { type Replay, runEffects, spawn } from '../replay/effects.js';
+import type { Place, Step, StepCache } from '../replay/step-cache.js';
 import { moveSnapshot } from '../xstate-internals.js';
-import { type Replay, spawn } from './effects.js';
 import type { Roster } from './roster.js';
-import type { Place, Step, StepCache } from './step-cache.js';
 
 /** A machine with no actor. It replays the microsteps that XState has computed for its crowd. */
 export class Member extends FrameEngine {
@@ -16,16 +16,19 @@ export class Member extends FrameEngine {
   private place: Place;
 
   constructor(roster: Roster, index: number) {
-    super(roster.times);
+    super(roster.times, index * roster.stride);
     this.roster = roster;
     this.index = index;
-    this.at = index * roster.stride;
     this.place = (roster.steps as StepCache).initial.to;
   }
 
   /** The XState machine that this runs. */
   get machine(): AnyStateMachine {
     return this.configuration.chart.machine;
+  }
+
+  get switchFirst(): boolean {
+    return this.roster.switchFirst;
   }
 
   /** Makes the context and enters the initial states. */
@@ -62,7 +65,7 @@ export class Member extends FrameEngine {
     this.arrive((this.roster.steps as StepCache).placeOf(snapshot), snapshot.context);
   }
 
-  override frameCount(): number {
+  frameCount(): number {
     return this.roster.frames;
   }
 
@@ -107,14 +110,7 @@ export class Member extends FrameEngine {
     for (;;) {
       const { context } = replay.args;
       if (step) {
-        const { effects } = step;
-        for (let index = 0; index < effects.length; index++) {
-          try {
-            effects[index](replay);
-          } catch (error) {
-            call.fail(error);
-          }
-        }
+        runEffects(step.effects, replay);
         place = step.to;
       }
       if (place.isDone) break;

@@ -2,9 +2,9 @@ import type { MachineContext } from 'xstate';
 import type { Call } from '../call.js';
 import type { Chart } from '../chart.js';
 import type { FrameEngine } from '../frame-engine.js';
+import type { StepCache } from '../replay/step-cache.js';
 import { appendTimes } from '../time.js';
 import { Member } from './member.js';
-import type { StepCache } from './step-cache.js';
 
 /**
  * A crowd's members in the order added. What a quiet frame reads of them is in parallel arrays, so that it never
@@ -22,13 +22,15 @@ export class Roster {
   readonly chart: Chart;
   /** Absent when the members are Runners. */
   readonly steps: StepCache | undefined;
+  readonly switchFirst: boolean;
   frames = 0;
   private vacant = 0;
   private readonly leaving = new Map<number, Member>();
   /** Where Runners sit. A `Member` knows its own seat. */
   private readonly seats = new Map<FrameEngine, number>();
 
-  constructor(chart: Chart, steps: StepCache | undefined) {
+  constructor(chart: Chart, steps: StepCache | undefined, switchFirst: boolean) {
+    this.switchFirst = switchFirst;
     this.chart = chart;
     this.steps = steps;
     this.stride = steps ? chart.timesLength : 0;

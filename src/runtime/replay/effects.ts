@@ -7,7 +7,7 @@ import { actionOf, evaluate, withParams } from '../implementations.js';
 import { withoutTimers } from '../timers.js';
 import type { Args, Reference } from '../xstate-internals.js';
 
-/** One member's macrostep, while it runs. */
+/** One machine's macrostep, while it runs. */
 export interface Replay {
   readonly member: Engine;
   readonly call: Call;
@@ -18,12 +18,30 @@ export interface Replay {
   readonly held: (() => void)[] | undefined;
 }
 
-/** One thing that a microstep does, to any member. It may throw. */
-export type Effect = (replay: Replay) => void;
+/** One thing that a microstep does, to any machine on its chart. It may throw. */
+export interface Effect {
+  (replay: Replay): void;
+  /** It raises an event, or it is an `assign`, which might spawn: an actor must take a full step for it. */
+  needsFullStep?: boolean;
+}
+
+/** Runs every effect, whichever of them throw. */
+export function runEffects(effects: readonly Effect[], replay: Replay): void {
+  for (let index = 0; index < effects.length; index++) {
+    try {
+      effects[index](replay);
+    } catch (error) {
+      replay.call.fail(error);
+    }
+  }
+}
 
 /** Stands where XState would pass `spawn`, for a use of it that the chart's text did not show. */
 export function spawn(): never {
-  throw new FramechartError('BAD_ARGUMENT', 'A crowd member cannot spawn. Write spawn(...) in the assign itself.');
+  throw new FramechartError(
+    'BAD_ARGUMENT',
+    'A crowd member cannot spawn. Call spawn(...) in the assign itself, so that the crowd sees it and uses Runners.',
+  );
 }
 
 /** The effect of putting an event on the internal queue. */
@@ -32,7 +50,7 @@ export function raising(replay: Replay, event: AnyEventObject): void {
   replay.raised.push(event);
 }
 
-/** What an action does to a member. `whyActorsAreNeeded` has ruled out the kinds that are not here. */
+/** What an action does in a replay. `whyActorsAreNeeded` has ruled out the kinds that are not here. */
 export function effectOf(chart: Chart, reference: Reference): Effect {
   const action = actionOf(chart.machine, reference, '');
   const { type, resolve, assignment, event, id, sendId } = action;
@@ -46,7 +64,7 @@ export function effectOf(chart: Chart, reference: Reference): Effect {
     };
   }
   if (type === 'xstate.assign') {
-    return (replay) => {
+    const effect: Effect = (replay) => {
       const { args } = replay;
       const params = paramsOf(args);
       const given = { ...args, spawn };
@@ -55,6 +73,7 @@ export function effectOf(chart: Chart, reference: Reference): Effect {
       else for (const key in assignment) context[key] = evaluate(assignment[key], given, params);
       replay.args = { context, event: args.event };
     };
+    return Object.assign(effect, { needsFullStep: true });
   }
   if (type === 'xstate.cancel') {
     return ({ member, args }) => {
@@ -64,9 +83,11 @@ export function effectOf(chart: Chart, reference: Reference): Effect {
   }
   const delay = chart.delayOf(action);
   const constant = { event: event as AnyEventObject, id, duration: Number(delay) > 0 ? Number(delay) / 1000 : 0 };
-  return (replay) => {
+  const raises = typeof delay !== 'number';
+  const effect: Effect = (replay) => {
     const sent = evaluate(event, replay.args, paramsOf(replay.args)) as AnyEventObject;
-    if (typeof delay !== 'number') raising(replay, sent);
+    if (raises) raising(replay, sent);
     else replay.member.schedule(sent === event ? constant : { ...constant, event: sent });
   };
+  return Object.assign(effect, { needsFullStep: raises });
 }

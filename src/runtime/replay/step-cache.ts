@@ -20,6 +20,8 @@ export interface Place extends Branch {
   readonly loopCase: number;
   /** The machine has reached its top-level final state. */
   readonly isDone: boolean;
+  /** `snapshot` on the machine that actors run. */
+  onActor?: AnyMachineSnapshot;
 }
 
 /** One microstep, as XState took it. */
@@ -28,6 +30,8 @@ export interface Step {
   readonly to: Place;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
+  /** See `Effect`. */
+  readonly needsFullStep: boolean;
 }
 
 /** History multiplies a chart's places. Past this many steps and places, the cache starts afresh. */
@@ -47,14 +51,19 @@ export class StepCache {
   private readonly places = new Map<string, Place>();
   private readonly filled = new Set<Place>();
   private effects: Effect[] = [];
+  private needsFullStep = false;
   private chosen: AnyTransitionDefinition[] | undefined;
 
   constructor(chart: Chart, caseOf: (configuration: Configuration) => number) {
     this.chart = chart;
     this.caseOf = caseOf;
     // XState queues `done.state` events between actions, and their place in the order must be kept.
-    const noteRaised = (event: AnyEventObject): unknown => this.effects.push((replay) => raising(replay, event));
+    const noteRaised = (event: AnyEventObject): void => {
+      this.needsFullStep = true;
+      this.effects.push((replay) => raising(replay, event));
+    };
     const noting = (effect: Effect) => (raised: AnyEventObject[]) => {
+      this.needsFullStep ||= !!effect.needsFullStep;
       raised.splice(0).forEach(noteRaised);
       this.effects.push(effect);
     };
@@ -95,7 +104,10 @@ export class StepCache {
     let place = this.places.get(key);
     if (!place) {
       if (++this.size > MAX_CACHED) this.clear();
-      const traced = moveSnapshot({ ...snapshot, status, context: {} } as AnyMachineSnapshot, this.tracer.machine);
+      const traced = moveSnapshot(
+        { ...snapshot, status, context: {}, children: {} } as AnyMachineSnapshot,
+        this.tracer.machine,
+      );
       place = {
         configuration,
         snapshot: traced,
@@ -118,6 +130,7 @@ export class StepCache {
 
   private trace(place: Place, transitions: AnyTransitionDefinition[]): Step {
     this.effects = [];
+    this.needsFullStep = false;
     this.chosen = transitions.map(this.tracer.twin);
     const step = this.stepTo(this.tracer.machine.transition(place.snapshot, { type: 'step' }, inertScope), place);
     if (++this.size > MAX_CACHED) this.clear();
@@ -134,6 +147,11 @@ export class StepCache {
   }
 
   private stepTo(snapshot: AnyMachineSnapshot, from: Place | undefined): Step {
-    return { effects: this.effects, to: this.placeOf(snapshot), moved: snapshot !== from?.snapshot };
+    return {
+      effects: this.effects,
+      needsFullStep: this.needsFullStep,
+      to: this.placeOf(snapshot),
+      moved: snapshot !== from?.snapshot,
+    };
   }
 }

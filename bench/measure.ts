@@ -1,0 +1,103 @@
+// Measures one engine on one case, in a process of its own: `node measure.js <engine> <characters> <percent>`.
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { contenders } from './engines/index.js';
+
+/** What one process reports. */
+export interface Measurement {
+  medianMs: number;
+  p99Ms: number;
+  bytesPerFrame: number;
+  bytesPerCharacter: number;
+  startMicroseconds: number;
+  checksum: number;
+}
+
+const [name, countText, percentText] = process.argv.slice(2);
+const contender = contenders[name];
+const count = Number(countText);
+const percent = Number(percentText);
+const warmUpFrames = Math.max(20, Math.min(2000, 1e6 / count));
+const timedFrames = Math.max(30, Math.min(2000, 1.5e6 / count));
+const countedFrames = Math.max(10, Math.min(200, 4e5 / count));
+
+const used = (): number => getHeapStatistics().used_heap_size;
+
+function liveBytes(): number {
+  gc?.();
+  gc?.();
+  return used() + process.memoryUsage().arrayBuffers;
+}
+
+/** Bytes that `work` allocates, whether or not they are collected on the way. */
+function allocatedBy(work: () => void): number {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = used();
+  work();
+  let bytes = used() - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return bytes;
+}
+
+const bodies = Array.from({ length: count }, () => contender.body());
+const times = new Float64Array(timedFrames);
+
+// The same signals for every engine, drawn beforehand so that drawing them is neither timed nor counted.
+// The warm-up makes nearly every character switch, so a case with no switching still runs on machines that have been used.
+const totalFrames = warmUpFrames + timedFrames + countedFrames;
+let seed = 12345;
+const random = (below: number): number => {
+  seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+  return Math.floor((seed / 2 ** 32) * below);
+};
+const signals = Array.from({ length: totalFrames }, (_, frame) => {
+  const share = frame < warmUpFrames / 2 ? Math.max(percent / 100, 8 / warmUpFrames) : percent / 100;
+  const chosen = new Set<number>();
+  while (chosen.size < Math.round(count * share)) chosen.add(random(count));
+  return Int32Array.from(chosen, (index) => index * 4 + 1 + random(3));
+});
+if (contender.switchesFirst) signals.unshift(new Int32Array());
+
+function signal(frame: number): void {
+  const list = signals[frame];
+  for (let index = 0; index < list.length; index++) bodies[list[index] >> 2].signal = list[index] & 3;
+}
+
+const bytesBefore = liveBytes();
+const startedAt = performance.now();
+const runFrame = contender.start(bodies);
+const startMicroseconds = ((performance.now() - startedAt) * 1000) / count;
+
+let frame = 0;
+function play(frames: number): void {
+  for (let left = frames; left > 0; left--) {
+    signal(frame++);
+    runFrame();
+  }
+}
+
+play(warmUpFrames / 2);
+const bytesPerCharacter = (liveBytes() - bytesBefore) / count;
+play(warmUpFrames / 2);
+for (let index = 0; index < timedFrames; index++) {
+  signal(frame++);
+  const before = performance.now();
+  runFrame();
+  times[index] = performance.now() - before;
+}
+allocatedBy(() => play(0));
+const overhead = allocatedBy(() => play(0));
+const bytesPerFrame = Math.max(0, allocatedBy(() => play(countedFrames)) - overhead) / countedFrames;
+
+times.sort();
+const measurement: Measurement = {
+  medianMs: times[timedFrames >> 1],
+  p99Ms: times[Math.ceil(timedFrames * 0.99) - 1],
+  bytesPerFrame,
+  bytesPerCharacter,
+  startMicroseconds,
+  checksum: bodies.reduce((sum, { x, y, stamina }) => (Math.imul(sum, 31) + x * 7 + y * 3 + stamina) | 0, 0),
+};
+console.log(JSON.stringify(measurement));
