@@ -14,7 +14,7 @@ const xstate4ForOldInspector: Plugin = {
 export default mergeConfig(base, {
   cacheDir: `node_modules/.vite-test-${process.env.TEST_PORT ?? 'default'}`,
   optimizeDeps: {
-    entries: ['index.html', 'test/browser/pages/**/*.html'],
+    entries: ['test/browser/pages/**/*.html'],
     rolldownOptions: { plugins: [xstate4ForOldInspector] },
   },
   server: { hmr: false, watch: null },
