@@ -1,0 +1,157 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import { posix } from 'node:path';
+import { describe, expect, test } from 'vitest';
+
+const read = (path) => readFileSync(path, 'utf8');
+const manifest = JSON.parse(read('package.json'));
+const sorted = (names) => [...new Set(names)].sort();
+
+const sourcesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
+    .filter((path) => /\.tsx?$/.test(path));
+
+/** What a file imports: packages by name, and files by path. Those that it wants only types from are marked. */
+function importsOf(file) {
+  const statements =
+    /^(?:import|export)( type)? [^;'=]*?from '(.+?)'|^import '(.+?)'|\b(?:import|new URL)\(\s*'([^']+)'(?:\)|, import)/gm;
+  return [...read(file).matchAll(statements)].map(([, type, ...names]) => {
+    const name = names.find(Boolean);
+    const isFile = name.startsWith('.');
+    const target = isFile ? posix.join(posix.dirname(file), name).replace(/\.js$/, '.ts') : name;
+    return { file, target, isFile, isType: Boolean(type) };
+  });
+}
+
+/** The packages that a file needs, through any number of other files. */
+function packagesOf(entry, { types = true } = {}) {
+  const files = new Set([entry]);
+  const packages = [];
+  for (const file of files) {
+    for (const { target, isFile, isType } of importsOf(file)) {
+      if (isType && !types) continue;
+      if (!isFile) packages.push(/^(@[^/]+\/)?[^/]+/.exec(target)[0]);
+      else if (target.endsWith('.ts')) files.add(target);
+    }
+  }
+  return sorted(packages);
+}
+
+const isBuiltIn = (name) => builtinModules.includes(name.replace('node:', ''));
+const show = ({ file, target }) => `${file} imports ${target}`;
+
+describe('imports', () => {
+  test('the core needs only XState', () => {
+    expect(packagesOf('src/index.ts')).toEqual(['xstate']);
+  });
+
+  test('the hand-rolled port needs nothing, not even for its types', () => {
+    expect(packagesOf('src/handrolled/index.ts')).toEqual([]);
+  });
+
+  test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
+    expect(packagesOf(entry)).toContain('zod');
+    expect(packagesOf(entry)).not.toContain('three');
+  });
+
+  test.each(['three', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
+    expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
+  });
+
+  test.each([
+    ['runtime', []],
+    ['classic', ['runtime']],
+    ['handrolled', ['runtime', 'classic']],
+    ['three', ['runtime']],
+    ['unity', ['runtime', 'three']],
+    ['inspect', ['runtime', 'classic', 'three']],
+    ['cli', ['runtime', 'three', 'unity', 'inspect']],
+  ])('src/%s reaches into no folder but %j', (folder, below) => {
+    const allowed = [folder, ...below].map((name) => `src/${name}/`);
+    const strays = sourcesIn(`src/${folder}`)
+      .flatMap(importsOf)
+      // The Animator implements the contract for watching, which is only types.
+      .filter(({ target, isType }) => !(isType && target === 'src/inspect/probe-types.ts'))
+      .filter(({ target, isFile }) =>
+        isFile
+          ? target !== 'package.json' && !allowed.some((prefix) => target.startsWith(prefix))
+          : target.startsWith('framechart'),
+      );
+    expect(strays.map(show)).toEqual([]);
+  });
+
+  test.each(['src/demo', 'machines', 'examples'])('%s uses the public entry points only', (folder) => {
+    const entries = Object.keys(manifest.exports).map((path) => posix.join('framechart', path));
+    const imports = sourcesIn(folder).flatMap(importsOf);
+    const strays = imports.filter(({ target }) =>
+      target.startsWith('framechart') ? !entries.includes(target) : /^src\/(?!demo\/)(?!.*\?raw$)/.test(target),
+    );
+    expect(imports.map(({ target }) => target)).toContain('framechart');
+    expect(strays.map(show)).toEqual([]);
+  });
+});
+
+describe('the package', () => {
+  test('its dependencies and peers are just what it imports', () => {
+    const entries = ['index', 'three/index', 'inspect/index', 'unity/index', 'cli/main'];
+    const imported = entries.flatMap((entry) => packagesOf(`src/${entry}.ts`, { types: false }));
+    const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+    expect(sorted(imported).filter((name) => !isBuiltIn(name))).toEqual(
+      sorted(declared).filter((name) => !name.startsWith('@types/')),
+    );
+  });
+
+  test('its lock file names no registry, so that it installs from any', () => {
+    const { packages } = JSON.parse(read('package-lock.json'));
+    expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
+  });
+});
+
+// Each of these names is a promise to users. Add one on purpose, and remove none.
+const published = {
+  '.': {
+    values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
+      frameTypes stateConfig timing`,
+    types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FramechartErrorCode RunnerOptions
+      Saved StateConfig StateId StateMachineOptions Timing`,
+  },
+  './handrolled': {
+    values: 'Condition FSM FramechartError State StateBase StateMachine StateNode Transition',
+    types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
+  },
+  './three': {
+    values: 'Animator parseController',
+    types: `AnimatorClipEvent AnimatorEventMap AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
+      ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
+      SavedAnimator StateRef SubMachine Transition`,
+  },
+  './inspect': {
+    values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
+    types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
+      XStateInspectOptions`,
+  },
+  './unity': { values: 'importController', types: 'FileContents ImportOptions ImportResult' },
+};
+
+describe('exports', () => {
+  test('the package has these entry points', () => {
+    expect(Object.keys(manifest.exports)).toEqual([
+      ...Object.keys(published),
+      './controller.schema.json',
+      './package.json',
+    ]);
+  });
+
+  test.each(Object.entries(published))('%s exports exactly its published names', async (entry, { values, types }) => {
+    const file = posix.join('src', entry, 'index.ts');
+    expect(sorted(Object.keys(await import(/* @vite-ignore */ `../${file}`)))).toEqual(sorted(values.split(/\s+/)));
+
+    // Types leave nothing to import, so they are read from the lists that are all that an entry point may hold.
+    const source = read(file).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, '');
+    const list = /export (?:type )?\{([^}]*)\} from '.+';/g;
+    const names = [...source.matchAll(list)].flatMap(([, inside]) => inside.match(/\w+(?=\s*(,|$))/g));
+    expect(source.replace(list, '').trim()).toBe('');
+    expect(sorted(names)).toEqual(sorted(`${values} ${types}`.split(/\s+/)));
+  });
+});
