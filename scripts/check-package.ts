@@ -1,0 +1,126 @@
+// Packs the library, installs it in new projects outside the checkout, and uses it as its users will.
+// The programs that those projects run are in scripts/consumer.
+import assert from 'node:assert/strict';
+import { exec } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const checkout = fileURLToPath(new URL('..', import.meta.url));
+const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+const lock = JSON.parse(readFileSync(join(checkout, 'package-lock.json'), 'utf8'));
+const scratch = mkdtempSync(join(tmpdir(), 'framechart-package-'));
+
+// A git hook's variables would point the scratch repository's commands at the checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
+);
+
+/** Runs a command, and gives its standard output. A failure holds all that it printed. */
+function run(cwd: string, command: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    exec(command, { cwd, env, timeout: 300_000, maxBuffer: 2 ** 26 }, (error, stdout, stderr) => {
+      if (error) reject(new Error(`In ${cwd}, this failed: ${command}\n${stdout}${stderr}`));
+      else resolve(stdout);
+    });
+  });
+}
+
+function passed(what: string): void {
+  console.log(`ok (${Math.round(performance.now() / 1000)} s) ${what}`);
+}
+
+function install(project: string, ...packages: string[]): Promise<string> {
+  const quoted = packages.map((name) => `"${name}"`).join(' ');
+  return run(project, `npm install --save-exact --prefer-offline --no-audit --no-fund ${quoted}`);
+}
+
+const locked = (name: string): string => `${name}@${lock.packages[`node_modules/${name}`].version}`;
+const oldestPeer = (name: string): string => `${name}@${manifest.peerDependencies[name].replace(/^\D+/, '')}`;
+
+async function newProject(name: string, ...packages: string[]): Promise<string> {
+  const project = join(scratch, name);
+  cpSync(join(checkout, 'scripts/consumer'), project, { recursive: true });
+  cpSync(join(checkout, 'test/fixtures/unity'), join(project, 'Assets'), { recursive: true });
+  writeFileSync(join(project, 'package.json'), JSON.stringify({ name, private: true, type: 'module' }));
+  await install(project, 'typescript@5', ...packages);
+  return project;
+}
+
+/** Everything but `framechart/three`: the types first, and then the programs that they compile to. */
+async function tryWithoutThree(project: string, origin: string): Promise<void> {
+  for (const name of ['three', '@types/three']) {
+    assert(!existsSync(join(project, 'node_modules', name)), `${name} was installed, though it is optional.`);
+  }
+  await run(project, 'npx --no -- tsc -p tsconfig.server.json');
+  await run(project, 'npx --no -- tsc -p tsconfig.inspect.json');
+  passed(`${origin}: the types hold in TypeScript 5, without three.js`);
+
+  for (const program of ['runner', 'classic', 'unity', 'inspect']) await run(project, `node out/${program}.js`);
+  const framechart = (args: string): Promise<string> => run(project, `npx --no -- framechart ${args}`);
+  assert.equal((await framechart('--version')).trim(), manifest.version);
+  await framechart('import Assets/Guard.controller --assets Assets --out guard.json');
+  assert.match(await framechart('graph guard.json'), /<svg/);
+  await framechart('check out/hero.js');
+  passed(`${origin}: the entry points and the command run in plain Node`);
+}
+
+async function tryWithThree(project: string, three: string, types: string): Promise<void> {
+  await install(project, three, types, locked('vite'));
+  await run(project, 'npx --no -- tsc -p tsconfig.app.json');
+  await run(project, 'node out/animator.js');
+  passed(`framechart/three compiles and runs with ${three}`);
+}
+
+async function checkTarball(): Promise<void> {
+  await run(checkout, `npm pack --pack-destination "${scratch}"`);
+  const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  await run(checkout, `npx --no -- publint run "${tarball}" --strict`);
+  await run(checkout, `npx --no -- attw "${tarball}" --profile esm-only`);
+  passed('publint and attw accept the tarball');
+
+  const project = await newProject('from-tarball', tarball, oldestPeer('xstate'));
+  await tryWithoutThree(project, 'tarball');
+  await tryWithThree(project, locked('three'), locked('@types/three'));
+  await run(project, 'node declarations.mjs');
+  passed('the public declarations hold no `any`');
+
+  await run(project, 'npx --no -- vite build --manifest');
+  const chunks: { file: string; isEntry?: boolean }[] = Object.values(
+    JSON.parse(readFileSync(join(project, 'dist/.vite/manifest.json'), 'utf8')),
+  );
+  const withLayout = chunks.filter(({ file }) =>
+    readFileSync(join(project, 'dist', file), 'utf8').includes('org.eclipse.elk.layered'),
+  );
+  assert(withLayout.length > 0 && !withLayout.some(({ isEntry }) => isEntry), 'elkjs must be a chunk of its own.');
+  passed('a new Vite app with the Animator and the panel builds, and loads elkjs lazily');
+}
+
+/** A repository of the files as they are now, so that changes are checked before they are committed. */
+async function snapshotRepository(): Promise<string> {
+  const repository = join(scratch, 'repository');
+  mkdirSync(repository);
+  for (const file of (await run(checkout, 'git ls-files -z --cached --others --exclude-standard')).split('\0')) {
+    if (file && existsSync(join(checkout, file))) cpSync(join(checkout, file), join(repository, file));
+  }
+  const identity = '-c user.name=check -c user.email=check@example.invalid -c commit.gpgsign=false';
+  await run(repository, `git init -q && git add -A && git ${identity} commit -q --no-verify -m Snapshot`);
+  return repository;
+}
+
+async function checkGitUrl(): Promise<void> {
+  const project = await newProject('from-git', `git+${pathToFileURL(await snapshotRepository()).href}`);
+  assert(readdirSync(join(project, 'node_modules')).includes('xstate'), 'The peer xstate was not installed.');
+  await tryWithoutThree(project, 'git URL');
+  await tryWithThree(project, oldestPeer('three'), oldestPeer('@types/three'));
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+
+for (const result of await Promise.allSettled([checkTarball(), checkGitUrl()])) {
+  if (result.status === 'fulfilled') continue;
+  console.error(result.reason.message);
+  process.exitCode = 1;
+}
