@@ -16,9 +16,10 @@ const [name, countText, percentText] = process.argv.slice(2);
 const contender = contenders[name];
 const count = Number(countText);
 const percent = Number(percentText);
-const warmUpFrames = Math.max(20, Math.min(2000, 1e6 / count));
-const timedFrames = Math.max(30, Math.min(2000, 1.5e6 / count));
-const countedFrames = Math.max(10, Math.min(200, 4e5 / count));
+const warmUpFrames = Math.max(10, Math.min(2000, 4e5 / count));
+/** Frames that every engine runs before the checksum. After that, each is timed for as many as fit in a second. */
+const CHECKED_FRAMES = 5;
+const SIGNAL_CYCLE = 64;
 
 const used = (): number => getHeapStatistics().used_heap_size;
 
@@ -42,26 +43,26 @@ function allocatedBy(work: () => void): number {
 }
 
 const bodies = Array.from({ length: count }, () => contender.body());
-const times = new Float64Array(timedFrames);
+const times = new Float64Array(20_000);
 
 // The same signals for every engine, drawn beforehand so that drawing them is neither timed nor counted.
 // The warm-up makes nearly every character switch, so a case with no switching still runs on machines that have been used.
-const totalFrames = warmUpFrames + timedFrames + countedFrames;
 let seed = 12345;
 const random = (below: number): number => {
   seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
   return Math.floor((seed / 2 ** 32) * below);
 };
-const signals = Array.from({ length: totalFrames }, (_, frame) => {
-  const share = frame < warmUpFrames / 2 ? Math.max(percent / 100, 8 / warmUpFrames) : percent / 100;
+const signals = Array.from({ length: warmUpFrames + SIGNAL_CYCLE }, (_, frame) => {
+  const share = frame < warmUpFrames / 2 ? Math.max(percent / 100, Math.min(0.5, 6 / warmUpFrames)) : percent / 100;
   const chosen = new Set<number>();
   while (chosen.size < Math.round(count * share)) chosen.add(random(count));
   return Int32Array.from(chosen, (index) => index * 4 + 1 + random(3));
 });
-if (contender.switchesFirst) signals.unshift(new Int32Array());
 
 function signal(frame: number): void {
-  const list = signals[frame];
+  const due = contender.switchesFirst ? frame - 1 : frame;
+  if (due < 0) return;
+  const list = signals[due < warmUpFrames ? due : warmUpFrames + (due % SIGNAL_CYCLE)];
   for (let index = 0; index < list.length; index++) bodies[list[index] >> 2].signal = list[index] & 3;
 }
 
@@ -80,24 +81,34 @@ function play(frames: number): void {
 
 play(warmUpFrames / 2);
 const bytesPerCharacter = (liveBytes() - bytesBefore) / count;
-play(warmUpFrames / 2);
-for (let index = 0; index < timedFrames; index++) {
+play(warmUpFrames / 2 + CHECKED_FRAMES);
+const checksum = bodies.reduce((sum, { x, y, stamina }) => (Math.imul(sum, 31) + x * 7 + y * 3 + stamina) | 0, 0);
+
+let timed = 0;
+for (
+  const until = performance.now() + 1000;
+  timed < times.length && (timed < 12 || performance.now() < until);
+  timed++
+) {
   signal(frame++);
   const before = performance.now();
   runFrame();
-  times[index] = performance.now() - before;
+  times[timed] = performance.now() - before;
 }
+// The first quarter is more warm-up: the compiler is still at work on the quick engines.
+const kept = times.slice(timed >> 2, timed).sort();
+
+const countedFrames = Math.ceil(timed / 4);
 allocatedBy(() => play(0));
 const overhead = allocatedBy(() => play(0));
 const bytesPerFrame = Math.max(0, allocatedBy(() => play(countedFrames)) - overhead) / countedFrames;
 
-times.sort();
 const measurement: Measurement = {
-  medianMs: times[timedFrames >> 1],
-  p99Ms: times[Math.ceil(timedFrames * 0.99) - 1],
+  medianMs: kept[kept.length >> 1],
+  p99Ms: kept[Math.ceil(kept.length * 0.99) - 1],
   bytesPerFrame,
   bytesPerCharacter,
   startMicroseconds,
-  checksum: bodies.reduce((sum, { x, y, stamina }) => (Math.imul(sum, 31) + x * 7 + y * 3 + stamina) | 0, 0),
+  checksum,
 };
 console.log(JSON.stringify(measurement));

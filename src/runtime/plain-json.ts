@@ -25,7 +25,7 @@ export function copyJson(root: unknown, refuse: (problem: string) => never): Jso
     if (Array.isArray(value)) return Array.from(value, (item, index) => child(index, item));
     const prototype = typeof value === 'object' && Object.getPrototypeOf(value);
     if (prototype === false || (prototype && Object.getPrototypeOf(prototype))) {
-      const kind = prototype ? `a ${prototype.constructor?.name}` : quote(value);
+      const kind = prototype ? `an instance of ${prototype.constructor?.name}` : quote(value);
       refuse(`${path.join('.') || 'it'} is ${kind}, not plain JSON`);
     }
     // `fromEntries` makes an own property of every key, `__proto__` too.

@@ -57,8 +57,8 @@ export function fsmProgram({ FSM, StateBase }, seed: number, see: (text: string)
   return { machine: fsm, frame };
 }
 
-/** The same for a `StateMachine`. */
-export function stateMachineProgram({ StateMachine, State, Condition }, seed: number, see: (text: string) => void) {
+/** The same for a `StateMachine`, which stops gaining transitions of a kind at `most`. */
+export function stateMachineProgram({ StateMachine, State, Condition }, seed: number, see: (text: string) => void, most = Infinity) {
   const { random, id, attempt, deltaTime, hooked } = program(seed, see);
   const machine = new StateMachine();
   const nodes = [];
@@ -72,16 +72,18 @@ export function stateMachineProgram({ StateMachine, State, Condition }, seed: nu
       return random.chance(odds);
     });
   };
+  let anyCount = 0;
+  const hasRoom = () => nodes.reduce((sum, node) => sum + node.Transitions.size, 0) < most;
   const hooks = ['OnEnter', 'OnUpdate', 'OnFixedUpdate', 'OnExit'];
   const add = (key) => nodes.push(machine.AddState(key, hooked(new State(null), `s${serial++}`, hooks, meddle, describing(machine))));
   const moves = [
     () => { machine.nextState = id(); },
     () => machine.SetState(id()),
     () => add(id()),
-    () => machine.AddTransition(id(), id(), condition(0.15)),
-    () => random.pick(nodes).AddTransition(id(), condition(0.15)),
+    () => hasRoom() && machine.AddTransition(id(), id(), condition(0.15)),
+    () => hasRoom() && random.pick(nodes).AddTransition(id(), condition(0.15)),
     () => { const { Transitions } = random.pick(nodes); Transitions.delete(random.pick([...Transitions])); },
-    () => random.chance(0.2) && machine.AddAnyTransition(id(), condition(0.05), { reenter: random.chance(0.5) }),
+    () => random.chance(0.2) && anyCount++ < most / 4 && machine.AddAnyTransition(id(), condition(0.05), { reenter: random.chance(0.5) }),
     () => machine.FixedUpdate(0.02),
     () => machine.Update(0.5),
   ];

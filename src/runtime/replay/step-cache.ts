@@ -35,7 +35,7 @@ export interface Step {
 }
 
 /** History multiplies a chart's places. Past this many steps and places, the cache starts afresh. */
-export const MAX_CACHED = 20_000;
+export const MAX_CACHED = 5000;
 
 /**
  * Has XState take each distinct microstep once, on a copy of the machine whose actions only write down that they

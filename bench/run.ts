@@ -1,0 +1,80 @@
+// npm run bench [-- --quick] [-- --write]: every engine on every case, one process each, taken in turns.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { buildSync } from 'esbuild';
+import { contenders } from './engines/index.js';
+import type { Measurement } from './measure.js';
+import { plot } from './plot.js';
+import { type Case, type Result, report } from './report.js';
+
+const { values: options } = parseArgs({
+  options: {
+    /** Only the two cases that most targets are about, once. */
+    quick: { type: 'boolean' },
+    /** Puts the tables in docs/performance.md and the plot in docs/images. */
+    write: { type: 'boolean' },
+  },
+});
+
+const headline: Case[] = [2, 0].map((percent) => ({
+  chart: 'flat',
+  count: 10_000,
+  percent,
+  rounds: options.quick ? 1 : 5,
+}));
+const others: Case[] = [
+  ...[100, 1000, 100_000].map((count) => ({ chart: 'flat', count, percent: 2, rounds: count < 100_000 ? 3 : 1 })),
+  { chart: 'flat', count: 10_000, percent: 20, rounds: 1 },
+  ...[0, 2, 20].map((percent) => ({ chart: 'nested', count: 10_000, percent, rounds: 1 })),
+];
+
+const folder = mkdtempSync(join(tmpdir(), 'framechart-bench-'));
+const worker = join(folder, 'measure.mjs');
+
+function measure(engine: string, { chart, count, percent }: Case): Measurement {
+  const flags = ['--expose-gc', '--max-old-space-size=4096'];
+  const output = execFileSync(process.execPath, [...flags, worker, engine, `${count}`, `${percent}`], {
+    env: { ...process.env, BENCH_CHART: chart },
+  });
+  return JSON.parse(output.toString());
+}
+
+function run(each: Case): Result {
+  const rounds = Array.from({ length: each.rounds }, (_, round) => {
+    console.error(
+      `${each.chart}, ${each.count} characters, ${each.percent}% switching: round ${round + 1} of ${each.rounds}`,
+    );
+    return Object.fromEntries(Object.keys(contenders).map((engine) => [engine, measure(engine, each)]));
+  });
+  const checksums = rounds.flatMap((round) =>
+    Object.entries(round).map(([engine, { checksum }]) => [engine, checksum]),
+  );
+  if (checksums.some(([, checksum]) => checksum !== checksums[0][1])) {
+    throw new Error(`The engines did different work: ${JSON.stringify(checksums)}`);
+  }
+  return { ...each, measurements: rounds };
+}
+
+try {
+  buildSync({
+    entryPoints: ['bench/measure.ts'],
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'es2022',
+    outfile: worker,
+  });
+  const results = (options.quick ? headline : [...headline, ...others]).map(run);
+  const text = report(results);
+  console.log(text);
+  if (options.write) {
+    const page = readFileSync('docs/performance.md', 'utf8');
+    writeFileSync('docs/performance.md', page.replace(/(<!-- bench -->)[\s\S]*(<!-- \/bench -->)/, `$1\n${text}\n$2`));
+    writeFileSync('docs/images/benchmark.svg', plot(results));
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
