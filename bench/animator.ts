@@ -137,7 +137,7 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 
 const cast = await loadCast(process.argv.slice(2));
 console.log(
-  `${CHARACTERS} characters, ${cast.clips[1].tracks.length} tracks a clip; medians of ${ROUNDS} alternating rounds\n`,
+  `${CHARACTERS} characters, ${cast.clips[1].tracks.length} tracks a clip. Processor time, the collector's threads included; medians of ${ROUNDS} alternating rounds\n`,
 );
 console.log(
   '| Playing | Animator, ms a frame | Mixer, ms a frame | Ratio | Animator, bytes a frame | Mixer, bytes a frame |',
@@ -148,10 +148,11 @@ for (const [name, weight] of [
   ['Two clips blended', 0.4],
 ] as const) {
   const sides = [animators(cast, weight), mixers(cast, weight)];
-  for (let i = 0; i < 5; i++) sides.forEach(millisecondsAFrame);
+  for (let i = 0; i < 15; i++) sides.forEach(millisecondsAFrame);
   const rounds = Array.from({ length: ROUNDS }, () => sides.map(millisecondsAFrame));
-  const times = sides.map((_, side) => median(rounds.map((round) => round[side])).toFixed(2));
-  const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
+  const medians = sides.map((_, side) => median(rounds.map((round) => round[side])));
+  const times = medians.map((time) => time.toFixed(2));
+  const ratio = medians[0] / medians[1];
   const bytes = sides.map(bytesAFrame);
   checkSamePose(sides[0], sides[1]);
   console.log(`| ${[name, ...times, ratio.toFixed(2), ...bytes].join(' | ')} |`);

@@ -86,6 +86,7 @@ function verdict(met: boolean, target: string): void {
   if (!met) process.exitCode = 1;
 }
 
+console.log("Times are processor time, the collector's threads included.");
 if (existsSync(REAL)) {
   const text = readFileSync(REAL, 'utf8');
   const cold = milliseconds(() => importController(text));

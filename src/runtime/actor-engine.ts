@@ -12,7 +12,7 @@ import {
 } from 'xstate';
 import type { Call } from './call.js';
 import type { Chart } from './chart.js';
-import { actionsOnly } from './configuration.js';
+import { actionsOnly, type Configuration } from './configuration.js';
 import { FrameEngine } from './frame-engine.js';
 import { guardedMachine } from './guarded-machine.js';
 import type { Loaded } from './load.js';
@@ -40,6 +40,8 @@ export abstract class ActorEngine<
   TState = string,
   TRequest = unknown,
 > extends FrameEngine<TSnapshot, TEvent, TState, TRequest> {
+  /** @internal */
+  configuration = undefined as unknown as Configuration;
   /** @internal */
   switchFirst = false;
   /** @internal */

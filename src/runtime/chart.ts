@@ -57,8 +57,6 @@ export class Chart {
   readonly requests = new Map<string, string>();
   /** How many numbers one running machine's times take. */
   readonly timesLength: number;
-  /** Stands in while the initial states are being entered, so that an error can name the machine. */
-  readonly unstarted = { chart: this } as unknown as Configuration;
   private readonly configurations = new Map<string, Configuration>();
 
   constructor(machine: AnyStateMachine) {

@@ -7,7 +7,6 @@ import type {
   Subscription,
 } from 'xstate';
 import { type Call, calls, closeCall, openCall } from './call.js';
-import type { Chart } from './chart.js';
 import type { Configuration } from './configuration.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, transitionCycle } from './errors.js';
 import { type Bound, holds } from './implementations.js';
@@ -49,7 +48,7 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   /** @internal */
   audience: Audience | undefined = undefined;
   /** @internal */
-  configuration = undefined as unknown as Configuration;
+  abstract readonly configuration: Configuration;
   /** @internal */
   data = undefined as unknown as MachineContext;
   /** @internal */
@@ -154,9 +153,8 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   }
 
   /** @internal Enters the initial states. If that throws, nobody gets the machine, so its exits run. */
-  begin(chart: Chart, enter: (call: Call) => void): void {
+  begin(enter: (call: Call) => void): void {
     this.during('start', (call) => {
-      this.configuration = chart.unstarted;
       enter(call);
       this.drain(call);
       if (call.errors > 0) call.queue.push(STOP);

@@ -40,7 +40,9 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
     // An observer that threw inside XState would leave the actor's mailbox stuck.
     const observe = options.inspect && toObserver(options.inspect).next;
     this.inspect = observe && (caught(observe as never) as never);
-    this.begin(chart, () => this.boot(chart, { owner: options.owner, ...options.input }));
+    // Until the initial states are entered there is only the chart, which an error must be able to name.
+    this.configuration = { chart } as never;
+    this.begin(() => this.boot(chart, { owner: options.owner, ...options.input }));
   }
 
   /** @internal */

@@ -16,7 +16,8 @@ export const SAME_INSTANT = 1e-9;
 /** A delay shorter than this counts as none, when looking for cycles. */
 export const NO_DELAY = 1e-6;
 
-const GRID = 2 ** 26;
+/** Adding this to a time and taking it away again rounds it to the grid. */
+export const GRID = 2 ** 26;
 
 /** The part of a time that lies on the grid. */
 export function coarsePart(seconds: number): number {

@@ -3,7 +3,7 @@ import type { Stay } from '../chart.js';
 import type { Configuration, Question } from '../configuration.js';
 import { Phase } from '../frame-engine.js';
 import type { Bound } from '../implementations.js';
-import { coarsePart, WAKE } from '../time.js';
+import { GRID, WAKE } from '../time.js';
 import type { Roster } from './roster.js';
 
 /** Runs one frame of the first `count` seats. */
@@ -33,7 +33,7 @@ export function generateLoop(configurations: Configuration[], switchFirst: boole
     items.flatMap((item, index) => [
       item.slot === items[index - 1]?.slot
         ? ''
-        : `event.timeInState = t[at] - t[at + ${item.slot}] + (t[at + 1] - t[at + ${item.slot + 1}]);`,
+        : `event.timeInState = now - t[at + ${item.slot}] + (nowFine - t[at + ${item.slot + 1}]);`,
       code(item, index),
     ]);
   const stays = (list: Stay[]): string[] =>
@@ -51,8 +51,7 @@ export function generateLoop(configurations: Configuration[], switchFirst: boole
     return [
       `case ${index + 1}:`,
       ...(switchFirst ? [] : [...stays(onStay), ifTouched(Phase.time)]),
-      handOver(`t[at] + t[at + 1] + deltaTime >= t[at + ${WAKE}]`, Phase.time),
-      't[at] += coarse; t[at + 1] += fine;',
+      't[at] = now += coarse; t[at + 1] = nowFine += fine;',
       ...(interrupts.length
         ? [`event.type = 'interrupt';`, ...guards(interrupts, Phase.interrupt), `event.type = 'frame';`]
         : []),
@@ -66,13 +65,14 @@ export function generateLoop(configurations: Configuration[], switchFirst: boole
     const [${functions.map((_, index) => `f${index}`)}] = functions;
     return (roster, call, count) => {
       const { cases, contexts, times: t, stride } = roster, { args, event } = call, { deltaTime } = event;
-      const coarse = coarsePart(deltaTime), fine = deltaTime - coarse;
-      for (let i = 0, at = 0, yes; i < count; i++, at += stride) {
+      const coarse = deltaTime + ${GRID} - ${GRID}, fine = deltaTime - coarse;
+      for (let i = 0, at = 0; i < count; i++, at += stride) {
         call.index = i;
         args.context = contexts[i];
-        switch (cases[i]) { ${cases.join('\n')} }
+        let now = t[at], nowFine = t[at + 1], yes;
+        if (now + nowFine + deltaTime < t[at + ${WAKE}]) switch (cases[i]) { ${cases.join('\n')} }
         roster.resume(call, ${Phase.stay}, -1);
       }
     };`;
-  return new Function('functions', 'coarsePart', source)(functions, coarsePart);
+  return new Function('functions', source)(functions);
 }

@@ -1,5 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyTransitionDefinition } from 'xstate';
 import { type Call, calls } from '../call.js';
+import type { Configuration } from '../configuration.js';
 import { FrameEngine } from '../frame-engine.js';
 import { evaluate } from '../implementations.js';
 import type { Loaded } from '../load.js';
@@ -10,21 +11,27 @@ import type { Roster } from './roster.js';
 
 /** A machine with no actor. It replays the microsteps that XState has computed for its crowd. */
 export class Member extends FrameEngine {
-  /** Its seat in the roster, or -1 once it has left. */
-  index: number;
   readonly roster: Roster;
   private place: Place;
 
   constructor(roster: Roster, index: number) {
     super(roster.times, index * roster.stride);
     this.roster = roster;
-    this.index = index;
     this.place = (roster.steps as StepCache).initial.to;
   }
 
   /** The XState machine that this runs. */
   get machine(): AnyStateMachine {
     return this.configuration.chart.machine;
+  }
+
+  /** Its seat in the roster, or -1 once it has left. Like the next two, it is derived to keep a member small. */
+  get index(): number {
+    return this.times === this.roster.times ? (this.at / this.roster.stride) | 0 : -1;
+  }
+
+  get configuration(): Configuration {
+    return this.place.configuration;
   }
 
   get switchFirst(): boolean {
@@ -34,7 +41,7 @@ export class Member extends FrameEngine {
   /** Makes the context and enters the initial states. */
   start(input: object): void {
     const { chart, steps } = this.roster;
-    this.begin(chart, (call) => {
+    this.begin((call) => {
       const context = evaluate(chart.machine.config.context, { input, spawn } as never) ?? {};
       const args = { context, event: { type: 'xstate.init', input } };
       const held: (() => void)[] = [];
@@ -87,9 +94,9 @@ export class Member extends FrameEngine {
 
   /** Tells the roster whether the generated loop may run this member's next frame. */
   rest(): void {
-    const { audience } = this;
-    const isQuiet = this.running && this.wanted === 0 && !audience?.watcher;
-    if (this.index >= 0) this.roster.cases[this.index] = isQuiet ? this.place.loopCase : 0;
+    const { index } = this;
+    const isQuiet = this.running && this.wanted === 0 && !this.audience?.watcher;
+    if (index >= 0) this.roster.cases[index] = isQuiet ? this.place.loopCase : 0;
   }
 
   private enabled({ call, args }: Replay, place: Place): AnyTransitionDefinition[] | undefined {
@@ -132,7 +139,6 @@ export class Member extends FrameEngine {
 
   private arrive(place: Place, context: Member['data']): void {
     this.place = place;
-    this.configuration = place.configuration;
     if (place.isDone) this.running = false;
     if (context !== this.data && this.index >= 0) this.roster.contexts[this.index] = context;
     this.data = context;

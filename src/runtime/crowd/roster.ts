@@ -86,12 +86,8 @@ export class Roster {
       cases[kept] = cases[index];
       contexts[kept] = contexts[index];
       times.copyWithin(kept * stride, index * stride, (index + 1) * stride);
-      if (member instanceof Member) {
-        member.index = kept;
-        member.at = kept * stride;
-      } else {
-        this.seats.set(member, kept);
-      }
+      if (member instanceof Member) member.at = kept * stride;
+      else this.seats.set(member, kept);
       kept++;
     }
     slots.length = cases.length = contexts.length = kept;
@@ -127,6 +123,5 @@ export class Roster {
     this.cases[member.index] = 0;
     member.times = this.times.slice(member.at, member.at + this.stride);
     member.at = 0;
-    member.index = -1;
   }
 }
