@@ -34,8 +34,8 @@ export function animClip(clip: Fields): ClipFacts {
   return facts;
 }
 
-/** The clips of a model, by file id, from the text of its `.meta`. Undefined for any other asset's. */
-export function modelClips(text: string, file: string): Map<string, ClipFacts> | undefined {
+/** Finds a model's clip by file id, from the text of its `.meta`. Undefined for any other asset's. */
+export function modelClips(text: string, file: string): ((fileID: string) => ClipFacts) | undefined {
   const start = text.search(/^ModelImporter:/m);
   if (start === -1) return undefined;
   const wanted = onlyFields(text, ['fileIDToRecycleName', 'internalIDToNameTable', 'animations']);
@@ -65,11 +65,9 @@ export function modelClips(text: string, file: string): Map<string, ClipFacts> |
   // A take whose import settings were never touched is not listed, and does not loop.
   if (listed.length === 0)
     for (const take of PLACEHOLDER_TAKES) names.set(clipId(take), names.get(clipId(take)) ?? take);
-  for (const [id, name] of names) {
-    const untouched = { ...namedClip(name), loop: listed.length === 0 ? false : undefined };
-    clips.set(id, byName.get(name) ?? clips.get(id) ?? untouched);
-  }
-  return clips;
+  const unlisted = (name: string): ClipFacts => ({ ...namedClip(name), loop: listed.length === 0 ? false : undefined });
+  for (const [id, name] of names) clips.set(id, byName.get(name) ?? clips.get(id) ?? unlisted(name));
+  return (fileID) => clips.get(fileID) ?? unlisted('');
 }
 
 function settingsOf(name: string, settings: Fields, spell: (key: string) => string): ClipFacts {

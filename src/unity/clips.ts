@@ -15,6 +15,8 @@ interface Clip {
   facts: ClipFacts | undefined;
   /** The name that it gets unless another clip has it. */
   wanted: string;
+  /** No file names it, so that name is its state's. */
+  guessed: boolean;
   embedded: boolean;
   place: Place;
   motions: { clip?: string }[];
@@ -23,7 +25,7 @@ interface Clip {
 /** The clips that a controller uses. They are named last, so that one clip has one name, and no two share it. */
 export class Clips {
   readonly #clips = new Map<string | UnityObject, Clip>();
-  readonly #models = new Map<string, Map<string, ClipFacts> | undefined>();
+  readonly #models = new Map<string, ReturnType<typeof modelClips>>();
   readonly #project: Project;
   readonly #warnings: Warnings;
 
@@ -45,10 +47,9 @@ export class Clips {
     let clip = this.#clips.get(key);
     if (!clip) {
       const facts = object ? animClip(object.fields) : this.#fromMeta(reference);
-      const file = reference.guid && this.#project.stemOf(reference.guid)?.split('@').pop();
-      const wanted =
-        (PLACEHOLDER_TAKES.includes(facts?.name ?? '') && file) || facts?.name || file || fallback || 'Clip';
-      clip = { reference, facts, wanted, embedded: !reference.guid, place, motions: [] };
+      const given = this.#nameInFiles(reference, facts);
+      const wanted = given || fallback || 'Clip';
+      clip = { reference, facts, wanted, guessed: !given, embedded: !reference.guid, place, motions: [] };
       this.#clips.set(key, clip);
     }
     motion.clip = clip.wanted;
@@ -63,7 +64,7 @@ export class Clips {
     const all = [...this.#clips.values()];
     const names = new UniqueNames(all.map((clip) => clip.wanted));
     // A name that a file gives outranks one taken from a state.
-    for (const clip of [...all.filter(({ facts }) => facts), ...all.filter(({ facts }) => !facts)]) {
+    for (const clip of [...all.filter(({ guessed }) => !guessed), ...all.filter(({ guessed }) => guessed)]) {
       const { guid, fileID } = clip.reference;
       const own = names.take(clip.wanted);
       const keys = (guid ? [`${guid}:${fileID}`, guid, own] : [own]).filter((key) => given.has(key));
@@ -79,8 +80,16 @@ export class Clips {
     const stem = guid && this.#project.stemOf(guid);
     if (!guid || stem === undefined) return undefined;
     if (!this.#models.has(guid)) this.#models.set(guid, this.#project.readMeta(guid, modelClips));
-    // A model that lists no clips has them as they were exported, and often just one.
-    return this.#models.get(guid)?.get(fileID) ?? namedClip('');
+    return this.#models.get(guid)?.(fileID) ?? namedClip('');
+  }
+
+  #nameInFiles({ guid }: Reference, facts: ClipFacts | undefined): string | undefined {
+    const stem = guid && this.#project.stemOf(guid);
+    const name = facts?.name;
+    if (!guid || !stem || (name && !PLACEHOLDER_TAKES.includes(name))) return name;
+    // A model may hold many takes that its .meta does not list. Unity names a new state after its clip.
+    if (!name && this.#models.get(guid) && !stem.includes('@')) return undefined;
+    return stem.split('@').pop() || name;
   }
 
   #report(clip: Clip, name: string, mapped: boolean, isParameter: (name: string) => boolean): void {
@@ -101,7 +110,10 @@ export class Clips {
     if (facts.loop === undefined) {
       const path = this.#project.pathOf(reference.guid ?? '') ?? '';
       const cause = /\.anim$/i.test(path) ? `${quote(path)} was not read` : `its .meta does not describe it (${id})`;
-      warn(`${facts.name || mapped ? '' : 'is named after its file, and '}is taken to loop, with no events: ${cause}.`);
+      const guess = facts.name || mapped ? '' : `is named after its ${clip.guessed ? 'state' : 'file'}, and `;
+      warn(`${guess}is taken to loop, with no events: ${cause}.`);
+    } else if (clip.guessed && !mapped) {
+      warn(`is named after its state: no file gives its name (${id}).`);
     }
     if (!mapped && name !== clip.wanted) warn(`is one of several called ${quote(clip.wanted)}, so it is numbered.`);
     if (clip.embedded)

@@ -131,6 +131,18 @@ test('Mixamo clips, which share an id and a name, are named after their files', 
   ]);
 });
 
+test('takes that a model does not list are named after their states, not all after the one file', () => {
+  const untouched = { internalIDToNameTable: [], animations: { clipAnimations: [] } };
+  const assets = [model(1, 'Hero', untouched), model(2, 'Hero@Wave', untouched)];
+  const { states, warnings } = playing([asset(1, 11, 3), asset(1, 12, 3), asset(2, 13, 3)], { assets });
+  expect(states).toEqual([
+    { name: 'A', clip: 'A', loop: false },
+    { name: 'B', clip: 'B', loop: false },
+    { name: 'C', clip: 'Wave', loop: false },
+  ]);
+  expect(warnings).toEqual(['A', 'B'].map((name) => expect.stringContaining(`"${name}" is named after its state`)));
+});
+
 test('a clip inside the controller keeps its name, and its keyframes are said to stay behind', () => {
   const { states, warnings } = playing([ref(74)], {}, clip('Inner', 1, false, [], 74));
   expect(states[0]).toEqual({ name: 'A', clip: 'Inner', loop: false });
