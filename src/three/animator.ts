@@ -24,7 +24,7 @@ export interface AnimatorOptions {
 
 /** Options of `play` and `crossFade`. */
 export interface PlayOptions<Layer = number | string> {
-  /** An index or a name. Default: the first layer that has the state. */
+  /** An index or a name. Default, or -1 as in Unity: the first layer that has the state. */
   layer?: Layer;
   /** The normalised time to start at. With it, the state restarts even if it is playing. */
   time?: number;
@@ -75,7 +75,7 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
   }
 
   /** Takes the transitions that are due, plays `deltaTime` seconds, poses the model, and then calls the listeners. */
-  update(deltaTime: number): void {
+  update(deltaTime = 0): void {
     if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.title, deltaTime);
     if (!this.mayBegin('update')) return;
     this.status = 'stepping';
@@ -184,7 +184,8 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     if (options !== undefined && Object(options) !== options) throw this.refuse('options', options, '{ layer, time }');
     const time = options?.time;
     if (time !== undefined && !isAmount(time)) throw this.refuse('time', time, 'a normalised time');
-    const only = options?.layer === undefined ? undefined : this.outputOf(options.layer).player;
+    const layer = options?.layer ?? -1;
+    const only = layer === -1 ? undefined : this.outputOf(layer).player;
     const { players } = this.stack;
     for (let i = 0; i < 2 * players.length; i++) {
       const player = players[i % players.length];

@@ -117,6 +117,8 @@ export interface GraphTree {
   readonly type: '1d' | 'simpleDirectional' | 'freeformDirectional' | 'freeformCartesian' | 'direct';
   /** One for 1D, two for 2D, and one a child for direct. */
   readonly parameters: readonly number[];
+  /** The names of those that a 1D or 2D tree reads. */
+  readonly axes: readonly string[];
   readonly normalize: boolean;
   /** The children's positions. */
   readonly x: Float64Array;

@@ -2,6 +2,7 @@ import { type AnyStateMachine, type AnyStateNodeConfig, createMachine } from 'xs
 import { stateKey } from '../runtime/state-key.js';
 import type { Controller } from './controller.js';
 import type { Chart, GraphMachine, GraphNode, GraphState, Link } from './graph.js';
+import { fadeText, guardText, motionText } from './layer-text.js';
 import { graphOf } from './parse-controller.js';
 
 /** The owner of a layer's machine: it answers the guards and carries out the actions. */
@@ -31,12 +32,6 @@ export function playEvent(keys: readonly string[]): string {
 
 type Args = { context: { owner: LayerOwner } };
 type Params = { link: number; late?: boolean };
-
-function label(link: Link): string {
-  const parts = link.tests.map((test) => test.text);
-  if (link.exitTime >= 0) parts.push(`exit time ${Number(link.exitTime.toPrecision(3))}`);
-  return parts.join(' and ');
-}
 
 /** Writes a chart as an XState config. Entry and Exit are transient states, present only where they decide something. */
 class ConfigWriter {
@@ -89,7 +84,7 @@ class ConfigWriter {
       guard: { type: 'ready', params },
       actions: { type: 'fade', params },
       reenter: link.from ? link.to === link.from : link.reenter,
-      meta: { label: label(link), link: link.id },
+      meta: { label: guardText(link), link: link.id, ...(link.duration > 0 && { fade: fadeText(link) }) },
     };
   }
 
@@ -108,7 +103,7 @@ class ConfigWriter {
         guard: { type: 'readyFromSource', params: { link: link.id, late } },
         actions: { type: 'interruptFade', params: { link: link.id } },
         reenter: !late,
-        meta: { label: label(link), link: link.id, hidden: true },
+        meta: { label: guardText(link), link: link.id, hidden: true },
       }));
   }
 
@@ -117,15 +112,16 @@ class ConfigWriter {
       target: this.destination(link),
       guard: { type: 'open', params: { link: link.id } },
       actions: { type: 'follow', params: { link: link.id } },
-      meta: { label: label(link) || 'always', link: link.id },
+      meta: { label: guardText(link) || 'always', link: link.id },
     }));
     return { meta: { label: name, pseudo: name.toLowerCase() }, always: [...always, { target: fallback }] };
   }
 
   private node(node: GraphNode): object {
     if (node.kind === 'machine') return this.compound(node);
+    const motion = motionText(node.motion);
     return {
-      meta: { label: node.name },
+      meta: { label: node.name, ...(motion !== undefined && { motion }) },
       entry: { type: 'play', params: { state: node.index } },
       ...(node.tag ? { tags: [node.tag] } : {}),
       ...(node.links.length > 0 ? { on: { frame: node.links.map((link) => this.transition(link)) } } : {}),

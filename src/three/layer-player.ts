@@ -9,6 +9,7 @@ import type { LayerOutput } from './layer-output.js';
 import type { Parameters } from './parameters.js';
 import { Playhead, SAME_POINT } from './playhead.js';
 import type { Pose } from './pose.js';
+import { runFrame } from './run-frame.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;
@@ -67,6 +68,8 @@ export class LayerPlayer implements LayerOwner {
   /** Seconds until the next exit time that could start a transition, and how much sooner counts as reaching it. */
   private wait = 0.5;
   private slack = 0.5;
+  /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
+  private length = 0.5;
 
   constructor(
     readonly chart: Chart,
@@ -143,25 +146,12 @@ export class LayerPlayer implements LayerOwner {
     this.switched = false;
   }
 
-  /** Seconds a pass of a state takes at speed 1. */
-  lengthOf(state: GraphState, values: Float64Array): number {
-    const { outputs } = this;
-    let length = 0;
-    for (let i = 0; i < outputs.length; i++) {
-      const { mixes, weight, layer } = outputs[i];
-      if (i > 0 && !layer.definition.sync?.timing) continue;
-      const mix = mixes[state.index];
-      mix.weigh(values);
-      length += (mix.length - length) * (i === 0 ? 1 : weight);
-    }
-    return length;
-  }
-
   /** Seconds a pass of a state takes at its speed, or at speed 1 if it stands still. */
   passTime(state: GraphState): number {
     const { values } = this.parameters;
     const speed = Math.abs(state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]));
-    return Math.min(this.lengthOf(state, values) / (speed || 1), 1e9) || 0;
+    this.measure(state, values);
+    return Math.min(this.length / (speed || 1), 1e9) || 0;
   }
 
   ready(link: Link): boolean {
@@ -219,10 +209,8 @@ export class LayerPlayer implements LayerOwner {
   }
 
   private poll(): void {
-    const seconds = Math.min(this.unpolled, 600);
-    this.unpolled = 0;
     try {
-      this.runner.FSMRun(seconds);
+      runFrame(this.runner, this);
     } catch (error) {
       // An inspector's error must not leave the update half done.
       this.announcer.errors.push(error);
@@ -243,12 +231,26 @@ export class LayerPlayer implements LayerOwner {
     this.announcer.queue.push({ type, name, state: name, path, tag, layer: this.outputs[0].layer.index, elapsed });
   }
 
+  /** Sets `length` to the seconds that a pass of a state takes at speed 1. */
+  private measure(state: GraphState, values: Float64Array): void {
+    const { outputs } = this;
+    this.length = 0;
+    for (let i = 0; i < outputs.length; i++) {
+      const { mixes, weight, layer } = outputs[i];
+      if (i > 0 && !layer.definition.sync?.timing) continue;
+      const mix = mixes[state.index];
+      mix.weigh(values);
+      this.length += (mix.length - this.length) * (i === 0 ? 1 : weight);
+    }
+  }
+
   private pace(head: Playhead): void {
     const values = this.parameters.posed;
     const { state } = head;
     if (head.stage === 'new') head.aim(values);
     const speed = state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
-    const rate = (head.reversed ? -speed : speed) / this.lengthOf(state, values);
+    this.measure(state, values);
+    const rate = (head.reversed ? -speed : speed) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
   }
 
@@ -257,9 +259,9 @@ export class LayerPlayer implements LayerOwner {
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
       if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.unmet(link)) continue;
-      const seconds = head.until(link.exitTime);
-      if (seconds >= this.wait) continue;
-      this.wait = seconds;
+      head.lookAhead(link);
+      if (head.until >= this.wait) continue;
+      this.wait = head.until;
       this.slack = SAME_POINT / Math.abs(head.rate);
     }
   }
@@ -269,7 +271,7 @@ export class LayerPlayer implements LayerOwner {
     let cause: Hindrance | undefined = this.unmet(link);
     // Conditions alone start one transition an update. Only the passing of time brings on more.
     if (!cause && (!this.fade.admits(link, origin) || (this.switched && !timed))) cause = 'fade';
-    if (!cause && timed && !head.passed(link.exitTime, this.moved)) cause = 'exitTime';
+    if (!cause && timed && !head.passed(link, this.moved)) cause = 'exitTime';
     return this.note(link, cause, head);
   }
 

@@ -1,4 +1,4 @@
-import type { GraphMotion, GraphState } from './graph.js';
+import type { GraphMotion, GraphState, Link } from './graph.js';
 
 /** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;
@@ -28,6 +28,8 @@ export class Playhead {
   /** `position` and `stage` before the last advance. */
   lastPosition = 0.5;
   lastStage: Stage = 'new';
+  /** What `lookAhead` found. */
+  until = 0.5;
 
   start(state: GraphState, time: number, values: Float64Array): void {
     this.state = state;
@@ -72,26 +74,27 @@ export class Playhead {
     else if (this.stage === 'new') this.stage = 'still';
   }
 
-  /** Whether an exit time comes round every loop, rather than staying open once passed. */
-  recurs(exitTime: number): boolean {
-    return exitTime <= 1 && this.state.motion.loop;
-  }
-
-  /** Whether an exit time holds. One that recurs holds only at the instant of arriving at it. */
-  passed(exitTime: number, arriving: boolean): boolean {
-    const beyond = this.time - exitTime;
-    if (this.recurs(exitTime)) return arriving && Math.abs(beyond - Math.round(beyond)) <= 2 * SAME_POINT;
+  /** Whether a transition's exit time holds. One that recurs holds only at the instant of arriving at it. */
+  passed(link: Link, arriving: boolean): boolean {
+    const beyond = this.time - link.exitTime;
+    if (this.recurs(link)) return arriving && Math.abs(beyond - Math.round(beyond)) <= 2 * SAME_POINT;
     return beyond >= -SAME_POINT && this.time > 0;
   }
 
-  /** Seconds until it next arrives at an exit time. */
-  until(exitTime: number): number {
+  /** Sets `until` to the seconds before it next arrives at a transition's exit time. */
+  lookAhead(link: Link): void {
     const { rate } = this;
-    const beyond = this.time - exitTime;
-    if (rate === 0) return Infinity;
-    if (!this.recurs(exitTime)) return rate > 0 && beyond < -SAME_POINT ? -beyond / rate : Infinity;
-    const next = rate > 0 ? Math.floor(beyond + SAME_POINT) + 1 : Math.ceil(beyond - SAME_POINT) - 1;
-    return (next - beyond) / rate;
+    const beyond = this.time - link.exitTime;
+    this.until = Infinity;
+    if (rate !== 0 && this.recurs(link)) {
+      const next = rate > 0 ? Math.floor(beyond + SAME_POINT) + 1 : Math.ceil(beyond - SAME_POINT) - 1;
+      this.until = (next - beyond) / rate;
+    } else if (rate > 0 && beyond < -SAME_POINT) this.until = -beyond / rate;
+  }
+
+  /** Whether an exit time comes round every loop, rather than staying open once passed. */
+  private recurs(link: Link): boolean {
+    return link.exitTime <= 1 && this.state.motion.loop;
   }
 
   private locate(values: Float64Array): void {

@@ -6,6 +6,12 @@ import { isWithin } from './graph.js';
 import { readMotion } from './read-motion.js';
 import { suggest } from './suggestion.js';
 
+/**
+ * The earliest exit time above 0. Unity's editor leaves values such as 3e-10 that mean "at once": as they are, a loop
+ * could not tell them from 0, and a ring of them would spin a thousand times an update.
+ */
+const EARLIEST_EXIT = 0.001;
+
 /** Finds what a name or path means, as seen from inside `scope`. */
 export function resolveRef(chart: Chart, ref: StateRef, scope: GraphMachine, site: Site): GraphNode {
   if (typeof ref !== 'string') {
@@ -163,7 +169,7 @@ class ChartReader {
         to: target,
         exit,
         tests,
-        exitTime,
+        exitTime: exitTime > 0 ? Math.max(exitTime, EARLIEST_EXIT) : exitTime,
         duration: transition.duration ?? 0,
         normalizedDuration: transition.normalizedDuration ?? false,
         offset: transition.offset ?? 0,

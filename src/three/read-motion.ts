@@ -27,6 +27,7 @@ function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree 
   return {
     type: tree.type,
     parameters: treeParameters(tree, site),
+    axes: tree.type === 'direct' ? [] : tree.type === '1d' ? [tree.parameter] : tree.parameters,
     normalize: tree.type === 'direct' && tree.normalize === true,
     x: Float64Array.from(points, (point) => point[0] ?? 0),
     y: Float64Array.from(points, (point) => point[1] ?? 0),

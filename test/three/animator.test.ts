@@ -79,7 +79,7 @@ describe('a bad call', () => {
   it.each([
     ['update', [Number.NaN], 'BAD_DELTA_TIME', 'from 0 to 600'],
     ['update', [-1], 'BAD_DELTA_TIME', 'from 0 to 600'],
-    ['update', [], 'BAD_DELTA_TIME', 'undefined'],
+    ['update', [null], 'BAD_DELTA_TIME', 'null'],
     ['setFloat', ['X', 1], 'UNKNOWN_PARAMETER', 'Did you mean "x"?'],
     ['setFloat', ['x', Number.NaN], 'BAD_ARGUMENT', 'finite'],
     ['setFloat', ['on', 1], 'BAD_ARGUMENT', 'setBool'],

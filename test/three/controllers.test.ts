@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { FramechartError } from 'framechart';
+import { toSvg } from 'framechart/inspect';
 import { Animator, parseController } from 'framechart/three';
 import { describe, expect, it } from 'vitest';
 import { createActor } from 'xstate';
@@ -9,7 +10,7 @@ import { toJSONSchema } from 'zod';
 import { controllerSchema } from '../../src/three/controller-schema.js';
 import { controllerMachines } from '../../src/three/layer-machine.js';
 import { extraClips, fixture, mutationsOf } from './everything.js';
-import { clips, makeModel, thrown } from './rig.js';
+import { animate, clips, makeModel, thrown } from './rig.js';
 
 const load = (controller) => new Animator(makeModel().model, [...clips, ...extraClips], controller);
 
@@ -128,6 +129,30 @@ describe('the machines of a controller', () => {
       Breath: 'Sway',
       Unused: {},
     });
+  });
+
+  it('are drawn with what each state plays and how long each fade takes, at rest or running', async () => {
+    const children = [{ clip: 'A', at: 0 }];
+    const transitions = [
+      { to: 'Move', when: [['on']], duration: 0.10000000149 },
+      { to: 'Aim', exitTime: 1, duration: 0.25, normalizedDuration: true },
+      { to: 'Empty', when: [['go']] },
+    ];
+    const states = [
+      { name: 'Attack', clip: 'Ramp', transitions },
+      { name: 'Move', blend: { type: '1d', parameter: 'x', children } },
+      { name: 'Aim', blend: { type: 'freeformCartesian', parameters: ['x', 'y'], children: [] } },
+      { name: 'Face', blend: { type: 'direct', children: [{ clip: 'A', parameter: 'x' }] } },
+      { name: 'Empty' },
+    ];
+    const { animator } = animate({ states });
+    for (const source of [animator.controller, animator]) {
+      const text = (await toSvg(source)).replace(/<style>.*?<\/style>|<[^>]*>/gs, ' ').replace(/\s+/g, ' ');
+      for (const motion of ['Ramp', '1d blend by x', '2d blend by x, y', 'direct blend of 1']) {
+        expect(text).toContain(`play / ${motion}`);
+      }
+      expect(new Set(text.match(/fade \S+( s)?/g))).toEqual(new Set(['fade 0.1 s', 'fade 25%']));
+    }
   });
 });
 

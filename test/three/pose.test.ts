@@ -217,6 +217,30 @@ describe('layers', () => {
     expect([hips.position.x, arm.position.x]).toEqual(near([20, 30]));
   });
 
+  it.each([
+    ['a state with no motion', {}, 1],
+    ['a clip that leaves the node alone', { clip: 'ArmOnly' }, 1],
+    [
+      'a blend child with no motion',
+      { blend: { type: '1d', parameter: 'x', children: [{ at: 0 }, { clip: 'A', at: 1 }] } },
+      0.25,
+    ],
+    [
+      'a direct tree that totals under 1',
+      { blend: { type: 'direct', children: [{ clip: 'A', parameter: 'x' }] } },
+      0.25,
+    ],
+    ['a normalised one', { blend: { type: 'direct', normalize: true, children: [{ clip: 'A', parameter: 'x' }] } }, 0],
+  ])("at the bottom fade to the rest pose just as far as Unity's Write Defaults does: %s", (_, motion, share) => {
+    const { animator, run, x } = animate({ states: [state('A'), { name: 'Next', ...motion }] });
+    animator.setFloat('x', 0.75);
+    animator.crossFade('Next', 1);
+    for (const progress of [0.5, 1]) {
+      run(1, 0.5);
+      expect(x()).toBeCloseTo(10 + (BIND - 10) * share * progress);
+    }
+  });
+
   it("add each clip's change from its first frame when additive", () => {
     const made = THREE.AnimationUtils.makeClipAdditive(ramp('Made', 6, 8), 0, ramp('Reference', 5));
     const add = (name, weight) => ({ name, blending: 'additive', weight, states: [state(name)] });

@@ -92,6 +92,20 @@ describe('exit time', () => {
     expect(at()).toBe('Slow');
   });
 
+  it.each([true, false])('just above 0 is taken on the first frame (loop: %s)', (loop) => {
+    const { run, at } = animate(once({ loop }, { exitTime: 3e-10 }));
+    run(1);
+    expect(at()).toBe('Slow');
+  });
+
+  it('just above 0, in a ring, does not spin', () => {
+    const { run, calls } = animate({
+      states: [state('A', { to: 'B', exitTime: 1e-6 }), state('B', { to: 'A', exitTime: 1e-6 })],
+    });
+    run(1);
+    expect(calls.filter((call) => call.startsWith('exit'))).toHaveLength(16);
+  });
+
   it('counts a state with no motion, or a single pose, as one second', () => {
     for (const clip of [undefined, 'Still']) {
       const { run, at } = animate(once({ clip }));

@@ -187,6 +187,17 @@ describe('play and crossFade', () => {
     expect(calls).toEqual(['enter Ramp']);
   });
 
+  it("take Unity's layer -1 as any layer, and show in an update with no deltaTime", () => {
+    const layers = [
+      { name: 'Base', states: [state('A')] },
+      { name: 'Top', states: [state('B'), state('Ramp')] },
+    ];
+    const { animator, x } = animate({ layers });
+    animator.play('Ramp', { layer: -1, time: 0.25 });
+    animator.update();
+    expect([animator.current(1).normalizedTime, x()]).toEqual([0.25, 0.25]);
+  });
+
   it('seek when given a time, and tell listeners only in the next update', () => {
     const { animator, run, x, calls } = animate({ states: [state('Ramp')] });
     run(1, 0.5);
