@@ -79,11 +79,12 @@ class ConfigWriter {
 
   private transition(link: Link): object {
     const params = { link: link.id };
+    const target = this.destination(link);
     return {
-      target: this.destination(link),
+      target,
       guard: { type: 'ready', params },
       actions: { type: 'fade', params },
-      reenter: link.from ? link.to === link.from : link.reenter,
+      reenter: link.from ? target === this.target(link.from) : link.reenter,
       meta: { label: guardText(link), link: link.id, ...(link.duration > 0 && { fade: fadeText(link) }) },
     };
   }

@@ -129,11 +129,14 @@ export class Rig {
   }
 
   /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
-  write({ values, weights }: Pick<Pose, 'values' | 'weights'>): void {
+  write(pose: Pick<Pose, 'values' | 'weights'>): void {
+    const { values, weights } = pose;
     const { channels, transforms, written } = this;
+    let released = false;
     for (let i = 0; i < channels.length; i++) {
       if (weights[i] === 0 && written[i] === 0) continue;
       written[i] = weights[i] === 0 ? 0 : 1;
+      if (written[i] === 0) released = true;
       const { offset: at, size } = channels[i];
       if (!transforms[i]) {
         this.targets[i].writeProperty(values);
@@ -149,6 +152,8 @@ export class Rig {
         if (!same) q.fromArray(values, at);
       }
     }
+    // Channels can overlap, as `position` and `position[x]` do, and what is still playing must have the last word.
+    if (released) this.write(pose);
   }
 
   /** Puts back all that has been written. */

@@ -231,7 +231,7 @@ describe('layers', () => {
       0.25,
     ],
     ['a normalised one', { blend: { type: 'direct', normalize: true, children: [{ clip: 'A', parameter: 'x' }] } }, 0],
-  ])("at the bottom fade to the rest pose just as far as Unity's Write Defaults does: %s", (_, motion, share) => {
+  ])('at the bottom show the rest pose only by the share that nothing plays: %s', (_, motion, share) => {
     const { animator, run, x } = animate({ states: [state('A'), { name: 'Next', ...motion }] });
     animator.setFloat('x', 0.75);
     animator.crossFade('Next', 1);
@@ -323,6 +323,17 @@ describe('tracks', () => {
     hips.position.x = 3;
     run(1);
     expect(x()).toBe(3);
+  });
+
+  it('that stop playing do not put back to rest what another spelling of the property is playing', () => {
+    const part = new THREE.AnimationClip('Part', 1, [new THREE.NumberKeyframeTrack('hips.position[x]', [0], [20])]);
+    const { animator, run, x } = animate({ states: [state('A'), state('Part')] }, { extraClips: [part] });
+    const poses = ['Part', 'A', 'Part'].map((name) => {
+      animator.play(name);
+      run(1);
+      return x();
+    });
+    expect(poses).toEqual([20, 10, 20]);
   });
 
   it('overwrite what the game added after the last update, even when constant', () => {

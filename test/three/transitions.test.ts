@@ -276,6 +276,17 @@ describe('sub-machines', () => {
     expect([at(), fire('b'), fire('go'), fire('d'), fire('c')]).toEqual(['C', 'B', 'C', 'B', 'C']);
   });
 
+  it.each([
+    ["the layer's Entry", [state('Ramp', { to: [], exitTime: 0.5 })]],
+    ["the layer's Exit", [state('Ramp', { exit: true, exitTime: 0.5 })]],
+    ['its own sub-machine', [{ name: 'Sub', states: [state('Ramp', { to: 'Sub', exitTime: 0.5 })] }]],
+    ["the layer's Entry, from a sub-machine", [{ name: 'Sub', states: [state('Ramp', { to: [], exitTime: 0.5 })] }]],
+  ])('restart a default state that comes back to itself through %s', (_, states) => {
+    const { run, x, calls } = animate({ states });
+    run(1, 0.75);
+    expect([x(), calls]).toEqual([0.25, ['enter Ramp', 'exit Ramp', 'enter Ramp']]);
+  });
+
   it('come to rest when their routes form a ring', () => {
     const { fire } = animate({
       states: [
