@@ -9,6 +9,7 @@ import { ActorEngine } from '../runtime/actor-engine.js';
 import type { Call } from '../runtime/call.js';
 import { chartOf } from '../runtime/chart.js';
 import type { Configuration } from '../runtime/configuration.js';
+import { quote } from '../runtime/errors.js';
 import { type Loaded, refuseSave } from '../runtime/load.js';
 import { stateKey } from '../runtime/state-key.js';
 import { FIRST_SLOT, timeSince } from '../runtime/time.js';
@@ -20,6 +21,7 @@ const STATE_SLOT = FIRST_SLOT + 2;
 
 /** What `FSM` and `StateMachine` add to a save. */
 export interface ClassicSave {
+  id: unknown;
   inside: boolean;
   args: unknown[];
 }
@@ -157,15 +159,26 @@ export abstract class ClassicEngine<TId, TCurrent, TRequest> extends ActorEngine
 
   /** @internal */
   override saveExtra(): ClassicSave {
-    return { inside: this.inside, args: this.args ?? [] };
+    return { id: this.id, inside: this.inside, args: this.args ?? [] };
+  }
+
+  /** @internal A state's key depends on `names` and on its siblings, so a save finds it by its id. */
+  override planRestore(saved: unknown): () => void {
+    const { states, classic } = Object(saved);
+    const key = this.keys.get(classic?.id);
+    if (key === undefined || !Array.isArray(states)) return super.planRestore(saved);
+    const renamed = states.map((state) => (state?.path?.length === 1 ? { ...state, path: [key] } : state));
+    return super.planRestore({ ...(saved as object), states: renamed });
   }
 
   /** @internal */
   override vet(loaded: Loaded): void {
-    const { inside, args } = (loaded.classic ?? {}) as ClassicSave;
+    const { id, inside, args } = (loaded.classic ?? {}) as ClassicSave;
     if (typeof inside !== 'boolean' || !Array.isArray(args) || args.length > 1000) {
       refuseSave(this.configuration.chart, 'it is not the save of an FSM or a StateMachine');
     }
+    if (id !== null && !this.keys.has(id as TId))
+      refuseSave(this.configuration.chart, `the state ${quote(id)} is gone`);
     super.vet(loaded);
   }
 

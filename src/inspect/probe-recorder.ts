@@ -39,7 +39,6 @@ export class Recorder implements Watcher {
   }
 
   polled(chosen: readonly Transition[] | undefined): void {
-    const winner = chosen?.[0];
     const { active, interrupts, frame } = this.before;
     for (const node of active) {
       for (const transition of node.transitions.get('interrupt') ?? []) {
@@ -50,7 +49,7 @@ export class Recorder implements Watcher {
       for (const { transition } of [...interrupts, ...frame]) this.outrank(transition, chosen);
     }
     if (this.request !== undefined) this.judgeRequest(chosen ?? []);
-    this.wasPolled = winner !== undefined;
+    this.wasPolled = chosen !== undefined;
   }
 
   asked(transition: Transition, passed: boolean, threw: boolean): void {

@@ -8,14 +8,15 @@ import {
   createActor,
   type InspectionEvent,
   type Observer,
-  spawnChild,
 } from 'xstate';
 import type { Call } from './call.js';
 import type { Chart } from './chart.js';
+import { inputOf, restartsOf } from './children.js';
 import { actionsOnly, type Configuration } from './configuration.js';
+import { quote } from './errors.js';
 import { FrameEngine } from './frame-engine.js';
 import { guardedMachine } from './guarded-machine.js';
-import type { Loaded } from './load.js';
+import { type Loaded, refuseSave } from './load.js';
 import type { MachineCopy } from './machine-copy.js';
 import type { Place } from './replay/step-cache.js';
 import { appendTimes } from './time.js';
@@ -27,6 +28,8 @@ export type Inspect = Observer<InspectionEvent> | ((event: InspectionEvent) => v
 
 /** The engine behind each actor, for code that is given only an action's `self`. */
 export const engines = new WeakMap<object, object>();
+
+const RESTORE: AnyEventObject = { type: 'framechart.restore' };
 
 /** Machines that are made together tend to run together, so they keep their times side by side in memory. */
 let sharedTimes: number[] = [];
@@ -60,6 +63,8 @@ export abstract class ActorEngine<
   isInspected = false;
   /** @internal */
   chosen: AnyTransitionDefinition[] | undefined = undefined;
+  /** @internal The event that each invoke's `input` function was last given. */
+  startedBy: Record<string, AnyEventObject> | undefined = undefined;
   private copy = undefined as unknown as MachineCopy;
   private deliver = undefined as unknown as (event: AnyEventObject) => void;
 
@@ -150,21 +155,35 @@ export abstract class ActorEngine<
   }
 
   /** @internal */
-  load(call: Call, { snapshot, restart }: Loaded): void {
+  load(call: Call, { snapshot, restart, invoked }: Loaded): void {
     const { chart } = this.configuration;
     const isStopped = snapshot.status === 'stopped';
     this.boot(chart, undefined, isStopped ? ({ ...snapshot, status: 'active' } as AnyMachineSnapshot) : snapshot);
     if (isStopped) this.release();
     this.running = snapshot.status === 'active';
-    // A save cannot hold a promise or a callback, so invoked actors start afresh.
-    const invoked = nodesOf(snapshot).flatMap((node) =>
-      node.invoke.map((each) => spawnChild(each.src as never, { ...each, syncSnapshot: !!each.onSnapshot } as never)),
-    );
-    const actions = [...restart, ...invoked];
+    this.startedBy = invoked;
+    const actions = [...restart, ...restartsOf(nodesOf(snapshot), invoked)];
     if (!this.running || actions.length === 0) return;
     call.halted = true;
-    this.macrostep(call, { type: 'framechart.restore' }, [actionsOnly(chart.machine.root, actions)]);
+    this.macrostep(call, RESTORE, [actionsOnly(chart.machine.root, actions)]);
     call.halted = false;
+    // A restore runs no hook, so what the new children have already sent waits for the next frame.
+    const { live } = this;
+    for (const event of call.queue.splice(0))
+      this.schedule({ event, id: undefined, duration: 0, source: live, target: live });
+  }
+
+  /** @internal An `input` that throws must refuse the save before anything has changed. */
+  override vet(loaded: Loaded): void {
+    super.vet(loaded);
+    const { snapshot, invoked } = loaded;
+    for (const invoke of snapshot.status === 'active' ? nodesOf(snapshot).flatMap((node) => node.invoke) : []) {
+      try {
+        inputOf(invoke, { context: snapshot.context, event: RESTORE, self: this.live }, invoked);
+      } catch (error) {
+        refuseSave(this.configuration.chart, `the input of ${quote(invoke.id)} threw ${error}`);
+      }
+    }
   }
 
   private adopt(chart: Chart): void {

@@ -43,7 +43,7 @@ export class Call {
   /** How many errors were caught, and the first of them. */
   errors = 0;
   error: unknown = undefined;
-  /** Transitions taken at this instant of game time, and the sources of the later ones. */
+  /** Transitions taken at this instant of game time, and the targets of the later ones. */
   transitions = 0;
   cycle: Set<string> | undefined = undefined;
   /** No guard is asked and no event handled: the machine is stopping, or breaking a cycle. */

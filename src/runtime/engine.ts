@@ -6,13 +6,14 @@ import type {
   MachineContext,
   Subscription,
 } from 'xstate';
+import { toObserver } from 'xstate';
 import { type Call, calls, closeCall, openCall } from './call.js';
 import type { Configuration } from './configuration.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, transitionCycle } from './errors.js';
 import { type Bound, holds } from './implementations.js';
 import type { Loaded } from './load.js';
 import { NO_DELAY, WAKE } from './time.js';
-import { type Alarm, type Timer, withoutTimers, withTimer } from './timers.js';
+import { type Alarm, type Timer, withTimer } from './timers.js';
 import type { Watcher } from './watcher.js';
 import type { Args } from './xstate-internals.js';
 
@@ -92,7 +93,7 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   /** Calls `subscriber` after every step that takes a transition, and after a restore. It outlives the actor. */
   subscribe(subscriber: Subscriber<TSnapshot>): Subscription {
     const audience = this.gather();
-    const observer = (typeof subscriber === 'function' ? { next: subscriber } : Object.create(subscriber)) as object;
+    const observer = toObserver(subscriber as never);
     audience.subscribers = [...audience.subscribers, observer];
     return {
       unsubscribe(): void {
@@ -175,17 +176,18 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
     }
   }
 
-  /** @internal Handles the waiting events. */
-  drain(call: Call): void {
+  /** @internal Handles the waiting events, and returns whether it had to break a cycle. */
+  drain(call: Call): boolean {
     for (let event = call.queue.shift(); event; event = call.queue.shift()) {
       if (event === STOP && this.running) this.halt(call);
       else if (this.running && !call.halted) this.step(call, event);
+      // A child that throws as it is stopped has no parent left to tell.
+      else if (event.type.startsWith('xstate.error.actor')) call.fail(event.error);
     }
-    if (!call.halted) return;
-    // Timers with no delay would start the cycle again.
-    this.setTimers(withoutTimers(this.timers, (alarm) => alarm.duration < NO_DELAY));
+    if (!call.halted) return false;
     call.halted = false;
     call.transitions = 0;
+    return true;
   }
 
   /** @internal Takes a macrostep, and tells the audience. */
@@ -204,6 +206,7 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
     call.notifying = true;
     for (const subscriber of this.audience?.subscribers ?? []) {
       try {
+        if (!this.audience?.subscribers.includes(subscriber)) continue;
         if (snapshot.status !== 'stopped') subscriber.next?.(snapshot);
         if (!this.running) subscriber.complete?.();
       } catch (error) {
@@ -239,7 +242,7 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
 
   /** @internal */
   took(call: Call, transition: AnyTransitionDefinition): void {
-    this.count(call, transition.source.path);
+    this.count(call, (transition.target?.[0] ?? transition.source).path);
     this.audience?.watcher?.took(transition);
   }
 

@@ -7,6 +7,7 @@ import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall, unkno
 import { type Loaded, loadSave, refuseSave } from './load.js';
 import { type Saved, saveEngine } from './save.js';
 import { coarsePart, NO_DELAY, SAME_INSTANT, timeSince, WAKE } from './time.js';
+import { type Alarm, withoutTimers } from './timers.js';
 import { type Args, relay } from './xstate-internals.js';
 
 /** `stay-first` is Stay, Time, Switch. `switch-first` is Time, Switch, Stay. */
@@ -24,6 +25,7 @@ export function isSwitchFirst(order: FrameOrder = 'stay-first'): boolean {
 const outermostFirst = (a: AnyTransitionDefinition, b: AnyTransitionDefinition): number =>
   a.source.path.length - b.source.path.length;
 
+const isInstant = (alarm: Alarm): boolean => alarm.duration < NO_DELAY;
 const isReached = (question: Question): boolean => question.reached;
 
 function withoutReached(
@@ -270,7 +272,8 @@ export abstract class FrameEngine<
         this.count(call, [event.type]);
         relay(source, target, event);
       }
-      this.drain(call);
+      // After a cycle through timers with no delay, the others like them would start it again.
+      if (this.drain(call) && duration < NO_DELAY) this.setTimers(withoutTimers(this.timers, isInstant));
     }
   }
 

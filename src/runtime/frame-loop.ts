@@ -1,4 +1,4 @@
-import { FramechartError, isDeltaTime, quote } from './errors.js';
+import { badDeltaTime, FramechartError, isDeltaTime, quote } from './errors.js';
 import { SAME_INSTANT } from './time.js';
 
 /** What a `FrameLoop` can drive: a Runner, FSM, StateMachine or Crowd, or an Animator. */
@@ -60,6 +60,9 @@ export class FrameLoop {
 
   /** Runs a machine's `fixedRun` on every fixed step, and its `FSMRun` (an animator's `update`) on every frame. */
   add(machine: Driven): void {
+    if (!('FSMRun' in Object(machine) || 'update' in Object(machine))) {
+      throw new FramechartError('BAD_ARGUMENT', `FrameLoop: got ${quote(machine)}. Add a machine or an animator.`);
+    }
     if (!this.machines.includes(machine)) this.machines = [...this.machines, machine];
   }
 
@@ -95,7 +98,8 @@ export class FrameLoop {
 
   /** Runs one frame that took this many real seconds. All of it runs, and then its first error is thrown. */
   advance(realDeltaTime: number): void {
-    const real = realDeltaTime > this.maxDelta ? this.maxDelta : checked('deltaTime', realDeltaTime, 0);
+    if (typeof realDeltaTime !== 'number' || !(realDeltaTime >= 0)) throw badDeltaTime('FrameLoop', realDeltaTime);
+    const real = Math.min(realDeltaTime, this.maxDelta);
     if (!this.paused) {
       const deltaTime = Math.min(real * this.scale, 600);
       this.owed += deltaTime;

@@ -2,6 +2,7 @@ import type { AnyMachineSnapshot, AnyTransitionDefinition } from 'xstate';
 import type { ActorEngine } from './actor-engine.js';
 import { calls, report } from './call.js';
 import { type Chart, treeOf } from './chart.js';
+import { limitChildren } from './children.js';
 import { actionsOnly } from './configuration.js';
 import { actionOf, bindGuard, holds, nameOf } from './implementations.js';
 import { copyMachine, type MachineCopy } from './machine-copy.js';
@@ -93,9 +94,16 @@ export function guardedMachine(chart: Chart): MachineCopy {
   for (const node of treeOf(machine.root)) {
     if (typeof node.output === 'function') node.output = caught(node.output as Implementation);
     for (const invoke of node.invoke) {
-      if (typeof invoke.input === 'function') invoke.input = caught(invoke.input as Implementation);
+      const { id, input } = invoke;
+      if (typeof input !== 'function') continue;
+      invoke.input = caught((args) => {
+        const engine = stepping(chart);
+        if (engine) engine.startedBy = { ...engine.startedBy, [id]: args.event };
+        return input(args as never);
+      });
     }
   }
+  limitChildren(machine);
   chooseTransitions(machine, (event, ask): AnyTransitionDefinition[] => {
     const engine = stepping(chart);
     if (!engine) return ask();

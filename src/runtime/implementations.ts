@@ -69,6 +69,12 @@ export function bindGuard(
   if (!guard.check) return withParams(reference, guard);
   const kind = combinatorOf(guard);
   if (!kind) {
+    const { stateValue } = guard;
+    try {
+      if (typeof stateValue === 'string' && stateValue[0] === '#') machine.getStateNodeById(stateValue);
+    } catch {
+      throw new FramechartError('UNKNOWN_STATE', `${where}: stateIn names ${quote(stateValue)}. Give a state that id.`);
+    }
     const isIn = snapshot && guard.check(snapshot, snapshot as unknown as Args, guard);
     return () => isIn;
   }

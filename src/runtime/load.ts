@@ -15,6 +15,8 @@ export interface Loaded {
   readonly timers: Timer | undefined;
   /** Entry actions that start the computed delays of states that the chart has gained. */
   readonly restart: Implementation[];
+  /** The event that started each invoked actor. */
+  readonly invoked: Required<Saved>['invoked'];
   readonly request: unknown;
   readonly classic: unknown;
 }
@@ -35,6 +37,7 @@ const isList = <T>(list: T[], isItem: (item: T) => boolean): boolean =>
   Array.isArray(list) && list.every((item) => item && isItem(item));
 
 function damagedField(saved: Saved): string | undefined {
+  const { invoked = {} } = saved;
   const sound = {
     status: ['active', 'done', 'stopped'].includes(saved.status),
     states: isList(saved.states, ({ path, time }) => isPath(path) && isTime(time)),
@@ -45,6 +48,7 @@ function damagedField(saved: Saved): string | undefined {
       ({ event, id = '', duration, remaining }) =>
         typeof event?.type === 'string' && typeof id === 'string' && isSeconds(duration) && isTime(remaining),
     ),
+    invoked: isRecord(invoked) && isList(Object.values(invoked), ({ type }) => typeof type === 'string'),
     nextState: saved.nextState === null || ['string', 'number'].includes(typeof saved.nextState),
   };
   return Object.entries(sound).find(([, isSound]) => !isSound)?.[0];
@@ -151,5 +155,13 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
     context: 'owner' in engine.data ? { owner: engine.data.owner, ...context } : context,
     historyValue: Object.fromEntries(history),
   });
-  return { snapshot, times, timers, restart, request: saved.nextState, classic: saved.classic };
+  return {
+    snapshot,
+    times,
+    timers,
+    restart,
+    invoked: saved.invoked ?? {},
+    request: saved.nextState,
+    classic: saved.classic,
+  };
 }

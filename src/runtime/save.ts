@@ -1,3 +1,4 @@
+import type { AnyEventObject } from 'xstate';
 import { treeOf } from './chart.js';
 import type { Engine } from './engine.js';
 import { FramechartError } from './errors.js';
@@ -6,6 +7,9 @@ import { nodesOf } from './xstate-internals.js';
 
 /** Seconds, then what that float rounds away. With both, a restored machine keeps time to the last bit. */
 export type SavedTime = [seconds: number, residue: number];
+
+/** An event, as plain JSON. */
+export type SavedEvent = { type: string; [key: string]: Json };
 
 /** A machine's state as plain JSON. docs/saves.md describes each field. */
 export interface Saved {
@@ -16,7 +20,9 @@ export interface Saved {
   history: { path: string[]; states: string[][] }[];
   context: { [key: string]: Json };
   /** In the order that they will fire. */
-  timers: { event: { type: string; [key: string]: Json }; id?: string; duration: number; remaining: SavedTime }[];
+  timers: { event: SavedEvent; id?: string; duration: number; remaining: SavedTime }[];
+  /** By id, the event that each running invoke's `input` function was given. */
+  invoked?: { [id: string]: SavedEvent };
   nextState: string | number | null;
   output?: Json;
   /** What `FSM` and `StateMachine` add. */
@@ -28,12 +34,30 @@ function savedTime(coarse: number, fine: number): SavedTime {
   return [seconds, fine - (seconds - coarse)];
 }
 
+/** An event if it is plain JSON, or else its type alone. The first event's input holds the owner. */
+function savedEvent(event: AnyEventObject): Json {
+  try {
+    return copyJson(
+      event.type === 'xstate.init' ? { ...event, input: { ...event.input, owner: undefined } } : event,
+      (problem) => {
+        throw problem;
+      },
+    );
+  } catch {
+    return { type: event.type };
+  }
+}
+
 /** Writes a save. */
 export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
   const { chart, active, snapshot } = engine.settled();
   const { status, historyValue, output } = engine.current();
   const { times, at } = engine;
-  const timers: unknown[] = [];
+  // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
+  const waiting = (engine.ownCall()?.queue ?? []).filter(({ type }) => !/^(xstate|framechart)\./.test(type));
+  const timers: unknown[] = waiting.map((event) => ({ event, duration: 0, remaining: [0, 0] }));
+  const { startedBy = {} } = engine as { startedBy?: Record<string, AnyEventObject> };
+  const invoked = active.flatMap((node) => node.invoke).filter(({ id }) => Object.hasOwn(startedBy, id));
   for (let timer = engine.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
@@ -53,6 +77,7 @@ export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
       .map(({ id, path }) => ({ path, states: historyValue[id].map((node) => node.path) })),
     context: { ...engine.data, owner: undefined },
     timers,
+    invoked: invoked.length ? Object.fromEntries(invoked.map(({ id }) => [id, savedEvent(startedBy[id])])) : undefined,
     nextState: engine.wanted,
     output,
     classic,

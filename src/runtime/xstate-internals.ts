@@ -49,6 +49,7 @@ export interface Implementation {
   /** Of `and`, `or`, `not` and `stateIn`. */
   check?(snapshot: AnyMachineSnapshot, args: Args, guard: Implementation): boolean;
   guards?: Reference[];
+  stateValue?: unknown;
 }
 
 /** An action or a guard as a config gives it. */
@@ -91,7 +92,7 @@ export function withNodes(
 }
 
 /** The state that a path of keys leads to. */
-export function stateAt(root: AnyStateNode, path: readonly string[]): AnyStateNode {
+function stateAt(root: AnyStateNode, path: readonly string[]): AnyStateNode {
   return path.reduce((node, key) => node.states[key], root);
 }
 

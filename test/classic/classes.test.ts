@@ -186,7 +186,10 @@ describe.each([
         0: { OnEnter: () => machine.SetState(1) },
         1: { OnEnter: () => machine.SetState(0) },
       });
-      expect(codeOf(() => machine.SetState(0))).toBe('TRANSITION_CYCLE');
+      expect(thrown(() => machine.SetState(0))).toMatchObject({
+        code: 'TRANSITION_CYCLE',
+        message: expect.stringMatching(/through "?[01]"?, "?[01]"?\./),
+      });
       expect(take().filter((call) => call.includes('OnEnter'))).toHaveLength(1000);
       machine.Update();
       expect(take()).toEqual(['1.OnUpdate(0)']);

@@ -166,7 +166,9 @@ test.each([
 });
 
 test('a spawn point in the context is not mistaken for spawning', () => {
-  expect(new Crowd(chart({ entry: assign({ at: ({ context }) => context.spawn }) })).fallbackReason).toBeUndefined();
+  expect(
+    new Crowd(chart({ entry: assign({ at: ({ context }) => context.spawn ?? context.owner.spawn() }) })).fallbackReason,
+  ).toBeUndefined();
 });
 
 test('the generated source holds none of the names in the chart', () => {
@@ -231,4 +233,12 @@ test('the step cache stays within its bound, and its steps stay right', () => {
   expect(code).toBe(steps ^ (steps >> 1));
   expect([MAX_CACHED - 1, MAX_CACHED]).toContain(largest);
   expect(cache.size).toBeLessThan(MAX_CACHED / 2);
+});
+
+test("members get their own copy of a context factory's object", () => {
+  const base = { health: 3 };
+  const crowd = new Crowd(chart({ context: () => base, meta: { onStay: ({ context }) => context.health-- } }));
+  const members = [crowd.add({}), crowd.add({})];
+  crowd.FSMRun();
+  expect([base.health, ...members.map(({ context }) => context.health)]).toEqual([3, 2, 2]);
 });

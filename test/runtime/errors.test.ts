@@ -1,6 +1,17 @@
 import { Crowd, FramechartError, Runner } from 'framechart';
 import { describe, expect, test } from 'vitest';
-import { and, assign, createMachine, enqueueActions, fromCallback, fromPromise, not, raise, sendTo } from 'xstate';
+import {
+  and,
+  assign,
+  createMachine,
+  enqueueActions,
+  fromCallback,
+  fromPromise,
+  not,
+  raise,
+  sendTo,
+  stateIn,
+} from 'xstate';
 import { chart, codeOf, recorder, thrown } from '../support/calls.js';
 
 const boom = new Error('boom');
@@ -157,6 +168,21 @@ describe.each([
     expect(error.code).toBe('TRANSITION_CYCLE');
     expect(error.message).toMatch(/through ("ping", "pong"|"pong", "ping")\./);
     expectToWork(machine);
+  });
+
+  test("breaks an always cycle without losing another region's timer", () => {
+    const spin = { initial: 'a', states: { a: { on: { go: 'b' } }, b: { always: 'c' }, c: { always: 'b' } } };
+    const other = { initial: 'a', states: { a: { on: { go: 'b' } }, b: { after: { 0: 'c' } }, c: {} } };
+    const machine = start(chart({ type: 'parallel', states: { spin, other } }));
+    expect(codeOf(() => machine.send({ type: 'go' }))).toBe('TRANSITION_CYCLE');
+    // The timer's event asks the always guards again, so the cycle is reported once more.
+    expect(codeOf(machine.frame)).toBe('TRANSITION_CYCLE');
+    expect(machine.value.other).toBe('c');
+    machine.frame();
+  });
+
+  test('refuses at the start a stateIn of an id that no state has', () => {
+    expect(codeOf(() => start(withA({}, { on: { frame: { guard: not(stateIn('#typo')) } } })))).toBe('UNKNOWN_STATE');
   });
 
   test('allows 1,000 transitions at an instant, and any number across instants', () => {
@@ -318,6 +344,24 @@ describe("a Runner's actor survives", () => {
     const runner = onRunner(withA({ invoke: { src: spinning } }));
     expect(codeOf(runner.frame)).toBe('TRANSITION_CYCLE');
     expectToWork(runner);
+  });
+
+  test.each(['inline', 'named', 'grandchild'])('an always cycle in an invoked machine: %s', (how) => {
+    const child = createMachine({ initial: 'x', states: { x: { always: 'y' }, y: { always: 'x' } } });
+    const src = { inline: child, named: 'child', grandchild: createMachine({ invoke: { src: child } }) }[how];
+    const runner = onRunner(withA({ on: { frame: 'b' } }, { invoke: { src } }, { actors: { child } }));
+    expect(thrown(runner.frame).message).toMatch(/loop/);
+    expectToWork(runner);
+  });
+
+  test("a child machine's missing action, by refusing it at the start", () => {
+    expect(codeOf(() => onRunner(withA({}, { invoke: { src: createMachine({ entry: 'swing' }) } })))).toBe(
+      'MISSING_IMPLEMENTATION',
+    );
+  });
+
+  test("to throw the error of a child's cleanup from stop", () => {
+    expect(thrown(() => onRunner(withA({ invoke: { src: fromCallback(() => explode) } })).stop())).toBe(boom);
   });
 
   test('a subscriber that throws', () => {

@@ -89,12 +89,14 @@ test('bad numbers are refused', () => {
   const attempts = [
     () => loop.advance(-1),
     () => loop.advance(Number.NaN),
+    () => loop.advance('1'),
+    () => loop.add(undefined),
     () => {
       loop.timeScale = -1;
     },
     () => new FrameLoop({ fixedStep: 0 }),
   ];
-  expect(attempts.map(codeOf)).toEqual(Array(4).fill('BAD_ARGUMENT'));
+  expect(attempts.map(codeOf)).toEqual([...Array(3).fill('BAD_DELTA_TIME'), ...Array(3).fill('BAD_ARGUMENT')]);
   expect([take(), loop.timeScale]).toEqual([[], 1]);
 });
 

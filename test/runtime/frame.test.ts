@@ -343,3 +343,27 @@ describe('the rest', () => {
     ).toBe('walk');
   });
 });
+
+test('an observer is called as itself, and not once it has unsubscribed', () => {
+  const { runner } = started();
+  const observer = {
+    seen: [],
+    next({ value }) {
+      this.seen = [...this.seen, value];
+      late.unsubscribe();
+    },
+  };
+  runner.subscribe(observer);
+  const late = runner.subscribe(() => observer.seen.push('late'));
+  runner.send({ type: 'next.attack' });
+  expect(observer.seen).toEqual([{ alive: 'attack' }]);
+});
+
+test('the actions of a polled switch get their actor, and can() tells them the truth', () => {
+  const answers = [];
+  const ask = ({ self }) => answers.push(['go', 'nonsense'].map((type) => self.getSnapshot().can({ type })));
+  new Runner(
+    chart({ initial: 'a', states: { a: { on: { go: 'b', frame: { target: 'b', actions: ask } } }, b: {} } }),
+  ).FSMRun();
+  expect(answers).toEqual([[true, false]]);
+});

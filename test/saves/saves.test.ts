@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Crowd, FramechartError, Runner, StateBase } from 'framechart';
+import { Crowd, FramechartError, FSM, Runner, StateBase } from 'framechart';
 import { Object3D } from 'three';
 import { describe, expect, test } from 'vitest';
 import { createMachine, fromCallback } from 'xstate';
@@ -264,4 +264,81 @@ test.each([
   }
   expect({}.polluted).toBeUndefined();
   expect(Math.min(outcomes.refused, outcomes.opened)).toBeGreaterThan(20);
+});
+
+describe('a restored invoke', () => {
+  const chasing = (started) =>
+    new Runner(
+      chart({
+        initial: 'a',
+        states: {
+          a: { on: { chase: 'b' } },
+          b: {
+            on: { hello: 'c' },
+            invoke: {
+              id: 'chase',
+              input: ({ event, context }) => [event.target.id, context.owner],
+              src: fromCallback(({ input, sendBack }) => started(input, sendBack)),
+            },
+          },
+          c: {},
+        },
+      }),
+      { owner: started },
+    );
+
+  test('gets its input from the event that started it, and what it sends waits for the next frame', () => {
+    const first = chasing(() => {});
+    first.send({ type: 'chase', target: { id: 7 } });
+    const inputs = [];
+    const started = (input, sendBack) => {
+      inputs.push(input);
+      sendBack({ type: 'hello' });
+    };
+    const second = chasing(started);
+    second.restore(JSON.parse(JSON.stringify(first.save())));
+    expect([inputs, second.curState, second.save()]).toEqual([[[7, started]], 'b', first.save()]);
+    second.FSMRun();
+    expect(second.curState).toBe('c');
+  });
+
+  test('whose input cannot be worked out again refuses the save whole', () => {
+    const [first, second] = [chasing(() => {}), chasing(() => {})];
+    first.send({ type: 'chase', target: new Object3D() });
+    expect(thrown(() => second.restore(first.save())).message).toContain('the input of "chase" threw');
+    expect(second.curState).toBe('a');
+  });
+});
+
+test("a subscriber's save keeps the events that were waiting", () => {
+  const machine = chart({
+    initial: 'a',
+    states: {
+      a: { on: { frame: 'b' } },
+      b: { entry: ({ self }) => self.send({ type: 'on' }), on: { on: 'c' } },
+      c: {},
+    },
+  });
+  const [first, second] = [new Runner(machine), new Runner(machine)];
+  const saves = [];
+  first.subscribe(() => saves.push(first.save()));
+  first.FSMRun();
+  second.restore(saves[0]);
+  expect(second.curState).toBe('b');
+  second.FSMRun();
+  expect(second.curState).toBe('c');
+});
+
+test("an FSM's save finds its state by id, whatever the keys and names have become", () => {
+  const make = (ids, options?) => {
+    const fsm = new FSM(ids[0], options);
+    for (const id of ids) fsm.AddState(id, new StateBase(id, null));
+    return fsm;
+  };
+  const reordered = make(['a_b', 'a.b']);
+  reordered.restore(make(['a.b', 'a_b']).save());
+  const named = make([1, 2], { names: { 1: 'idle', 2: 'move' } });
+  named.restore(make([2, 1]).save());
+  expect([reordered.curState, named.curState, named.value]).toEqual(['a.b', 2, 'move']);
+  expect(codeOf(() => make(['a_b']).restore(make(['a.b']).save()))).toBe('BAD_SAVE');
 });

@@ -2,7 +2,6 @@ import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyTransition
 import { type Call, calls } from '../call.js';
 import type { Configuration } from '../configuration.js';
 import { FrameEngine } from '../frame-engine.js';
-import { evaluate } from '../implementations.js';
 import type { Loaded } from '../load.js';
 import { type Replay, runEffects, spawn } from '../replay/effects.js';
 import type { Place, Step, StepCache } from '../replay/step-cache.js';
@@ -42,7 +41,8 @@ export class Member extends FrameEngine {
   start(input: object): void {
     const { chart, steps } = this.roster;
     this.begin((call) => {
-      const context = evaluate(chart.machine.config.context, { input, spawn } as never) ?? {};
+      const made = chart.machine.config.context;
+      const context = typeof made === 'function' ? { ...made({ input, spawn }) } : (made ?? {});
       const args = { context, event: { type: 'xstate.init', input } };
       const held: (() => void)[] = [];
       this.settle({ member: this, call, args, raised: undefined, held }, steps?.initial);

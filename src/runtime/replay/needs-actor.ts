@@ -4,7 +4,7 @@ import type { Implementation } from '../xstate-internals.js';
 
 /** Whether a function takes or calls XState's `spawn`. Nothing but its text can tell before it runs. */
 function spawns(value: unknown): boolean {
-  return typeof value === 'function' && /\bspawn\s*\(|^[^)]*[{,]\s*spawn\b/.test(String(value));
+  return typeof value === 'function' && /(?<!owner\.)\bspawn\s*\(|^[^)]*[{,]\s*spawn\b/.test(String(value));
 }
 
 function featureOf(chart: Chart, action: Implementation): string | undefined {

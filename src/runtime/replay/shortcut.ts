@@ -26,6 +26,7 @@ export function takeShortcut(
   if (!steps) return undefined;
   const { effects, needsFullStep, to } = steps.step(engine.place ?? steps.placeOf(snapshot), chosen);
   if (needsFullStep || to.isDone || to.configuration.always.length > 0) return undefined;
+  engine.chosen = undefined;
   const { live: self } = engine;
   const args = { context: snapshot.context, event, self, system: self.system };
   runEffects(effects, { member: engine, call: calls.top, args, raised: undefined, held: undefined });
