@@ -46,3 +46,14 @@ test('the resolution falls when pictures are slow, but only so far', () => {
   expect(run(3, (ratio) => 20 * ratio ** 2).ratio).toBe(1);
   expect(run(1, () => 350).ratio).toBe(0.7);
 });
+
+test('slow pictures give way for a while to a chart that is being laid out, and quick ones do not', () => {
+  const drawsAt = (cost, later, busy) => {
+    const pacer = new Pacer(1);
+    pacer.draws(0, true);
+    pacer.draws(cost, false);
+    return pacer.draws(later, true, busy);
+  };
+  expect([drawsAt(200, 500, false), drawsAt(200, 500, true), drawsAt(200, 2000, true)]).toEqual([true, false, true]);
+  expect(drawsAt(16, 32, true)).toBe(true);
+});

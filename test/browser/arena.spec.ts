@@ -211,6 +211,25 @@ test.describe('with no WebGL', () => {
     expect(await hero()).toEqual(end);
   });
 
+  test('a fight that an inspector has changed is not saved until it is rewound', async ({ page }) => {
+    const { steps } = await openArena(page);
+    await steps(70);
+    await page.evaluate(() => arena.session.fight.enemies[0].chart.send({ type: 'alarm' }));
+    await steps(120);
+    const save = page.getByRole('button', { name: 'Download recording' });
+    const files = [];
+    page.on('download', (file) => files.push(file));
+    await save.click();
+    await expect(page.getByTestId('message')).toContainText(/Not saved\. By 0:02 .* rewind to before it/);
+
+    await page.getByTestId('timeline').fill('60');
+    await steps(120);
+    expect(files).toHaveLength(0);
+    await save.click();
+    await expect.poll(() => files).toHaveLength(1);
+    expect(JSON.parse(readFileSync(await files[0].path(), 'utf8')).inputs).toEqual([[180, 0, 0, 0]]);
+  });
+
   test('the version 1 recording, made in Node, replays to the same victory in the browser', async ({ page }) => {
     await openArena(page);
     await page.locator('input[type=file]').setInputFiles('test/fixtures/arena/recording-v1.json');

@@ -515,3 +515,30 @@ test('as the browser draws them, no boxes or labels overlap in machines/ or in c
   expect([results.hundred.states, results.ring.states, results.tangle.states]).toEqual([100, 100, 100]);
   expect(Object.entries(results).filter(([, { faults }]) => faults.length > 0)).toEqual([]);
 });
+
+test("with no labels the hero's whole chart can be read in 420 px, a timer fills its state, and a button brings them back", async ({
+  page,
+}) => {
+  await page.evaluate(() => {
+    const owner = new Proxy(
+      { health: 1 },
+      { get: (known, name) => known[name] ?? (/^(steering|holdingDefend)$/.test(name) ? false : () => {}) },
+    );
+    window.hero = new Runner(shipped.heroMachine, { owner });
+    mount(hero, { labels: false });
+    hero.nextState = 'jump';
+    hero.FSMRun(0);
+    hero.FSMRun(0.35);
+  });
+  await drawn(page);
+  const [canvas, chart] = [await page.locator('.canvas').boundingBox(), await page.locator('.chart').boundingBox()];
+  expect([chart.width <= canvas.width, chart.height <= canvas.height]).toEqual([true, true]);
+  expect((await state(page, 'die').locator('text').boundingBox()).height).toBeGreaterThan(9);
+  await expect(page.locator('.drawing')).not.toContainText('steering');
+  const share = (bar) => bar.width.baseVal.value / bar.previousSibling.width.baseVal.value;
+  expect(await state(page, 'alive.body.jump').locator('.progress').evaluate(share)).toBeCloseTo(0.5, 1);
+
+  await press(page, /^Labels/);
+  await expect(page.locator('.drawing')).toContainText('[steering]');
+  expect(await active(page)).toEqual(['alive.body.jump', 'alive.power.ready']);
+});

@@ -143,10 +143,13 @@ test('a dropped folder is searched, and a large controller is imported in a work
   await expect(page.getByTestId('studio-controller')).toHaveText('Large.controller');
 });
 
-test('a model can be played in the Arena, and is still in the Studio afterwards', async ({ page }) => {
+test('a model can be played in the Arena, and is still in the Studio after the knight is back', async ({ page }) => {
   await drop(page, `${OWN}/puppet.draco.glb`);
   await press(page, 'Play in the Arena');
   await expect(page.locator('[data-view=arena]')).toContainText('puppet');
+  await page.getByRole('button', { name: 'Back to the knight' }).click();
+  await expect(page.locator('.arena-name strong')).toHaveText('Knight');
+  await expect(page.locator('.arena-hero button')).toHaveCount(0);
   await page.getByRole('link', { name: 'Studio', exact: true }).click();
   await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
   expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(200);

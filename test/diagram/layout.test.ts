@@ -10,12 +10,13 @@ import { everything, flat, hundred, ring, tangle } from './charts.js';
 const overlaps = (a, b) =>
   a.x < b.x + b.width - 0.5 && b.x < a.x + a.width - 0.5 && a.y < b.y + b.height - 0.5 && b.y < a.y + a.height - 0.5;
 const touches = (point, { x, y, width, height }) =>
-  point.x > x - 0.6 && point.x < x + width + 0.6 && [y, y + height].some((edge) => Math.abs(point.y - edge) < 0.6);
+  // How far outside the box the point lies. It is negative inside.
+  Math.abs(Math.max(x - point.x, point.x - x - width, y - point.y, point.y - y - height)) < 0.6;
 
 /** Checks a laid-out chart, and follows its lines across the page as a reader would. */
-async function faultsOf(machine) {
-  const root = boxesOf({ name: machine.id, machine });
-  await layOut(root, 1, () => true);
+async function faultsOf(machine, labels = true) {
+  const root = boxesOf({ name: machine.id, machine }, labels);
+  await layOut(root, 1, () => true, !labels);
   const faults = [];
   const states = new Map();
   const rows = [];
@@ -60,8 +61,18 @@ async function faultsOf(machine) {
   };
   for (const transition of treeOf(machine.root).flatMap(transitionsOf)) {
     const name = `${transition.source.id} on ${transition.eventType}`;
-    const { area, block } = rows.find((row) => row.transitions.includes(transition));
+    const { area, block } = rows.find((row) => row.transitions.includes(transition)) ?? {};
     const [target] = transition.target ?? [];
+    if (!labels && !area) {
+      const ends = lines.filter((line) => line.transitions.includes(transition));
+      const points = (line) => line.arrow && touches(line.ends[line.arrow === 'upper' ? 0 : 1], states.get(target));
+      const leaves = (line) =>
+        line.upper.box.kind === 'any' ||
+        line.lower.box.kind === 'any' ||
+        line.ends.some((end) => touches(end, states.get(transition.source)));
+      if (target && !(ends.some(points) && ends.some(leaves))) faults.push(`${name} does not join its states`);
+      continue;
+    }
     if (area.kind === 'state') {
       if (area.node !== transition.source || (target && !block.text.endsWith(target.key)))
         faults.push(`${name} is misplaced`);
@@ -79,7 +90,7 @@ const crowded = flat(30, (index) => Array.from({ length: 10 }, (_, each) => inde
 
 test.each(Object.entries({ everything, hundred, ring, tangle, hub, crowded }))(
   'in the chart %s, nothing overlaps and every line leads from its source to its target',
-  async (_, machine) => expect(await faultsOf(machine)).toEqual([]),
+  async (_, machine) => expect([await faultsOf(machine), await faultsOf(machine, false)]).toEqual([[], []]),
 );
 
 test('in random nested and parallel charts, nothing overlaps and every line leads from its source to its target', async () => {
@@ -96,7 +107,7 @@ test('in random nested and parallel charts, nothing overlaps and every line lead
     }
     for (const [from, to, event] of transitions)
       nodes[from % nodes.length].on[`event${event}`] = `#n${to % nodes.length}`;
-    expect(await faultsOf(createMachine(nodes[0]))).toEqual([]);
+    for (const labels of [true, false]) expect(await faultsOf(createMachine(nodes[0]), labels)).toEqual([]);
   });
   await fc.assert(property, { seed: 4, endOnFailure: true, numRuns: Number(process.env.LAYOUT_RUNS ?? 25) });
 });

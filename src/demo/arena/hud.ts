@@ -3,10 +3,10 @@ import { button, element, setText } from '../element.js';
 import type { Fight } from './sim/fight.js';
 
 const KEYS = [
-  ['WASD', 'or arrows: move'],
+  ['WASD', 'move'],
   ['Space', 'jump'],
   ['J', 'attack'],
-  ['K', 'hold: defend'],
+  ['K', 'defend (hold)'],
   ['L', 'skill'],
   ['R', 'restart'],
 ];
@@ -75,6 +75,11 @@ export class Hud {
       element('div', { class: 'arena-help' }, this.tip, element('p', { class: 'arena-keys chip' }, ...keys)),
     );
     this.update();
+  }
+
+  /** Puts a button under the hero's state. */
+  offer(choice: HTMLButtonElement): void {
+    this.state.after(choice);
   }
 
   /** Call after every step. It touches the page only where something has changed. */

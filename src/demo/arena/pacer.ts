@@ -6,6 +6,8 @@ const SAMPLES = 5;
 const LEAST_RATIO = 0.7;
 /** About the time from the start of a move to its peak. */
 const LINGER = 250;
+/** A chart is laid out in many short tasks, and a slow picture between each two would make it take many seconds. */
+const GIVE_WAY = 1500;
 
 /**
  * Decides when to draw and how finely. Software WebGL blocks the page for the whole of a picture, so after a slow one
@@ -16,6 +18,7 @@ export class Pacer {
   ratio: number;
   private drawnAt: number | undefined;
   private restUntil = 0;
+  private slow = false;
   private mayLinger = false;
   private costs: number[] = [];
 
@@ -23,16 +26,17 @@ export class Pacer {
     this.ratio = Math.min(deviceRatio, 2);
   }
 
-  /** Call on every animation frame. Returns whether to draw in this one. */
-  draws(now: number, wanted: boolean): boolean {
+  /** Call on every animation frame. Returns whether to draw in this one. Slow pictures give way while the page is `busy`. */
+  draws(now: number, wanted: boolean, busy = false): boolean {
     if (this.drawnAt !== undefined) {
       const cost = now - this.drawnAt;
       // A hidden tab is not a slow one.
-      if (cost > SLOW) this.restUntil = now + Math.min(cost, VERY_SLOW);
+      this.slow = cost > SLOW;
+      if (this.slow) this.restUntil = now + Math.min(cost, VERY_SLOW);
       this.mayLinger = cost > LINGER / 2;
       this.measure(cost);
     }
-    const draws = wanted && now >= this.restUntil;
+    const draws = wanted && now >= this.restUntil + (busy && this.slow ? GIVE_WAY : 0);
     this.drawnAt = draws ? now : undefined;
     return draws;
   }

@@ -73,8 +73,8 @@ export class Picture {
     this.shown = Number.NEGATIVE_INFINITY;
   }
 
-  /** Draws, unless nothing has changed or the last picture was slow. */
-  draw(alpha: number): void {
+  /** Draws, unless nothing has changed or the last picture was slow. `busy` says that other work is waiting. */
+  draw(alpha: number, busy: boolean): void {
     const { stage, session, figures, pacer, size } = this;
     const { renderer, camera } = stage;
     const width = Math.max(1, renderer.domElement.clientWidth);
@@ -84,7 +84,7 @@ export class Picture {
     const move = session.fight.hero.chart.curState;
     if (move !== this.move && move !== 'idle') pacer.linger(performance.now());
     this.move = move;
-    if (!pacer.draws(performance.now(), this.stale || resized || moment !== this.shown)) return;
+    if (!pacer.draws(performance.now(), this.stale || resized || moment !== this.shown, busy)) return;
     if (resized || renderer.getPixelRatio() !== pacer.ratio) {
       renderer.setDrawingBufferSize(width, height, pacer.ratio);
       camera.aspect = width / height;

@@ -37,6 +37,7 @@ export class Sidebar {
   private readonly tabs: HTMLButtonElement[];
   private readonly panel: Panel;
   private readonly connections = new Map<string, () => void>();
+  private readonly drawing: Element | null | undefined;
   private showsAnimator = false;
   private disposed = false;
 
@@ -68,8 +69,15 @@ export class Sidebar {
       element('div', { class: 'toolbar arena-exports' }, ...this.actions()),
     );
     parent.append(this.element);
-    this.panel = mountPanel(host, fight.hero.chart, { loop, theme: 'dark' });
+    this.panel = mountPanel(host, fight.hero.chart, { loop, theme: 'dark', labels: false });
+    // The first layout has only just begun.
+    this.drawing = host.firstElementChild?.shadowRoot?.querySelector('[aria-busy]');
     this.mark();
+  }
+
+  /** Whether the panel is laying a chart out. */
+  get busy(): boolean {
+    return this.drawing?.ariaBusy === 'true';
   }
 
   /** Shows a fighter. */

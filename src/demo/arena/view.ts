@@ -1,9 +1,9 @@
-import { element } from '../element.js';
+import { button, element } from '../element.js';
 import { createStage } from '../scene/index.js';
 import './arena.css';
 import { knightCostume, modelCostume } from './costume.js';
 import { Game } from './game.js';
-import { heroModel } from './hero-model.js';
+import { heroModel, setHeroModel } from './hero-model.js';
 import './hud.css';
 import { Hud } from './hud.js';
 import { Picture } from './picture.js';
@@ -23,6 +23,17 @@ const SEED = 1;
 
 /** Mounts the Arena, and returns the function that tears it down. */
 export function mount(root: HTMLElement): () => void {
+  let close = open(root, () => {
+    close();
+    root.replaceChildren();
+    setHeroModel(undefined);
+    close = open(root);
+  });
+  return () => close();
+}
+
+/** `toKnight` is offered while a model from the Studio plays the hero. */
+function open(root: HTMLElement, toKnight?: () => void): () => void {
   const scene = element('div', { class: 'arena-scene' });
   const field = element('div', { class: 'arena-field' }, scene);
   root.classList.add('arena');
@@ -49,7 +60,7 @@ export function mount(root: HTMLElement): () => void {
     },
     frame(alpha) {
       timeline.update();
-      picture?.draw(alpha);
+      picture?.draw(alpha, sidebar.busy);
     },
   });
 
@@ -58,6 +69,7 @@ export function mount(root: HTMLElement): () => void {
   const picture = stage && new Picture(stage, session, (fighter) => sidebar.inspect(fighter));
   const listeners = new AbortController();
   const hud = new Hud(session.fight, custom ? (custom.name ?? 'Hero') : 'Knight', () => game.restart());
+  if (custom && toKnight) hud.offer(button('Back to the knight', toKnight, { title: 'Starts a new fight' }));
   const recordings = new Recordings(game, say);
   const timeline = new Timeline(game, recordings, listeners.signal);
   scene.append(hud.element, game.input.touchControls(['attack', 'defend', 'jump', 'skill']), message);

@@ -59,7 +59,7 @@ export class Dashboard {
         element('div', { class: 'crowd-engines', role: 'group', 'aria-label': 'Engine' }, ...choices),
         this.status,
       ),
-      element('div', {}, element('h3', {}, 'Logic time a frame, without drawing'), this.plot.canvas),
+      element('div', {}, element('h3', { title: 'Without drawing' }, 'Logic time a frame'), this.plot.canvas),
     );
     const entries = Object.entries(APPEARANCES).map(([name, { colour }], index) =>
       element('li', {}, swatch(colour), name, this.counts[index]),

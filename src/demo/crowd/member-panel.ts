@@ -40,7 +40,7 @@ export class MemberPanel {
     this.target = target;
     if (!target) this.dispose();
     else if (this.panel) this.panel.setTarget(target);
-    else this.panel = mountPanel(this.host, target, { loop: this.loop, theme: 'dark' });
+    else this.panel = mountPanel(this.host, target, { loop: this.loop, theme: 'dark', labels: false });
   }
 
   /** Takes the panel down. */

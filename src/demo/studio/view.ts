@@ -106,7 +106,7 @@ export function mount(root: HTMLElement): () => void {
     animator.addEventListener('event', showEvent);
     animator.update(0);
     if (panel) panel.setTarget(animator);
-    else panel = mountPanel(graph, animator, { loop, theme: 'dark' });
+    else panel = mountPanel(graph, animator, { loop, theme: 'dark', labels: false });
   };
   bench.onChange = refresh;
   refresh();

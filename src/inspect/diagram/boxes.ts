@@ -11,12 +11,16 @@ class Builder {
   /** Links that say the same and lead to the same state share a label, and the line from it. */
   private readonly shared = new Map<string, { label: Box; onward: AnyTransitionDefinition[] }>();
 
+  constructor(private readonly labels: boolean) {}
+
   addState(node: AnyStateNode, name: string): Box {
-    const box = emptyBox('state', node, titleOf(name));
+    const box = emptyBox('state', node, titleOf(name, this.labels));
     this.boxes.set(node, box);
-    box.rows.push(...actionRows(node));
-    for (const transition of drawnTransitions(node))
-      if (!transition.target?.length) box.rows.push(innerRow(transition));
+    if (this.labels) {
+      box.rows.push(...actionRows(node));
+      for (const transition of drawnTransitions(node))
+        if (!transition.target?.length) box.rows.push(innerRow(transition));
+    }
     for (const child of Object.values(node.states)) box.children.push(this.addState(child, stateLabel(child)));
     const initial = initialOf(node);
     if (initial) this.join(this.addMark(emptyBox('initial'), node), initial, node, 'into', true, []);
@@ -29,9 +33,9 @@ class Builder {
       this.boxOf(source).rows.push(...transitions.map((transition) => innerRow(transition, target)));
       return;
     }
-    const rows = transitions.map(labelRow);
+    const rows = this.labels ? transitions.map(labelRow) : [];
     if (route === 'inward') {
-      const any = this.addMark(emptyBox('any', undefined, anyCaption(source)), level, rows);
+      const any = this.addMark(emptyBox('any', undefined, anyCaption(source, this.labels)), level, rows);
       // It goes on the side of its target that has fewer lines, but leaves the top of a chart to the initial state.
       // Below a row that holds a tall parent, it would be far from its target.
       const { wires, children } = this.boxOf(level);
@@ -43,13 +47,17 @@ class Builder {
       this.join(any, target, level, 'into', isAbove, transitions);
       return;
     }
-    if (transitions.length === 0) rows.push(defaultRow());
+    if (!this.labels && route === 'across' && source.parent === level) {
+      this.join(this.boxOf(source), target, level, 'into', down, transitions);
+      return;
+    }
+    if (transitions.length === 0 && this.labels) rows.push(defaultRow());
     const key = JSON.stringify([target.path, level.path, route, down, rows.map((row) => row.block.text)]);
     let shared = this.shared.get(key);
     if (shared) {
-      for (const [index, transition] of transitions.entries()) shared.label.rows[index].transitions.push(transition);
+      for (const [index, transition] of transitions.entries()) shared.label.rows[index]?.transitions.push(transition);
     } else {
-      shared = { label: this.addMark(emptyBox('label'), level, rows), onward: [] };
+      shared = { label: this.addMark(emptyBox(this.labels ? 'label' : 'joint'), level, rows), onward: [] };
       this.shared.set(key, shared);
       this.join(shared.label, target, level, 'into', down && route !== 'loop', shared.onward);
     }
@@ -97,9 +105,9 @@ class Builder {
   }
 }
 
-/** The box of a chart's root, holding all else. */
-export function boxesOf({ name, machine }: NamedChart): Box {
-  const builder = new Builder();
+/** The box of a chart's root, holding all else. Without `labels`, it has only the states' names and the lines. */
+export function boxesOf({ name, machine }: NamedChart, labels: boolean): Box {
+  const builder = new Builder(labels);
   const root = builder.addState(machine.root, name);
   const links = linksOf(machine.root).sort((a, b) => Number(a.route === 'inward') - Number(b.route === 'inward'));
   for (const link of links) builder.addLink(link);

@@ -58,6 +58,12 @@ function ruleAt({ x, width }: Rectangle, y: number): Shape {
   return shape('path', { class: 'rule', d: `M${rounded(x)} ${rounded(y)}h${rounded(width)}` });
 }
 
+/** The path of an arrowhead, from its tip. */
+function headFrom(before: Point, tip: Point): string {
+  const [x, y] = [tip.x - before.x, tip.y - before.y];
+  return Math.abs(x) > Math.abs(y) ? `l${x > 0 ? -7 : 7} -3.6v7.2z` : `l-3.6 ${y > 0 ? -7 : 7}h7.2z`;
+}
+
 /** A line with rounded corners, and an arrowhead at its end if it has one. */
 function wireShape(wire: Wire, origin: Point): Shape {
   const points = wire.points
@@ -76,7 +82,7 @@ function wireShape(wire: Wire, origin: Point): Shape {
   const last = wire.arrow ? toward(end, points[points.length - 2], 4) : at(end);
   const parts = [shape('path', { class: 'line', d: `M${at(points[0])}${corners.join('')}L${last}` })];
   if (wire.arrow)
-    parts.push(shape('path', { class: 'head', d: `M${at(end)}l-3.6 ${wire.arrow === 'lower' ? -7 : 7}h7.2z` }));
+    parts.push(shape('path', { class: 'head', d: `M${at(end)}${headFrom(points[points.length - 2], end)}` }));
   return shape('g', { class: 'wire' }, parts);
 }
 
@@ -95,6 +101,10 @@ function drawChart(root: Box, name: string): DrawnChart {
     const { node, title, kind } = box;
     if (kind === 'initial') {
       parts.push(shape('circle', { class: 'initial dot', cx: x + 5, cy: y + 5, r: 5 }));
+      return;
+    }
+    if (kind === 'joint') {
+      parts.push(shape('rect', { class: 'joint', ...area, rx: 2 }));
       return;
     }
     const room = textRoom(box);
@@ -157,9 +167,10 @@ export async function drawCharts(
   charts: readonly NamedChart[],
   aspect: number,
   wanted: () => boolean = () => true,
+  labels = true,
 ): Promise<Drawing | undefined> {
-  const roots = charts.map(boxesOf);
-  for (const root of roots) await layOut(root, aspect, wanted);
+  const roots = charts.map((chart) => boxesOf(chart, labels));
+  for (const root of roots) await layOut(root, aspect, wanted, !labels);
   if (!wanted()) return undefined;
   const places = roots.map(({ width, height }) => ({ x: 0, y: 0, width, height }));
   const { width, height } = pack(places, 2 * MARGIN, aspect, true);

@@ -43,8 +43,8 @@ export interface Wire {
 
 /** Anything that takes room. Its position is relative to its parent's. */
 export interface Box extends Rectangle {
-  /** A `label` sits on a line. An `any` starts one, standing in for an ancestor of its target. */
-  readonly kind: 'state' | 'label' | 'any' | 'initial';
+  /** A `label` sits on a line, or a `joint` in its place. An `any` starts one, standing in for an ancestor of its target. */
+  readonly kind: 'state' | 'label' | 'joint' | 'any' | 'initial';
   readonly node?: AnyStateNode;
   readonly title?: Block;
   readonly rows: Row[];
@@ -70,6 +70,7 @@ export function hasMark(box: Box): boolean {
 export function textRoom(box: Box): { width: number; height: number; rowsTop: number } {
   const { title, rows, kind } = box;
   if (kind === 'initial') return { width: 10, height: 10, rowsTop: 0 };
+  if (kind === 'joint') return { width: 4, height: 4, rowsTop: 0 };
   const isState = kind === 'state';
   let width = (title?.width ?? 0) + (hasMark(box) ? INSET.mark : 0);
   const rowsTop = (title?.height ?? 0) + (isState ? 2 * INSET.y : 1);

@@ -5,6 +5,8 @@ import { pack, type Size } from './pack.js';
 const PADDING = 10;
 const GAP = 12;
 const LANE = 9;
+const DEEP = 2;
+const FEW = 5;
 
 /** Children that wires join to each other. */
 interface Cluster extends Rectangle {
@@ -79,8 +81,24 @@ async function layOutCluster(container: Box, cluster: Cluster): Promise<void> {
   }
 }
 
+/** Mirrors a cluster in its diagonal. Done before and after a layout, it makes that run from left to right. */
+function transpose(cluster: Cluster): void {
+  for (const area of [cluster, ...cluster.boxes]) [area.width, area.height] = [area.height, area.width];
+  for (const point of pointsOf(cluster)) [point.x, point.y] = [point.y, point.x];
+}
+
+function pointsOf({ boxes, wires }: Cluster): Point[] {
+  return [...boxes, ...wires.flatMap((wire) => wire.points)];
+}
+
+/** Every level of nesting adds height, so a few plain states deep in a chart are better laid on their side. */
+function suitsSideways({ node, gates, children }: Box): boolean {
+  const isDeep = (node?.path.length ?? 0) >= DEEP;
+  return isDeep && gates.length === 0 && children.length <= FEW && children.every((each) => !each.children.length);
+}
+
 function shift(cluster: Cluster, x: number, y: number): void {
-  for (const point of [...cluster.boxes, ...cluster.wires.flatMap((wire): Point[] => wire.points)]) {
+  for (const point of pointsOf(cluster)) {
     point.x += x;
     point.y += y;
   }
@@ -128,18 +146,22 @@ function reachBorder(container: Box, text: Size): void {
 /**
  * Sizes a box and places all that is in it, aiming at a width over height of `aspect`. Each level is laid out alone,
  * from the inside out, so the cost grows with the largest level and the page can breathe between them.
+ * `compact` is for a chart with no labels, whose lines are short enough to run sideways.
  */
-export async function layOut(box: Box, aspect: number, wanted: () => boolean): Promise<void> {
+export async function layOut(box: Box, aspect: number, wanted: () => boolean, compact: boolean): Promise<void> {
   const text = textRoom(box);
   Object.assign(box, { width: text.width, height: text.height });
   if (box.children.length === 0) return;
-  for (const child of box.children) await layOut(child, aspect, wanted);
-  widenForEnds(box);
+  for (const child of box.children) await layOut(child, aspect, wanted, compact);
+  const sideways = compact && suitsSideways(box);
+  if (!sideways) widenForEnds(box);
   fixEnds(box);
   const clusters = clustersOf(box);
   for (const cluster of clusters) {
     if (!wanted()) return;
+    if (sideways) transpose(cluster);
     await layOutCluster(box, cluster);
+    if (sideways) transpose(cluster);
   }
 
   // The cluster that reaches the border has a column to itself, so that nothing stands in its lines' way.

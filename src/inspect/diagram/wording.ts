@@ -12,15 +12,15 @@ function isInLayer({ machine }: AnyStateNode): boolean {
   return 'readyFromSource' in machine.implementations.guards;
 }
 
-/** The name at the top of a state's box. */
-export function titleOf(name: string): Block {
-  return setText([{ text: name.trim() ? name : `"${name}"`, tone: 'name' }], 14, 200);
+/** The name at the top of a state's box. It is larger where there are no `labels`, to be read from further out. */
+export function titleOf(name: string, labels: boolean): Block {
+  return setText([{ text: name.trim() ? name : `"${name}"`, tone: 'name' }], labels ? 14 : 17, 200);
 }
 
 /** The caption of the box that stands in for `source` beside a state inside it. */
-export function anyCaption(source: AnyStateNode): Block {
+export function anyCaption(source: AnyStateNode, labels: boolean): Block {
   const text = source.parent ? `any in ${stateLabel(source)}` : 'any state';
-  return setText([{ text, tone: 'note' }], 10, LABEL_WIDTH);
+  return setText([{ text, tone: 'note' }], labels ? 10 : 13, LABEL_WIDTH);
 }
 
 /** A state's entry, stay and exit actions, and what it invokes. */

@@ -3,10 +3,9 @@ import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { Rectangle } from '../diagram/figure.js';
 import type { Size } from '../diagram/pack.js';
 
-/** Following never shrinks a drawing past `LEGIBLE`, and shows one that is too large for that at `COMFORTABLE`. */
-const LEGIBLE = 0.66;
-const COMFORTABLE = 0.8;
-const LARGEST_FIT = 1.4;
+/** Following never shrinks a drawing past `legible`, and shows one that is too large for that at `comfortable`. */
+const WITH_LABELS = { legible: 0.66, comfortable: 0.8, natural: 1, largest: 1.4 };
+const NAMES_ONLY = { legible: 0.5, comfortable: 0.6, natural: 0.7, largest: 1 };
 /** What is kept in sight around a followed state, for its labels. */
 const SURROUND = 44;
 
@@ -24,6 +23,7 @@ export class Camera {
   private view: Size = { width: 0, height: 0 };
   private content: Size = { width: 1, height: 1 };
   private subjects: readonly Rectangle[] = [];
+  private scales = WITH_LABELS;
   private dragging = false;
   /** True while the camera moves itself. d3 would credit that to a button that the user is only holding down. */
   private moving = false;
@@ -62,7 +62,8 @@ export class Camera {
   }
 
   /** Frames a new drawing. */
-  setContent(content: Size, subjects: readonly Rectangle[]): void {
+  setContent(content: Size, subjects: readonly Rectangle[], labels: boolean): void {
+    this.scales = labels ? WITH_LABELS : NAMES_ONLY;
     this.content = content;
     this.subjects = subjects;
     this.settle(false);
@@ -93,9 +94,9 @@ export class Camera {
 
   /** Brings an area into sight at a readable size, and stays there. */
   reveal(area: Rectangle): void {
-    if (this.shows(area) && zoomTransform(this.svg).k >= LEGIBLE) return;
+    if (this.shows(area) && zoomTransform(this.svg).k >= this.scales.legible) return;
     this.mode = 'free';
-    this.centre(around([area]), Math.max(COMFORTABLE, zoomTransform(this.svg).k), true);
+    this.centre(around([area]), Math.max(this.scales.comfortable, zoomTransform(this.svg).k), true);
   }
 
   dispose(): void {
@@ -116,7 +117,7 @@ export class Camera {
   }
 
   private fit(glide: boolean): void {
-    this.centre({ x: 0, y: 0, ...this.content }, Math.min(LARGEST_FIT, this.scaleFor(this.content)), glide);
+    this.centre({ x: 0, y: 0, ...this.content }, Math.min(this.scales.largest, this.scaleFor(this.content)), glide);
   }
 
   private shows({ x, y, width, height }: Rectangle): boolean {
@@ -128,17 +129,18 @@ export class Camera {
 
   /** Shows as many of the subjects as can be read at once. With `lazily`, it stays put if they are in sight. */
   private frame(subjects: readonly Rectangle[], glide: boolean, lazily: boolean): void {
-    if (this.scaleFor(this.content) >= LEGIBLE || subjects.length === 0) {
+    const { legible, comfortable, natural } = this.scales;
+    if (this.scaleFor(this.content) >= legible || subjects.length === 0) {
       if (!lazily) this.fit(glide);
       return;
     }
     const kept = [subjects[0]];
-    for (const next of subjects.slice(1, 20)) if (this.scaleFor(around([...kept, next])) >= LEGIBLE) kept.push(next);
+    for (const next of subjects.slice(1, 20)) if (this.scaleFor(around([...kept, next])) >= legible) kept.push(next);
     if (lazily && kept.every((area) => this.shows(area))) return;
     const area = around(kept);
     const byWidth = this.view.width / this.content.width;
-    const wanted = byWidth >= LEGIBLE ? Math.min(1, byWidth) : COMFORTABLE;
-    this.centre(area, Math.max(LEGIBLE, Math.min(wanted, this.scaleFor(area))), glide);
+    const wanted = byWidth >= legible ? Math.min(natural, byWidth) : comfortable;
+    this.centre(area, Math.max(legible, Math.min(wanted, this.scaleFor(area))), glide);
   }
 
   /** Centres an area, as nearly as can be done without showing space past the drawing's edge. */

@@ -35,6 +35,8 @@ export class Canvas {
   constructor(
     private readonly request: (spot: Spot) => void,
     private readonly drawn: () => void,
+    /** Whether events, guards and actions are written. Change it with `switchLabels`. */
+    public labels: boolean,
     signal: AbortSignal,
   ) {
     const attributes = { class: 'drawing', tabindex: 0, role: 'application', 'aria-label': HELP };
@@ -66,6 +68,14 @@ export class Canvas {
     this.element.setAttribute('aria-busy', 'true');
     setText(this.message, 'Drawing…');
     void this.draw(machines);
+  }
+
+  /** Draws the same charts again, with their labels if they had none, and the reverse. */
+  switchLabels(): void {
+    this.labels = !this.labels;
+    this.machines = [];
+    if (this.camera.mode === 'free') this.camera.mode = 'follow';
+    this.show(this.probes);
   }
 
   /** Points the camera at the active states, those of `first` before the rest. */
@@ -106,13 +116,13 @@ export class Canvas {
     try {
       const aspect = Math.min(2, Math.max(0.5, this.element.clientWidth / this.element.clientHeight || 1));
       const named = machines.map((machine, index) => ({ name: this.probes[index].name, machine }));
-      const drawing = await drawCharts(named, aspect, wanted);
+      const drawing = await drawCharts(named, aspect, wanted, this.labels);
       if (!drawing || !wanted()) return;
       this.charts = drawing.charts.map((chart, index) => new LiveChart(chart, this.probes[index]));
       this.scene.replaceChildren(...this.charts.map((chart) => chart.element));
       for (const chart of this.charts) chart.showActive();
       setText(this.message, this.charts.some((chart) => chart.spots.size > 0) ? '' : 'There are no states yet.');
-      this.camera.setContent({ width: drawing.width, height: drawing.height }, this.subjects());
+      this.camera.setContent({ width: drawing.width, height: drawing.height }, this.subjects(), this.labels);
     } catch (error) {
       if (!wanted()) return;
       this.scene.replaceChildren();

@@ -10,6 +10,8 @@ export interface PanelOptions {
   readonly loop?: PanelLoop;
   /** The default, `auto`, follows the system. */
   readonly theme?: Theme;
+  /** `false` starts with only the states' names and the lines, which take far less room. A button switches. */
+  readonly labels?: boolean;
 }
 
 /** A mounted panel. */
@@ -32,7 +34,7 @@ export function mountPanel(element: Element, target: Inspectable, options?: Pane
   if (loop !== undefined && (typeof loop.step !== 'function' || typeof loop.timeScale !== 'number')) {
     throw new FramechartError('BAD_ARGUMENT', `mountPanel: loop is ${quote(loop)}. Pass a FrameLoop, or leave it out.`);
   }
-  const view = new PanelView(element, themeOf(options?.theme), loop);
+  const view = new PanelView(element, themeOf(options?.theme), options?.labels !== false, loop);
   try {
     view.setTarget(target);
   } catch (error) {

@@ -91,9 +91,10 @@ export class LiveChart {
     };
     for (const { eventType, remaining, duration } of timers) {
       const transitions = this.probe.active.flatMap((node) => node.transitions.get(eventType) ?? []);
-      for (const part of new Set(transitions.flatMap((transition) => this.partsOf(transition)))) {
-        if (part.classList.contains('row')) fill(part, 1 - remaining / duration);
-      }
+      const rows = transitions.flatMap((each) => this.partsOf(each)).filter((part) => part.classList.contains('row'));
+      // With no label to fill, the timer fills its state.
+      const owners = rows.length ? rows : transitions.flatMap(({ source }) => this.spots.get(source)?.element ?? []);
+      for (const owner of owners) if (!this.bars.has(owner)) fill(owner, 1 - remaining / duration);
     }
     const fade = layer?.fade;
     if (fade && this.leaves[0]) fill(this.leaves[0].element, fade.progress);

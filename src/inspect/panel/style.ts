@@ -62,8 +62,9 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
 }
 [aria-busy] .scene { opacity: .3; transition: opacity .2s .2s; }
 .message { position: absolute; inset: auto 16px 16px; color: var(--muted); text-align: center; pointer-events: none; }
+.labels { position: absolute; right: 6px; bottom: 6px; height: 24px; border-color: var(--border); }
 .status {
-  position: absolute; left: 8px; bottom: 8px; max-width: calc(100% - 16px); padding: 3px 8px; pointer-events: none;
+  position: absolute; left: 8px; bottom: 8px; max-width: calc(100% - 80px); padding: 3px 8px; pointer-events: none;
   border: 1px solid var(--border); border-radius: 6px; background: var(--surface); overflow-wrap: anywhere;
 }
 ${drawingRules('.drawing', roles)}
@@ -74,6 +75,7 @@ ${drawingRules('.drawing', roles)}
 .drawing .leaf[data-state][data-active] > .box { fill: var(--active); stroke-width: 2.2; }
 .drawing .parent[data-active] .name { fill: var(--accent); }
 .drawing:focus-visible #cursor > .box { stroke: var(--flash); stroke-width: 3.5; }
+.drawing .joint { fill: var(--line); }
 .drawing .band { fill: var(--flash); fill-opacity: 0; }
 .drawing .progress { fill: var(--accent); fill-opacity: .33; }
 .drawing [data-taken] .line { stroke: var(--flash); stroke-width: 2.6; }
@@ -123,6 +125,7 @@ li[data-kind=threw] span, li[data-kind=refused] b { color: var(--bad); }
 .findings [data-kind=info] b { color: var(--muted); }
 .findings li { display: block; margin: 3px 0; cursor: pointer; }
 
+@container (width < 400px) { .tools { gap: 3px; } .tools button { width: 24px; } .tools .speed { width: 40px; } }
 @container (width < 340px) { header { flex-wrap: wrap; } .title { flex-basis: 100%; } }
 @container (width >= 760px) and (aspect-ratio > 1.1) {
   .panel { grid-template: "head head" auto "layers lists" auto "canvas lists" minmax(0, 1fr) "values lists" auto / minmax(0, 1fr) clamp(300px, 28%, 420px); }

@@ -1,6 +1,5 @@
 import { shape, toElement } from '../diagram/shape.js';
-import type { Camera } from './camera.js';
-import { ZOOM_STEP } from './canvas.js';
+import { type Canvas, ZOOM_STEP } from './canvas.js';
 import { button, element, setAttribute, setText } from './dom.js';
 
 /** What the panel needs of a loop. A `FrameLoop` has it. */
@@ -37,12 +36,13 @@ export class Toolbar {
 
   /** `changed` is called after every press. */
   constructor(
-    camera: Camera,
+    canvas: Canvas,
     loop: PanelLoop | undefined,
     switchTheme: () => void,
     changed: () => void,
     signal: AbortSignal,
   ) {
+    const { camera } = canvas;
     const tool = (content: Node | string, name: string, press: () => void): HTMLButtonElement => {
       const pressed = (): void => {
         try {
@@ -84,6 +84,10 @@ export class Toolbar {
       tool(icon('fit'), 'Fit the whole chart', () => camera.setMode('fit')),
       follow,
     );
+    const labels = tool('Labels', 'Labels: events, guards and actions', () => canvas.switchLabels());
+    labels.className = 'labels';
+    this.updates.push(() => setAttribute(labels, 'aria-pressed', String(canvas.labels)));
+    canvas.element.append(labels);
     group(tool(icon('theme'), 'Switch between light and dark', switchTheme));
   }
 

@@ -54,6 +54,7 @@ export class PanelView {
   constructor(
     parent: Element,
     theme: Theme,
+    labels: boolean,
     private readonly loop: PanelLoop | undefined,
   ) {
     const { signal } = this.aborter;
@@ -62,10 +63,11 @@ export class PanelView {
     this.canvas = new Canvas(
       (spot) => this.request(spot),
       () => this.drawn(),
+      labels,
       signal,
     );
     this.canvas.element.append(this.status);
-    this.toolbar = new Toolbar(this.canvas.camera, loop, () => this.host.switchTheme(), refresh, signal);
+    this.toolbar = new Toolbar(this.canvas, loop, () => this.host.switchTheme(), refresh, signal);
     this.sections = new Sections(signal);
     this.sections.add('Why not?', this.reasons);
     this.sections.add('Timeline', this.timeline.list);
