@@ -131,7 +131,7 @@ const published = {
     types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
       XStateInspectOptions`,
   },
-  './unity': { values: 'importController', types: 'FileContents ImportOptions ImportResult' },
+  './unity': { values: 'importController', types: 'Controller FileContents ImportOptions ImportResult' },
 };
 
 describe('exports', () => {

@@ -91,7 +91,11 @@ export abstract class FrameEngine<
 
   /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */
   FSMRun(deltaTime = 0): void {
-    const call = this.openFrame('FSMRun', deltaTime);
+    this.finishFrame(this.openFrame('FSMRun', deltaTime));
+  }
+
+  /** @internal Runs the frame that `openFrame` began. */
+  finishFrame(call: Call): void {
     try {
       this.runFrame(call, Phase.stay, -1);
     } catch (error) {

@@ -1,5 +1,3 @@
-import { closeCall } from '../runtime/call.js';
-import { Phase } from '../runtime/frame-engine.js';
 import type { Runner } from '../runtime/runner.js';
 
 /** `runner.FSMRun(clock.unpolled)`, which it sets to 0. Passing the seconds as an argument would allocate a box. */
@@ -7,10 +5,5 @@ export function runFrame(runner: Runner, clock: { unpolled: number }): void {
   const call = runner.openFrame('FSMRun', 0);
   call.event.deltaTime = Math.min(clock.unpolled, 600);
   clock.unpolled = 0;
-  try {
-    runner.runFrame(call, Phase.stay, -1);
-  } catch (error) {
-    call.fail(error);
-  }
-  closeCall(call);
+  runner.finishFrame(call);
 }

@@ -37,13 +37,25 @@ export function fsmProgram({ FSM, StateBase }, seed: number, see: (text: string)
   const { random, id, attempt, deltaTime, hooked } = program(seed, see);
   const fsm = new FSM(1, { enterInitial: random.chance(0.5), ...options });
   let serial = 0;
-  const add = (key) => fsm.AddState(key, hooked(new StateBase(key, null), `s${serial++}`, ['OnEnter', 'OnStay', 'OnExit'], meddle, describing(fsm)));
+  const add = (key) =>
+    fsm.AddState(
+      key,
+      hooked(new StateBase(key, null), `s${serial++}`, ['OnEnter', 'OnStay', 'OnExit'], meddle, describing(fsm)),
+    );
   const moves = [
-    () => { fsm.nextState = id(); },
-    () => { fsm.nextState = id(); },
+    () => {
+      fsm.nextState = id();
+    },
+    () => {
+      fsm.nextState = id();
+    },
     () => fsm.request(id(), 'arg', random.below(9)),
     () => add(id()),
-    () => { const key = id(); add(key); fsm.nextState = key; },
+    () => {
+      const key = id();
+      add(key);
+      fsm.nextState = key;
+    },
     () => fsm.RemoveState(id()),
     () => fsm.FSMRun(0.5),
   ];
@@ -58,7 +70,12 @@ export function fsmProgram({ FSM, StateBase }, seed: number, see: (text: string)
 }
 
 /** The same for a `StateMachine`, which stops gaining transitions of a kind at `most`. */
-export function stateMachineProgram({ StateMachine, State, Condition }, seed: number, see: (text: string) => void, most = Infinity) {
+export function stateMachineProgram(
+  { StateMachine, State, Condition },
+  seed: number,
+  see: (text: string) => void,
+  most = Infinity,
+) {
   const { random, id, attempt, deltaTime, hooked } = program(seed, see);
   const machine = new StateMachine();
   const nodes = [];
@@ -75,15 +92,24 @@ export function stateMachineProgram({ StateMachine, State, Condition }, seed: nu
   let anyCount = 0;
   const hasRoom = () => nodes.reduce((sum, node) => sum + node.Transitions.size, 0) < most;
   const hooks = ['OnEnter', 'OnUpdate', 'OnFixedUpdate', 'OnExit'];
-  const add = (key) => nodes.push(machine.AddState(key, hooked(new State(null), `s${serial++}`, hooks, meddle, describing(machine))));
+  const add = (key) =>
+    nodes.push(machine.AddState(key, hooked(new State(null), `s${serial++}`, hooks, meddle, describing(machine))));
   const moves = [
-    () => { machine.nextState = id(); },
+    () => {
+      machine.nextState = id();
+    },
     () => machine.SetState(id()),
     () => add(id()),
     () => hasRoom() && machine.AddTransition(id(), id(), condition(0.15)),
     () => hasRoom() && random.pick(nodes).AddTransition(id(), condition(0.15)),
-    () => { const { Transitions } = random.pick(nodes); Transitions.delete(random.pick([...Transitions])); },
-    () => random.chance(0.2) && anyCount++ < most / 4 && machine.AddAnyTransition(id(), condition(0.05), { reenter: random.chance(0.5) }),
+    () => {
+      const { Transitions } = random.pick(nodes);
+      Transitions.delete(random.pick([...Transitions]));
+    },
+    () =>
+      random.chance(0.2) &&
+      anyCount++ < most / 4 &&
+      machine.AddAnyTransition(id(), condition(0.05), { reenter: random.chance(0.5) }),
     () => machine.FixedUpdate(0.02),
     () => machine.Update(0.5),
   ];
