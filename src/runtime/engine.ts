@@ -195,9 +195,13 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
     const before = call.transitions;
     this.macrostep(call, event, chosen);
     if (!this.running) this.setTimers(undefined);
-    if (!this.audience) return;
-    this.audience.watcher?.stepped(event);
-    if (call.transitions !== before) this.notify(call);
+    if (this.audience) this.tell(call, event, call.transitions !== before);
+  }
+
+  /** @internal Tells the audience that a macrostep is over. */
+  tell(call: Call, event: AnyEventObject, hasMoved: boolean): void {
+    this.audience?.watcher?.stepped(event);
+    if (hasMoved) this.notify(call);
   }
 
   /** @internal Tells subscribers of the snapshot, and of the end if this is it. */

@@ -4,6 +4,7 @@ import type { Configuration, Question } from '../configuration.js';
 import { Phase } from '../frame-engine.js';
 import type { Bound } from '../implementations.js';
 import { GRID, WAKE } from '../time.js';
+import type { Exit } from './member.js';
 import type { Roster } from './roster.js';
 
 /** Runs one frame of the first `count` seats. */
@@ -19,16 +20,17 @@ let serial = 0;
 
 /**
  * The quiet frame of each configuration as one case of a `switch`. Each stay action and guard gets a call site of
- * its own, so that the engine can inline it. Whatever is not quiet is handed to `roster.resume`.
+ * its own, so that the engine can inline it. Whatever is not quiet is handed to the roster.
  *
  * The source is built from numbers alone. Users' functions reach it as arguments, and their names never do.
  * It throws where a Content Security Policy forbids generated code.
  */
 export function generateLoop(configurations: Configuration[], switchFirst: boolean): Loop {
   const functions: Bound[] = [];
+  const exits: Exit[] = [];
   const invoke = (run: Bound): string => `f${functions.push(run) - 1}(args, undefined)`;
-  const handOver = (when: string, from: number, passed = -1): string =>
-    `if (${when}) { roster.resume(call, ${from}, ${passed}); continue; }`;
+  // A hook that asks anything of its own member sets that member's case to 0.
+  const ifTouched = (from: number): string => `if (cases[i] === 0) { roster.resume(call, ${from}, -1); continue; }`;
   const perSlot = <T extends { slot: number }>(items: T[], code: (item: T, index: number) => string): string[] =>
     items.flatMap((item, index) => [
       item.slot === items[index - 1]?.slot
@@ -39,15 +41,14 @@ export function generateLoop(configurations: Configuration[], switchFirst: boole
   const stays = (list: Stay[]): string[] =>
     perSlot(list, ({ run }) => `try { ${invoke(run)}; } catch (e) { call.fail(e); }`);
   const guards = (list: Question[], phase: number): string[] =>
-    perSlot(
-      list,
-      ({ guard }, index) =>
-        `try { yes = ${invoke(guard)}; } catch (e) { yes = false; call.fail(e); } ${handOver('yes', phase, index)}`,
-    );
+    perSlot(list, ({ guard, next, alone }, index) => {
+      const isLast = list.slice(next).every(({ hiddenFrom }) => hiddenFrom <= index);
+      const exit = isLast ? exits.push({ chosen: alone, from: undefined, step: undefined }) - 1 : -1;
+      const then = isLast ? `leave(call, ${phase}, ${index}, exits[${exit}])` : `resume(call, ${phase}, ${index})`;
+      return `try { yes = ${invoke(guard)}; } catch (e) { yes = false; call.fail(e); } if (yes) { roster.${then}; continue; }`;
+    });
 
   const cases = configurations.flatMap(({ onStay, interrupts, frame }, index) => {
-    // A hook that asks anything of its own member sets that member's case to 0.
-    const ifTouched = (from: number): string => handOver('cases[i] === 0', from);
     return [
       `case ${index + 1}:`,
       ...(switchFirst ? [] : [...stays(onStay), ifTouched(Phase.time)]),
@@ -74,5 +75,5 @@ export function generateLoop(configurations: Configuration[], switchFirst: boole
         roster.resume(call, ${Phase.stay}, -1);
       }
     };`;
-  return new Function('functions', source)(functions);
+  return new Function('functions', 'exits', source)(functions, exits);
 }

@@ -8,6 +8,13 @@ import type { Place, Step, StepCache } from '../replay/step-cache.js';
 import { moveSnapshot } from '../xstate-internals.js';
 import type { Roster } from './roster.js';
 
+/** A transition that is chosen alone when its guard passes, and the step that it last made. */
+export interface Exit {
+  readonly chosen: AnyTransitionDefinition[];
+  from: Place | undefined;
+  step: Step | undefined;
+}
+
 /** A machine with no actor. It replays the microsteps that XState has computed for its crowd. */
 export class Member extends FrameEngine {
   readonly roster: Roster;
@@ -66,6 +73,31 @@ export class Member extends FrameEngine {
     const args = { context: this.data, event };
     const replay: Replay = { member: this, call, args, raised: undefined, held: undefined };
     this.settle(replay, this.stepFor(this.place, chosen ?? this.enabled(replay, this.place)));
+  }
+
+  /**
+   * Takes the one transition that the generated loop has chosen, with none of a whole frame's bookkeeping, and
+   * returns the loop case that it leads to. For a step that is not simple it does nothing, and returns -1.
+   */
+  takeSimpleStep(call: Call, exit: Exit): number {
+    if (exit.from !== this.place) {
+      exit.from = this.place;
+      exit.step = this.stepFor(this.place, exit.chosen);
+    }
+    const { effects, isSimple, to } = exit.step as Step;
+    if (!isSimple) return -1;
+    const event = { type: call.event.type, deltaTime: call.event.deltaTime, timeInState: call.event.timeInState };
+    call.transitions = 0;
+    runEffects(effects, {
+      member: this,
+      call,
+      args: { context: this.data, event },
+      raised: undefined,
+      held: undefined,
+    });
+    this.place = to;
+    if (this.audience) this.tell(call, event, true);
+    return to.loopCase;
   }
 
   load(_call: Call, { snapshot }: Loaded): void {

@@ -1,10 +1,10 @@
 import type { MachineContext } from 'xstate';
 import type { Call } from '../call.js';
 import type { Chart } from '../chart.js';
-import type { FrameEngine } from '../frame-engine.js';
+import { type FrameEngine, Phase } from '../frame-engine.js';
 import type { StepCache } from '../replay/step-cache.js';
 import { appendTimes } from '../time.js';
-import { Member } from './member.js';
+import { type Exit, Member } from './member.js';
 
 /**
  * A crowd's members in the order added. What a quiet frame reads of them is in parallel arrays, so that it never
@@ -110,6 +110,16 @@ export class Roster {
       call.fail(error);
     }
     call.event.type = 'frame';
+  }
+
+  /** Like `resume`, for a guard that has passed and that hides every later one. Most switches end here. */
+  leave(call: Call, phase: number, passed: number, exit: Exit): void {
+    const { index } = call;
+    const loopCase = (this.runningAt(index) as Member).takeSimpleStep(call, exit);
+    if (loopCase < 0) this.resume(call, phase, passed);
+    else if (this.cases[index] === 0 || this.switchFirst) this.resume(call, Phase.lateStay, -1);
+    else this.cases[index] = loopCase;
+    if (phase === Phase.interrupt) call.event.type = 'frame';
   }
 
   /** The member whose turn this seat is, even if it has just asked to leave. */

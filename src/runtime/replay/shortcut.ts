@@ -24,8 +24,8 @@ export function takeShortcut(
   if (!caches.has(chart)) caches.set(chart, whyActorsAreNeeded(chart) ? undefined : new StepCache(chart, () => 0));
   const steps = caches.get(chart);
   if (!steps) return undefined;
-  const { effects, needsFullStep, to } = steps.step(engine.place ?? steps.placeOf(snapshot), chosen);
-  if (needsFullStep || to.isDone || to.configuration.always.length > 0) return undefined;
+  const { effects, isSimple, to } = steps.step(engine.place ?? steps.placeOf(snapshot), chosen);
+  if (!isSimple) return undefined;
   engine.chosen = undefined;
   const { live: self } = engine;
   const args = { context: snapshot.context, event, self, system: self.system };

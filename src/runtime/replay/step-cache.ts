@@ -30,8 +30,8 @@ export interface Step {
   readonly to: Place;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
-  /** See `Effect`. */
-  readonly needsFullStep: boolean;
+  /** It is the whole macrostep, and leaves the context as it was. */
+  readonly isSimple: boolean;
 }
 
 /** History multiplies a chart's places. Past this many steps and places, the cache starts afresh. */
@@ -147,11 +147,8 @@ export class StepCache {
   }
 
   private stepTo(snapshot: AnyMachineSnapshot, from: Place | undefined): Step {
-    return {
-      effects: this.effects,
-      needsFullStep: this.needsFullStep,
-      to: this.placeOf(snapshot),
-      moved: snapshot !== from?.snapshot,
-    };
+    const to = this.placeOf(snapshot);
+    const isSimple = !this.needsFullStep && !to.isDone && to.configuration.always.length === 0;
+    return { effects: this.effects, to, moved: snapshot !== from?.snapshot, isSimple };
   }
 }
