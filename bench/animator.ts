@@ -10,7 +10,7 @@ import { createKnight, knightClips } from '../src/demo/knight/index.js';
 
 const CHARACTERS = 200;
 const FRAMES = 30;
-const ROUNDS = 15;
+const ROUNDS = 41;
 const STEP = 1 / 60;
 const TARGET = 1.25;
 
@@ -152,7 +152,7 @@ for (const [name, weight] of [
   const rounds = Array.from({ length: ROUNDS }, () => sides.map(millisecondsAFrame));
   const medians = sides.map((_, side) => median(rounds.map((round) => round[side])));
   const times = medians.map((time) => time.toFixed(2));
-  const ratio = medians[0] / medians[1];
+  const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
   const bytes = sides.map(bytesAFrame);
   checkSamePose(sides[0], sides[1]);
   console.log(`| ${[name, ...times, ratio.toFixed(2), ...bytes].join(' | ')} |`);

@@ -31,6 +31,12 @@ export class Cursor {
     const { time } = this;
     let low = 0;
     let high = times.length;
+    // Most clips are baked at a fixed rate, and there the key can be worked out.
+    const guess = ((time / times[high - 1]) * (high - 1)) | 0;
+    if (guess >= 0 && guess + 1 < high && times[guess] <= time && time < times[guess + 1]) {
+      low = guess;
+      high = guess + 1;
+    }
     while (high - low > 1) {
       const middle = (low + high) >>> 1;
       if (times[middle] <= time) low = middle;

@@ -1,4 +1,4 @@
-import { type Object3D, PropertyBinding, type Quaternion, type SkinnedMesh, type Vector3 } from 'three';
+import { type Euler, type Object3D, PropertyBinding, type Quaternion, type SkinnedMesh, type Vector3 } from 'three';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { type Channel, choiceIndex } from './clip-track.js';
 import type { GraphLayer } from './graph.js';
@@ -77,6 +77,9 @@ function nodesByName(model: Object3D): Map<string, Set<Object3D>> {
   return byName;
 }
 
+/** Never read: it keeps the compiler from dropping the loop in `preload`. */
+const preloaded = new Float64Array(1);
+
 /** One model's animated properties, and the values that they had before it was animated. */
 export class Rig {
   readonly rest: Float64Array;
@@ -85,6 +88,9 @@ export class Rig {
   /** The targets' vectors and quaternions in one list: with hundreds of models, each step to reach one misses the cache. */
   private readonly transforms: readonly (Vector3 | Quaternion | undefined)[];
   private readonly written: Uint8Array;
+  /** What setting the quaternions reads and writes. See `preload`. */
+  private readonly quaternions: readonly Quaternion[];
+  private readonly rotations: readonly Euler[];
   private byName: Map<string, Set<Object3D>> | undefined = undefined;
 
   constructor(
@@ -96,6 +102,9 @@ export class Rig {
     this.targets = channels.map((channel) => new Target(model, channel));
     this.channels = channels;
     this.transforms = this.targets.map((target) => target.vector ?? target.quaternion);
+    const turned = this.targets.flatMap(({ node, quaternion }) => (node && quaternion ? [node] : []));
+    this.quaternions = turned.map((node) => node.quaternion);
+    this.rotations = turned.map((node) => node.rotation);
     for (const target of this.targets) target.read(this.rest);
   }
 
@@ -133,6 +142,7 @@ export class Rig {
     const { values, weights } = pose;
     const { channels, transforms, written } = this;
     let released = false;
+    this.preload();
     for (let i = 0; i < channels.length; i++) {
       if (weights[i] === 0 && written[i] === 0) continue;
       written[i] = weights[i] === 0 ? 0 : 1;
@@ -159,5 +169,13 @@ export class Rig {
   /** Puts back all that has been written. */
   release(): void {
     this.write({ values: this.rest, weights: new Float64Array(this.channels.length) });
+  }
+
+  /** Reads every rotation in one tight loop, where the cache misses overlap. In `write` each would be waited for in turn. */
+  private preload(): void {
+    const { quaternions, rotations } = this;
+    let sum = 0;
+    for (let i = 0; i < quaternions.length; i++) sum += quaternions[i].x + rotations[i].x;
+    preloaded[0] = sum;
   }
 }
