@@ -98,10 +98,12 @@ for (
 // The first quarter is more warm-up: the compiler is still at work on the quick engines.
 const kept = times.slice(timed >> 2, timed).sort();
 
-const countedFrames = Math.ceil(timed / 4);
+const countedFrames = Math.ceil(timed / 8);
 allocatedBy(() => play(0));
 const overhead = allocatedBy(() => play(0));
-const bytesPerFrame = Math.max(0, allocatedBy(() => play(countedFrames)) - overhead) / countedFrames;
+// The middle of three counts: the compiler allocates on the same heap now and then, and frames do so in every count.
+const counts = [0, 1, 2].map(() => allocatedBy(() => play(countedFrames))).sort((a, b) => a - b);
+const bytesPerFrame = Math.max(0, counts[1] - overhead) / countedFrames;
 
 const measurement: Measurement = {
   medianMs: kept[kept.length >> 1],
