@@ -157,6 +157,7 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
   begin(enter: (call: Call) => void): void {
     this.during('start', (call) => {
       enter(call);
+      if (!this.running) this.setTimers(undefined);
       this.drain(call);
       if (call.errors > 0) call.queue.push(STOP);
     });

@@ -1,6 +1,6 @@
 import { Crowd, Runner, StateBase, stateConfig } from 'framechart';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { assign, enqueueActions, fromCallback, sendTo } from 'xstate';
+import { assign, enqueueActions, fromCallback, raise, sendTo } from 'xstate';
 import { chartOf } from '../../src/runtime/chart.js';
 import { MAX_CACHED, StepCache } from '../../src/runtime/replay/step-cache.js';
 import { chart, recorder, thrown } from '../support/calls.js';
@@ -241,4 +241,14 @@ test("members get their own copy of a context factory's object", () => {
   const members = [crowd.add({}), crowd.add({})];
   crowd.FSMRun();
   expect([base.health, ...members.map(({ context }) => context.health)]).toEqual([3, 2, 2]);
+});
+
+test('a member that finishes as it starts has no timers left, like a Runner', () => {
+  const machine = chart({
+    initial: 'a',
+    states: { a: { entry: raise({ type: 'late' }, { delay: 100 }), always: 'end' }, end: { type: 'final' } },
+  });
+  const saved = new Crowd(machine).add({}).save();
+  expect(saved).toMatchObject({ status: 'done', timers: [] });
+  expect(saved).toEqual(new Runner(machine, { owner: {} }).save());
 });

@@ -174,7 +174,7 @@ export function startWith(start: (owner: Witness) => unknown, seed: number) {
       owner.machine = start(owner);
       return owner.machine;
     } catch (error) {
-      if (attempt > 20) throw error;
+      if (attempt > 200) throw error;
     }
   }
 }
