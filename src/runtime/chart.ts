@@ -39,6 +39,22 @@ export function treeOf(node: AnyStateNode): AnyStateNode[] {
   return [node, ...Object.values(node.states).flatMap(treeOf)];
 }
 
+/** A state and those around it, out to the root. */
+export function lineOf(node: AnyStateNode): AnyStateNode[] {
+  return node.parent ? [node, ...lineOf(node.parent)] : [node];
+}
+
+/** The states that can be active together: each is left out if one before it rules it out. */
+export function compatible(nodes: AnyStateNode[]): AnyStateNode[] {
+  const chosen = new Map<AnyStateNode | undefined, AnyStateNode>();
+  return nodes.filter((node) => {
+    const line = lineOf(node).filter(({ parent }) => parent?.type !== 'parallel');
+    if (line.some((each) => (chosen.get(each.parent) ?? each) !== each)) return false;
+    for (const each of line) chosen.set(each.parent, each);
+    return true;
+  });
+}
+
 /** The chart of a machine: checked and prepared once, and shared by all that run it. */
 export function chartOf(machine: AnyStateMachine): Chart {
   if (!machine?.root) {

@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateNode, StateValue } from 'xstate';
-import type { Chart } from './chart.js';
+import { type Chart, compatible } from './chart.js';
 import type { Engine } from './engine.js';
 import { FramechartError, quote } from './errors.js';
 import { copyJson } from './plain-json.js';
@@ -85,15 +85,9 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
   };
   /** Refuses states that cannot be active together. */
   const checkTogether = (nodes: AnyStateNode[]): void => {
-    const chosen = new Map<AnyStateNode, AnyStateNode>();
-    for (let node of nodes) {
-      for (; node.parent; node = node.parent) {
-        if (node.parent.type !== 'parallel' && (chosen.get(node.parent) ?? node) !== node) {
-          refuse(`${quote(node.path.join('.'))} cannot be active beside its sibling`);
-        }
-        chosen.set(node.parent, node);
-      }
-    }
+    const kept = compatible(nodes);
+    const odd = nodes.find((node, index) => node !== kept[index]);
+    if (odd) refuse(`${quote(odd.path.join('.'))} cannot be active beside its sibling`);
   };
 
   const timeOf = new Map(saved.states.map(({ path, time }) => [find(path), time]));

@@ -1,5 +1,5 @@
 import type { AnyEventObject } from 'xstate';
-import { treeOf } from './chart.js';
+import { compatible, lineOf, treeOf } from './chart.js';
 import type { Engine } from './engine.js';
 import { FramechartError } from './errors.js';
 import { copyJson, type Json } from './plain-json.js';
@@ -53,6 +53,9 @@ export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
   const { chart, active, snapshot } = engine.settled();
   const { status, historyValue, output } = engine.current();
   const { times, at } = engine;
+  // XState can reach an illegal set of states (the checker's UNSAFE_HISTORY). A save holds a legal one, so that it opens.
+  const legal = compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf);
+  const states = [...new Set([...nodesOf(snapshot), ...legal])].filter((node) => legal.includes(node));
   // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
   const waiting = (engine.ownCall()?.queue ?? []).filter(({ type }) => !/^(xstate|framechart)\./.test(type));
   const timers: unknown[] = waiting.map((event) => ({ event, duration: 0, remaining: [0, 0] }));
@@ -61,20 +64,19 @@ export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
   for (let timer = engine.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
-    if (!source) timers.push({ event, id, duration, remaining });
+    const isOrphan = event.type.startsWith('xstate.') && !states.some((node) => node.transitions.has(event.type));
+    if (!source && !isOrphan) timers.push({ event, id, duration, remaining });
   }
   const saved = {
     version: 1,
     status,
-    states: nodesOf(snapshot)
-      .filter((node) => active.includes(node))
-      .map((node) => {
-        const slot = at + chart.slotOf(node);
-        return { path: node.path, time: savedTime(times[at] - times[slot], times[at + 1] - times[slot + 1]) };
-      }),
+    states: states.map((node) => {
+      const slot = at + chart.slotOf(node);
+      return { path: node.path, time: savedTime(times[at] - times[slot], times[at + 1] - times[slot + 1]) };
+    }),
     history: treeOf(chart.machine.root)
-      .filter(({ id }) => Object.hasOwn(historyValue, id))
-      .map(({ id, path }) => ({ path, states: historyValue[id].map((node) => node.path) })),
+      .filter(({ id }) => Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
+      .map(({ id, path }) => ({ path, states: compatible(historyValue[id]).map((node) => node.path) })),
     context: { ...engine.data, owner: undefined },
     timers,
     invoked: invoked.length ? Object.fromEntries(invoked.map(({ id }) => [id, savedEvent(startedBy[id])])) : undefined,

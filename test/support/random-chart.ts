@@ -178,3 +178,17 @@ export function startWith(start: (owner: Witness) => unknown, seed: number) {
     }
   }
 }
+
+/** Whether XState's fault with a parallel state's history has left its mark on a snapshot, or on its history. */
+export function hasIllegalStates({ _nodes: nodes, historyValue }) {
+  const clashes = (list) => {
+    const all = new Set();
+    for (let node of list) for (; node; node = node.parent) all.add(node);
+    const parents = [...all].map(({ parent }) => parent).filter((parent) => parent?.type === 'compound');
+    return list.length === 0 || new Set(parents).size < parents.length;
+  };
+  return (
+    nodes.some(({ parent }) => parent && !nodes.includes(parent)) ||
+    [nodes, ...Object.values(historyValue)].some(clashes)
+  );
+}

@@ -4,6 +4,7 @@ export type FindingCode =
   | 'DEAD_END'
   | 'HIDDEN_TRANSITION'
   | 'LOST_AFTER'
+  | 'UNSAFE_HISTORY'
   | 'ALWAYS_CYCLE'
   | 'MISSING_IMPLEMENTATION'
   | 'BAD_STAY_ACTION'

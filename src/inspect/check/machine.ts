@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { treeOf } from '../../runtime/chart.js';
+import { lineOf, transitionsOf, treeOf } from '../../runtime/chart.js';
 import { quote } from '../../runtime/errors.js';
 import { combinatorOf, type Implementation } from '../../runtime/xstate-internals.js';
 import { delayOf, statePath } from '../labels.js';
@@ -36,6 +36,25 @@ function checkAfters(node: AnyStateNode, report: Report<AnyStateNode>): void {
   }
 }
 
+/**
+ * XState works out what a transition to a history state exits before it records the history, and what it enters
+ * afterwards. The two disagree if the step exits the history's parent unexpectedly, as parallel states can make it.
+ */
+function checkHistory(node: AnyStateNode, report: Report<AnyStateNode>): void {
+  const around = lineOf(node).slice(1);
+  const isUnsafe = ({ type, parent }: AnyStateNode): boolean =>
+    type === 'history' &&
+    !!parent &&
+    around.includes(parent) &&
+    lineOf(parent).some((each) => each.type === 'parallel');
+  for (const transition of transitionsOf(node).filter(({ target }) => target?.some(isUnsafe))) {
+    const text =
+      `${described(transition)} aims at the history of a state that it is inside. In a parallel state, XState can ` +
+      'then end in states that cannot be active together. Aim at a history state only from outside its parent.';
+    report('UNSAFE_HISTORY', 'warning', node, text);
+  }
+}
+
 /** The findings for one XState machine. */
 export function checkMachine(chart: string, machine: AnyStateMachine): Finding[] {
   const findings: Finding[] = [];
@@ -47,6 +66,7 @@ export function checkMachine(chart: string, machine: AnyStateMachine): Finding[]
   for (const node of nodes) {
     checkMissing(node, report);
     checkAfters(node, report);
+    checkHistory(node, report);
   }
   checkReach(nodes, checkHidden(nodes, report), report);
   checkCycles(nodes, report);
