@@ -31,6 +31,6 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     execArgv: ['--expose-gc'],
-    testTimeout: 60_000,
+    testTimeout: process.env.RUNS || process.env.SOAK ? 0 : 60_000,
   },
 });
