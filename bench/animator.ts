@@ -7,6 +7,7 @@ import { type AnimationClip, AnimationMixer, type Object3D, Texture } from 'thre
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
+import { median } from './median.js';
 
 const CHARACTERS = 200;
 const FRAMES = 30;
@@ -132,8 +133,6 @@ function checkSamePose(ours: Troupe, theirs: Troupe): void {
     }
   }
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 const cast = await loadCast(process.argv.slice(2));
 console.log(

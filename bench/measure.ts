@@ -1,6 +1,7 @@
 // Measures one engine on one case, in a process of its own: `node measure.js <engine> <characters> <percent>`.
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { contenders } from './engines/index.js';
+import { median } from './median.js';
 
 /** What one process reports. */
 export interface Measurement {
@@ -102,8 +103,8 @@ const countedFrames = Math.ceil(timed / 8);
 allocatedBy(() => play(0));
 const overhead = allocatedBy(() => play(0));
 // The middle of three counts: the compiler allocates on the same heap now and then, and frames do so in every count.
-const counts = [0, 1, 2].map(() => allocatedBy(() => play(countedFrames))).sort((a, b) => a - b);
-const bytesPerFrame = Math.max(0, counts[1] - overhead) / countedFrames;
+const counts = [0, 1, 2].map(() => allocatedBy(() => play(countedFrames)));
+const bytesPerFrame = Math.max(0, median(counts) - overhead) / countedFrames;
 
 const measurement: Measurement = {
   medianMs: kept[kept.length >> 1],

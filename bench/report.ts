@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import type { Measurement } from './measure.js';
+import { median } from './median.js';
 import { gzippedKilobytes } from './size.js';
 
 /** A workload, and how many times every engine runs it. */
@@ -15,7 +16,6 @@ export interface Result extends Case {
   measurements: Record<string, Measurement>[];
 }
 
-const median = (values: number[]): number => [...values].sort((a, b) => a - b)[values.length >> 1];
 const number = (value: number): string =>
   value >= 100 ? Math.round(value).toLocaleString('en') : `${Number(value.toPrecision(2))}`;
 const table = (head: string[], rows: string[][]): string =>

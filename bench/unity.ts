@@ -12,6 +12,7 @@ import {
   state,
   transition,
 } from '../test/unity/unity-writer.js';
+import { median } from './median.js';
 
 const STATES = 676;
 const GROUP = 13;
@@ -76,10 +77,7 @@ function milliseconds(work: () => void): number {
   return (user + system) / 1000;
 }
 
-const median = (text: string): number =>
-  range(3)
-    .map(() => milliseconds(() => importController(text)))
-    .sort((a, b) => a - b)[1];
+const importTime = (text: string): number => median(range(3).map(() => milliseconds(() => importController(text))));
 
 function verdict(met: boolean, target: string): void {
   console.log(`${met ? 'met' : 'MISSED'}: ${target}`);
@@ -91,15 +89,15 @@ if (existsSync(REAL)) {
   const text = readFileSync(REAL, 'utf8');
   const cold = milliseconds(() => importController(text));
   console.log(
-    `A real file of ${STATES} states, ${(text.length / 1e6).toFixed(1)} MB: ${cold.toFixed(0)} ms at first, then ${median(text).toFixed(0)} ms`,
+    `A real file of ${STATES} states, ${(text.length / 1e6).toFixed(1)} MB: ${cold.toFixed(0)} ms at first, then ${importTime(text).toFixed(0)} ms`,
   );
   verdict(cold < 3000, 'under 3 seconds');
 } else console.log('Skipped: the real file, which is in ../shared.');
 
-median(generate(STATES));
+importTime(generate(STATES));
 const rows = [1, 2, 5, 10].map((times) => {
   const text = generate(STATES * times);
-  return { states: STATES * times, MB: text.length / 1e6, ms: median(text) };
+  return { states: STATES * times, MB: text.length / 1e6, ms: importTime(text) };
 });
 const growth = ({ MB, ms }: { MB: number; ms: number }): number => ms / MB / (rows[0].ms / rows[0].MB);
 console.table(

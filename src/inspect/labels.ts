@@ -1,6 +1,7 @@
 // The words for the parts of a chart, shared by the panel, the exports, the bridges and the checker.
 // All of it is plain text, unescaped. None of it calls a guard or an action.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { transitionsOf } from '../runtime/chart.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate-internals.js';
 
 /** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */
@@ -19,6 +20,16 @@ export function statePath(node: AnyStateNode): string[] {
   return node.parent ? [...statePath(node.parent), stateLabel(node)] : [];
 }
 
+/** Every transition that a state's author wrote. A running animator adds hidden ones for `play` and `crossFade`. */
+export function shownTransitions(node: AnyStateNode): AnyTransitionDefinition[] {
+  return transitionsOf(node).filter((transition) => !transition.meta?.hidden);
+}
+
+/** An animator's layer has actions and events that only its Animator cares about. Its author never wrote them. */
+export function isInLayer({ machine }: AnyStateNode): boolean {
+  return 'readyFromSource' in machine.implementations.guards;
+}
+
 /** The delay of an `after` transition, in milliseconds or by name. Other transitions have none. */
 export function delayOf(transition: AnyTransitionDefinition): number | string | undefined {
   return transition.eventType?.startsWith('xstate.after.')
@@ -27,7 +38,7 @@ export function delayOf(transition: AnyTransitionDefinition): number | string | 
 }
 
 /** A delay's text: `600 ms`, `1.5 s`, or its name. */
-export function delayLabel(delay: number | string): string {
+function delayLabel(delay: number | string): string {
   if (typeof delay === 'string') return delay;
   const round = (value: number): number => Number(value.toPrecision(6));
   return delay < 1000 ? `${round(delay)} ms` : `${round(delay / 1000)} s`;

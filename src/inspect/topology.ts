@@ -1,14 +1,10 @@
 // Which states a transition leaves and enters, by XState's rules, worked out without running anything.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { lineOf } from '../runtime/chart.js';
 
 /** A state's children, without history states, which are never active. */
 export function childrenOf(node: AnyStateNode): AnyStateNode[] {
   return Object.values(node.states).filter((child) => child.type !== 'history');
-}
-
-/** A state and those around it, innermost first. */
-export function lineOf(node: AnyStateNode): AnyStateNode[] {
-  return node.parent ? [node, ...lineOf(node.parent)] : [node];
 }
 
 /** Whether `node` is `outer` or lies inside it. */

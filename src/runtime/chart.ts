@@ -44,6 +44,11 @@ export function lineOf(node: AnyStateNode): AnyStateNode[] {
   return node.parent ? [node, ...lineOf(node.parent)] : [node];
 }
 
+/** Whether a timer's event is one that XState made for a state, and none of these states has. */
+export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
+  return type.startsWith('xstate.') && !nodes.some((node) => node.transitions.has(type));
+}
+
 /** The states that can be active together: each is left out if one before it rules it out. */
 export function compatible(nodes: AnyStateNode[]): AnyStateNode[] {
   const chosen = new Map<AnyStateNode | undefined, AnyStateNode>();

@@ -26,12 +26,15 @@ export function actionsOnly(source: AnyStateNode, actions: unknown[]): AnyTransi
   return { source, actions } as unknown as AnyTransitionDefinition;
 }
 
+/** Whether a key of `on` is a wildcard that covers an event. `'*'` never matches a polled one. */
+export function isWildcardFor(key: string, type: string, polled: boolean): boolean {
+  return key === '*' ? !polled : key.endsWith('.*') && `${type}.`.startsWith(key.slice(0, -1));
+}
+
 /** A state's transitions for an event, as XState ranks them: the exact name, then wildcards, longest first. */
 function candidates(node: AnyStateNode, type: string, polled: boolean): AnyTransitionDefinition[] {
   const wildcards = [...node.transitions.keys()]
-    .filter(
-      (key) => key !== type && (key === '*' ? !polled : key.endsWith('.*') && `${type}.`.startsWith(key.slice(0, -1))),
-    )
+    .filter((key) => key !== type && isWildcardFor(key, type, polled))
     .sort((a, b) => b.length - a.length);
   return [type, ...wildcards].flatMap((key) => node.transitions.get(key) ?? []);
 }

@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateNode, StateValue } from 'xstate';
-import { type Chart, compatible } from './chart.js';
+import { type Chart, compatible, isOrphanTimer } from './chart.js';
 import type { Engine } from './engine.js';
 import { FramechartError, quote } from './errors.js';
 import { copyJson } from './plain-json.js';
@@ -119,8 +119,7 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
   const restart: Implementation[] = [];
   const pending = new Set(saved.timers.map(({ event }) => event.type));
   for (const { event, id, duration, remaining } of saved.timers) {
-    const isDeclared = nodes.some((node) => node.transitions.has(event.type));
-    if (event.type.startsWith('xstate.') && !isDeclared) refuse(`no active state has the timer ${quote(event.type)}`);
+    if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
     timers = withTimer(timers, { event, id, duration }, 0, remaining[1], remaining[0]);
   }
   for (const node of nodes) {

@@ -1,5 +1,5 @@
 import type { AnyEventObject } from 'xstate';
-import { compatible, lineOf, treeOf } from './chart.js';
+import { compatible, isOrphanTimer, lineOf, treeOf } from './chart.js';
 import type { Engine } from './engine.js';
 import { FramechartError } from './errors.js';
 import { copyJson, type Json } from './plain-json.js';
@@ -54,8 +54,8 @@ export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
   const { status, historyValue, output } = engine.current();
   const { times, at } = engine;
   // XState can reach an illegal set of states (the checker's UNSAFE_HISTORY). A save holds a legal one, so that it opens.
-  const legal = compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf);
-  const states = [...new Set([...nodesOf(snapshot), ...legal])].filter((node) => legal.includes(node));
+  const legal = new Set(compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf));
+  const states = [...new Set([...nodesOf(snapshot), ...legal])].filter((node) => legal.has(node));
   // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
   const waiting = (engine.ownCall()?.queue ?? []).filter(({ type }) => !/^(xstate|framechart)\./.test(type));
   const timers: unknown[] = waiting.map((event) => ({ event, duration: 0, remaining: [0, 0] }));
@@ -64,8 +64,7 @@ export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
   for (let timer = engine.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
-    const isOrphan = event.type.startsWith('xstate.') && !states.some((node) => node.transitions.has(event.type));
-    if (!source && !isOrphan) timers.push({ event, id, duration, remaining });
+    if (!source && !isOrphanTimer(event.type, states)) timers.push({ event, id, duration, remaining });
   }
   const saved = {
     version: 1,

@@ -1,7 +1,8 @@
 // Which of a machine's transitions can never win, under the Runner's order of asking.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { transitionsOf } from '../../runtime/chart.js';
-import { canCoexist, childrenOf, isLeaf, isWithin, lineOf } from '../topology.js';
+import { lineOf, transitionsOf } from '../../runtime/chart.js';
+import { isWildcardFor } from '../../runtime/configuration.js';
+import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';
 
@@ -9,11 +10,10 @@ type Transition = AnyTransitionDefinition;
 
 const isPolled = (type: string): boolean => type === 'frame' || type === 'interrupt' || type.startsWith('next.');
 
-/** A state's own transitions for an event. `'*'` never matches a polled one. */
+/** A state's own transitions for an event. */
 function handlers(node: AnyStateNode, type: string): Transition[] {
   if (!type) return node.always ?? [];
-  const matches = (key: string): boolean =>
-    key === type || (key === '*' ? !isPolled(type) : key.endsWith('.*') && `${type}.`.startsWith(key.slice(0, -1)));
+  const matches = (key: string): boolean => key === type || isWildcardFor(key, type, isPolled(type));
   return [...node.transitions].flatMap(([key, list]) => (matches(key) ? list : []));
 }
 

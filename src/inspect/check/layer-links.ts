@@ -6,7 +6,7 @@ import { canHold, implies } from './conditions.js';
 import type { Report } from './finding.js';
 
 /** A machine and everything in it, in document order. */
-export function nodesIn(node: GraphNode): GraphNode[] {
+function nodesIn(node: GraphNode): GraphNode[] {
   return node.kind === 'state' ? [node] : [node, ...[...node.children.values()].flatMap(nodesIn)];
 }
 

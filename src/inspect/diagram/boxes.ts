@@ -1,8 +1,8 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { NamedChart } from '../charts.js';
-import { stateLabel } from '../labels.js';
+import { shownTransitions, stateLabel } from '../labels.js';
 import { type Box, type End, emptyBox, type Gate, type Row, type Wire } from './figure.js';
-import { drawnTransitions, initialOf, type Link, linksOf } from './links.js';
+import { initialOf, type Link, linksOf } from './links.js';
 import { actionRows, anyCaption, defaultRow, innerRow, labelRow, titleOf } from './wording.js';
 
 /** Turns one chart into boxes and wires that have no places yet. */
@@ -18,7 +18,7 @@ class Builder {
     this.boxes.set(node, box);
     if (this.labels) {
       box.rows.push(...actionRows(node));
-      for (const transition of drawnTransitions(node))
+      for (const transition of shownTransitions(node))
         if (!transition.target?.length) box.rows.push(innerRow(transition));
     }
     for (const child of Object.values(node.states)) box.children.push(this.addState(child, stateLabel(child)));

@@ -1,5 +1,6 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { transitionsOf, treeOf } from '../../runtime/chart.js';
+import { treeOf } from '../../runtime/chart.js';
+import { shownTransitions } from '../labels.js';
 import { historyDefault } from '../topology.js';
 
 /** All the transitions from one state to another. One from a history state to its default has none. */
@@ -42,11 +43,6 @@ function linkBetween(source: AnyStateNode, target: AnyStateNode): Link {
   let level = target;
   while (!branchOf(level, source)) level = level.parent as AnyStateNode;
   return { ...link, route: level === target ? 'outward' : 'across', level };
-}
-
-/** A state's transitions, without those that an Animator adds for its own use. */
-export function drawnTransitions(node: AnyStateNode): AnyTransitionDefinition[] {
-  return transitionsOf(node).filter((transition) => !transition.meta?.hidden);
 }
 
 /** The state that a compound state starts in. */
@@ -115,7 +111,7 @@ export function linksOf(root: AnyStateNode): Link[] {
   const levels = new Map<AnyStateNode, Link[]>();
   const links = treeOf(root).flatMap((source) => {
     const byTarget = new Map<AnyStateNode, Link>();
-    for (const transition of drawnTransitions(source)) {
+    for (const transition of shownTransitions(source)) {
       for (const target of transition.target ?? []) {
         const link = byTarget.get(target) ?? linkBetween(source, target);
         byTarget.set(target, link);

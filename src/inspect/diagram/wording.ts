@@ -1,16 +1,11 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { actionLabels, eventLabel, guardLabel, stateLabel, stateLines, statePath } from '../labels.js';
+import { actionLabels, eventLabel, guardLabel, isInLayer, stateLabel, stateLines, statePath } from '../labels.js';
 import type { Row } from './figure.js';
 import { type Block, type Span, setText } from './text.js';
 
 const SMALL = 11;
 const LABEL_WIDTH = 132;
 const ROW_WIDTH = 176;
-
-/** An animator's layer has actions and events that only its Animator cares about. Its author never wrote them. */
-function isInLayer({ machine }: AnyStateNode): boolean {
-  return 'readyFromSource' in machine.implementations.guards;
-}
 
 /** The name at the top of a state's box. It is larger where there are no `labels`, to be read from further out. */
 export function titleOf(name: string, labels: boolean): Block {

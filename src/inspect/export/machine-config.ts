@@ -1,7 +1,7 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { treeOf } from '../../runtime/chart.js';
-import { delayOf, invokeLabel } from '../labels.js';
-import { type PortableChart, shownTransitions } from './portable-chart.js';
+import { delayOf, invokeLabel, shownTransitions } from '../labels.js';
+import type { PortableChart } from './portable-chart.js';
 
 type Fields = Record<string, unknown>;
 

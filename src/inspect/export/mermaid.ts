@@ -1,9 +1,9 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { treeOf } from '../../runtime/chart.js';
 import { type ChartSource, chartsOf } from '../charts.js';
-import { eventLabel, invokeLabel, stateLabel } from '../labels.js';
+import { eventLabel, invokeLabel, shownTransitions, stateLabel } from '../labels.js';
 import { childrenOf, historyDefault, isWithin } from '../topology.js';
-import { PortableChart, shownTransitions } from './portable-chart.js';
+import { PortableChart } from './portable-chart.js';
 
 /**
  * Mermaid reads labels as its own syntax, then as Markdown, then as HTML. Everything that one of them could act on

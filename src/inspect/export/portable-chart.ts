@@ -1,13 +1,8 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
-import { transitionsOf, treeOf } from '../../runtime/chart.js';
+import { treeOf } from '../../runtime/chart.js';
 import { stateKey } from '../../runtime/state-key.js';
-import { actionLabel, authoredActions, guardLabel, stateLabel } from '../labels.js';
+import { actionLabel, authoredActions, guardLabel, isInLayer, stateLabel } from '../labels.js';
 import { historyDefault } from '../topology.js';
-
-/** Every transition that a state's author wrote. A running animator adds hidden ones for `play` and `crossFade`. */
-export function shownTransitions(node: AnyStateNode): AnyTransitionDefinition[] {
-  return transitionsOf(node).filter((transition) => !transition.meta?.hidden);
-}
 
 /**
  * A machine described with names alone, for tools that cannot run its functions. Those tools show keys, so each
@@ -23,7 +18,7 @@ export class PortableChart {
 
   constructor(name: string, machine: AnyStateMachine) {
     this.machine = machine;
-    this.isLayer = 'readyFromSource' in machine.implementations.guards;
+    this.isLayer = isInLayer(machine.root);
     this.keys.set(machine.root, stateKey(name, new Set()));
     const ids = new Set([this.key(machine.root)]);
     for (const node of treeOf(machine.root)) {

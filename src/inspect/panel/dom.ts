@@ -38,7 +38,7 @@ export function setAttribute(target: Element, name: string, value: string | unde
 }
 
 /** Fills part of an element's background, from 0 to 1. */
-export function setFill(target: HTMLElement, fraction: number): void {
+function setFill(target: HTMLElement, fraction: number): void {
   const fill = `${Math.round(Math.min(1, Math.max(0, fraction || 0)) * 100)}%`;
   if (target.style.getPropertyValue('--fill') !== fill) target.style.setProperty('--fill', fill);
 }

@@ -5,6 +5,7 @@ import type { Rectangle } from '../diagram/figure.js';
 import { rounded, type Shape, shape, toElement } from '../diagram/shape.js';
 import { statePath } from '../labels.js';
 import type { Probe } from '../probe-types.js';
+import { isLeaf } from '../topology.js';
 import { setAttribute } from './dom.js';
 
 /** How long a transition stays lit, in milliseconds. */
@@ -53,7 +54,7 @@ export class LiveChart {
       setAttribute(spot.element, 'data-active', now.has(spot) ? 'true' : undefined);
       setAttribute(spot.element, 'aria-current', now.has(spot) ? 'true' : undefined);
     }
-    const entered = [...now].filter((spot) => !this.active.has(spot) && Object.keys(spot.node.states).length === 0);
+    const entered = [...now].filter((spot) => !this.active.has(spot) && isLeaf(spot.node));
     this.leaves = [...entered, ...this.leaves.filter((spot) => now.has(spot))];
     this.active = now;
     return entered.length > 0;

@@ -3,7 +3,7 @@ import { element, setText } from './dom.js';
 import { causeText, routeText } from './why-not.js';
 
 /** How many entries the timeline keeps. */
-export const TIMELINE_LENGTH = 100;
+const TIMELINE_LENGTH = 100;
 
 /** Something that happened other than a transition. */
 export interface Remark {

@@ -4,6 +4,7 @@ import type { Theme } from '../diagram/colours.js';
 import { stateLabel, statePath } from '../labels.js';
 import { type Inspectable, probesOf } from '../probe.js';
 import type { Note, Probe } from '../probe-types.js';
+import { isLeaf } from '../topology.js';
 import { Canvas } from './canvas.js';
 import { element, type Line, setAttribute, setLines, setText } from './dom.js';
 import { Host } from './host.js';
@@ -215,9 +216,7 @@ export class PanelView {
     const [first] = probes;
     setText(this.name, !first || first.layer ? 'Animator' : first.name);
     setText(this.clock, `frame ${first?.frame ?? 0}`);
-    const leaves = shown.flatMap(({ active }) =>
-      active.filter((node) => node.parent && !Object.keys(node.states).length),
-    );
+    const leaves = shown.flatMap(({ active }) => active.filter((node) => node.parent && isLeaf(node)));
     setText(this.route, leaves.map(stateLabel).join(' · '));
     setLines(
       this.reasons,

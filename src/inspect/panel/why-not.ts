@@ -1,6 +1,5 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { drawnTransitions } from '../diagram/links.js';
-import { delayOf, eventLabel, guardLabel, stateLabel } from '../labels.js';
+import { delayOf, eventLabel, guardLabel, shownTransitions, stateLabel } from '../labels.js';
 import type { Probe, Refusal } from '../probe-types.js';
 import type { Line } from './dom.js';
 
@@ -96,7 +95,7 @@ export function whyNot(probe: Probe, prefix: string): Line[] {
   if (snapshot.status !== 'active')
     return [{ left: `${prefix}${snapshot.status}`, right: 'frames do nothing now', kind: 'idle' }];
   // What can happen by itself comes first, then what waits for a request or an event. Inner states lead in both.
-  const all = [...probe.active].sort((a, b) => b.path.length - a.path.length).flatMap(drawnTransitions);
+  const all = [...probe.active].sort((a, b) => b.path.length - a.path.length).flatMap(shownTransitions);
   const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || delayOf(each) !== undefined;
   const ordered = [...all.filter(isLive), ...all.filter((each) => !isLive(each))];
   const lines: Line[] = ordered

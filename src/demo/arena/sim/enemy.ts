@@ -7,7 +7,7 @@ import { Fighter, length } from './fighter.js';
 import type { Rig } from './rig.js';
 
 /** `poise` is the least damage that staggers it, and it rises in an assault. It runs once, when its health falls to `nerve`. */
-export const BUILDS = {
+const BUILDS = {
   enemy: {
     health: 68,
     radius: 0.45,

@@ -17,7 +17,7 @@ const BUFFER = 15;
 const LOCK_ON = 3.6;
 
 /** `arc` is the cosine of half the angle that a blow sweeps. */
-export const HERO_BLOWS = {
+const HERO_BLOWS = {
   slash: { damage: 12, force: 3, range: 1.9, arc: 0.2 },
   finisher: { damage: 22, force: 9, range: 2.1, arc: 0.2 },
   shockwave: { damage: 30, force: 13, range: 3.6, arc: -2 },
