@@ -1,5 +1,6 @@
 import { Animator } from 'framechart/three';
 import { AnimationClip, Object3D, QuaternionKeyframeTrack, VectorKeyframeTrack } from 'three';
+import { expect } from 'vitest';
 
 /** Every node rests here, far from anything a clip holds, so the smallest share of bind pose shows. */
 export const BIND = -1000;
@@ -93,3 +94,9 @@ export function thrown(work) {
   }
   throw new Error('Nothing was thrown.');
 }
+
+/** A quaternion's angle about the vertical. */
+export const yaw = ({ y, w }) => 2 * Math.atan2(y, w);
+
+/** Matches these numbers to six places. */
+export const near = (values) => values.map((value) => expect.closeTo(value, 6));

@@ -1,0 +1,81 @@
+import { expect, test } from './fixtures.js';
+import { active, mountGame, press, setUpPanelPage, state, view } from './panel-page.js';
+
+setUpPanelPage();
+
+test('pause, step and slow motion work the loop, and a click requests a state', async ({ page }) => {
+  await mountGame(page);
+  const secondsIn = (frames) =>
+    page.evaluate((count) => {
+      game.run(count);
+      return game.runner.timeInState;
+    }, frames);
+  await press(page, 'Pause');
+  expect(await secondsIn(60)).toBe(0);
+  await press(page, 'Step one frame');
+  expect(await secondsIn(60)).toBeCloseTo(1 / 60);
+  await press(page, 'Pause');
+  await press(page, 'Slow motion');
+  await press(page, 'Slow motion');
+  expect(await secondsIn(60)).toBeCloseTo(1 / 60 + 0.25);
+
+  await press(page, 'Fit the whole chart');
+  await state(page, 'body.alive.attack').click();
+  await secondsIn(1);
+  await expect(page.getByRole('status')).toHaveText('nextState attack refused: guard [hasStamina] failed');
+  await page.evaluate(() => Object.assign(game.flags, { hasStamina: true }));
+  await state(page, 'body.alive.attack').click();
+  await secondsIn(1);
+  expect(await active(page)).toContain('body.alive.attack');
+});
+
+test("the mouse pans and zooms, and leaves the game's keys alone", async ({ page }) => {
+  await mountGame(page);
+  const before = await view(page);
+  await page.mouse.move(200, 200);
+  await page.mouse.down();
+  await page.mouse.move(260, 200);
+  await page.mouse.up();
+  expect((await view(page)).x).toBeCloseTo(before.x + 60, 1);
+  await page.mouse.wheel(0, -200);
+  await expect.poll(async () => (await view(page)).scale).toBeGreaterThan(before.scale);
+  await press(page, 'Follow the active states');
+  expect(await view(page)).toEqual(before);
+
+  await press(page, 'Pause');
+  for (const key of ['Space', 'ArrowLeft']) await page.keyboard.press(key);
+  expect(await page.evaluate(() => [heard, game.loop.paused, game.runner.nextState])).toEqual([
+    ['keydown Space', 'keyup Space', 'keydown ArrowLeft', 'keyup ArrowLeft'],
+    true,
+    0,
+  ]);
+});
+
+test('the keyboard alone can pause, zoom, pan, and choose and request a state', async ({ page }) => {
+  await mountGame(page);
+  await page.evaluate(() => Object.assign(game.flags, { hasStamina: true }));
+  const keys = async (...all) => {
+    for (const key of all) await page.keyboard.press(key);
+  };
+  await keys('Tab', 'Space');
+  expect(await page.evaluate(() => game.loop.paused)).toBe(true);
+  await keys('Enter', ...Array(8).fill('Tab'));
+  await expect(page.getByRole('application')).toBeFocused();
+  const before = await view(page);
+  await keys('+', 'Shift+ArrowRight');
+  expect((await view(page)).scale).toBeCloseTo(before.scale * 1.3);
+  const { x } = await view(page);
+  await keys('Shift+ArrowLeft');
+  expect((await view(page)).x).toBeCloseTo(x + 80, 1);
+
+  const cursor = page.locator('#cursor');
+  await expect(cursor).toHaveAttribute('data-state', 'body.alive.idle');
+  await keys('ArrowDown');
+  await expect(cursor).toHaveAttribute('data-state', /move|attack/);
+  if ((await cursor.getAttribute('data-state')).endsWith('move')) await keys('PageDown');
+  await keys('Enter');
+  expect(await active(page)).toContain('body.alive.attack');
+  await keys('Escape', 'Space');
+  const downs = await page.evaluate(() => heard.filter((each) => /^keydown (?!Tab|Shift)/.test(each)));
+  expect(downs).toEqual(['keydown Space']);
+});
