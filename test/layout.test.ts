@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { published } from './published-names.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 const manifest = JSON.parse(read('package.json'));
@@ -107,32 +108,6 @@ describe('the package', () => {
     expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
   });
 });
-
-// Each of these names is a promise to users. Add one on purpose, and remove none.
-const published = {
-  '.': {
-    values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
-      frameTypes stateConfig timing`,
-    types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FramechartErrorCode RunnerOptions
-      Saved StateConfig StateId StateMachineOptions Timing`,
-  },
-  './handrolled': {
-    values: 'Condition FSM FramechartError State StateBase StateMachine StateNode Transition',
-    types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
-  },
-  './three': {
-    values: 'Animator parseController',
-    types: `AnimatorClipEvent AnimatorEventMap AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
-      ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
-      SavedAnimator StateRef SubMachine Transition`,
-  },
-  './inspect': {
-    values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
-    types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
-      XStateInspectOptions`,
-  },
-  './unity': { values: 'importController', types: 'Controller FileContents ImportOptions ImportResult' },
-};
 
 describe('exports', () => {
   test('the package has these entry points', () => {

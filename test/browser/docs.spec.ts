@@ -1,11 +1,8 @@
 import { format } from 'node:util';
-import { allPages } from '../docs/pages.js';
-import { brokenPromises, bundle, type Printed, programsOf } from '../docs/programs.js';
+import { allPrograms, brokenPromises, bundle, type Printed } from '../docs/programs.js';
 import { expect, test } from './fixtures.js';
 
-const programs = allPages()
-  .flatMap(programsOf)
-  .filter(({ browser }) => browser);
+const programs = allPrograms().filter(({ browser }) => browser);
 
 test.use({ viewport: { width: 640, height: 480 } });
 

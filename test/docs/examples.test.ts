@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { allPages, parsePage, root } from './pages.js';
-import { brokenPromises, bundle, programsOf } from './programs.js';
+import { parsePage, releasedPages, root } from './pages.js';
+import { allPrograms, brokenPromises, bundle, programsOf } from './programs.js';
 
-const programs = allPages().flatMap(programsOf);
+const programs = allPrograms();
 let folder: string;
 
 beforeAll(() => {
@@ -28,6 +28,13 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 test('the README and the manual have examples', () => {
   expect(programs.filter(({ title }) => title.startsWith('README.md'))).not.toEqual([]);
   expect(programs.filter(({ title, browser }) => title.startsWith('docs/') && !browser)).not.toEqual([]);
+});
+
+test('every released example is among them', () => {
+  const code = ({ lines }) => lines.join('');
+  const released = releasedPages().flatMap(programsOf);
+  expect(released.length).toBeGreaterThan(15);
+  expect(programs.map(code)).toEqual(expect.arrayContaining(released.map(code)));
 });
 
 test('every example compiles under strict tsc', () => {

@@ -42,11 +42,18 @@ export function readPage(path: string): Page {
   return parsePage(path, readFileSync(join(root, path), 'utf8'));
 }
 
+function pagesIn(folder: string): Page[] {
+  return readdirSync(join(root, folder))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => readPage(folder + name));
+}
+
 /** The README and the manual. */
 export function allPages(): Page[] {
-  const inFolder = (folder: string): string[] =>
-    readdirSync(join(root, folder))
-      .filter((name) => name.endsWith('.md'))
-      .map((name) => folder + name);
-  return [...inFolder(''), ...inFolder('docs/')].map(readPage);
+  return [...pagesIn(''), ...pagesIn('docs/')];
+}
+
+/** The examples of the released README and manual, without their prose. They must go on working, and never change. */
+export function releasedPages(): Page[] {
+  return pagesIn('test/released/fixtures/pages/');
 }

@@ -6,7 +6,7 @@
 //   A comment that is a sentence, with a capital and a full stop, is only a remark.
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { type Page, root } from './pages.js';
+import { allPages, type Page, releasedPages, root } from './pages.js';
 
 /** One example. Each line of `lines` is where it is in the page, so that errors point into the page. */
 export interface Program {
@@ -39,6 +39,15 @@ export function programsOf({ path, blocks }: Page): Program[] {
     program.lines.push(...Array(start - program.lines.length).fill(''), ...lines);
   }
   return programs;
+}
+
+/** The examples of today's pages, and those of the released pages that have since been changed or removed. */
+export function allPrograms(): Program[] {
+  const textOf = ({ lines }: Program): string => lines.filter(Boolean).join('\n');
+  const present = allPages().flatMap(programsOf);
+  const texts = new Set(present.map(textOf));
+  const released = releasedPages().flatMap(programsOf);
+  return [...present, ...released.filter((program) => !texts.has(textOf(program)))];
 }
 
 /** What the comments say is printed, by line number. */
