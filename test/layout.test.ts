@@ -64,16 +64,16 @@ describe('imports', () => {
     ['runtime', []],
     ['classic', ['runtime']],
     ['handrolled', ['runtime', 'classic']],
-    ['three', ['runtime']],
-    ['unity', ['runtime', 'three']],
-    ['inspect', ['runtime', 'classic', 'three']],
-    ['cli', ['runtime', 'three', 'unity', 'inspect']],
+    ['controller', ['runtime']],
+    ['animation', ['runtime', 'controller', 'three']],
+    ['three', ['runtime', 'controller', 'animation']],
+    ['unity', ['runtime', 'controller']],
+    ['inspect', ['runtime', 'classic', 'controller', 'animation']],
+    ['cli', ['runtime', 'controller', 'unity', 'inspect']],
   ])('src/%s reaches into no folder but %j', (folder, below) => {
     const allowed = [folder, ...below].map((name) => `src/${name}/`);
     const strays = sourcesIn(`src/${folder}`)
       .flatMap(importsOf)
-      // The Animator implements the contract for watching, which is only types.
-      .filter(({ target, isType }) => !(isType && target === 'src/inspect/probe-types.ts'))
       .filter(({ target, isFile }) =>
         isFile
           ? target !== 'package.json' && !allowed.some((prefix) => target.startsWith(prefix))

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { parseController } from '../controller/parse-controller.js';
 import { type ChartSource, isController, isMachine } from '../inspect/charts.js';
 import { isInspectable } from '../inspect/probe.js';
 import { quote } from '../runtime/errors.js';
-import { parseController } from '../three/parse-controller.js';
 import type { Options } from './arguments.js';
 import { decodeText, fileError, parseJson, readBytes } from './files.js';
 import { importUnity } from './unity-input.js';

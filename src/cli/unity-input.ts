@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Controller } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { Controller } from '../three/controller.js';
 import { importController } from '../unity/index.js';
 import { type Options, usageError } from './arguments.js';
 import { displayName, fileError, parseJson, printable, readBytes, reasonOf } from './files.js';

@@ -1,8 +1,8 @@
 import type { AnyStateMachine } from 'xstate';
+import { controllerMachines } from '../animation/playback/layer-machine.js';
+import type { Controller } from '../controller/controller.js';
+import { parseController } from '../controller/parse-controller.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import type { Controller } from '../three/controller.js';
-import { controllerMachines } from '../three/layer-machine.js';
-import { parseController } from '../three/parse-controller.js';
 import { type Inspectable, isInspectable, probesOf } from './probe.js';
 
 /** What can be drawn, exported or checked: an XState machine, something that is running, or a controller. */

@@ -5,12 +5,13 @@ import type {
   AnyStateNode,
   AnyTransitionDefinition,
 } from 'xstate';
+import type { AnimatorLayerHandle, LayerView } from '../animation/playback/layer-view-types.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { FrameEngine } from '../runtime/frame-engine.js';
 import { timeSince } from '../runtime/time.js';
 import { moveSnapshot } from '../runtime/xstate-internals.js';
 import { Recorder } from './probe-recorder.js';
-import type { AnimatorLayerHandle, LayerView, Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
+import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 
 /** A Runner, FSM, StateMachine, Crowd member or Animator. */
 export type Inspectable =

@@ -1,20 +1,20 @@
 import type { AnimationClip, Object3D, Quaternion, Vector3 } from 'three';
-import type { AnimatorLayerHandle } from '../inspect/probe-types.js';
+import type { AnimatorEventMap } from '../animation/playback/events.js';
+import { findDotted, findState, noSuchState } from '../animation/playback/find-state.js';
+import type { LayerOutput } from '../animation/playback/layer-output.js';
+import type { LayerPlayer } from '../animation/playback/layer-player.js';
+import { fadeOf, layerHandle, normalizedTimeOf } from '../animation/playback/layer-view.js';
+import type { AnimatorLayerHandle } from '../animation/playback/layer-view-types.js';
+import { LayerStack } from '../animation/playback/playback.js';
+import type { RootMotionOptions } from '../animation/pose/root-motion.js';
+import { planRestore } from '../animation/restore.js';
+import { type SavedAnimator, saveAnimator } from '../animation/save.js';
+import type { Controller } from '../controller/controller.js';
+import { type GraphNode, isWithin } from '../controller/graph.js';
+import type { Checked, ControllerJson, Names, NamesOf } from '../controller/names.js';
+import { graphOf } from '../controller/parse-controller.js';
+import { suggest } from '../controller/suggestion.js';
 import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall } from '../runtime/errors.js';
-import type { AnimatorEventMap } from './animator-events.js';
-import type { Controller } from './controller.js';
-import type { Checked, ControllerJson, Names, NamesOf } from './controller-names.js';
-import { findDotted, findState, noSuchState } from './find-state.js';
-import { type GraphNode, isWithin } from './graph.js';
-import type { LayerOutput } from './layer-output.js';
-import type { LayerPlayer } from './layer-player.js';
-import { LayerStack } from './layer-stack.js';
-import { fadeOf, layerHandle, normalizedTimeOf } from './layer-view.js';
-import { graphOf } from './parse-controller.js';
-import { planRestore } from './restore-animator.js';
-import type { RootMotionOptions } from './root-motion.js';
-import { type SavedAnimator, saveAnimator } from './save-animator.js';
-import { suggest } from './suggestion.js';
 
 /** Options of an `Animator`. */
 export interface AnimatorOptions {

@@ -1,5 +1,6 @@
-export { Animator, type AnimatorOptions, type CurrentState, type PlayOptions } from './animator.js';
-export type { AnimatorClipEvent, AnimatorEventMap, AnimatorStateEvent } from './animator-events.js';
+export type { AnimatorClipEvent, AnimatorEventMap, AnimatorStateEvent } from '../animation/playback/events.js';
+export type { RootMotionOptions } from '../animation/pose/root-motion.js';
+export type { SavedAnimator } from '../animation/save.js';
 export type {
   AnimatorState,
   BlendChild,
@@ -14,7 +15,6 @@ export type {
   StateRef,
   SubMachine,
   Transition,
-} from './controller.js';
-export { parseController } from './parse-controller.js';
-export type { RootMotionOptions } from './root-motion.js';
-export type { SavedAnimator } from './save-animator.js';
+} from '../controller/controller.js';
+export { parseController } from '../controller/parse-controller.js';
+export { Animator, type AnimatorOptions, type CurrentState, type PlayOptions } from './animator.js';

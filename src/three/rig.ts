@@ -1,10 +1,10 @@
 import { type Euler, type Object3D, PropertyBinding, type Quaternion, type SkinnedMesh, type Vector3 } from 'three';
+import type { ClipSet } from '../animation/pose/clip-set.js';
+import { type Channel, choiceIndex } from '../animation/pose/clip-track.js';
+import type { Pose } from '../animation/pose/pose.js';
+import type { GraphLayer } from '../controller/graph.js';
+import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { type Channel, choiceIndex } from './clip-track.js';
-import type { GraphLayer } from './graph.js';
-import type { Pose } from './pose.js';
-import type { Repertoire } from './repertoire.js';
-import { suggest } from './suggestion.js';
 
 /** PropertyBinding's two methods that its types leave out. */
 interface Accessor {
@@ -95,7 +95,7 @@ export class Rig {
 
   constructor(
     readonly model: Object3D,
-    { channels, size }: Repertoire,
+    { channels, size }: ClipSet,
   ) {
     this.rest = new Float64Array(size);
     this.written = new Uint8Array(channels.length);

@@ -1,5 +1,5 @@
+import type { ClipEvent } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { ClipEvent } from '../three/controller.js';
 import { clipId } from './clip-id.js';
 import { Fields, onlyFields } from './fields.js';
 

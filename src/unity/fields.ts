@@ -1,6 +1,6 @@
 import { defineMappingTag, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
+import { LIMITS, limitExceeded } from '../controller/json-limits.js';
 import { quote } from '../runtime/errors.js';
-import { LIMITS, limitExceeded } from '../three/json-limits.js';
 import { badFile } from './file-text.js';
 import { MAX_OBJECT_SIZE, MAX_YAML_DEPTH, tooLarge } from './limits.js';
 import { quoteNames } from './quote-names.js';

@@ -1,6 +1,6 @@
+import type { Controller } from '../controller/controller.js';
+import { parseController } from '../controller/parse-controller.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import type { Controller } from '../three/controller.js';
-import { parseController } from '../three/parse-controller.js';
 import { Conversion } from './conversion.js';
 import { badFile, fileText } from './file-text.js';
 import { layersOf } from './layers.js';

@@ -1,4 +1,4 @@
-import type { BlendChild, Layer, StateRef, Sync } from '../three/controller.js';
+import type { BlendChild, Layer, StateRef, Sync } from '../controller/controller.js';
 import type { Conversion, Draft } from './conversion.js';
 import type { Fields } from './fields.js';
 import { layerMachine } from './machines.js';

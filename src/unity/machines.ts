@@ -1,5 +1,5 @@
+import type { AnimatorState, Layer, Route, SubMachine, Transition } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { AnimatorState, Layer, Route, SubMachine, Transition } from '../three/controller.js';
 import type { Conversion, Draft } from './conversion.js';
 import { addMotion, MIRROR } from './motions.js';
 import type { Outline, OutlineNode } from './outline.js';

@@ -1,5 +1,5 @@
+import type { Layer } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { Layer } from '../three/controller.js';
 import type { Conversion } from './conversion.js';
 import type { Reference } from './fields.js';
 import type { UnityObject } from './unity-file.js';

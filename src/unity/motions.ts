@@ -1,5 +1,5 @@
+import type { BlendChild, BlendTree } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { BlendChild, BlendTree } from '../three/controller.js';
 import type { Conversion, Draft } from './conversion.js';
 import type { Fields, Reference } from './fields.js';
 import { MAX_NESTING, tooLarge } from './limits.js';

@@ -1,5 +1,5 @@
+import type { StateRef } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { StateRef } from '../three/controller.js';
 import type { Conversion } from './conversion.js';
 import type { Reference } from './fields.js';
 import { MAX_NESTING, tooLarge } from './limits.js';

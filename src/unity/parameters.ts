@@ -1,5 +1,5 @@
+import type { Comparison, Condition, Parameter } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { Comparison, Condition, Parameter } from '../three/controller.js';
 import type { Fields } from './fields.js';
 import { UniqueNames } from './unique-names.js';
 import type { Place, Warnings } from './warnings.js';

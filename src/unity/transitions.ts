@@ -1,5 +1,5 @@
+import type { Interruption, Route, Transition } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { Interruption, Route, Transition } from '../three/controller.js';
 import type { Conversion, Draft } from './conversion.js';
 import type { Fields } from './fields.js';
 import type { Outline, OutlineNode } from './outline.js';

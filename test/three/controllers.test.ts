@@ -7,8 +7,8 @@ import { Animator, parseController } from 'framechart/three';
 import { describe, expect, it } from 'vitest';
 import { createActor } from 'xstate';
 import { toJSONSchema } from 'zod';
-import { controllerSchema } from '../../src/three/controller-schema.js';
-import { controllerMachines } from '../../src/three/layer-machine.js';
+import { controllerMachines } from '../../src/animation/playback/layer-machine.js';
+import { controllerSchema } from '../../src/controller/schema.js';
 import { extraClips, fixture, mutationsOf } from './everything.js';
 import { animate, clips, makeModel, thrown } from './rig.js';
 

@@ -1,5 +1,5 @@
 // What an animator's conditions allow, as sets of values.
-import type { Graph, Test } from '../../three/graph.js';
+import type { Graph, Test } from '../../controller/graph.js';
 
 function passes({ comparison, value }: Test, actual: number): boolean {
   if (comparison === '==' || comparison === '!=') return (actual === value) === (comparison === '==');

@@ -1,7 +1,7 @@
+import type { Controller } from '../../controller/controller.js';
+import type { GraphMotion, GraphNode } from '../../controller/graph.js';
+import { graphOf } from '../../controller/parse-controller.js';
 import { quote } from '../../runtime/errors.js';
-import type { Controller } from '../../three/controller.js';
-import type { GraphMotion, GraphNode } from '../../three/graph.js';
-import { graphOf } from '../../three/parse-controller.js';
 import type { Finding, Report } from './finding.js';
 import { checkLinks } from './layer-links.js';
 import { checkLayerReach } from './layer-reach.js';

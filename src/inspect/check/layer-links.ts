@@ -1,7 +1,8 @@
 // Which of an animator layer's transitions can never start.
+
+import type { AnimatorState, Layer, SubMachine, Transition } from '../../controller/controller.js';
+import type { Graph, GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
 import { quote } from '../../runtime/errors.js';
-import type { AnimatorState, Layer, SubMachine, Transition } from '../../three/controller.js';
-import type { Chart, Graph, GraphMachine, GraphNode, GraphState, Link } from '../../three/graph.js';
 import { canHold, implies } from './conditions.js';
 import type { Report } from './finding.js';
 
@@ -33,7 +34,7 @@ function checkIgnored(definition: Layer | SubMachine, machine: GraphMachine, rep
 }
 
 /** Reports a layer's transitions that are impossible or hidden, and returns them. */
-export function checkLinks(graph: Graph, definition: Layer, chart: Chart, report: Report<GraphNode>): Set<Link> {
+export function checkLinks(graph: Graph, definition: Layer, chart: StateGraph, report: Report<GraphNode>): Set<Link> {
   const dead = new Set<Link>();
   const enteredLate = new Set(chart.links.filter((link) => link.duration || link.offset).map((link) => link.to));
   const lateAnywhere = [...enteredLate].some((node) => node.kind === 'machine');

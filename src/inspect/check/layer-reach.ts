@@ -1,5 +1,5 @@
 // An animator layer's states that nothing leads to, or that nothing leads out of.
-import type { Chart, GraphMachine, GraphNode, GraphState, Link } from '../../three/graph.js';
+import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
 import { type Report, TERMINAL_TAG } from './finding.js';
 
 /** The tag that marks a state as one that the game starts itself. */
@@ -35,7 +35,7 @@ function startsOf(root: GraphMachine, dead: ReadonlySet<Link>): GraphState[] {
 }
 
 /** Reports a layer's unreachable states and dead ends. */
-export function checkLayerReach(chart: Chart, dead: ReadonlySet<Link>, report: Report<GraphNode>): void {
+export function checkLayerReach(chart: StateGraph, dead: ReadonlySet<Link>, report: Report<GraphNode>): void {
   // A layer with no transitions is a list of motions for `play` and `crossFade`.
   if (!chart.links.length && !dead.size) return;
   const targets = (links: readonly Link[]): GraphState[] =>

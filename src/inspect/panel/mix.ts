@@ -1,4 +1,5 @@
-import type { LayerView, Probe } from '../probe-types.js';
+import type { LayerView } from '../../animation/playback/layer-view-types.js';
+import type { Probe } from '../probe-types.js';
 import type { Line } from './dom.js';
 
 /** An animator's parameters, with the flags that are on lit. */

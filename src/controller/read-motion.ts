@@ -1,7 +1,7 @@
 import type { BlendChild, BlendTree } from './controller.js';
-import type { Site } from './controller-site.js';
 import type { GraphMotion, GraphTree } from './graph.js';
 import { LIMITS, limitExceeded } from './json-limits.js';
+import type { Site } from './site.js';
 
 type Inherited = Pick<GraphMotion, 'loop' | 'timeScale' | 'cycleOffset'>;
 

@@ -1,15 +1,15 @@
-import { MAX_TRANSITIONS } from '../runtime/errors.js';
-import { Runner } from '../runtime/runner.js';
-import { SAME_INSTANT } from '../runtime/time.js';
-import type { Announcer } from './animator-events.js';
+import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
+import { MAX_TRANSITIONS } from '../../runtime/errors.js';
+import { Runner } from '../../runtime/runner.js';
+import { SAME_INSTANT } from '../../runtime/time.js';
+import type { Pose } from '../pose/pose.js';
+import type { Announcer } from './events.js';
 import { Fade, type Origin } from './fade.js';
-import type { Chart, GraphNode, GraphState, Link, Test } from './graph.js';
 import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
 import type { LayerOutput } from './layer-output.js';
+import { runFrame } from './layer-runner.js';
 import type { Parameters } from './parameters.js';
 import { Playhead, SAME_POINT } from './playhead.js';
-import type { Pose } from './pose.js';
-import { runFrame } from './run-frame.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;
@@ -72,7 +72,7 @@ export class LayerPlayer implements LayerOwner {
   private length = 0.5;
 
   constructor(
-    readonly chart: Chart,
+    readonly chart: StateGraph,
     /** Its own layer's first, then those synced to it. */
     readonly outputs: readonly LayerOutput[],
     readonly parameters: Parameters,

@@ -1,17 +1,17 @@
 import * as z from 'zod';
+import { type GraphState, nodeAt } from '../controller/graph.js';
+import { checkSize } from '../controller/json-limits.js';
+import { fields, shapeFault } from '../controller/shape-fault.js';
+import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Saved } from '../runtime/save.js';
-import { type GraphState, nodeAt } from './graph.js';
-import { checkSize } from './json-limits.js';
-import type { LayerOutput } from './layer-output.js';
-import type { LayerPlayer } from './layer-player.js';
-import type { LayerStack } from './layer-stack.js';
-import { Parameters } from './parameters.js';
-import type { Playhead } from './playhead.js';
-import { Pose } from './pose.js';
-import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save-animator.js';
-import { fields, shapeFault } from './shape-fault.js';
-import { suggest } from './suggestion.js';
+import type { LayerOutput } from './playback/layer-output.js';
+import type { LayerPlayer } from './playback/layer-player.js';
+import { Parameters } from './playback/parameters.js';
+import type { LayerStack } from './playback/playback.js';
+import type { Playhead } from './playback/playhead.js';
+import { Pose } from './pose/pose.js';
+import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
 
 const amount = z.number().min(-1e18).max(1e18);
 const span = z.number().min(0).max(1e18);
@@ -92,14 +92,9 @@ function planParameters({ graph, parameters }: LayerStack, saved: SavedAnimator,
   };
 }
 
-function planFrozen(
-  { repertoire }: LayerStack,
-  output: LayerOutput,
-  saved: SavedLayer | undefined,
-  refuse: Refuse,
-): Step {
-  const pose = saved?.frozen && new Pose(repertoire);
-  const byName = new Map(repertoire.channels.map((channel) => [`${channel.size} ${channel.name}`, channel]));
+function planFrozen({ clipSet }: LayerStack, output: LayerOutput, saved: SavedLayer | undefined, refuse: Refuse): Step {
+  const pose = saved?.frozen && new Pose(clipSet);
+  const byName = new Map(clipSet.channels.map((channel) => [`${channel.size} ${channel.name}`, channel]));
   for (const { track, weight, value } of saved?.frozen ?? []) {
     const channel = byName.get(`${value.length} ${track}`);
     if (!channel || !pose) refuse(`its frozen pose has the track ${quote(track)}, which no clip has in that size.`);

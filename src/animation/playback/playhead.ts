@@ -1,4 +1,4 @@
-import type { GraphMotion, GraphState, Link } from './graph.js';
+import type { GraphMotion, GraphState, Link } from '../../controller/graph.js';
 
 /** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;

@@ -1,7 +1,7 @@
+import type { ClipEvent } from '../../controller/controller.js';
+import type { GraphMotion } from '../../controller/graph.js';
+import type { ClipTrack } from '../pose/clip-track.js';
 import { blendWeights } from './blend-weights.js';
-import type { ClipTrack } from './clip-track.js';
-import type { ClipEvent } from './controller.js';
-import type { GraphMotion } from './graph.js';
 
 /** An AnimationClip, ready to sample. */
 export interface Clip {

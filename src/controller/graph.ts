@@ -17,13 +17,13 @@ export interface GraphLayer {
   readonly definition: Layer;
   /** The index of the layer whose machine it follows: its own, unless synced. */
   readonly source: number;
-  readonly chart: Chart;
+  readonly chart: StateGraph;
   /** By state index. */
   readonly motions: readonly GraphMotion[];
 }
 
 /** One layer's states and transitions. */
-export interface Chart {
+export interface StateGraph {
   readonly root: GraphMachine;
   readonly states: GraphState[];
   /** Shallowest first. */
@@ -135,7 +135,7 @@ export function isWithin(node: GraphNode | undefined, ancestor: GraphNode): bool
 }
 
 /** The node at a path of names from a layer's top. */
-export function nodeAt(chart: Chart, path: readonly string[]): GraphNode | undefined {
+export function nodeAt(chart: StateGraph, path: readonly string[]): GraphNode | undefined {
   let node: GraphNode | undefined = chart.root;
   for (const name of path) node = node?.kind === 'machine' ? node.children.get(name) : undefined;
   return node;

@@ -1,9 +1,9 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { AnimatorLayerHandle, LayerView, Obstacle } from '../inspect/probe-types.js';
-import type { GraphNode } from './graph.js';
+import type { GraphNode } from '../../controller/graph.js';
 import type { LayerOutput } from './layer-output.js';
 import type { LayerPlayer } from './layer-player.js';
-import type { LayerStack } from './layer-stack.js';
+import type { AnimatorLayerHandle, LayerView, Obstacle } from './layer-view-types.js';
+import type { LayerStack } from './playback.js';
 import { SAME_POINT } from './playhead.js';
 
 /** Seconds that a fade asked for from an inspector takes. */

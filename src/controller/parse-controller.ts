@@ -1,12 +1,12 @@
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Controller, Layer, Sync } from './controller.js';
-import { controllerSchema, parameterSchema } from './controller-schema.js';
-import { Site } from './controller-site.js';
-import type { Chart, Graph, GraphLayer, GraphMotion } from './graph.js';
+import type { Graph, GraphLayer, GraphMotion, StateGraph } from './graph.js';
 import { checkSize, LIMITS, limitExceeded } from './json-limits.js';
-import { readChart, resolveRef } from './read-chart.js';
 import { NO_MOTION, readMotion } from './read-motion.js';
+import { readStates, resolveRef } from './read-states.js';
+import { controllerSchema, parameterSchema } from './schema.js';
 import { shapeFault } from './shape-fault.js';
+import { Site } from './site.js';
 import { suggest } from './suggestion.js';
 
 function titleOf(json: unknown): string {
@@ -40,7 +40,7 @@ function syncSource(layers: readonly Layer[], index: number, sync: Sync, site: S
   throw site.at('sync', 'layer').fault(`there is no unsynced layer ${quote(ref)}. ${suggest(ref, names)}`);
 }
 
-function syncedMotions(chart: Chart, sync: Sync, site: Site): GraphMotion[] {
+function syncedMotions(chart: StateGraph, sync: Sync, site: Site): GraphMotion[] {
   const motions = chart.states.map(() => NO_MOTION);
   sync.motions?.forEach((motion, i) => {
     const here = site.at('sync', 'motions', i);
@@ -60,7 +60,7 @@ function readGraph(controller: Controller): Graph {
   const parameterIndex = new Map(parameters.map(({ name }, index) => [name, index]));
   const scope = { title, parameters, parameterIndex, clips: new Map<string, string>() };
   const sites = controller.layers.map((layer, i) => new Site(scope).at('layers', i).named(layer.name));
-  const charts = controller.layers.map((layer, i) => readChart(layer, sites[i]));
+  const charts = controller.layers.map((layer, i) => readStates(layer, sites[i]));
   let states = 0;
   const layers = controller.layers.map((definition, index): GraphLayer => {
     const { sync } = definition;

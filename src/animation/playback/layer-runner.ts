@@ -1,4 +1,4 @@
-import type { Runner } from '../runtime/runner.js';
+import type { Runner } from '../../runtime/runner.js';
 
 /** `runner.FSMRun(clock.unpolled)`, which it sets to 0. Passing the seconds as an argument would allocate a box. */
 export function runFrame(runner: Runner, clock: { unpolled: number }): void {

@@ -1,7 +1,7 @@
+import type { Clip } from '../playback/mix.js';
+import type { ClipSet } from './clip-set.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
-import type { Clip } from './mix.js';
 import { quaternionMix } from './quaternion-mix.js';
-import type { Repertoire } from './repertoire.js';
 
 /** Changes a sample before it joins a pose. */
 export interface SampleFilter {
@@ -49,7 +49,7 @@ export class Pose {
   private readonly channels: readonly Channel[];
   private readonly sample: Float64Array;
 
-  constructor({ channels, size }: Repertoire) {
+  constructor({ channels, size }: ClipSet) {
     this.channels = channels;
     this.values = new Float64Array(size);
     this.weights = new Float64Array(channels.length);

@@ -1,4 +1,4 @@
-import type { GraphMotion, Link } from './graph.js';
+import type { GraphMotion, Link } from '../../controller/graph.js';
 
 /** Numbers that came from 32-bit floats would fill a drawing with noise. */
 const short = (value: number): number => Number(value.toPrecision(3));

@@ -1,5 +1,5 @@
-import type { Interruption } from './controller.js';
-import type { Link } from './graph.js';
+import type { Interruption } from '../../controller/controller.js';
+import type { Link } from '../../controller/graph.js';
 
 /** The list that a transition was found in: Any State's, that of the state fading out, or the current state's. */
 export type Origin = 'any' | 'source' | 'destination';

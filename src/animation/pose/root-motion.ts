@@ -1,10 +1,10 @@
 import { Matrix3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
-import { FramechartError, quote } from '../runtime/errors.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import type { Rig } from '../../three/rig.js';
+import type { Clip } from '../playback/mix.js';
+import { MOST_PASSES, type Stretch } from '../playback/playhead.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
-import type { Clip } from './mix.js';
-import { MOST_PASSES, type Stretch } from './playhead.js';
 import type { SampleFilter } from './pose.js';
-import type { Rig } from './rig.js';
 
 /** Which of a node's movement is taken out of the pose and handed to the caller. */
 export interface RootMotionOptions {

@@ -1,4 +1,4 @@
-import type { GraphTree } from './graph.js';
+import type { GraphTree } from '../../controller/graph.js';
 
 // Each rule writes one weight a child into `out`, which starts as zeros, from the parameters in `values`.
 

@@ -1,20 +1,20 @@
 import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
-import { Announcer } from './animator-events.js';
-import type { Graph } from './graph.js';
+import type { Graph } from '../../controller/graph.js';
+import { Rig } from '../../three/rig.js';
+import { type ClipSet, clipSetOf } from '../pose/clip-set.js';
+import { Pose } from '../pose/pose.js';
+import { RootMotion, type RootMotionOptions, UP } from '../pose/root-motion.js';
+import { Announcer } from './events.js';
 import { LayerOutput } from './layer-output.js';
 import { LayerPlayer } from './layer-player.js';
 import { Parameters } from './parameters.js';
-import { Pose } from './pose.js';
-import { type Repertoire, repertoireOf } from './repertoire.js';
-import { Rig } from './rig.js';
-import { RootMotion, type RootMotionOptions, UP } from './root-motion.js';
 
 /** Poses are made and written within one call, so animators that share clips share the room to make them in. */
-const workspaces = new WeakMap<Repertoire, { layer: Pose; result: Pose }>();
+const workspaces = new WeakMap<ClipSet, { layer: Pose; result: Pose }>();
 
 /** All of one animator's layers, and the order of work in an update. */
 export class LayerStack {
-  readonly repertoire: Repertoire;
+  readonly clipSet: ClipSet;
   readonly rig: Rig;
   readonly parameters: Parameters;
   readonly announcer = new Announcer();
@@ -33,16 +33,15 @@ export class LayerStack {
     clips: readonly AnimationClip[],
     rootMotion: string | RootMotionOptions | undefined,
   ) {
-    const repertoire = repertoireOf(graph, clips);
-    this.repertoire = repertoire;
-    this.rig = new Rig(model, repertoire);
+    const clipSet = clipSetOf(graph, clips);
+    this.clipSet = clipSet;
+    this.rig = new Rig(model, clipSet);
     this.parameters = new Parameters(graph);
     this.rootMotion = rootMotion ? new RootMotion(this.rig, rootMotion, graph.title) : undefined;
-    this.workspace = workspaces.get(repertoire) ?? { layer: new Pose(repertoire), result: new Pose(repertoire) };
-    workspaces.set(repertoire, this.workspace);
+    this.workspace = workspaces.get(clipSet) ?? { layer: new Pose(clipSet), result: new Pose(clipSet) };
+    workspaces.set(clipSet, this.workspace);
     this.outputs = graph.layers.map(
-      (layer) =>
-        new LayerOutput(layer, repertoire, this.rig.maskOf(layer, graph.title), this.announcer, this.rootMotion),
+      (layer) => new LayerOutput(layer, clipSet, this.rig.maskOf(layer, graph.title), this.announcer, this.rootMotion),
     );
     this.players = graph.layers
       .filter((layer) => layer.source === layer.index)

@@ -1,12 +1,12 @@
-import { type Announcer, type EventFinder, findEvents } from './animator-events.js';
-import type { ClipEvent } from './controller.js';
-import type { GraphLayer } from './graph.js';
+import type { ClipEvent } from '../../controller/controller.js';
+import type { GraphLayer } from '../../controller/graph.js';
+import type { ClipSet } from '../pose/clip-set.js';
+import { Pose } from '../pose/pose.js';
+import { type RootMotion, Travel } from '../pose/root-motion.js';
+import { type Announcer, type EventFinder, findEvents } from './events.js';
 import type { LayerPlayer } from './layer-player.js';
 import type { Mix, Part } from './mix.js';
 import { type Playhead, SAME_POINT, Stretch } from './playhead.js';
-import { Pose } from './pose.js';
-import type { Repertoire } from './repertoire.js';
-import { type RootMotion, Travel } from './root-motion.js';
 
 const stretch = new Stretch();
 const segment = new Travel();
@@ -29,14 +29,14 @@ export class LayerOutput implements EventFinder {
 
   constructor(
     readonly layer: GraphLayer,
-    private readonly repertoire: Repertoire,
+    private readonly clipSet: ClipSet,
     private readonly mask: Uint8Array,
     private readonly announcer: Announcer,
     rootMotion: RootMotion | undefined,
   ) {
     this.weight = layer.index === 0 ? 1 : (layer.definition.weight ?? 1);
     this.additive = layer.definition.blending === 'additive';
-    this.mixes = repertoire.mixes[layer.index];
+    this.mixes = clipSet.mixes[layer.index];
     this.rootMotion = !this.additive && rootMotion && mask[rootMotion.channel.index] ? rootMotion : undefined;
   }
 
@@ -57,7 +57,7 @@ export class LayerOutput implements EventFinder {
   /** Keeps the present pose. `spare` is used on the way, as the old frozen pose is part of the new. */
   freeze(spare: Pose): void {
     this.sample(spare);
-    this.frozen ??= new Pose(this.repertoire);
+    this.frozen ??= new Pose(this.clipSet);
     this.frozen.values.set(spare.values);
     this.frozen.weights.set(spare.weights);
   }

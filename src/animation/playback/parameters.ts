@@ -1,8 +1,8 @@
-import { FramechartError, quote } from '../runtime/errors.js';
-import { SAME_INSTANT } from '../runtime/time.js';
-import type { Parameter } from './controller.js';
-import type { Graph, Test } from './graph.js';
-import { suggest } from './suggestion.js';
+import type { Parameter } from '../../controller/controller.js';
+import type { Graph, Test } from '../../controller/graph.js';
+import { suggest } from '../../controller/suggestion.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import { SAME_INSTANT } from '../../runtime/time.js';
 
 /** Motions read parameters within these bounds, so that no weight or time overflows. */
 const LARGEST = 1e9;

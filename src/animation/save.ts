@@ -1,8 +1,8 @@
-import type { Interruption, Parameter } from './controller.js';
-import type { LayerOutput } from './layer-output.js';
-import type { LayerPlayer } from './layer-player.js';
-import type { LayerStack } from './layer-stack.js';
-import type { Playhead } from './playhead.js';
+import type { Interruption, Parameter } from '../controller/controller.js';
+import type { LayerOutput } from './playback/layer-output.js';
+import type { LayerPlayer } from './playback/layer-player.js';
+import type { LayerStack } from './playback/playback.js';
+import type { Playhead } from './playback/playhead.js';
 
 /** How far a visit to a state had got. */
 export interface SavedPlayhead {
@@ -88,11 +88,11 @@ function savePlaying({ current, source, fade, announced, unannounced }: LayerPla
   return playing;
 }
 
-function saveLayer({ layer, weight, player, frozen }: LayerOutput, { repertoire }: LayerStack): SavedLayer {
+function saveLayer({ layer, weight, player, frozen }: LayerOutput, { clipSet }: LayerStack): SavedLayer {
   const saved: SavedLayer = { name: layer.definition.name, weight: plain(weight) };
   if (layer.source === layer.index && player.current.state) saved.playing = savePlaying(player);
   if (!frozen || !player.fade.active || !player.fade.frozen) return saved;
-  saved.frozen = repertoire.channels
+  saved.frozen = clipSet.channels
     .filter(({ index }) => frozen.weights[index] > 0)
     .map(({ name, index, offset, size, kind, choices }) => ({
       track: name,

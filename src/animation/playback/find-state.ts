@@ -1,7 +1,7 @@
-import { FramechartError, quote } from '../runtime/errors.js';
-import { type GraphNode, isWithin, nodeAt } from './graph.js';
+import { type GraphNode, isWithin, nodeAt } from '../../controller/graph.js';
+import { suggest } from '../../controller/suggestion.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
 import type { LayerPlayer } from './layer-player.js';
-import { suggest } from './suggestion.js';
 
 /** What a name or path means in one layer. Of namesakes, the one that is playing counts, or else the shallowest. */
 export function findState({ chart, current }: LayerPlayer, ref: string | readonly string[]): GraphNode | undefined {

@@ -1,4 +1,4 @@
-import type { ClipEvent } from './controller.js';
+import type { ClipEvent } from '../../controller/controller.js';
 import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
 
 /** What every animator event tells. */

@@ -1,9 +1,9 @@
 import { AdditiveAnimationBlendMode, type AnimationClip, type KeyframeTrack } from 'three';
-import { FramechartError, quote } from '../runtime/errors.js';
+import type { Graph } from '../../controller/graph.js';
+import { suggest } from '../../controller/suggestion.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import { type Clip, Mix } from '../playback/mix.js';
 import { type Channel, ClipTrack, sampleSize } from './clip-track.js';
-import type { Graph } from './graph.js';
-import { type Clip, Mix } from './mix.js';
-import { suggest } from './suggestion.js';
 
 function kindOf({ ValueTypeName: type }: KeyframeTrack): Channel['kind'] {
   if (type === 'quaternion') return type;
@@ -11,7 +11,7 @@ function kindOf({ ValueTypeName: type }: KeyframeTrack): Channel['kind'] {
 }
 
 /** A controller joined to its clips. It knows no model, so every animator with both shares it. */
-export class Repertoire {
+export class ClipSet {
   readonly channels: Channel[] = [];
   /** The numbers in one pose. */
   size = 0;
@@ -55,10 +55,10 @@ export class Repertoire {
   }
 }
 
-const made = new WeakMap<Graph, WeakMap<object, Repertoire>>();
+const made = new WeakMap<Graph, WeakMap<object, ClipSet>>();
 
 /** Finds the clips that a controller names, and prepares them unless that has been done. */
-export function repertoireOf(graph: Graph, clips: readonly AnimationClip[]): Repertoire {
+export function clipSetOf(graph: Graph, clips: readonly AnimationClip[]): ClipSet {
   if (!Array.isArray(clips) || !clips.every((clip) => Array.isArray(clip?.tracks))) {
     const problem = 'the clips must be an array of AnimationClips, such as gltf.animations.';
     throw new FramechartError('BAD_ARGUMENT', `${graph.title}: ${problem}`);
@@ -75,13 +75,13 @@ export function repertoireOf(graph: Graph, clips: readonly AnimationClip[]): Rep
     ingredients.push(clip, clip.duration, clip.blendMode);
     for (const track of clip.tracks) ingredients.push(track.name, track.times, track.values, track.getInterpolation());
   }
-  const byClip = made.get(graph) ?? new WeakMap<object, Repertoire>();
+  const byClip = made.get(graph) ?? new WeakMap<object, ClipSet>();
   made.set(graph, byClip);
   const known = byClip.get(used[0] ?? graph);
   if (known?.ingredients.length === ingredients.length && known.ingredients.every((it, i) => it === ingredients[i])) {
     return known;
   }
-  const repertoire = new Repertoire(graph, used, ingredients);
-  byClip.set(used[0] ?? graph, repertoire);
-  return repertoire;
+  const clipSet = new ClipSet(graph, used, ingredients);
+  byClip.set(used[0] ?? graph, clipSet);
+  return clipSet;
 }

@@ -1,9 +1,9 @@
 import { quote } from '../runtime/errors.js';
 import type { AnimatorState, Condition, Layer, StateRef, SubMachine, Transition } from './controller.js';
-import type { Site } from './controller-site.js';
-import type { Chart, GraphMachine, GraphNode, GraphState, Link, Test } from './graph.js';
+import type { GraphMachine, GraphNode, GraphState, Link, StateGraph, Test } from './graph.js';
 import { isWithin } from './graph.js';
 import { readMotion } from './read-motion.js';
+import type { Site } from './site.js';
 import { suggest } from './suggestion.js';
 
 /**
@@ -13,7 +13,7 @@ import { suggest } from './suggestion.js';
 const EARLIEST_EXIT = 0.001;
 
 /** Finds what a name or path means, as seen from inside `scope`. */
-export function resolveRef(chart: Chart, ref: StateRef, scope: GraphMachine, site: Site): GraphNode {
+export function resolveRef(chart: StateGraph, ref: StateRef, scope: GraphMachine, site: Site): GraphNode {
   if (typeof ref !== 'string') {
     return ref.reduce<GraphNode>((node, name, i) => {
       if (node.kind === 'state') throw site.at(i).fault(`${quote(node.name)} is a state, and holds no others.`);
@@ -71,8 +71,8 @@ function newMachine(name: string, parent: GraphMachine | undefined): GraphMachin
 }
 
 /** Reads one layer: all its states first, so that transitions may then name any of them. */
-class ChartReader {
-  readonly chart: Chart;
+class StateReader {
+  readonly chart: StateGraph;
   private readonly linking: (() => void)[] = [];
 
   constructor(layer: Layer, site: Site) {
@@ -184,6 +184,6 @@ class ChartReader {
 }
 
 /** Resolves the states and transitions of a layer whose shape has been checked. */
-export function readChart(layer: Layer, site: Site): Chart {
-  return new ChartReader(layer, site).chart;
+export function readStates(layer: Layer, site: Site): StateGraph {
+  return new StateReader(layer, site).chart;
 }

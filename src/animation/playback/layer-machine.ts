@@ -1,9 +1,9 @@
 import { type AnyStateMachine, type AnyStateNodeConfig, createMachine } from 'xstate';
-import { stateKey } from '../runtime/state-key.js';
-import type { Controller } from './controller.js';
-import type { Chart, GraphMachine, GraphNode, GraphState, Link } from './graph.js';
+import type { Controller } from '../../controller/controller.js';
+import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
+import { graphOf } from '../../controller/parse-controller.js';
+import { stateKey } from '../../runtime/state-key.js';
 import { fadeText, guardText, motionText } from './layer-text.js';
-import { graphOf } from './parse-controller.js';
 
 /** The owner of a layer's machine: it answers the guards and carries out the actions. */
 export interface LayerOwner {
@@ -40,7 +40,7 @@ class ConfigWriter {
   private readonly entryKeys = new Map<GraphMachine, string>();
   private readonly exitKeys = new Map<GraphMachine, string>();
 
-  constructor(private readonly chart: Chart) {
+  constructor(private readonly chart: StateGraph) {
     this.id = stateKey(chart.root.name, new Set());
     this.nameNodes(chart.root, [], new Set(chart.links.filter((link) => link.exit).map((link) => link.to)));
   }
@@ -159,7 +159,7 @@ class ConfigWriter {
   }
 }
 
-function build(chart: Chart, running: boolean): LayerMachine {
+function build(chart: StateGraph, running: boolean): LayerMachine {
   const { links, states } = chart;
   const writer = new ConfigWriter(chart);
   const config = {
@@ -184,10 +184,10 @@ function build(chart: Chart, running: boolean): LayerMachine {
   return { machine: createMachine(config as AnyStateNodeConfig as never, implementations as never), keys: writer.keys };
 }
 
-const machines = new WeakMap<Chart, LayerMachine>();
+const machines = new WeakMap<StateGraph, LayerMachine>();
 
 /** The machine that Animators run for a chart, made once. */
-export function runningMachine(chart: Chart): LayerMachine {
+export function runningMachine(chart: StateGraph): LayerMachine {
   const known = machines.get(chart) ?? build(chart, true);
   machines.set(chart, known);
   return known;
