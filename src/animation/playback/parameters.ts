@@ -1,3 +1,4 @@
+import { compare } from '../../controller/compare.js';
 import type { Parameter } from '../../controller/controller.js';
 import type { Graph, Test } from '../../controller/graph.js';
 import { suggest } from '../../controller/suggestion.js';
@@ -66,21 +67,7 @@ export class Parameters {
   }
 
   holds(test: Test): boolean {
-    const value = this.values[test.parameter];
-    switch (test.comparison) {
-      case '==':
-        return value === test.value;
-      case '!=':
-        return value !== test.value;
-      case '>':
-        return value > test.value;
-      case '>=':
-        return value >= test.value;
-      case '<':
-        return value < test.value;
-      default:
-        return value <= test.value;
-    }
+    return compare(this.values[test.parameter], test);
   }
 
   /** Whether a trigger's buffer runs out before this many seconds of the update have passed. */

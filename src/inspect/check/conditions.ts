@@ -1,11 +1,6 @@
 // What an animator's conditions allow, as sets of values.
+import { compare } from '../../controller/compare.js';
 import type { Graph, Test } from '../../controller/graph.js';
-
-function passes({ comparison, value }: Test, actual: number): boolean {
-  if (comparison === '==' || comparison === '!=') return (actual === value) === (comparison === '==');
-  if (actual === value) return comparison.endsWith('=');
-  return actual > value === comparison.startsWith('>');
-}
 
 /** Values of a parameter that between them give every combination of results for `tests`. */
 function samples(graph: Graph, parameter: number, tests: readonly Test[]): number[] {
@@ -23,7 +18,7 @@ const about = (parameter: number, tests: readonly Test[]): Test[] =>
 export function canHold(graph: Graph, tests: readonly Test[]): boolean {
   return [...new Set(tests.map(({ parameter }) => parameter))].every((parameter) => {
     const own = about(parameter, tests);
-    return samples(graph, parameter, own).some((value) => own.every((test) => passes(test, value)));
+    return samples(graph, parameter, own).some((value) => own.every((test) => compare(value, test)));
   });
 }
 
@@ -33,7 +28,7 @@ export function implies(graph: Graph, narrower: readonly Test[], wider: readonly
     const own = about(wanted.parameter, narrower);
     if (!own.length) return false;
     return samples(graph, wanted.parameter, [...own, wanted]).every(
-      (value) => passes(wanted, value) || !own.every((test) => passes(test, value)),
+      (value) => compare(value, wanted) || !own.every((test) => compare(value, test)),
     );
   });
 }
