@@ -1,10 +1,7 @@
-import * as z from 'zod';
 import { type GraphState, nodeAt } from '../controller/graph.js';
 import { checkSize } from '../controller/json-limits.js';
-import { fields, shapeFault } from '../controller/shape-fault.js';
 import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import type { Saved } from '../runtime/save.js';
 import type { LayerOutput } from './playback/layer-output.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import { Parameters } from './playback/parameters.js';
@@ -12,58 +9,7 @@ import type { LayerStack } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
 import { Pose } from './pose/pose.js';
 import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
-
-const amount = z.number().min(-1e18).max(1e18);
-const span = z.number().min(0).max(1e18);
-const path = z.array(z.string());
-
-const playhead = fields({
-  state: path,
-  time: z.tuple([amount, z.number().min(-1e3).max(1e3)]),
-  position: amount,
-  reversed: z.boolean(),
-  stage: z.enum(['new', 'still', 'moving']),
-  seconds: z.number().min(0).max(1e14),
-});
-
-const fade = fields({
-  source: playhead,
-  elapsed: span,
-  duration: span,
-  frozen: z.boolean(),
-  interruption: z.enum(['none', 'source', 'destination', 'sourceThenDestination', 'destinationThenSource']),
-  ordered: z.boolean(),
-  list: z.enum(['any', 'source', 'call']),
-  rank: z.int().min(0),
-}).refine(({ elapsed, duration }) => elapsed < duration, 'the fade has run for longer than it lasts');
-
-const savedSchema: z.ZodType<SavedAnimator> = fields({
-  version: z.literal(1),
-  parameters: z.array(
-    fields({
-      name: z.string(),
-      type: z.enum(['float', 'int', 'bool', 'trigger']),
-      value: z.number(),
-      posed: z.number().min(-1e9).max(1e9),
-      target: z.number().optional(),
-      seconds: span.optional(),
-    }),
-  ),
-  layers: z.array(
-    fields({
-      name: z.string(),
-      weight: z.number().min(0).max(1),
-      playing: fields({
-        current: playhead,
-        fade: fade.optional(),
-        unannounced: fields({ after: path.optional() }).optional(),
-      }).optional(),
-      frozen: z
-        .array(fields({ track: z.string(), weight: span, value: z.array(z.union([amount, z.string(), z.boolean()])) }))
-        .optional(),
-    }),
-  ),
-});
+import { savedAnimatorShape } from './save-shape.js';
 
 type Refuse = (problem: string) => never;
 type Step = () => void;
@@ -95,11 +41,20 @@ function planParameters({ graph, parameters }: LayerStack, saved: SavedAnimator,
 function planFrozen({ clipSet }: LayerStack, output: LayerOutput, saved: SavedLayer | undefined, refuse: Refuse): Step {
   const pose = saved?.frozen && new Pose(clipSet);
   const byName = new Map(clipSet.channels.map((channel) => [`${channel.size} ${channel.name}`, channel]));
-  for (const { track, weight, value } of saved?.frozen ?? []) {
+  for (const entry of saved?.frozen ?? []) {
+    const { track, weight, value } = Object(entry);
+    if (
+      typeof track !== 'string' ||
+      !Array.isArray(value) ||
+      !(typeof weight === 'number' && weight >= 0 && weight <= 1e18)
+    )
+      refuse('its frozen pose is damaged.');
     const channel = byName.get(`${value.length} ${track}`);
     if (!channel || !pose) refuse(`its frozen pose has the track ${quote(track)}, which no clip has in that size.`);
     const numbers = value.map((each) => (channel.kind === 'choice' ? channel.choices.indexOf(each) : each));
-    const sound = numbers.every((each) => typeof each === 'number' && (channel.kind !== 'choice' || each >= 0));
+    const sound = numbers.every(
+      (each) => typeof each === 'number' && Math.abs(each) <= 1e18 && (channel.kind !== 'choice' || each >= 0),
+    );
     if (!sound) refuse(`its frozen pose has a value that does not fit the track ${quote(track)}.`);
     pose.values.set(numbers as number[], channel.offset);
     pose.weights[channel.index] = weight;
@@ -116,7 +71,7 @@ function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
 
 /** The steps that put a layer's clocks, and then its machine, where a save has them. */
 function planPlaying(player: LayerPlayer, saved: SavedLayer['playing'], refuse: Refuse): [Step, Step] {
-  const { chart, runner, layerMachine } = player;
+  const { chart, runner } = player;
   const find = (names: string[]): GraphState => {
     const node = nodeAt(chart, names);
     if (node?.kind === 'state') return node;
@@ -128,15 +83,9 @@ function planPlaying(player: LayerPlayer, saved: SavedLayer['playing'], refuse: 
   // A layer that the save has nothing for starts afresh.
   const state = saved ? find(saved.current.state) : start;
   if (!state) return [() => {}, () => {}];
+  if (saved?.fade && saved.fade.elapsed >= saved.fade.duration) refuse('a fade has run for longer than it lasts.');
   const source = saved?.fade && find(saved.fade.source.state);
   const after = saved?.unannounced?.after && find(saved.unannounced.after);
-  // Keys can shift as states are added, so the machine's own save is made from the names rather than stored.
-  const keys = layerMachine.keys.get(state) ?? [];
-  const states = ['', ...keys].map((_, depth): Saved['states'][number] => ({
-    path: keys.slice(0, depth),
-    time: [saved?.current.seconds ?? 0, 0],
-  }));
-  const machine: Saved = { version: 1, status: 'active', states, history: [], context: {}, timers: [], nextState: 0 };
   const clocks = (): void => {
     if (saved) load(player.current, state, saved.current);
     else player.current.start(state, 0, player.parameters.posed);
@@ -150,7 +99,7 @@ function planPlaying(player: LayerPlayer, saved: SavedLayer['playing'], refuse: 
     player.announced = player.unannounced ? after : state;
     player.unpolled = 0;
   };
-  return [clocks, runner.planRestore(machine)];
+  return [clocks, () => runner.restore(state, saved?.current.seconds ?? 0)];
 }
 
 /** Checks a save against an animator, changing nothing, and returns the function that applies it. */
@@ -163,9 +112,9 @@ export function planRestore(stack: LayerStack, json: unknown, title: string): St
   const { version } = json as { version: unknown };
   if (typeof version === 'number' && version > 1) refuse(`version ${version} needs a newer framechart.`);
   checkSize(`${title}: the save`, json);
-  const fault = shapeFault(savedSchema, json);
-  if (fault) refuse(`${fault.path && `at ${fault.path}, `}${fault.problem}`);
-  const saved = savedSchema.parse(json);
+  const misfit = savedAnimatorShape(json);
+  if (misfit) refuse(`${misfit.path && `at ${misfit.path.slice(1)}, `}expected ${misfit.expected}.`);
+  const saved = json as SavedAnimator;
 
   // Layers are matched by name, and namesakes in order.
   const matched = new Map<LayerOutput, SavedLayer>();

@@ -1,13 +1,12 @@
 import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
-import { Runner } from '../../runtime/runner.js';
 import { SAME_INSTANT } from '../../runtime/time.js';
 import type { Pose } from '../pose/pose.js';
 import type { Announcer } from './events.js';
 import { Fade, type Origin } from './fade.js';
-import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
+import type { LayerOwner } from './layer-machine.js';
 import type { LayerOutput } from './layer-output.js';
-import { runFrame } from './layer-runner.js';
+import { LayerRunner } from './layer-runner.js';
 import type { Parameters } from './parameters.js';
 import { Playhead, SAME_POINT } from './playhead.js';
 
@@ -41,8 +40,7 @@ export type Hindrance = Test | 'fade' | 'exitTime';
  * guards, and splits each update at exit times and at the ends of fades, so that the step size changes nothing.
  */
 export class LayerPlayer implements LayerOwner {
-  readonly runner: Runner;
-  readonly layerMachine: LayerMachine;
+  readonly runner: LayerRunner;
   current = new Playhead();
   /** The state being left, while a fade runs. */
   source = new Playhead();
@@ -81,14 +79,13 @@ export class LayerPlayer implements LayerOwner {
   ) {
     for (const output of outputs) output.player = this;
     this.elapsed = this.unpolled = 0;
-    this.layerMachine = runningMachine(chart);
-    this.runner = new Runner(this.layerMachine.machine, { owner: this as never });
+    this.runner = new LayerRunner(chart, this);
   }
 
   /** Sends the machine straight to a state or sub-machine. */
   play(node: GraphNode, duration: number, time: number): void {
     this.arrival = { ...CUT, duration, time };
-    this.runner.send({ type: playEvent(this.layerMachine.keys.get(node) ?? []) });
+    this.runner.play(node);
   }
 
   /** Opens an update: takes the transition, if any, that the parameters call for. */
@@ -210,7 +207,7 @@ export class LayerPlayer implements LayerOwner {
 
   private poll(): void {
     try {
-      runFrame(this.runner, this);
+      this.runner.poll(this);
     } catch (error) {
       // An inspector's error must not leave the update half done.
       this.announcer.errors.push(error);

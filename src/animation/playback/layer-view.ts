@@ -60,10 +60,9 @@ export function layerHandle(
       return cause === 'fade' ? { kind: cause } : { kind: 'condition', text: cause.text };
     },
     request(state: AnyStateNode): void {
-      const path = state.path.join('.');
-      const found = [...player.layerMachine.keys].find(([node, keys]) => node.parent && keys.join('.') === path);
-      if (found) fadeTo(found[0], REQUEST_FADE);
+      const node = player.runner.nodeOf(state);
+      if (node) fadeTo(node, REQUEST_FADE);
     },
   };
-  return { name: output.layer.definition.name, runner: player.runner, view };
+  return { name: output.layer.definition.name, runner: player.runner.inspected, view };
 }
