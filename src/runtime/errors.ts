@@ -16,6 +16,8 @@ export type FramechartErrorCode =
   | 'UNKNOWN_PARAMETER'
   | 'UNKNOWN_LAYER'
   | 'BAD_UNITY_FILE'
+  | 'BAD_MODEL_FILE'
+  | 'NOT_HUMANOID'
   | 'LIMIT_EXCEEDED';
 
 /** Every error that framechart itself raises. Errors from your own hooks and guards pass through unchanged. */
