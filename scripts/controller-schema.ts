@@ -1,7 +1,6 @@
-// Rewrites schema/controller.schema.json from the schema that checks controllers at run time.
+// Rewrites schema/controller.schema.json.
 import { writeFileSync } from 'node:fs';
-import * as z from 'zod';
-import { controllerSchema } from '../src/controller/schema.js';
+import { controllerJsonSchema } from './json-schema.js';
 
 const file = new URL('../schema/controller.schema.json', import.meta.url);
-writeFileSync(file, `${JSON.stringify(z.toJSONSchema(controllerSchema), null, 2)}\n`);
+writeFileSync(file, `${JSON.stringify(controllerJsonSchema(), null, 2)}\n`);

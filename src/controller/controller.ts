@@ -82,6 +82,10 @@ export interface ClipEvent {
 export interface Motion {
   readonly clip?: string;
   readonly blend?: BlendTree;
+  /** The part of the clip to play, in seconds. Events and normalised times are measured within it. */
+  readonly range?: readonly [from: number, to: number];
+  /** Swaps left and right, on a humanoid. On a blend tree, it flips all the children. Default false. */
+  readonly mirror?: boolean;
   /** Default true. On a blend tree, it is the default for the children. */
   readonly loop?: boolean;
   readonly events?: readonly ClipEvent[];
@@ -95,26 +99,30 @@ export interface BlendChild extends Motion {
   readonly cycleOffset?: number;
 }
 
-/** Mixes the two children whose `at` flank the parameter. They may be in any order; of equal ones the first counts. */
-export interface BlendTree1D {
-  readonly type: '1d';
+/** What every blend tree may have. */
+interface TreeFields {
   readonly name?: string;
+  /** With `heaviest`, only its strongest child's events fire, so that a walk and a run give one footstep. Default `all`. */
+  readonly events?: 'all' | 'heaviest';
+}
+
+/** Mixes the two children whose `at` flank the parameter. They may be in any order; of equal ones the first counts. */
+export interface BlendTree1D extends TreeFields {
+  readonly type: '1d';
   readonly parameter: string;
   readonly children: readonly (BlendChild & { readonly at: number })[];
 }
 
 /** Mixes children placed on a plane, by one of Unity's three rules. */
-export interface BlendTree2D {
+export interface BlendTree2D extends TreeFields {
   readonly type: 'simpleDirectional' | 'freeformDirectional' | 'freeformCartesian';
-  readonly name?: string;
   readonly parameters: readonly [x: string, y: string];
   readonly children: readonly (BlendChild & { readonly at: readonly [x: number, y: number] })[];
 }
 
 /** Gives each child the weight in its own parameter. */
-export interface BlendTreeDirect {
+export interface BlendTreeDirect extends TreeFields {
   readonly type: 'direct';
-  readonly name?: string;
   /** Divides the weights by their total. Default false. */
   readonly normalize?: boolean;
   readonly children: readonly (BlendChild & { readonly parameter: string })[];
@@ -138,6 +146,8 @@ export interface AnimatorState extends Motion {
   readonly cycleOffset?: number;
   /** A float or int that is added to `cycleOffset`. */
   readonly cycleOffsetParameter?: string;
+  /** A bool that takes the place of `mirror`. */
+  readonly mirrorParameter?: string;
   /** Tried in order, after Any State's. */
   readonly transitions?: readonly Transition[];
 }
@@ -173,7 +183,7 @@ export interface Layer {
   readonly weight?: number;
   /** `override` (the default) replaces the pose below. `additive` adds each clip's change from its first frame. */
   readonly blending?: 'override' | 'additive';
-  /** The nodes that it may move, with their descendants. Default: all. */
+  /** The nodes that it may move, with their descendants, by their own or their humanoid names. Default: all. */
   readonly mask?: readonly string[];
   /** Nodes, with their descendants, to leave out of the mask. For each node, the nearest one named in either list decides. */
   readonly maskExclude?: readonly string[];

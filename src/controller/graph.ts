@@ -1,4 +1,5 @@
-import type { ClipEvent, Comparison, Interruption, Layer, Parameter } from './controller.js';
+import type { Threshold } from './compare.js';
+import type { ClipEvent, Interruption, Layer, Parameter } from './controller.js';
 
 /** A controller with every name resolved and every default filled in. Animators share it and never change it. */
 export interface Graph {
@@ -50,6 +51,7 @@ export interface GraphState extends Named {
   readonly timeParameter: number;
   readonly cycleOffset: number;
   readonly cycleOffsetParameter: number;
+  readonly mirrorParameter: number;
   readonly motion: GraphMotion;
   links: readonly Link[];
 }
@@ -70,11 +72,9 @@ export interface GraphMachine extends Named {
 /** What a transition can aim at. */
 export type GraphNode = GraphState | GraphMachine;
 
-/** A condition. Bools and triggers compare as 0 and 1. */
-export interface Test {
+/** A condition. */
+export interface Test extends Threshold {
   readonly parameter: number;
-  readonly comparison: Comparison;
-  readonly value: number;
   readonly trigger: boolean;
   readonly text: string;
 }
@@ -103,6 +103,9 @@ export interface Link {
 /** A clip, a tree or nothing, as a state or a tree's child plays it. */
 export interface GraphMotion {
   readonly clip: string | undefined;
+  readonly range: readonly [from: number, to: number] | undefined;
+  /** Whether an odd number of it and its ancestors are mirrored. */
+  readonly mirror: boolean;
   readonly tree: GraphTree | undefined;
   readonly loop: boolean;
   readonly events: readonly ClipEvent[];
@@ -120,6 +123,8 @@ export interface GraphTree {
   /** The names of those that a 1D or 2D tree reads. */
   readonly axes: readonly string[];
   readonly normalize: boolean;
+  /** Only its strongest child's events fire. */
+  readonly heaviest: boolean;
   /** The children's positions. */
   readonly x: Float64Array;
   readonly y: Float64Array;

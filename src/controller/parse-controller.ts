@@ -21,10 +21,14 @@ function checkShape(json: unknown): asserts json is Controller {
   if (typeof version === 'number' && version > 1) {
     throw refuse(`: it is version ${version}, and this framechart reads version 1. Upgrade framechart.`);
   }
-  // zod passes over a key called __proto__, which is a name like any other here.
-  const odd = Object.getOwnPropertyDescriptor(Object(parameters), '__proto__');
-  const fault =
-    shapeFault(controllerSchema, json) ?? (odd && shapeFault(parameterSchema, odd.value, ['parameters', '__proto__']));
+  if (Array.isArray(parameters))
+    throw refuse(', at parameters: expected an object with a field for each, received array.');
+  let fault = shapeFault(controllerSchema, json);
+  // The schema library passes over these keys, which are names like any other here.
+  for (const name of ['__proto__', 'prototype', 'constructor']) {
+    const odd = Object.getOwnPropertyDescriptor(Object(parameters), name);
+    fault ??= odd && shapeFault(parameterSchema, odd.value, ['parameters', name]);
+  }
   if (fault) throw refuse(`${fault.path && `, at ${fault.path}`}: ${fault.problem}`);
 }
 

@@ -3,11 +3,13 @@ import type { GraphMotion, GraphTree } from './graph.js';
 import { LIMITS, limitExceeded } from './json-limits.js';
 import type { Site } from './site.js';
 
-type Inherited = Pick<GraphMotion, 'loop' | 'timeScale' | 'cycleOffset'>;
+type Inherited = Pick<GraphMotion, 'loop' | 'mirror' | 'timeScale' | 'cycleOffset'>;
 
 /** What a state with no motion plays. */
 export const NO_MOTION: GraphMotion = {
   clip: undefined,
+  range: undefined,
+  mirror: false,
   tree: undefined,
   loop: true,
   events: [],
@@ -29,6 +31,7 @@ function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree 
     parameters: treeParameters(tree, site),
     axes: tree.type === 'direct' ? [] : tree.type === '1d' ? [tree.parameter] : tree.parameters,
     normalize: tree.type === 'direct' && tree.normalize === true,
+    heaviest: tree.events === 'heaviest',
     x: Float64Array.from(points, (point) => point[0] ?? 0),
     y: Float64Array.from(points, (point) => point[1] ?? 0),
     angle: Float64Array.from(points, ([x = 0, y = 0]) => Math.atan2(y, x)),
@@ -39,11 +42,17 @@ function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree 
 
 /** Resolves a motion's parameters, hands defaults down its tree, and notes the clips that it names. */
 export function readMotion(motion: BlendChild, site: Site, inherited: Inherited = NO_MOTION): GraphMotion {
-  const { clip, blend } = motion;
+  const { clip, blend, range } = motion;
   if (clip !== undefined && blend) throw site.fault('it has both a clip and a blend tree. Keep one.');
+  if (range && clip === undefined)
+    throw site.at('range').fault('a range cuts a clip, and there is none here. Put it beside "clip".');
+  if (range && range[0] > range[1]) {
+    throw site.at('range').fault('it ends before it starts. Swap the two; a negative speed plays a clip backward.');
+  }
   if (clip !== undefined && !site.scope.clips.has(clip)) site.scope.clips.set(clip, String(site.at('clip')));
   const own = {
     loop: motion.loop ?? inherited.loop,
+    mirror: (motion.mirror ?? false) !== inherited.mirror,
     timeScale: (motion.timeScale ?? 1) * inherited.timeScale,
     cycleOffset: (motion.cycleOffset ?? 0) + inherited.cycleOffset,
   };
@@ -51,5 +60,5 @@ export function readMotion(motion: BlendChild, site: Site, inherited: Inherited 
   const playing = tree?.children.filter((child) => child.clip !== undefined || child.tree) ?? [];
   // A tree of one-shots is itself a one-shot, so that its exit times stay open.
   const loop = motion.loop ?? (playing.length > 0 ? playing.some((child) => child.loop) : own.loop);
-  return { clip, tree, loop, events: motion.events ?? [], timeScale: own.timeScale, cycleOffset: own.cycleOffset };
+  return { ...own, clip, range, tree, loop, events: motion.events ?? [] };
 }

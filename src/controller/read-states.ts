@@ -112,7 +112,8 @@ class StateReader {
   }
 
   private state(definition: AnimatorState, parent: GraphMachine, site: Site): GraphState {
-    const { name, clip, blend, loop, events } = definition;
+    const { name, clip, blend, range, loop, events, mirrorParameter } = definition;
+    const mirror = mirrorParameter === undefined && definition.mirror;
     const state: GraphState = {
       kind: 'state',
       name,
@@ -125,7 +126,8 @@ class StateReader {
       timeParameter: site.at('timeParameter').numeric(definition.timeParameter),
       cycleOffset: definition.cycleOffset ?? 0,
       cycleOffsetParameter: site.at('cycleOffsetParameter').numeric(definition.cycleOffsetParameter),
-      motion: readMotion({ clip, blend, loop, events }, site),
+      mirrorParameter: site.at('mirrorParameter').bool(mirrorParameter),
+      motion: readMotion({ clip, blend, range, mirror, loop, events }, site),
       links: [],
     };
     this.chart.states.push(state);

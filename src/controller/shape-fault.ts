@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as v from 'valibot';
 import { quote } from '../runtime/errors.js';
 import { suggest } from './suggestion.js';
 
@@ -9,43 +9,54 @@ export interface ShapeFault {
   readonly problem: string;
 }
 
+type Issue = v.BaseIssue<unknown>;
+
+function kindOf(value: unknown): string {
+  if (value === null || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+/** What an issue says, unless its schema has words of its own. */
+function wording({ kind, type, expected, input }: Issue): string {
+  if (type === 'integer' || type === 'safe_integer') return `expected a whole number, received ${input}`;
+  if (type === 'finite') return `expected number, received ${input}`;
+  if (kind === 'validation') return `expected a number ${expected}, received ${input}`;
+  if (type === 'picklist' || type === 'literal') return `expected ${expected}, received ${quote(input)}`;
+  return `expected ${expected?.toLowerCase()}, received ${kindOf(input)}`;
+}
+
 /** An object schema that refuses unknown fields, and names the nearest known one. */
-export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `there is no field ${quote(issue.keys[0])}. ${suggest(issue.keys[0], Object.keys(shape))}`
-        : undefined,
+export function fields<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    const step = issue.path?.[0];
+    if (!step) return wording(issue);
+    if (Array.isArray(step.input)) return 'expected object, received array';
+    // A misspelt field also shows as a missing one, and the misspelling is the cause.
+    const unknown = Object.keys(step.input as object).find((key) => !Object.hasOwn(entries, key));
+    if (unknown === undefined) return `it needs the field ${quote(step.key)}`;
+    return `there is no field ${quote(unknown)}. ${suggest(unknown, Object.keys(entries))}`;
   });
 }
 
-type Issue = z.core.$ZodIssue;
-
-/** How badly a union's branch fits: worst if it is for another kind of value, as a state is for a sub-machine. */
-function misfit(issues: readonly Issue[]): number {
-  const costs = issues.map((issue): number => {
-    if (issue.code === 'invalid_type' && issue.expected === 'never') return 3;
-    if (issue.path.length === 0) return issue.code === 'unrecognized_keys' ? 0 : 2;
-    return issue.path.length === 1 && issue.path[0] === 'states' ? 1 : 0;
-  });
-  return costs.reduce((a, b) => Math.max(a, b), 0);
+function stepText(key: unknown): string {
+  if (typeof key === 'string' && /^[\w$]+$/.test(key)) return `.${key}`;
+  return `[${JSON.stringify(key)}]`;
 }
 
-function explain(issues: readonly Issue[], path: readonly PropertyKey[]): ShapeFault {
-  // A misspelt field also shows as a missing one, and the misspelling is the cause.
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const here = [...path, ...issue.path];
-  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
-    const best = issue.errors.reduce((a, b) => (misfit(b) < misfit(a) ? b : a));
-    const explained = issue.message !== 'Invalid input' && best.every((inner) => inner.path.length === 0);
-    if (!explained) return explain(best, here);
+/** The first fault in `json`, if it has any. It looks no further, so a file that is wrong throughout costs no more. */
+export function shapeFault(schema: v.GenericSchema, json: unknown, path: unknown[] = []): ShapeFault | undefined {
+  let issue: Issue | undefined = v.safeParse(schema, json, { abortEarly: true, message: wording }).issues?.[0];
+  const keys = [...path];
+  while (issue) {
+    for (const step of issue.path ?? []) if (step.origin === 'value') keys.push(step.key);
+    // Of a union's branches, the one that got inside the value is the one that was meant.
+    const inner: Issue | undefined = issue.issues?.findLast((each) => each.path && each.input !== undefined);
+    if (!inner || inner.expected === 'never') break;
+    issue = inner;
   }
-  const problem = issue.message.replace(/^Invalid (input|option): /, '').replace(/[^.?]$/, '$&.');
-  return { path: z.core.toDotPath(here), problem: problem[0].toLowerCase() + problem.slice(1) };
-}
-
-/** The first fault in `json`, if it has any. `path` is where `json` itself lies. */
-export function shapeFault(schema: z.ZodType, json: unknown, path: PropertyKey[] = []): ShapeFault | undefined {
-  const result = schema.safeParse(json);
-  return result.success ? undefined : explain(result.error.issues, path);
+  return (
+    issue && { path: keys.map(stepText).join('').replace(/^\./, ''), problem: issue.message.replace(/[^.?]$/, '$&.') }
+  );
 }

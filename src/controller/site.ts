@@ -47,10 +47,19 @@ export class Site {
 
   /** The index of the float or int named here, or -1 if none is. */
   numeric(name: string | undefined): number {
+    return this.typed(name, ['float', 'int'], 'a float or an int');
+  }
+
+  /** The index of the bool named here, or -1 if none is. */
+  bool(name: string | undefined): number {
+    return this.typed(name, ['bool'], 'a bool');
+  }
+
+  private typed(name: string | undefined, types: readonly Parameter['type'][], wanted: string): number {
     if (name === undefined) return -1;
     const index = this.parameter(name);
     const { type } = this.scope.parameters[index];
-    if (type === 'float' || type === 'int') return index;
-    throw this.fault(`${quote(name)} is a ${type}. Name a float or an int.`);
+    if (types.includes(type)) return index;
+    throw this.fault(`${quote(name)} is a ${type}. Name ${wanted}.`);
   }
 }

@@ -6,9 +6,8 @@ import { toSvg } from 'framechart/inspect';
 import { Animator, parseController } from 'framechart/three';
 import { describe, expect, it } from 'vitest';
 import { createActor } from 'xstate';
-import { toJSONSchema } from 'zod';
+import { controllerJsonSchema } from '../../scripts/json-schema.js';
 import { controllerMachines } from '../../src/animation/playback/layer-machine.js';
-import { controllerSchema } from '../../src/controller/schema.js';
 import { extraClips, fixture, mutationsOf } from './everything.js';
 import { animate, clips, makeModel, thrown } from './rig.js';
 
@@ -160,7 +159,7 @@ describe('the JSON Schema', () => {
   const shipped = JSON.parse(readFileSync(new URL('../../schema/controller.schema.json', import.meta.url), 'utf8'));
 
   it('is current (npx tsx scripts/controller-schema.ts rewrites it)', () =>
-    expect(shipped).toEqual(toJSONSchema(controllerSchema)));
+    expect(shipped).toEqual(controllerJsonSchema()));
 
   it('accepts the whole format, and rejects misspelt fields and values', () => {
     const valid = new Ajv2020().compile(shipped);
