@@ -47,34 +47,6 @@ export async function readBytes(file: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Text in UTF-8 or, as Windows PowerShell's `>` writes it, UTF-16. Undefined if it is neither. */
-export function decodeText(bytes: Buffer): string | undefined {
-  const [first, second] = bytes;
-  const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Parses a JSON file. */
-export function parseJson(file: string, bytes: Buffer): unknown {
-  const text = decodeText(bytes);
-  if (text === undefined) throw fileError(file, 'it is not UTF-8 text. Save it as UTF-8.');
-  if (!text.trim()) throw fileError(file, 'it is empty.');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (/^<{7} /m.test(text)) throw fileError(file, 'it holds merge-conflict marks. Resolve the conflict first.');
-    const reason = (error as Error).message.replace(/\s+/g, ' ').replace(/ in JSON at position (\d+).*/, (_, at) => {
-      const lines = text.slice(0, Number(at)).split(/\r\n?|\n/);
-      return ` at line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
-    });
-    throw fileError(file, `it is not valid JSON: ${reason}. JSON takes no comments and no trailing commas.`);
-  }
-}
-
 /** Refuses a file that writing would replace, before any work is done. Even `force` does not replace the input. */
 export function checkOutput(out: string | undefined, force: boolean | undefined, input: string): void {
   if (out === undefined || out === '-' || !existsSync(out)) return;

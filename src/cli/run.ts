@@ -8,7 +8,8 @@ import { quote } from '../runtime/errors.js';
 import { type Options, parseArguments, usageError } from './arguments.js';
 import { checkOutput, displayName, fileError, printable, readBytes, writeResult } from './files.js';
 import { HELP } from './help.js';
-import { isJson, loadSources } from './sources.js';
+import { isJson } from './json-input.js';
+import { loadSources } from './sources.js';
 import { importUnity } from './unity-input.js';
 
 const DONE = 0;

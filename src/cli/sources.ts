@@ -5,7 +5,8 @@ import { type ChartSource, isController, isMachine } from '../inspect/charts.js'
 import { isInspectable } from '../inspect/probe.js';
 import { quote } from '../runtime/errors.js';
 import type { Options } from './arguments.js';
-import { decodeText, fileError, parseJson, readBytes } from './files.js';
+import { fileError, readBytes } from './files.js';
+import { isJson, parseJson } from './json-input.js';
 import { importUnity } from './unity-input.js';
 
 /** A chart or controller from a file, with its export's name if the file is a module. */
@@ -50,12 +51,6 @@ async function loadModule(file: string, only: string | undefined): Promise<Loade
     throw fileError(file, `it exports no chart called ${quote(only)}. Give --export one of ${names}.`);
   }
   return chosen.filter(({ source }, index) => chosen.findIndex((other) => other.source === source) === index);
-}
-
-/** Whether a file is JSON, by its name or else by how it starts. */
-export function isJson(file: string, bytes: Buffer): boolean {
-  const text = decodeText(bytes) ?? '';
-  return /^\s*[{[]/.test(text) || (/\.json$/i.test(file) && !text.startsWith('%YAML'));
 }
 
 /** Everything in a file that can be checked or drawn. */

@@ -4,7 +4,8 @@ import type { Controller } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import { importController } from '../unity/index.js';
 import { type Options, usageError } from './arguments.js';
-import { displayName, fileError, parseJson, printable, readBytes, reasonOf } from './files.js';
+import { displayName, fileError, printable, readBytes, reasonOf } from './files.js';
+import { parseJson } from './json-input.js';
 
 const ASSET = /\.(meta|anim|mask|asset|blendtree|controller)$/i;
 /** Unity's caches, beside `Assets` in a project's folder. They are huge, and hold nothing of the user's. */

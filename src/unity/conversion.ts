@@ -45,7 +45,7 @@ export class Conversion {
     if (object?.kind === kind) return object;
     const cause = reference?.guid
       ? `is in another file (guid ${reference.guid}), and is left out. Pass that file and its .meta as assets`
-      : `(file id ${reference?.fileID ?? 0}) is missing from the file, and is left out`;
+      : `(file id ${reference?.fileID ?? 0}) is missing from the file, which may be cut short, and is left out`;
     this.warnings.add(place, `a ${kind} ${cause}.`);
     return undefined;
   }

@@ -1,24 +1,36 @@
 import { defineMappingTag, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { LIMITS, limitExceeded } from '../controller/json-limits.js';
 import { quote } from '../runtime/errors.js';
-import { badFile } from './file-text.js';
-import { MAX_OBJECT_SIZE, MAX_YAML_DEPTH, tooLarge } from './limits.js';
+import { RESTORE } from './cut-short.js';
+import { badFile, lineAt } from './file-text.js';
+import { count, MAX_OBJECT_SIZE, MAX_OBJECT_VALUES, MAX_YAML_DEPTH, tooLarge } from './limits.js';
 import { quoteNames } from './quote-names.js';
 
-/** Unity 5.1 to 5.3 repeat the key `data`, so a map keeps every value of a key. */
-type YamlMap = Map<unknown, unknown[]>;
+type YamlMap = Map<unknown, unknown>;
+
+/** Every value of a key that comes more than once, as `data` does in Unity 5.1 to 5.3. */
+class Repeated {
+  constructor(readonly values: unknown[]) {}
+}
+
+function valuesOf(map: YamlMap, key: unknown): unknown[] | undefined {
+  const value = map.get(key);
+  return value instanceof Repeated ? value.values : map.has(key) ? [value] : undefined;
+}
 
 // The failsafe schema keeps scalars as text: ids pass 2^53, and guids can look like numbers.
 const schema = FAILSAFE_SCHEMA.withTags(
   defineMappingTag<YamlMap>('tag:yaml.org,2002:map', {
     create: () => new Map(),
     addPair: (map, key, value) => {
-      if (map.get(key)?.push(value) === undefined) map.set(key, [value]);
+      const earlier = map.get(key);
+      if (earlier instanceof Repeated) earlier.values.push(value);
+      else map.set(key, map.has(key) ? new Repeated([earlier, value]) : value);
       return '';
     },
     has: () => false,
     keys: (map) => map.keys(),
-    get: (map, key) => map.get(key)?.[0],
+    get: (map, key) => valuesOf(map, key)?.[0],
     identify: () => false,
   }),
 );
@@ -33,6 +45,8 @@ export interface Reference {
 export interface Origin {
   file: string;
   line: number;
+  /** The file stops here in the middle of a line, so a fault is put down to its being cut short. */
+  unfinished?: boolean;
 }
 
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
@@ -49,10 +63,23 @@ export class Fields {
 
   /** Parses a YAML map, within the limits. */
   static parse(yaml: string, origin: Origin): Fields {
-    const { file, line } = origin;
+    const { file, line, unfinished } = origin;
     if (yaml.length > MAX_OBJECT_SIZE) {
       throw tooLarge(
         `${file}, line ${line}: this object is larger than the limit of ${MAX_OBJECT_SIZE / 2 ** 20} MiB.`,
+      );
+    }
+    if (valuesIn(yaml) > MAX_OBJECT_VALUES) {
+      throw tooLarge(
+        `${file}, line ${line}: this object has more than the limit of ${count(MAX_OBJECT_VALUES)} values.`,
+      );
+    }
+    // Unity escapes this character, so here it stands for bytes that could not be decoded, by us or by the caller.
+    const garbled = yaml.indexOf('\uFFFD');
+    if (garbled !== -1) {
+      throw badFile(
+        `${file}, line ${line + lineAt(yaml, garbled) - 1}: this is not UTF-8 text. ` +
+          'The file may be in Windows-1252 or the like: save it as UTF-8.',
       );
     }
     let value: unknown;
@@ -68,10 +95,13 @@ export class Fields {
       if (reason.includes('maxDepth')) {
         throw tooLarge(`${where}: the YAML is nested deeper than the limit of ${MAX_YAML_DEPTH} levels.`);
       }
-      throw badFile(`${where}: the YAML is damaged (${reason}). ${RESTORE}`, error);
+      throw badFile(
+        `${where}: the YAML is ${unfinished ? 'cut short' : 'damaged'} (${reason.slice(0, 200)}). ${RESTORE}`,
+        error,
+      );
     }
     if (value !== undefined && !(value instanceof Map)) {
-      throw badFile(`${file}, line ${line}: this is not a Unity object. ${RESTORE}`);
+      throw badFile(`${file}, line ${line}: this is ${unfinished ? 'cut short' : 'not a Unity object'}. ${RESTORE}`);
     }
     return new Fields(value ?? new Map(), origin);
   }
@@ -113,7 +143,7 @@ export class Fields {
   /** The maps in a list, or in a dictionary of any Unity version, whose entries have `first` and `second`. */
   list(key: string): Fields[] {
     const value = this.#one(key) || [];
-    const items = value instanceof Map ? (value.size === 0 ? [] : value.get('data')) : value;
+    const items = value instanceof Map ? (value.size === 0 ? [] : valuesOf(value, 'data')) : value;
     if (!Array.isArray(items)) return this.#refuse(key, value, 'a list');
     return items.map((item) => {
       const fields = this.#fields(key, item);
@@ -135,7 +165,7 @@ export class Fields {
   }
 
   #one(key: string): unknown {
-    const values = this.#map.get(key);
+    const values = valuesOf(this.#map, key);
     if (values && values.length > 1 && values.some((value) => !same(value, values[0]))) {
       throw badFile(`${this.#where()}: ${key} is given twice, with different values, as after a bad merge. Keep one.`);
     }
@@ -149,7 +179,8 @@ export class Fields {
 
   #refuse(key: string, value: unknown, expected: string): never {
     const found = typeof value === 'string' ? quote(value.slice(0, 60)) : Array.isArray(value) ? 'a list' : 'a map';
-    throw badFile(`${this.#where()}: ${key} holds ${found}, where Unity writes ${expected}. ${RESTORE}`);
+    const cause = this.#origin.unfinished ? ', and the file is cut short' : '';
+    throw badFile(`${this.#where()}: ${key} holds ${found}, where Unity writes ${expected}${cause}. ${RESTORE}`);
   }
 
   #where(): string {
@@ -157,7 +188,13 @@ export class Fields {
   }
 }
 
-const RESTORE = 'Restore the file from version control, or save it again in Unity.';
+/** About how many values some YAML holds, without parsing it: a value takes a hundred times the memory of its text. */
+export function valuesIn(yaml: string): number {
+  const start = /[{[,]|[-:?] |:$/gm;
+  let values = 0;
+  while (start.test(yaml)) values++;
+  return values;
+}
 
 function same(a: unknown, b: unknown): boolean {
   const spread = (_: string, value: unknown): unknown => (value instanceof Map ? [...value] : value);

@@ -1,4 +1,5 @@
 import { FramechartError } from '../runtime/errors.js';
+import { decode } from './decode.js';
 import { MAX_FILE_SIZE, tooLarge } from './limits.js';
 import type { FileContents } from './options.js';
 
@@ -14,13 +15,9 @@ export function lineAt(text: string, position: number): number {
   return line;
 }
 
-/** Bytes as text: UTF-16 when its byte order mark or its zeros say so, else UTF-8. A string is left as it is. */
-export function decode(contents: FileContents): string {
-  if (typeof contents === 'string') return contents;
-  const [a, b, c, d] = contents;
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return new TextDecoder('utf-16le').decode(contents);
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return new TextDecoder('utf-16be').decode(contents);
-  return new TextDecoder().decode(contents);
+/** A file's contents as text. A string is left as it is. */
+export function textOf(contents: FileContents): string {
+  return typeof contents === 'string' ? contents : decode(contents);
 }
 
 /**
@@ -31,7 +28,7 @@ export function fileText(contents: FileContents, file: string): string {
   if (contents.length > MAX_FILE_SIZE) {
     throw tooLarge(`${file} is larger than the limit of ${MAX_FILE_SIZE / 2 ** 20} MiB. Split it in Unity.`);
   }
-  const text = decode(contents)
+  const text = textOf(contents)
     .replace(/^(?:\uFEFF|\u00EF\u00BB\u00BF)+/, '')
     .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
   const head = text.slice(0, 200);

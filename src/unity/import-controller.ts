@@ -34,8 +34,7 @@ export function importController(text: FileContents, options: ImportOptions = {}
   const [main, ...others] = controllersIn(file, source);
   const conversion = new Conversion(main.fields, options?.assets);
   const { warnings, parameters } = conversion;
-  for (const id of file.clashes)
-    warnings.add({}, `Two objects have the file id ${id}, as after a bad merge. The first is used.`);
+  for (const doubt of file.doubts) warnings.add({}, doubt);
   for (const other of others) {
     warnings.add(
       {},
@@ -92,6 +91,7 @@ function whatItIs({ firstClass, objects }: UnityFile, text: string): string {
   }
   if (firstClass) return `holds a Unity ${firstClass}, and no AnimatorController. ${fix}`;
   if (start === '') return `is empty. ${fix}`;
+  if ('%YAML'.startsWith(start.slice(0, 5))) return `holds no Unity objects: it may be cut short. ${fix}`;
   if (start.startsWith('fileFormatVersion:')) return 'is a .meta file. Pass the .controller file beside it.';
   if (start.startsWith('{')) return 'is JSON. A JSON controller needs no import: give it to the Animator.';
   if (start.startsWith('<')) return 'is a web page, as a server sends for a wrong address. Download the raw file.';

@@ -6,6 +6,12 @@ export const MAX_FILE_SIZE = 64 * 1024 * 1024;
 /** The most characters of one object that are parsed as YAML. A clip's curves are skipped, and do not count. */
 export const MAX_OBJECT_SIZE = 16 * 1024 * 1024;
 
+/** The most values that are parsed of one object, counting brackets, commas, dashes and colons. */
+export const MAX_OBJECT_VALUES = 500_000;
+
+/** The same for one file. */
+export const MAX_FILE_VALUES = 4_000_000;
+
 /** The most objects that one file may hold. */
 export const MAX_OBJECTS = 200_000;
 

@@ -31,7 +31,9 @@ export function addMotion(target: Draft<BlendChild>, reference: Reference | unde
       warn(`the blend tree ${quote(object.fields.text('m_Name'))} holds itself. That child plays nothing.`);
     } else target.blend = blendTree(object, site);
   } else if (object ? object.kind !== 'clip' : !reference.guid) {
-    warn(`a motion (file id ${reference.fileID}) is missing from its file, so nothing plays in its place.`);
+    warn(
+      `a motion (file id ${reference.fileID}) is missing from its file, which may be cut short, so nothing plays in its place.`,
+    );
   } else {
     const facts = conversion.clips.use(target, reference, from.file, place, site.fallback);
     if (!facts) return;

@@ -1,3 +1,4 @@
+import { compare } from '../controller/compare.js';
 import type { Comparison, Condition, Parameter } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import type { Fields } from './fields.js';
@@ -123,9 +124,7 @@ function declare(type: Parameter['type'], fields: Fields, warn: (message: string
 /** The comparison as a condition on this type, with true as 1 and false as 0; or false, when there is none. */
 function conditionFor(name: string, type: Parameter['type'], comparison: Comparison, value: number): Condition | false {
   if (type === 'float' || type === 'int') return [name, comparison, value];
-  const [whenOff, whenOn] = [0, 1].map((bit) =>
-    comparison === '>' ? bit > value : comparison === '<' ? bit < value : (bit === value) === (comparison === '=='),
-  );
+  const [whenOff, whenOn] = [0, 1].map((bit) => compare(bit, { comparison, value }));
   if (whenOff === whenOn) return false;
   return type === 'bool' ? [name, '==', whenOn] : whenOn && [name];
 }

@@ -1,6 +1,6 @@
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Reference } from './fields.js';
-import { badFile, decode, fileText } from './file-text.js';
+import { badFile, fileText, textOf } from './file-text.js';
 import type { FileContents, ImportOptions } from './options.js';
 import { readUnityFile, type UnityFile, type UnityObject } from './unity-file.js';
 import type { Warnings } from './warnings.js';
@@ -17,7 +17,7 @@ export class Project {
     const repeated = new Set<string>();
     for (const [name, contents] of pairsOf(assets)) {
       const earlier = this.#files.get(name);
-      if (earlier !== undefined && decode(earlier) !== decode(contents)) repeated.add(name);
+      if (earlier !== undefined && textOf(earlier) !== textOf(contents)) repeated.add(name);
       this.#files.set(name, contents);
     }
     for (const name of repeated) {
@@ -56,7 +56,7 @@ export class Project {
   }
 
   #index(name: string, contents: FileContents): void {
-    const guid = /(?:^|[\r\n\uFEFF])guid: *["']?([0-9a-f]{32})\b/i.exec(decode(contents.slice(0, 2000)))?.[1];
+    const guid = /(?:^|[\r\n\uFEFF])guid: *["']?([0-9a-f]{32})\b/i.exec(textOf(contents.slice(0, 2000)))?.[1];
     if (guid === undefined) {
       this.#read(name, (_, label) => {
         throw badFile(`${label} has no guid.`);
@@ -73,7 +73,9 @@ export class Project {
       const path = this.pathOf(guid);
       // A model may be among the files too, but only its .meta is Unity's to read.
       const isModel = /\.(?:fbx|dae|blend|obj|max|ma|mb|glb|gltf)$/i.test(path ?? '');
-      this.#parsed.set(guid, isModel ? undefined : this.#read(path, readUnityFile));
+      const file = isModel ? undefined : this.#read(path, readUnityFile);
+      for (const doubt of file?.doubts ?? []) this.#warnings.add({}, doubt);
+      this.#parsed.set(guid, file);
     }
     return this.#parsed.get(guid);
   }

@@ -99,6 +99,8 @@ describe('a recording', () => {
   test.each([
     ['nothing', ' ', 'The file is empty'],
     ['half a file', text.slice(0, 60), 'It is not JSON'],
+    ['Windows-1252', Buffer.from(changed({ requests: [[0, 0, 'Épée']] }), 'latin1'), 'It is not UTF-8 text'],
+    ['millions of objects', `[${'{},'.repeat(1e7)}{}]`, 'more than 2,000,000 lists and objects'],
     ['other JSON', '{"version":1}', 'not an Arena recording'],
     ['null', 'null', 'not an Arena recording'],
     ['deep nesting', '['.repeat(100_000) + ']'.repeat(100_000), 'not an Arena recording'],

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -58,12 +58,20 @@ beforeAll(async () => {
   write('package.json', JSON.stringify(manifest));
   mkdirSync(join(folder, 'node_modules'));
   for (const name of ['xstate', ...Object.keys(manifest.dependencies)]) {
+    mkdirSync(dirname(join(folder, 'node_modules', name)), { recursive: true });
     symlinkSync(join(project, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
   }
   cpSync(join(project, 'test/fixtures/unity'), join(folder, 'Assets'), { recursive: true });
   write('sound.json', controller(ring(2)));
   write('faulty.json', controller([...ring(2), { name: 'Lost\u001b' }]));
   write('broken.json', '{\n  "version": 1,\n}');
+  write('cut.json', controller(ring(2)).slice(0, -20));
+  write('ansi.json', Buffer.from(controller([{ name: 'Épée' }]), 'latin1'));
+  write(
+    'ansi.controller',
+    Buffer.from(read('Assets/Guard.controller').replace('m_Name: Move', 'm_Name: Épée'), 'latin1'),
+  );
+  write('cut.controller', read('Assets/Guard.controller').split(/(?<=m_Threshold: 1\.)/)[0]);
   write('typo.json', controller([{ name: 'Idle', transitions: [{ to: 'Idel', exitTime: 1 }] }]));
   write('large.json', controller(ring(2000)));
   write('throws.mjs', 'throw new Error("no window here");');
@@ -158,6 +166,11 @@ describe.concurrent('the framechart command', () => {
     ['graph charts.mjs', 'Give --export one of'],
     ['check Assets', 'Assets: cannot read it: it is a folder'],
     ['check broken.json', 'line 3, column 1'],
+    ['check cut.json', 'cut.json: it is not valid JSON: it is cut short'],
+    ['check ansi.json', 'ansi.json: it is not UTF-8 text'],
+    ['import Assets/Guard.controller --clips ansi.json', 'ansi.json: it is not UTF-8 text'],
+    ['import ansi.controller -o never.json', 'line 181: this is not UTF-8 text'],
+    ['import cut.controller -o never.json', 'is cut short'],
     ['check typo.json', 'Did you mean "Idle"?'],
     ['check throws.mjs', 'running it failed: no window here'],
     ['import sound.json -o never.json', 'it is JSON'],
@@ -167,6 +180,28 @@ describe.concurrent('the framechart command', () => {
     expect([status, stdout, existsSync(join(folder, 'never.json'))]).toEqual([2, '', false]);
     expect(stderr).toContain(cause);
     expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  const long = 'x'.repeat(1e7);
+  const misspelt = () =>
+    ring(2000).map(({ name }) => ({ name, transitions: Array(125).fill({ to: 'S0', duraton: 1 }) }));
+  const state = (id, field) => `--- !u!1102 &${id}\nAnimatorState:\n  ${field}\n`;
+  test.each([
+    ['30 MB of {},', () => `{"version":1,"layers":[${'{},'.repeat(1e7)}{}]}`, 'more than 2,000,000 values'],
+    ['6 MB with a wrong field in every transition', () => controller(misspelt()), 'Did you mean "duration"?'],
+    ['a name of ten million characters', () => controller([{ name: long }]), 'more than 10,000 characters'],
+    ["a parameter's name as long", () => controller([], { [long]: { type: 'int' } }), 'more than 10,000 characters'],
+    ['15 MB of {}, in YAML', () => state(1, `m_Position: [${'{},'.repeat(5e6)}]`), 'limit of 4,000,000 values'],
+    [
+      'a Unity name of ten million characters',
+      () => read('Assets/Guard.controller').replace('m_Name: Move', `m_Name: ${long}`),
+      'm_Name has more than 10,000 characters',
+    ],
+  ])('check refuses %s in a few words, with a 512 MB heap', { timeout: 60_000 }, async (_, make, cause) => {
+    const command = ['--max-old-space-size=512', manifest.bin.framechart, 'check', '-'];
+    const { status, stderr } = await node(command, { input: make() });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+    expect(stderr.length).toBeLessThan(500);
   });
 
   test('framechart/inspect loads there too', async () => {

@@ -107,6 +107,7 @@ describe('files as Unity, git and Windows write them', () => {
 });
 
 describe('files that cannot be imported', () => {
+  const ansi = Buffer.from(text.replace('m_Name: Move', 'm_Name: Épée'), 'latin1');
   const lineOf = (part) => text.slice(0, text.indexOf(part)).split('\n').length;
   test.each([
     ['a binary file', Buffer.from(`${'\0'.repeat(20)}2017.4.1f1\0`), /binary, from Unity 2017.4.1f1.*Force Text/],
@@ -140,10 +141,53 @@ describe('files that cannot be imported', () => {
       text.replace('m_Speed: 1.5', 'm_Speed: 1: 5'),
       new RegExp(`line ${lineOf('m_Speed: 1.5')}: the YAML is damaged`),
     ],
+    ['Windows-1252', ansi, new RegExp(`line ${lineOf('m_Name: Move')}: this is not UTF-8.*Windows-1252`)],
+    ['Windows-1252 that was read as UTF-8', ansi.toString(), /not UTF-8.*Windows-1252/],
     ['a decimal comma', text.replace('m_Speed: 1.5', 'm_Speed: 1,5'), /m_Speed holds "1,5"/],
     ['a field given twice', text.replace('m_Speed: 1.5', '$&\n  m_Speed: 2'), /m_Speed is given twice/],
   ])('%s gets a message with the cause', (_, input, pattern) => {
     expect(() => importController(input)).toThrow(refusal('BAD_UNITY_FILE', pattern));
+  });
+
+  test('a file cut anywhere is said to be cut short, unless nothing was lost', () => {
+    const whole = importController(text).controller;
+    for (let end = 1; end < text.length; end += 23) {
+      let said: string;
+      try {
+        const { controller, warnings } = importController(text.slice(0, end));
+        if (JSON.stringify(controller) === JSON.stringify(whole)) continue;
+        said = warnings.join();
+      } catch (error) {
+        said = error.message;
+      }
+      expect(said, `cut at ${end}`).toContain('cut short');
+    }
+  });
+
+  test("a last object of Unity's own that lacks its later fields is refused, and a hand-written one is not", () => {
+    const unitys = (id) => state(id, `S${id}`, [], { m_CorrespondingSourceObject: ref(), m_Later: 1 });
+    const cut = oneLayer(machine(1, 'Base', [2, 3]), unitys(2), unitys(3).replace('  m_Later: 1\n', ''));
+    expect(() => importController(cut)).toThrow(refusal('BAD_UNITY_FILE', /cut short.*before m_Later/));
+    const brief = oneLayer(machine(1, 'Base', [2]), '--- !u!1102 &2\nAnimatorState:\n  m_Name: A');
+    expect(importController(brief).warnings).toEqual([]);
+  });
+
+  test.each([
+    ['Attack1.anim', (contents) => contents.slice(0, contents.indexOf('  m_Events')), /Attack1.anim" may be cut short/],
+    ['Upper.mask', (contents) => contents.slice(0, -8), /Upper.mask" is cut short/],
+    [
+      'Attack1.anim',
+      (contents) => Buffer.from(contents.replace('steel', 'Épée'), 'latin1'),
+      /Attack1.anim", line 24: .*UTF-8/,
+    ],
+    [
+      'Guard.fbx.meta',
+      (contents) => Buffer.from(contents.replace('Step', 'Épée'), 'latin1'),
+      /Guard.fbx.meta", line 26: .*UTF-8/,
+    ],
+  ])('the side file %s, cut or in Windows-1252, is named with the cause (%#)', (name, spoil, pattern) => {
+    const spoilt = assets.map(([path, contents]) => [path, path.endsWith(name) ? spoil(contents) : contents]);
+    expect(importController(text, { assets: spoilt }).warnings).toContainEqual(expect.stringMatching(pattern));
   });
 
   test('what is not text or bytes is refused', () => {
@@ -174,6 +218,11 @@ describe('limits', () => {
       "a name's length",
       () => oneLayer(machine(1, 'Base', [2]), state(2, 'x'.repeat(10_001))),
       /m_Name has more than 10,000/,
+    ],
+    [
+      "one object's values",
+      () => oneLayer(state(2, 'A', [], { m_Position: `[${'{},'.repeat(3e5)}]` })),
+      /500,000 values/,
     ],
     ['the number of objects', () => '--- !u!1 &1\n'.repeat(200_001), /200,000 objects/],
     ['YAML nesting', () => oneLayer(state(2, 'A', [], { m_Position: '['.repeat(100_000) })), /32 levels/],

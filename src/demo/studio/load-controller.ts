@@ -1,5 +1,6 @@
 import { type Controller, parseController } from 'framechart/three';
 import { type ImportOptions, type ImportResult, importController } from 'framechart/unity';
+import { jsonText } from '../json-text.js';
 import type { DroppedFile } from './dropped-files.js';
 
 /** A controller that the user gave, before its clips are matched to a model's. */
@@ -43,9 +44,9 @@ async function bytesOf({ file }: DroppedFile, limit?: number): Promise<Uint8Arra
 }
 
 function parseJson(bytes: Uint8Array): unknown {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  const text = jsonText(bytes, (problem) => new Error(`it ${problem}`));
   try {
-    return JSON.parse(new TextDecoder(encoding).decode(bytes));
+    return JSON.parse(text);
   } catch (error) {
     throw new Error(`it is not valid JSON. ${(error as Error).message}`);
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { jsonText } from '../../json-text.js';
 import { BUTTON, FULL_TILT } from './controls.js';
 
 /** Steps between two of a recording's `checks`: one second. */
@@ -48,7 +49,7 @@ export function checkSize(bytes: number): void {
 /** Reads a recording's file and checks its shape. Whether it replays is for `verify` to say. */
 export function parseRecording(file: string | Uint8Array): Recording {
   checkSize(file.length);
-  const json = parseJson(typeof file === 'string' ? file : decode(file));
+  const json = parseJson(jsonText(file, (problem) => new RecordingError(`It ${problem}`)));
   if (json?.format !== FORMAT) {
     throw new RecordingError(`It is not an Arena recording: it has no "format": "${FORMAT}".`);
   }
@@ -75,18 +76,10 @@ export function parseRecording(file: string | Uint8Array): Recording {
   return { format: FORMAT, version: 1, seed: lists.seed, inputs, requests, checks };
 }
 
-/** Windows tools save text as UTF-16, with a byte-order mark. */
-function decode(bytes: Uint8Array): string {
-  const mark = (bytes[0] << 8) | bytes[1];
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
-}
-
 function parseJson(text: string): { format?: unknown; version?: unknown } | null {
-  // To `trim`, a byte-order mark is white space.
-  const trimmed = text.trim();
-  if (trimmed === '') throw new RecordingError('The file is empty.');
+  if (text === '') throw new RecordingError('The file is empty.');
   try {
-    return JSON.parse(trimmed);
+    return JSON.parse(text);
   } catch (cause) {
     throw new RecordingError(`It is not JSON (${(cause as Error).message}).`, { cause });
   }
