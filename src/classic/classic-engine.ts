@@ -6,13 +6,13 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import { ActorEngine } from '../runtime/actor-engine.js';
-import type { Call } from '../runtime/call.js';
-import { chartOf } from '../runtime/chart.js';
-import type { Configuration } from '../runtime/configuration.js';
+import { chartOf } from '../runtime/chart/chart.js';
+import type { Configuration } from '../runtime/chart/place.js';
+import { stateKey } from '../runtime/chart/state-key.js';
+import type { Call } from '../runtime/engine/call.js';
 import { quote } from '../runtime/errors.js';
-import { type Loaded, refuseSave } from '../runtime/load.js';
-import { stateKey } from '../runtime/state-key.js';
-import { FIRST_SLOT, timeSince } from '../runtime/time.js';
+import { type Loaded, refuseSave } from '../runtime/saves/load.js';
+import { FIRST_SLOT, timeSince } from '../runtime/time/clock.js';
 import { machineFor, type Shape } from './classic-machine.js';
 import { placeOf, type StateMachineOptions } from './rules.js';
 

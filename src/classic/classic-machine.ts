@@ -1,6 +1,6 @@
 import { type AnyStateMachine, createMachine } from 'xstate';
 import { timing } from '../runtime/frame-types.js';
-import type { Args } from '../runtime/xstate-internals.js';
+import type { Args } from '../runtime/xstate/internals.js';
 
 /** A guarded transition: its target's key (null while there is no such state), its label, and whether it re-enters. */
 export type Edge = [target: string | null, label: string, reenter: boolean];

@@ -1,4 +1,4 @@
-import { type Call, closeCall, report } from '../runtime/call.js';
+import { type Call, closeCall, report } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine } from './classic-engine.js';
 import { checkId, checkState, type FSMOptions, stateInUse } from './rules.js';

@@ -1,7 +1,7 @@
 import type { EventObject } from 'xstate';
 import { engines } from '../runtime/actor-engine.js';
-import { calls } from '../runtime/call.js';
 import type { Roster } from '../runtime/crowd/roster.js';
+import { calls } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import type { State } from './state.js';
 import type { StateBase } from './state-base.js';

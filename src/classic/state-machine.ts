@@ -1,5 +1,5 @@
 import type { AnyTransitionDefinition } from 'xstate';
-import { type Call, closeCall } from '../runtime/call.js';
+import { type Call, closeCall } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine } from './classic-engine.js';
 import type { Edge } from './classic-machine.js';

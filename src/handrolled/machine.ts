@@ -1,6 +1,6 @@
 import { placeOf, type StateMachineOptions } from '../classic/rules.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../runtime/errors.js';
-import { coarsePart } from '../runtime/time.js';
+import { coarsePart } from '../runtime/time/clock.js';
 
 /** What both hand-rolled machines do around their hooks: keep time, hold errors back, and stop. */
 export abstract class HandrolledMachine<TCurrent> {

@@ -1,11 +1,11 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { report } from '../runtime/call.js';
-import { transitionsOf } from '../runtime/chart.js';
-import type { Configuration } from '../runtime/configuration.js';
-import type { Engine } from '../runtime/engine.js';
+import { transitionsOf } from '../runtime/chart/chart.js';
+import type { Configuration } from '../runtime/chart/place.js';
+import { report } from '../runtime/engine/call.js';
+import type { Engine } from '../runtime/engine/stepper.js';
+import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
-import type { Watcher } from '../runtime/watcher.js';
-import { moveSnapshot } from '../runtime/xstate-internals.js';
+import { moveSnapshot } from '../runtime/xstate/internals.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
 type Transition = AnyTransitionDefinition;

@@ -6,10 +6,10 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import type { AnimatorLayerHandle, LayerView } from '../animation/playback/layer-view-types.js';
+import type { FrameEngine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import type { FrameEngine } from '../runtime/frame-engine.js';
-import { timeSince } from '../runtime/time.js';
-import { moveSnapshot } from '../runtime/xstate-internals.js';
+import { timeSince } from '../runtime/time/clock.js';
+import { moveSnapshot } from '../runtime/xstate/internals.js';
 import { Recorder } from './probe-recorder.js';
 import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 

@@ -9,19 +9,19 @@ import {
   type InspectionEvent,
   type Observer,
 } from 'xstate';
-import type { Call } from './call.js';
-import type { Chart } from './chart.js';
-import { inputOf, restartsOf } from './children.js';
-import { actionsOnly, type Configuration } from './configuration.js';
+import type { Chart } from './chart/chart.js';
+import { actionsOnly, type Configuration } from './chart/place.js';
+import type { Place } from './chart/step-cache.js';
+import type { Call } from './engine/call.js';
+import { FrameEngine } from './engine/engine.js';
 import { quote } from './errors.js';
-import { FrameEngine } from './frame-engine.js';
 import { guardedMachine } from './guarded-machine.js';
-import { type Loaded, refuseSave } from './load.js';
 import type { MachineCopy } from './machine-copy.js';
-import type { Place } from './replay/step-cache.js';
-import { appendTimes } from './time.js';
-import { withoutTimers } from './timers.js';
-import { announce, discard, intercept, moveSnapshot, nodesOf, onInspect } from './xstate-internals.js';
+import { type Loaded, refuseSave } from './saves/load.js';
+import { appendTimes } from './time/clock.js';
+import { withoutTimers } from './time/timers.js';
+import { inputOf, restartsOf } from './xstate/children.js';
+import { announce, discard, intercept, moveSnapshot, nodesOf, onInspect } from './xstate/internals.js';
 
 /** XState's own `inspect` option. */
 export type Inspect = Observer<InspectionEvent> | ((event: InspectionEvent) => void);

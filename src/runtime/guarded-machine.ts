@@ -1,12 +1,12 @@
 import type { AnyMachineSnapshot, AnyTransitionDefinition } from 'xstate';
 import type { ActorEngine } from './actor-engine.js';
-import { calls, report } from './call.js';
-import { type Chart, treeOf } from './chart.js';
-import { limitChildren } from './children.js';
-import { actionsOnly } from './configuration.js';
-import { actionOf, bindGuard, holds, nameOf } from './implementations.js';
+import { type Chart, treeOf } from './chart/chart.js';
+import { actionOf, bindGuard, holds, nameOf } from './chart/implementations.js';
+import { actionsOnly } from './chart/place.js';
+import { calls, report } from './engine/call.js';
 import { copyMachine, type MachineCopy } from './machine-copy.js';
-import { type Args, builtIn, chooseTransitions, type Implementation, type Reference } from './xstate-internals.js';
+import { limitChildren } from './xstate/children.js';
+import { type Args, builtIn, chooseTransitions, type Implementation, type Reference } from './xstate/internals.js';
 
 /** Stands for the parameters of an action that has already thrown, so that the rest of it is skipped. */
 const FAILED = Symbol('failed');

@@ -1,6 +1,6 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { transitionsOf, treeOf } from './chart.js';
-import { marker, type Reference } from './xstate-internals.js';
+import { transitionsOf, treeOf } from './chart/chart.js';
+import { marker, type Reference } from './xstate/internals.js';
 
 /** How a copy differs from its machine. States and transitions given to these are the original's. */
 export interface Rewrites {

@@ -7,8 +7,8 @@ import {
   toObserver,
 } from 'xstate';
 import { ActorEngine, type Inspect } from './actor-engine.js';
-import { chartOf } from './chart.js';
-import { type FrameOrder, isSwitchFirst } from './frame-engine.js';
+import { chartOf } from './chart/chart.js';
+import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
 import { caught } from './guarded-machine.js';
 import { takeShortcut } from './replay/shortcut.js';

@@ -1,8 +1,8 @@
 import { Crowd, Runner, StateBase, stateConfig } from 'framechart';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { assign, enqueueActions, fromCallback, raise, sendTo } from 'xstate';
-import { chartOf } from '../../src/runtime/chart.js';
-import { MAX_CACHED, StepCache } from '../../src/runtime/replay/step-cache.js';
+import { chartOf } from '../../src/runtime/chart/chart.js';
+import { MAX_CACHED, StepCache } from '../../src/runtime/chart/step-cache.js';
 import { chart, recorder, thrown } from '../support/calls.js';
 
 afterEach(() => vi.unstubAllGlobals());

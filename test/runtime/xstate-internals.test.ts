@@ -25,7 +25,7 @@ import {
   moveSnapshot,
   nodesOf,
   relay,
-} from '../../src/runtime/xstate-internals.js';
+} from '../../src/runtime/xstate/internals.js';
 import { recorder } from '../support/calls.js';
 
 const toggle = (a = {}) => createMachine({ initial: 'a', states: { a: { on: { go: 'b' }, ...a }, b: {} } });

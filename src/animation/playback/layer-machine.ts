@@ -2,7 +2,7 @@ import { type AnyStateMachine, type AnyStateNodeConfig, createMachine } from 'xs
 import type { Controller } from '../../controller/controller.js';
 import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
 import { graphOf } from '../../controller/parse-controller.js';
-import { stateKey } from '../../runtime/state-key.js';
+import { stateKey } from '../../runtime/chart/state-key.js';
 import { fadeText, guardText, motionText } from './layer-text.js';
 
 /** The owner of a layer's machine: it answers the guards and carries out the actions. */

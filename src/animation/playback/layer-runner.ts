@@ -1,7 +1,7 @@
 import type { AnyStateNode } from 'xstate';
 import type { GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
 import { Runner } from '../../runtime/runner.js';
-import type { Saved } from '../../runtime/save.js';
+import type { Saved } from '../../runtime/saves/save.js';
 import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
 
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */

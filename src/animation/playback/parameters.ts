@@ -3,7 +3,7 @@ import type { Parameter } from '../../controller/controller.js';
 import type { Graph, Test } from '../../controller/graph.js';
 import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { SAME_INSTANT } from '../../runtime/time.js';
+import { SAME_INSTANT } from '../../runtime/time/clock.js';
 
 /** Motions read parameters within these bounds, so that no weight or time overflows. */
 const LARGEST = 1e9;

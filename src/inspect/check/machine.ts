@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf, transitionsOf, treeOf } from '../../runtime/chart.js';
+import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/chart.js';
 import { quote } from '../../runtime/errors.js';
-import { combinatorOf, type Implementation } from '../../runtime/xstate-internals.js';
+import { combinatorOf, type Implementation } from '../../runtime/xstate/internals.js';
 import { delayOf, statePath } from '../labels.js';
 import { checkCycles } from './cycles.js';
 import type { Finding, Report } from './finding.js';

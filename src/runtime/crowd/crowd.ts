@@ -1,12 +1,12 @@
 import type { AnyStateMachine } from 'xstate';
-import { type Call, calls, closeCall, openCall } from '../call.js';
-import { chartOf } from '../chart.js';
-import type { Configuration } from '../configuration.js';
+import { chartOf } from '../chart/chart.js';
+import type { Configuration } from '../chart/place.js';
+import { StepCache } from '../chart/step-cache.js';
+import { type Call, calls, closeCall, openCall } from '../engine/call.js';
+import { type FrameEngine, type FrameOrder, isSwitchFirst } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
-import { type FrameEngine, type FrameOrder, isSwitchFirst } from '../frame-engine.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
 import { whyActorsAreNeeded } from '../replay/needs-actor.js';
-import { StepCache } from '../replay/step-cache.js';
 import { Runner } from '../runner.js';
 import { generateLoop, type Loop, plainLoop } from './generated-loop.js';
 import type { Member } from './member.js';

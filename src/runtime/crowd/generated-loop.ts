@@ -1,9 +1,9 @@
-import type { Call } from '../call.js';
-import type { Stay } from '../chart.js';
-import type { Configuration, Question } from '../configuration.js';
-import { Phase } from '../frame-engine.js';
-import type { Bound } from '../implementations.js';
-import { GRID, WAKE } from '../time.js';
+import type { Stay } from '../chart/chart.js';
+import type { Bound } from '../chart/implementations.js';
+import type { Configuration, Question } from '../chart/place.js';
+import type { Call } from '../engine/call.js';
+import { Phase } from '../engine/engine.js';
+import { GRID, WAKE } from '../time/clock.js';
 import type { Exit } from './member.js';
 import type { Roster } from './roster.js';
 

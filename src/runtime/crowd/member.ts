@@ -1,11 +1,11 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyTransitionDefinition } from 'xstate';
-import { type Call, calls } from '../call.js';
-import type { Configuration } from '../configuration.js';
-import { FrameEngine } from '../frame-engine.js';
-import type { Loaded } from '../load.js';
-import { type Replay, runEffects, spawn } from '../replay/effects.js';
-import type { Place, Step, StepCache } from '../replay/step-cache.js';
-import { moveSnapshot } from '../xstate-internals.js';
+import { type Replay, runEffects, spawn } from '../chart/effects.js';
+import type { Configuration } from '../chart/place.js';
+import type { Place, Step, StepCache } from '../chart/step-cache.js';
+import { type Call, calls } from '../engine/call.js';
+import { FrameEngine } from '../engine/engine.js';
+import type { Loaded } from '../saves/load.js';
+import { moveSnapshot } from '../xstate/internals.js';
 import type { Roster } from './roster.js';
 
 /** A transition that is chosen alone when its guard passes, and the step that it last made. */

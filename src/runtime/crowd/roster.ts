@@ -1,9 +1,9 @@
 import type { MachineContext } from 'xstate';
-import type { Call } from '../call.js';
-import type { Chart } from '../chart.js';
-import { type FrameEngine, Phase } from '../frame-engine.js';
-import type { StepCache } from '../replay/step-cache.js';
-import { appendTimes } from '../time.js';
+import type { Chart } from '../chart/chart.js';
+import type { StepCache } from '../chart/step-cache.js';
+import type { Call } from '../engine/call.js';
+import { type FrameEngine, Phase } from '../engine/engine.js';
+import { appendTimes } from '../time/clock.js';
 import { type Exit, Member } from './member.js';
 
 /**

@@ -1,6 +1,6 @@
-import { actionsOf, type Chart, treeOf } from '../chart.js';
-import { actionOf } from '../implementations.js';
-import type { Implementation } from '../xstate-internals.js';
+import { actionsOf, type Chart, treeOf } from '../chart/chart.js';
+import { actionOf } from '../chart/implementations.js';
+import type { Implementation } from '../xstate/internals.js';
 
 /** Whether a function takes or calls XState's `spawn`. Nothing but its text can tell before it runs. */
 function spawns(value: unknown): boolean {

@@ -1,11 +1,11 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyTransitionDefinition } from 'xstate';
 import type { ActorEngine } from '../actor-engine.js';
-import { calls } from '../call.js';
-import type { Chart } from '../chart.js';
-import { moveSnapshot } from '../xstate-internals.js';
-import { runEffects } from './effects.js';
+import type { Chart } from '../chart/chart.js';
+import { runEffects } from '../chart/effects.js';
+import { StepCache } from '../chart/step-cache.js';
+import { calls } from '../engine/call.js';
+import { moveSnapshot } from '../xstate/internals.js';
 import { whyActorsAreNeeded } from './needs-actor.js';
-import { StepCache } from './step-cache.js';
 
 const caches = new WeakMap<Chart, StepCache | undefined>();
 

@@ -1,9 +1,9 @@
 import type { AnyEventObject, AnyStateMachine, AnyStateNode, UnknownActorLogic } from 'xstate';
 import { spawnChild } from 'xstate';
-import { chartOf, treeOf } from './chart.js';
-import { MAX_TRANSITIONS } from './errors.js';
-import { evaluate } from './implementations.js';
-import type { Args } from './xstate-internals.js';
+import { chartOf, treeOf } from '../chart/chart.js';
+import { evaluate } from '../chart/implementations.js';
+import { MAX_TRANSITIONS } from '../errors.js';
+import type { Args } from './internals.js';
 
 /** A child machine, checked, as a copy that ends a cycle with an error. Other logic is left as it is. */
 function limited<TLogic>(logic: TLogic): TLogic {

@@ -1,9 +1,9 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { Configuration } from './configuration.js';
-import { FramechartError, quote } from './errors.js';
+import { FramechartError, quote } from '../errors.js';
+import { FIRST_SLOT } from '../time/clock.js';
+import { type Implementation, nodesOf, type Reference } from '../xstate/internals.js';
 import { actionOf, type Bound, bindGuard, nameOf, provided, withParams } from './implementations.js';
-import { FIRST_SLOT } from './time.js';
-import { type Implementation, nodesOf, type Reference } from './xstate-internals.js';
+import { Configuration } from './place.js';
 
 /** A stay action, and where the entry time of its state is kept. */
 export interface Stay {

@@ -1,9 +1,9 @@
 import type { AnyEventObject } from 'xstate';
-import { compatible, isOrphanTimer, lineOf, treeOf } from './chart.js';
-import type { Engine } from './engine.js';
-import { FramechartError } from './errors.js';
+import { compatible, isOrphanTimer, lineOf, treeOf } from '../chart/chart.js';
+import type { Engine } from '../engine/stepper.js';
+import { FramechartError } from '../errors.js';
+import { nodesOf } from '../xstate/internals.js';
 import { copyJson, type Json } from './plain-json.js';
-import { nodesOf } from './xstate-internals.js';
 
 /** Seconds, then what that float rounds away. With both, a restored machine keeps time to the last bit. */
 export type SavedTime = [seconds: number, residue: number];

@@ -7,15 +7,15 @@ import type {
   Subscription,
 } from 'xstate';
 import { toObserver } from 'xstate';
+import { type Bound, holds } from '../chart/implementations.js';
+import type { Configuration } from '../chart/place.js';
+import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, transitionCycle } from '../errors.js';
+import type { Loaded } from '../saves/load.js';
+import { NO_DELAY, WAKE } from '../time/clock.js';
+import { type Alarm, type Timer, withTimer } from '../time/timers.js';
+import type { Args } from '../xstate/internals.js';
 import { type Call, calls, closeCall, openCall } from './call.js';
-import type { Configuration } from './configuration.js';
-import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, transitionCycle } from './errors.js';
-import { type Bound, holds } from './implementations.js';
-import type { Loaded } from './load.js';
-import { NO_DELAY, WAKE } from './time.js';
-import { type Alarm, type Timer, withTimer } from './timers.js';
 import type { Watcher } from './watcher.js';
-import type { Args } from './xstate-internals.js';
 
 /** The event that exit actions see when a machine is stopped. */
 const STOP: AnyEventObject = { type: 'framechart.stop' };

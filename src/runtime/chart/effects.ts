@@ -1,11 +1,11 @@
 import type { AnyEventObject } from 'xstate';
-import type { Call } from '../call.js';
-import type { Chart } from '../chart.js';
-import type { Engine } from '../engine.js';
+import type { Call } from '../engine/call.js';
+import type { Engine } from '../engine/stepper.js';
 import { FramechartError } from '../errors.js';
-import { actionOf, evaluate, withParams } from '../implementations.js';
-import { withoutTimers } from '../timers.js';
-import type { Args, Reference } from '../xstate-internals.js';
+import { withoutTimers } from '../time/timers.js';
+import type { Args, Reference } from '../xstate/internals.js';
+import type { Chart } from './chart.js';
+import { actionOf, evaluate, withParams } from './implementations.js';
 
 /** One machine's macrostep, while it runs. */
 export interface Replay {

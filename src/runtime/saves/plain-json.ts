@@ -1,4 +1,4 @@
-import { quote } from './errors.js';
+import { quote } from '../errors.js';
 
 /** A value that survives `JSON.stringify` and `JSON.parse`. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };

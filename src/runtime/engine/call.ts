@@ -1,5 +1,5 @@
 import type { AnyActorRef, AnyEventObject } from 'xstate';
-import type { Args } from './xstate-internals.js';
+import type { Args } from '../xstate/internals.js';
 
 /** The event of stay actions and polled guards. A class, so that its number fields are overwritten in place. */
 class FrameEvent {

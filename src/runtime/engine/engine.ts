@@ -1,14 +1,14 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyTransitionDefinition, StateValue } from 'xstate';
+import type { Stay } from '../chart/chart.js';
+import type { Question } from '../chart/place.js';
+import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall, unknownState } from '../errors.js';
+import { type Loaded, loadSave, refuseSave } from '../saves/load.js';
+import { type Saved, saveEngine } from '../saves/save.js';
+import { coarsePart, NO_DELAY, SAME_INSTANT, timeSince, WAKE } from '../time/clock.js';
+import { type Alarm, withoutTimers } from '../time/timers.js';
+import { type Args, relay } from '../xstate/internals.js';
 import { type Call, closeCall } from './call.js';
-import type { Stay } from './chart.js';
-import type { Question } from './configuration.js';
-import { Engine } from './engine.js';
-import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall, unknownState } from './errors.js';
-import { type Loaded, loadSave, refuseSave } from './load.js';
-import { type Saved, saveEngine } from './save.js';
-import { coarsePart, NO_DELAY, SAME_INSTANT, timeSince, WAKE } from './time.js';
-import { type Alarm, withoutTimers } from './timers.js';
-import { type Args, relay } from './xstate-internals.js';
+import { Engine } from './stepper.js';
 
 /** `stay-first` is Stay, Time, Switch. `switch-first` is Time, Switch, Stay. */
 export type FrameOrder = 'stay-first' | 'switch-first';

@@ -1,7 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
+import { moveSnapshot, nodesOf, type Reference } from '../xstate/internals.js';
 import type { Chart, StateFacts, Stay } from './chart.js';
 import { type Bound, bindGuard } from './implementations.js';
-import { moveSnapshot, nodesOf, type Reference } from './xstate-internals.js';
 
 /** One guard to ask, in a list that has the order in which XState would ask them. */
 export interface Question {

@@ -1,9 +1,9 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyTransitionDefinition } from 'xstate';
-import { type Chart, treeOf } from '../chart.js';
-import type { Configuration } from '../configuration.js';
 import { copyMachine, type MachineCopy } from '../machine-copy.js';
-import { chooseTransitions, inertScope, marker, moveSnapshot } from '../xstate-internals.js';
+import { chooseTransitions, inertScope, marker, moveSnapshot } from '../xstate/internals.js';
+import { type Chart, treeOf } from './chart.js';
 import { type Effect, effectOf, raising } from './effects.js';
+import type { Configuration } from './place.js';
 
 /** Steps, found by their transitions one after another. */
 interface Branch {

@@ -1,5 +1,5 @@
 import type { AnyActorRef, AnyEventObject } from 'xstate';
-import { coarsePart, SAME_INSTANT } from './time.js';
+import { coarsePart, SAME_INSTANT } from './clock.js';
 
 /** What a timer sends, and under which name it can be cancelled. A crowd's members share these. */
 export interface Alarm {

@@ -1,12 +1,12 @@
 import type { AnyMachineSnapshot, AnyStateNode, StateValue } from 'xstate';
-import { type Chart, compatible, isOrphanTimer } from './chart.js';
-import type { Engine } from './engine.js';
-import { FramechartError, quote } from './errors.js';
+import { type Chart, compatible, isOrphanTimer } from '../chart/chart.js';
+import type { Engine } from '../engine/stepper.js';
+import { FramechartError, quote } from '../errors.js';
+import { appendTimes, coarsePart } from '../time/clock.js';
+import { type Timer, withTimer } from '../time/timers.js';
+import { type Implementation, nodesOf, withNodes } from '../xstate/internals.js';
 import { copyJson } from './plain-json.js';
 import type { Saved, SavedTime } from './save.js';
-import { appendTimes, coarsePart } from './time.js';
-import { type Timer, withTimer } from './timers.js';
-import { type Implementation, nodesOf, withNodes } from './xstate-internals.js';
 
 /** A save, checked against a chart and ready to apply. Its clock stands at 0. */
 export interface Loaded {

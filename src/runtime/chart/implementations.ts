@@ -1,7 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
-import { report } from './call.js';
-import { FramechartError, quote } from './errors.js';
-import { type Args, combinatorOf, type Implementation, type Reference } from './xstate-internals.js';
+import { report } from '../engine/call.js';
+import { FramechartError, quote } from '../errors.js';
+import { type Args, combinatorOf, type Implementation, type Reference } from '../xstate/internals.js';
 
 /** A guard or a stay action with its name and parameters resolved. It may throw. */
 export type Bound = (args: Args, params?: undefined) => unknown;

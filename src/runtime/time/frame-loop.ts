@@ -1,5 +1,5 @@
-import { badDeltaTime, FramechartError, isDeltaTime, quote } from './errors.js';
-import { SAME_INSTANT } from './time.js';
+import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
+import { SAME_INSTANT } from './clock.js';
 
 /** What a `FrameLoop` can drive: a Runner, FSM, StateMachine or Crowd, or an Animator. */
 export type Driven =
