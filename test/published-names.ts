@@ -11,10 +11,10 @@ export const published = {
     types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
   },
   './three': {
-    values: 'Animator parseController',
+    values: 'Animator humanoid parseController',
     types: `AnimatorClipEvent AnimatorEventMap AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
-      SavedAnimator StateRef SubMachine Transition`,
+      SavedAnimator StateRef SubMachine Transition BoneMap Humanoid HumanoidOptions`,
   },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',

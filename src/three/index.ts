@@ -18,3 +18,5 @@ export type {
 } from '../controller/controller.js';
 export { parseController } from '../controller/parse-controller.js';
 export { Animator, type AnimatorOptions, type CurrentState, type PlayOptions } from './animator.js';
+export type { BoneMap } from './humanoid/corrections.js';
+export { type Humanoid, type HumanoidOptions, humanoid } from './humanoid/humanoid.js';

@@ -1,0 +1,85 @@
+import { type Bone, Matrix4, type Object3D, Vector3 } from 'three';
+import { bindPose, restMatrix } from './bind-pose.js';
+
+/** A node of a model, as it stands in the model's most neutral known pose. */
+export interface Joint {
+  node: Object3D;
+  parent?: Joint;
+  /** The children that belong to the skeleton. Meshes and props are left out. */
+  children: Joint[];
+  /** In the model's space, so that where the game has put the model makes no difference. */
+  matrix: Matrix4;
+  at: Vector3;
+}
+
+/** The model and its skeleton, parents first. In a model with no `Bone`, such as a jointed toy, every node counts. */
+export function jointsOf(model: Object3D): Joint[] {
+  const bound = bindPose(model);
+  const skeleton = new Set<Object3D | null>();
+  model.traverse((node) => {
+    if (!(node as Bone).isBone) return;
+    for (let above: Object3D | null = node; above && !skeleton.has(above); above = above.parent) skeleton.add(above);
+    // glTF leaves a bone that moves no skin, such as a fingertip, as a plain node.
+    for (const child of node.children) child.traverse((end) => end.type === 'Object3D' && skeleton.add(end));
+  });
+  const joints: Joint[] = [];
+  const add = (node: Object3D, parent?: Joint): void => {
+    const matrix = parent || (node as Bone).isBone ? (bound.get(node)?.local ?? restMatrix(node)) : new Matrix4();
+    if (parent) matrix.premultiply(parent.matrix);
+    const joint = { node, parent, children: [], matrix, at: new Vector3().setFromMatrixPosition(matrix) };
+    joints.push(joint);
+    parent?.children.push(joint);
+    for (const child of node.children) {
+      // FBXLoader hangs a copy of a bone under it for each further mesh that it moves.
+      const isCopy = child.name && child.name === node.name && !child.children.length && !child.position.length();
+      if (!isCopy && (!skeleton.size || skeleton.has(child))) add(child, joint);
+    }
+  };
+  add(model);
+  return joints;
+}
+
+/** A joint and all above it, nearest first. */
+export function lineage(joint?: Joint): Joint[] {
+  const line = [];
+  for (; joint; joint = joint.parent) line.push(joint);
+  return line;
+}
+
+/** All below a joint, nearest first. */
+export function below(joint: Joint): Joint[] {
+  const all = [...joint.children];
+  for (const each of all) all.push(...each.children);
+  return all;
+}
+
+/** The way from one joint to another. */
+export function span(from: Joint, to: Joint): Vector3 {
+  return to.at.clone().sub(from.at);
+}
+
+/** The distance between two joints. */
+export function gap(a: Joint, b: Joint): number {
+  return a.at.distanceTo(b.at);
+}
+
+/** The point halfway between two joints. */
+export function middle(a: Joint, b: Joint): Vector3 {
+  return a.at.clone().lerp(b.at, 0.5);
+}
+
+/** The first item with the highest score. */
+export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
+  let top = -Infinity;
+  let winner: T | undefined;
+  for (const item of items) {
+    const value = score(item);
+    if (value > top) [top, winner] = [value, item];
+  }
+  return winner;
+}
+
+/** The farthest joint that hangs from this one, or else itself. */
+export function tipOf(joint: Joint): Joint {
+  return best(below(joint), (each) => gap(each, joint)) ?? joint;
+}

@@ -1,0 +1,89 @@
+import { below, best, gap, type Joint, lineage } from './joints.js';
+
+/** An arm or a leg: its upper bone, its lower bone, and the hand or foot. */
+export type Limb = [Joint, Joint, Joint];
+
+/** As a humanoid bone's name starts. */
+export type Side = 'left' | 'right';
+
+// Longer words come first, so that the "r" of "upperarm" is never read as a side.
+const PARTS = {
+  upperArm: 'upperarm|uparm|armupper|humerus|shldr|bicep',
+  lowerArm: 'forearm|lowerarm|lowarm|armlower|elbow|radius|ひじ',
+  upperLeg: 'upperleg|upleg|legupper|thigh|femur',
+  lowerLeg: 'lowerleg|lowleg|leglower|shin|calf|knee|tibia|ひざ',
+  hand: 'hand|wrist|手首',
+  foot: 'foot|ankle|足首',
+  toes: 'toebase|toes?|ball|つま先',
+  collar: 'clavicle|collar(?:bone)?|肩',
+  shoulder: 'shoulder',
+  arm: 'arm|腕',
+  leg: 'leg|足',
+  hips: 'hips?|pelvis',
+  neck: 'neck(?:lower)?|首',
+  head: 'head|頭',
+  eye: 'eye|目',
+  jaw: 'jaw(?:root)?',
+};
+type Part = keyof typeof PARTS;
+
+const NAME = new RegExp(
+  `(l|r)??(?:(${Object.values(PARTS).join(')|(')}))(?:bend|stretch|joint|jnt|bone|bind|skin|def|x|m|c|j)*(l|r|left|right)?$`,
+);
+
+/** Words that mark a bone that only serves the rig. */
+const HELPER = / (ik|fk|pole|target|ctrl|control|mch|org|twist|roll|tweak|normalized|end|nub|socket) /;
+
+/** A name's words, in lower case, each with a space on both sides. */
+export function wordsOf({ node }: Joint): string {
+  return ` ${(node.name.match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])|[^\0-~]+/g) ?? []).join(' ')} `.toLowerCase();
+}
+
+const meanings = new WeakMap<Joint, { part?: Part; side?: Side; rank: number }>();
+
+/** What a joint's name says that it is, and how likely it is to be the real bone rather than a control for it. */
+export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: number } {
+  let meaning = meanings.get(joint);
+  if (meaning) return meaning;
+  const { name } = joint.node;
+  const words = wordsOf(joint);
+  const [, before, ...groups] = NAME.exec(words.replaceAll(' ', '')) ?? [];
+  const after = groups.pop();
+  const mark = (/left|right|左|右|(?<= )[lr](?= )/.exec(words)?.[0] ?? after ?? before)?.[0];
+  meaning = {
+    // Rigify numbers its spine all the way up.
+    part: /spine\W?006$/.test(name) ? 'head' : (Object.keys(PARTS)[groups.findIndex(Boolean)] as Part),
+    side: mark ? (/l|左/.test(mark) ? 'left' : 'right') : undefined,
+    rank: (words.includes(' def ') ? 2 : 0) - (HELPER.test(words) ? 4 : 0) + ('isBone' in joint.node ? 1 : 0),
+  };
+  meanings.set(joint, meaning);
+  return meaning;
+}
+
+/** The likeliest of these joints to be a part, on a side if one is given. */
+export function named(joints: readonly Joint[], part: Part, side?: Side): Joint | undefined {
+  const matches = joints.filter((joint) => meaningOf(joint).part === part && (!side || meaningOf(joint).side === side));
+  return best(matches, (joint) => (meaningOf(joint).rank < 0 ? -Infinity : meaningOf(joint).rank));
+}
+
+/** Finds a limb from its middle joint, whose name varies least: "shoulder" and "leg" each mean two things. */
+export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean): Limb | undefined {
+  const lower = isArm
+    ? named(joints, 'lowerArm', side)
+    : (named(joints, 'lowerLeg', side) ?? (named(joints, 'upperLeg', side) && named(joints, 'leg', side)));
+  if (!lower) return;
+  // A BVH file's "LHipJoint" stands on the hips, and only leads to the leg.
+  const above = lineage(lower.parent)
+    .filter((joint) => !(meaningOf(joint).part === 'hips' && joint.parent && !gap(joint, joint.parent)))
+    .reverse();
+  const parts: Part[] = isArm ? ['upperArm', 'arm', 'shoulder'] : ['upperLeg', 'leg', 'hips'];
+  const upper = parts.map((part) => named(above, part, side)).find(Boolean);
+  const tip = isArm ? 'hand' : 'foot';
+  // A foot that was animated by inverse kinematics often hangs from the root.
+  let end = named(below(lower), tip) ?? named(joints, tip, side);
+  if (!upper || !end) return;
+  // Where a hand follows a wrist closely and carries the fingers or a prop, the hand's turn is the whole turn.
+  const hand = isArm ? named(end.children, tip) : undefined;
+  if (hand?.children.length && gap(hand, end) < 0.4 * gap(end, lower)) end = hand;
+  return [upper, lower, end];
+}
