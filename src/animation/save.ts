@@ -1,8 +1,8 @@
 import type { Interruption, Parameter } from '../controller/controller.js';
-import type { LayerOutput } from './playback/layer-output.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { LayerStack } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
+import type { LayerOutput } from './playback/playing-layer.js';
 
 /** How far a visit to a state had got. */
 export interface SavedPlayhead {

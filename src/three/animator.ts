@@ -1,11 +1,11 @@
 import type { AnimationClip, Object3D, Quaternion, Vector3 } from 'three';
 import type { AnimatorEventMap } from '../animation/playback/events.js';
 import { findDotted, findState, noSuchState } from '../animation/playback/find-state.js';
-import type { LayerOutput } from '../animation/playback/layer-output.js';
 import type { LayerPlayer } from '../animation/playback/layer-player.js';
 import { fadeOf, layerHandle, normalizedTimeOf } from '../animation/playback/layer-view.js';
 import type { AnimatorLayerHandle } from '../animation/playback/layer-view-types.js';
 import { LayerStack } from '../animation/playback/playback.js';
+import type { LayerOutput } from '../animation/playback/playing-layer.js';
 import type { RootMotionOptions } from '../animation/pose/root-motion.js';
 import { planRestore } from '../animation/restore.js';
 import { type SavedAnimator, saveAnimator } from '../animation/save.js';

@@ -5,10 +5,10 @@ import type { Pose } from '../pose/pose.js';
 import type { Announcer } from './events.js';
 import { Fade, type Origin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
-import type { LayerOutput } from './layer-output.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters } from './parameters.js';
 import { Playhead, SAME_POINT } from './playhead.js';
+import type { LayerOutput } from './playing-layer.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;

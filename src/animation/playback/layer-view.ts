@@ -1,10 +1,10 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { GraphNode } from '../../controller/graph.js';
-import type { LayerOutput } from './layer-output.js';
 import type { LayerPlayer } from './layer-player.js';
 import type { AnimatorLayerHandle, LayerView, Obstacle } from './layer-view-types.js';
 import type { LayerStack } from './playback.js';
 import { SAME_POINT } from './playhead.js';
+import type { LayerOutput } from './playing-layer.js';
 
 /** Seconds that a fade asked for from an inspector takes. */
 const REQUEST_FADE = 0.2;

@@ -1,13 +1,13 @@
 import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Graph } from '../../controller/graph.js';
-import { Rig } from '../../three/rig.js';
+import { Rig } from '../../three/model-output.js';
 import { type ClipSet, clipSetOf } from '../pose/clip-set.js';
 import { Pose } from '../pose/pose.js';
 import { RootMotion, type RootMotionOptions, UP } from '../pose/root-motion.js';
 import { Announcer } from './events.js';
-import { LayerOutput } from './layer-output.js';
 import { LayerPlayer } from './layer-player.js';
 import { Parameters } from './parameters.js';
+import { LayerOutput } from './playing-layer.js';
 
 /** Poses are made and written within one call, so animators that share clips share the room to make them in. */
 const workspaces = new WeakMap<ClipSet, { layer: Pose; result: Pose }>();

@@ -1,6 +1,6 @@
 import { Matrix3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import type { Rig } from '../../three/rig.js';
+import type { Rig } from '../../three/model-output.js';
 import type { Clip } from '../playback/mix.js';
 import { MOST_PASSES, type Stretch } from '../playback/playhead.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
