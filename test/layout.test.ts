@@ -65,7 +65,7 @@ describe('imports', () => {
     ['classic', ['runtime']],
     ['handrolled', ['runtime', 'classic']],
     ['controller', ['runtime']],
-    ['animation', ['runtime', 'controller', 'three']],
+    ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
     ['unity', ['runtime', 'controller']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],

@@ -11,9 +11,10 @@ export const published = {
     types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
   },
   './three': {
-    values: 'Animator humanoid parseController',
-    types: `AnimatorClipEvent AnimatorEventMap AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
+    values: 'Animator humanoid lookAt plantFeet reach parseController',
+    types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
+      Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
       SavedAnimator StateRef SubMachine Transition BoneMap Humanoid HumanoidOptions`,
   },
   './inspect': {

@@ -1,158 +1,172 @@
-import { type GraphState, nodeAt } from '../controller/graph.js';
+import { defaultState, type GraphState, nodeAt } from '../controller/graph.js';
 import { checkSize } from '../controller/json-limits.js';
 import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { loadFrozen, readFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import { Parameters } from './playback/parameters.js';
-import type { LayerStack } from './playback/playback.js';
+import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
-import type { LayerOutput } from './playback/playing-layer.js';
-import { Pose } from './pose/pose.js';
+import type { Poser } from './pose/poser.js';
 import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
 import { savedAnimatorShape } from './save-shape.js';
 
-type Refuse = (problem: string) => never;
-type Step = () => void;
-
-function planParameters({ graph, parameters }: LayerStack, saved: SavedAnimator, refuse: Refuse): Step {
-  // Parameters that the controller has gained start at their defaults.
-  const loaded = new Parameters(graph);
-  const seen = new Set<number>();
-  for (const { name, type, value, posed, target = value, seconds } of saved.parameters) {
-    const index = graph.parameterIndex.get(name);
-    if (index === undefined)
-      refuse(`the parameter ${quote(name)} is gone. ${suggest(name, graph.parameterIndex.keys())}`);
-    const actual = graph.parameters[index].type;
-    if (actual !== type) refuse(`the parameter ${quote(name)} had type ${type}, and now has type ${actual}.`);
-    const fits = type === 'float' || (type === 'int' ? Number.isSafeInteger(value) : value === 0 || value === 1);
-    if (!fits) refuse(`the ${type} ${quote(name)} cannot be ${value}.`);
-    if (seen.has(index)) refuse(`it lists the parameter ${quote(name)} twice.`);
-    seen.add(index);
-    loaded.values[index] = value;
-    loaded.posed[index] = posed;
-    loaded.targets[index] = target;
-    if (seconds !== undefined) loaded.seconds[index] = seconds;
-  }
-  return () => {
-    for (const array of ['values', 'posed', 'targets', 'seconds'] as const) parameters[array].set(loaded[array]);
-  };
-}
-
-function planFrozen({ clipSet }: LayerStack, output: LayerOutput, saved: SavedLayer | undefined, refuse: Refuse): Step {
-  const pose = saved?.frozen && new Pose(clipSet);
-  const byName = new Map(clipSet.channels.map((channel) => [`${channel.size} ${channel.name}`, channel]));
-  for (const entry of saved?.frozen ?? []) {
-    const { track, weight, value } = Object(entry);
-    if (
-      typeof track !== 'string' ||
-      !Array.isArray(value) ||
-      !(typeof weight === 'number' && weight >= 0 && weight <= 1e18)
-    )
-      refuse('its frozen pose is damaged.');
-    const channel = byName.get(`${value.length} ${track}`);
-    if (!channel || !pose) refuse(`its frozen pose has the track ${quote(track)}, which no clip has in that size.`);
-    const numbers = value.map((each) => (channel.kind === 'choice' ? channel.choices.indexOf(each) : each));
-    const sound = numbers.every(
-      (each) => typeof each === 'number' && Math.abs(each) <= 1e18 && (channel.kind !== 'choice' || each >= 0),
-    );
-    if (!sound) refuse(`its frozen pose has a value that does not fit the track ${quote(track)}.`);
-    pose.values.set(numbers as number[], channel.offset);
-    pose.weights[channel.index] = weight;
-  }
-  return () => {
-    output.frozen = pose;
-  };
-}
-
 function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
-  const { time, position, reversed, stage, seconds } = saved;
-  Object.assign(head, { state, time: time[0], residue: time[1], position, reversed, stage, seconds });
+  head.state = state;
+  head.time = saved.time[0];
+  head.residue = saved.time[1];
+  head.position = saved.position;
+  head.reversed = saved.reversed;
+  head.stage = saved.stage;
+  head.seconds = saved.seconds;
 }
 
-/** The steps that put a layer's clocks, and then its machine, where a save has them. */
-function planPlaying(player: LayerPlayer, saved: SavedLayer['playing'], refuse: Refuse): [Step, Step] {
-  const { chart, runner } = player;
-  const find = (names: string[]): GraphState => {
+/** What a save says of one player, with its names resolved. */
+interface Resolved {
+  readonly player: LayerPlayer;
+  readonly saved: SavedLayer['playing'];
+  readonly state: GraphState;
+  readonly source: GraphState | undefined;
+  readonly after: GraphState | undefined;
+}
+
+function loadPlayer({ player, saved, state, source, after }: Resolved): void {
+  const { fade } = player;
+  if (saved) load(player.current, state, saved.current);
+  else player.current.start(state, 0, player.parameters.posed);
+  fade.end();
+  if (saved?.fade && source) {
+    load(player.source, source, saved.fade.source);
+    fade.begin(saved.fade, saved.fade.frozen);
+    fade.elapsed = saved.fade.elapsed;
+    fade.progress = fade.elapsed / fade.duration;
+  }
+  player.unannounced = !saved || !!saved.unannounced;
+  player.announced = player.unannounced ? after : state;
+  player.unpolled = 0;
+}
+
+/** A save that has been checked against an animator. Making one changes nothing. */
+export class Restoration {
+  private readonly saved: SavedAnimator;
+  /** By layer and by parameter, what the save has for each. */
+  private readonly layers: (SavedLayer | undefined)[] = [];
+  private readonly parameters: (SavedAnimator['parameters'][number] | undefined)[] = [];
+  private readonly players: Resolved[] = [];
+
+  /** @throws `BAD_SAVE` or `LIMIT_EXCEEDED`. */
+  constructor(
+    private readonly playback: Playback,
+    private readonly poser: Poser | undefined,
+    json: unknown,
+    private readonly title: string,
+  ) {
+    this.saved = json as SavedAnimator;
+    if (Object(json) !== json)
+      this.refuse(`it is ${typeof json === 'string' ? 'text' : quote(json)}, not the object from save().`);
+    const { version } = json as { version: unknown };
+    if (typeof version === 'number' && version > 1) this.refuse(`version ${version} needs a newer framechart.`);
+    const misfit = savedAnimatorShape(json);
+    if (misfit) this.refuse(`${misfit.path && `at ${misfit.path.slice(1)}, `}expected ${misfit.expected}.`);
+    this.matchLayers();
+    this.matchParameters();
+    for (const player of playback.players) this.resolve(player, this.layers[player.layers[0].layer.index]?.playing);
+  }
+
+  /** Puts back all but the machines. What the controller has gained since the save starts at its defaults. */
+  apply(): void {
+    const { playback, poser } = this;
+    const { parameters, layers, announcer } = playback;
+    playback.speed = this.saved.speed ?? 1;
+    for (let i = 0; i < parameters.values.length; i++) {
+      const saved = this.parameters[i];
+      parameters.reset(i);
+      if (!saved) continue;
+      parameters.values[i] = saved.value;
+      parameters.posed[i] = saved.posed;
+      parameters.targets[i] = saved.target ?? saved.value;
+      if (saved.seconds !== undefined) parameters.seconds[i] = saved.seconds;
+    }
+    for (let i = 0; i < layers.length; i++) {
+      const saved = this.layers[i];
+      layers[i].weight = i === 0 ? 1 : (saved?.weight ?? layers[i].layer.definition.weight ?? 1);
+      if (poser) loadFrozen(poser, i, saved?.frozen !== undefined);
+    }
+    for (const each of this.players) loadPlayer(each);
+    announcer.queue.length = 0;
+  }
+
+  /** Moves the machines. It comes last, as this tells inspectors, who then read all the rest. */
+  announce(): void {
+    const { announcer } = this.playback;
+    for (const { player, state, saved } of this.players) {
+      try {
+        player.runner.restore(state, saved?.current.seconds ?? 0);
+      } catch (error) {
+        announcer.errors.push(error);
+      }
+    }
+    announcer.flush();
+  }
+
+  private refuse(problem: string): never {
+    // A save that fits its controller is within the limits, so only one that does not is measured.
+    checkSize(`${this.title}: the save`, this.saved);
+    throw new FramechartError('BAD_SAVE', `${this.title} cannot restore this save: ${problem} Nothing was changed.`);
+  }
+
+  /** Layers are matched by name, and namesakes in order. */
+  private matchLayers(): void {
+    const { layers } = this.playback.graph;
+    for (const saved of this.saved.layers) {
+      const { name, playing, frozen } = saved;
+      const layer = layers.find(({ definition, index }) => definition.name === name && !this.layers[index]);
+      if (!layer)
+        this.refuse(
+          `the layer ${quote(name)} is gone. ${suggest(
+            name,
+            layers.map(({ definition }) => definition.name),
+          )}`,
+        );
+      if (playing && layer.definition.sync) this.refuse(`the layer ${quote(name)} is now synced.`);
+      if (playing?.fade?.frozen && !frozen) this.refuse(`the layer ${quote(name)} lacks its frozen pose.`);
+      const problem = frozen && this.poser && readFrozen(this.poser.clipSet, layer.index, frozen);
+      if (problem) this.refuse(problem);
+      this.layers[layer.index] = saved;
+    }
+    if (this.layers.length === 0 && layers.length > 0) this.refuse('it has no layers.');
+  }
+
+  private matchParameters(): void {
+    const { parameters, parameterIndex } = this.playback.graph;
+    for (const saved of this.saved.parameters) {
+      const { name, type, value } = saved;
+      const index = parameterIndex.get(name);
+      if (index === undefined)
+        this.refuse(`the parameter ${quote(name)} is gone. ${suggest(name, parameterIndex.keys())}`);
+      const actual = parameters[index].type;
+      if (actual !== type) this.refuse(`the parameter ${quote(name)} had type ${type}, and now has type ${actual}.`);
+      const fits = type === 'float' || (type === 'int' ? Number.isSafeInteger(value) : value === 0 || value === 1);
+      if (!fits) this.refuse(`the ${type} ${quote(name)} cannot be ${value}.`);
+      if (this.parameters[index]) this.refuse(`it lists the parameter ${quote(name)} twice.`);
+      this.parameters[index] = saved;
+    }
+  }
+
+  private resolve(player: LayerPlayer, saved: SavedLayer['playing']): void {
+    // A layer that the save has nothing for starts afresh.
+    const state = saved ? this.find(player, saved.current.state) : defaultState(player.chart.root);
+    if (!state) return;
+    if (saved?.fade && saved.fade.elapsed >= saved.fade.duration)
+      this.refuse('a fade has run for longer than it lasts.');
+    const source = saved?.fade && this.find(player, saved.fade.source.state);
+    const after = saved?.unannounced?.after && this.find(player, saved.unannounced.after);
+    this.players.push({ player, saved, state, source, after });
+  }
+
+  private find({ chart }: LayerPlayer, names: string[]): GraphState {
     const node = nodeAt(chart, names);
     if (node?.kind === 'state') return node;
     const problem = node ? 'is now a sub-machine.' : `is gone. ${suggest(names.at(-1), chart.byName.keys())}`;
-    return refuse(`in layer ${quote(chart.root.name)}, the state ${names.map(quote).join(' > ')} ${problem}`);
-  };
-  let start = chart.root.initial;
-  while (start?.kind === 'machine') start = start.initial;
-  // A layer that the save has nothing for starts afresh.
-  const state = saved ? find(saved.current.state) : start;
-  if (!state) return [() => {}, () => {}];
-  if (saved?.fade && saved.fade.elapsed >= saved.fade.duration) refuse('a fade has run for longer than it lasts.');
-  const source = saved?.fade && find(saved.fade.source.state);
-  const after = saved?.unannounced?.after && find(saved.unannounced.after);
-  const clocks = (): void => {
-    if (saved) load(player.current, state, saved.current);
-    else player.current.start(state, 0, player.parameters.posed);
-    player.fade.end();
-    if (saved?.fade && source) {
-      const { source: head, ...rest } = saved.fade;
-      load(player.source, source, head);
-      Object.assign(player.fade, rest, { active: true, progress: rest.elapsed / rest.duration });
-    }
-    player.unannounced = !saved || !!saved.unannounced;
-    player.announced = player.unannounced ? after : state;
-    player.unpolled = 0;
-  };
-  return [clocks, () => runner.restore(state, saved?.current.seconds ?? 0)];
-}
-
-/** Checks a save against an animator, changing nothing, and returns the function that applies it. */
-export function planRestore(stack: LayerStack, json: unknown, title: string): Step {
-  const refuse: Refuse = (problem) => {
-    throw new FramechartError('BAD_SAVE', `${title} cannot restore this save: ${problem} Nothing was changed.`);
-  };
-  if (Object(json) !== json)
-    refuse(`it is ${typeof json === 'string' ? 'text' : quote(json)}, not the object from save().`);
-  const { version } = json as { version: unknown };
-  if (typeof version === 'number' && version > 1) refuse(`version ${version} needs a newer framechart.`);
-  checkSize(`${title}: the save`, json);
-  const misfit = savedAnimatorShape(json);
-  if (misfit) refuse(`${misfit.path && `at ${misfit.path.slice(1)}, `}expected ${misfit.expected}.`);
-  const saved = json as SavedAnimator;
-
-  // Layers are matched by name, and namesakes in order.
-  const matched = new Map<LayerOutput, SavedLayer>();
-  for (const layer of saved.layers) {
-    const output = stack.outputs.find((each) => each.layer.definition.name === layer.name && !matched.has(each));
-    const names = (): string[] => stack.graph.layers.map(({ definition }) => definition.name);
-    if (!output) refuse(`the layer ${quote(layer.name)} is gone. ${suggest(layer.name, names())}`);
-    if (layer.playing && output.layer.definition.sync) refuse(`the layer ${quote(layer.name)} is now synced.`);
-    if (layer.playing?.fade?.frozen && !layer.frozen) refuse(`the layer ${quote(layer.name)} lacks its frozen pose.`);
-    matched.set(output, layer);
+    return this.refuse(`in layer ${quote(chart.root.name)}, the state ${names.map(quote).join(' > ')} ${problem}`);
   }
-  if (matched.size === 0 && stack.outputs.length > 0) refuse('it has no layers.');
-  const steps = [planParameters(stack, saved, refuse)];
-  const machines: Step[] = [];
-  for (const output of stack.outputs) {
-    const { index, definition } = output.layer;
-    const layer = matched.get(output);
-    steps.push(planFrozen(stack, output, layer, refuse), () => {
-      output.weight = index === 0 ? 1 : (layer?.weight ?? definition.weight ?? 1);
-    });
-    if (definition.sync) continue;
-    const [clocks, machine] = planPlaying(output.player, layer?.playing, refuse);
-    steps.push(clocks);
-    machines.push(machine);
-  }
-  return () => {
-    for (const step of steps) step();
-    stack.announcer.queue.length = 0;
-    stack.clearTravel();
-    stack.writePose();
-    // Last, as these tell inspectors, who then read all the rest.
-    for (const step of machines) {
-      try {
-        step();
-      } catch (error) {
-        stack.announcer.errors.push(error);
-      }
-    }
-    stack.announcer.flush();
-  };
 }

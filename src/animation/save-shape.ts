@@ -1,4 +1,5 @@
 import { between, flag, list, oneOf, optional, record, type Shape, shape, text } from '../runtime/saves/shape.js';
+import { TOP_SPEED } from './playback/playback.js';
 
 const nothing = shape('no such field', () => false);
 const fields = (shapes: Record<string, Shape>): Shape => record(shapes, nothing);
@@ -31,6 +32,7 @@ const fade = fields({
 /** The shape of a `SavedAnimator`, but for the tracks of a frozen pose, which are checked as they are read. */
 export const savedAnimatorShape: Shape = fields({
   version: oneOf(1),
+  speed: optional(between(0, TOP_SPEED)),
   parameters: list(
     fields({
       name: text,

@@ -1,8 +1,10 @@
 import type { Interruption, Parameter } from '../controller/controller.js';
+import { type SavedTrack, saveFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import type { LayerStack } from './playback/playback.js';
+import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
-import type { LayerOutput } from './playback/playing-layer.js';
+import type { PlayingLayer } from './playback/playing-layer.js';
+import type { Poser } from './pose/poser.js';
 
 /** How far a visit to a state had got. */
 export interface SavedPlayhead {
@@ -43,12 +45,14 @@ export interface SavedLayer {
     unannounced?: { after?: string[] };
   };
   /** The pose at which a fade was interrupted, by track name. */
-  frozen?: { track: string; weight: number; value: (number | string | boolean)[] }[];
+  frozen?: SavedTrack[];
 }
 
 /** An animator's whole state as plain JSON. */
 export interface SavedAnimator {
   version: 1;
+  /** The animator's overall speed, unless it is 1. */
+  speed?: number;
   parameters: {
     name: string;
     type: Parameter['type'];
@@ -88,26 +92,19 @@ function savePlaying({ current, source, fade, announced, unannounced }: LayerPla
   return playing;
 }
 
-function saveLayer({ layer, weight, player, frozen }: LayerOutput, { clipSet }: LayerStack): SavedLayer {
+function saveLayer({ layer, weight }: PlayingLayer, player: LayerPlayer, poser: Poser | undefined): SavedLayer {
   const saved: SavedLayer = { name: layer.definition.name, weight: plain(weight) };
   if (layer.source === layer.index && player.current.state) saved.playing = savePlaying(player);
-  if (!frozen || !player.fade.active || !player.fade.frozen) return saved;
-  saved.frozen = clipSet.channels
-    .filter(({ index }) => frozen.weights[index] > 0)
-    .map(({ name, index, offset, size, kind, choices }) => ({
-      track: name,
-      weight: frozen.weights[index],
-      value: Array.from(frozen.values.subarray(offset, offset + size), (value) =>
-        kind === 'choice' ? (choices[value] as string | boolean) : plain(value),
-      ),
-    }));
+  if (!player.fade.active || !player.fade.frozen) return saved;
+  const frozen = poser?.layers[layer.index].frozen;
+  saved.frozen = frozen ? saveFrozen(poser.clipSet, frozen) : [];
   return saved;
 }
 
 /** Writes a save. It names states, parameters and tracks, so that it outlives additions to the controller. */
-export function saveAnimator(stack: LayerStack): SavedAnimator {
-  const { values, posed, targets, seconds } = stack.parameters;
-  const parameters = stack.graph.parameters.map((parameter, i) => {
+export function saveAnimator(playback: Playback, poser: Poser | undefined): SavedAnimator {
+  const { values, posed, targets, seconds } = playback.parameters;
+  const parameters = playback.graph.parameters.map((parameter, i) => {
     const { name, type } = parameter;
     const saved = { name, type, value: plain(values[i]), posed: plain(posed[i]) };
     if (type === 'float' && values[i] !== targets[i])
@@ -115,5 +112,6 @@ export function saveAnimator(stack: LayerStack): SavedAnimator {
     const buffered = parameter.type === 'trigger' && parameter.buffer !== undefined;
     return buffered && values[i] !== 0 ? { ...saved, seconds: plain(seconds[i]) } : saved;
   });
-  return { version: 1, parameters, layers: stack.outputs.map((output) => saveLayer(output, stack)) };
+  const layers = playback.layers.map((layer) => saveLayer(layer, playback.playerOf(layer), poser));
+  return { version: 1, ...(playback.speed !== 1 && { speed: plain(playback.speed) }), parameters, layers };
 }

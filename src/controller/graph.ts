@@ -10,6 +10,8 @@ export interface Graph {
   readonly layers: readonly GraphLayer[];
   /** Every clip named, with the first place that names it. */
   readonly clips: ReadonlyMap<string, string>;
+  /** Whether anything in it may be mirrored. */
+  readonly mirrors: boolean;
 }
 
 /** A layer. A synced one has the same `chart` as its source. */
@@ -144,4 +146,9 @@ export function nodeAt(chart: StateGraph, path: readonly string[]): GraphNode | 
   let node: GraphNode | undefined = chart.root;
   for (const name of path) node = node?.kind === 'machine' ? node.children.get(name) : undefined;
   return node;
+}
+
+/** The state that entering a node leads to when no Entry route holds. */
+export function defaultState(node: GraphNode | undefined): GraphState | undefined {
+  return node?.kind === 'machine' ? defaultState(node.initial) : node;
 }

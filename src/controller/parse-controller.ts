@@ -11,7 +11,7 @@ import { suggest } from './suggestion.js';
 
 function titleOf(json: unknown): string {
   const name = (json as Controller | null | undefined)?.name;
-  return typeof name === 'string' ? `Controller ${quote(name)}` : 'Controller';
+  return typeof name === 'string' ? `Controller ${quote(name.slice(0, 200))}` : 'Controller';
 }
 
 function checkShape(json: unknown): asserts json is Controller {
@@ -62,7 +62,7 @@ function readGraph(controller: Controller): Graph {
   if (parameters.length > LIMITS.parameters) throw limitExceeded(title, LIMITS.parameters, 'parameters');
   if (controller.layers.length > LIMITS.layers) throw limitExceeded(title, LIMITS.layers, 'layers');
   const parameterIndex = new Map(parameters.map(({ name }, index) => [name, index]));
-  const scope = { title, parameters, parameterIndex, clips: new Map<string, string>() };
+  const scope = { title, parameters, parameterIndex, clips: new Map<string, string>(), mirrors: false };
   const sites = controller.layers.map((layer, i) => new Site(scope).at('layers', i).named(layer.name));
   const charts = controller.layers.map((layer, i) => readStates(layer, sites[i]));
   let states = 0;

@@ -50,6 +50,7 @@ export function readMotion(motion: BlendChild, site: Site, inherited: Inherited 
     throw site.at('range').fault('it ends before it starts. Swap the two; a negative speed plays a clip backward.');
   }
   if (clip !== undefined && !site.scope.clips.has(clip)) site.scope.clips.set(clip, String(site.at('clip')));
+  if (motion.mirror) site.scope.mirrors = true;
   const own = {
     loop: motion.loop ?? inherited.loop,
     mirror: (motion.mirror ?? false) !== inherited.mirror,

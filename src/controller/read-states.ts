@@ -114,6 +114,7 @@ class StateReader {
   private state(definition: AnimatorState, parent: GraphMachine, site: Site): GraphState {
     const { name, clip, blend, range, loop, events, mirrorParameter } = definition;
     const mirror = mirrorParameter === undefined && definition.mirror;
+    if (mirrorParameter !== undefined) site.scope.mirrors = true;
     const state: GraphState = {
       kind: 'state',
       name,

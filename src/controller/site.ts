@@ -8,6 +8,7 @@ export interface Scope {
   readonly parameters: readonly Parameter[];
   readonly parameterIndex: ReadonlyMap<string, number>;
   readonly clips: Map<string, string>;
+  mirrors: boolean;
 }
 
 /** A place in a controller that is being read, which errors name. */

@@ -4,23 +4,17 @@ import { findDotted, findState, noSuchState } from '../animation/playback/find-s
 import type { LayerPlayer } from '../animation/playback/layer-player.js';
 import { fadeOf, layerHandle, normalizedTimeOf } from '../animation/playback/layer-view.js';
 import type { AnimatorLayerHandle } from '../animation/playback/layer-view-types.js';
-import { LayerStack } from '../animation/playback/playback.js';
-import type { LayerOutput } from '../animation/playback/playing-layer.js';
-import type { RootMotionOptions } from '../animation/pose/root-motion.js';
-import { planRestore } from '../animation/restore.js';
-import { type SavedAnimator, saveAnimator } from '../animation/save.js';
+import { type Playback, TOP_SPEED } from '../animation/playback/playback.js';
+import type { PlayingLayer } from '../animation/playback/playing-layer.js';
+import type { SavedAnimator } from '../animation/save.js';
 import type { Controller } from '../controller/controller.js';
 import { type GraphNode, isWithin } from '../controller/graph.js';
+import type { HumanoidBone } from '../controller/humanoid-bones.js';
 import type { Checked, ControllerJson, Names, NamesOf } from '../controller/names.js';
-import { graphOf } from '../controller/parse-controller.js';
 import { suggest } from '../controller/suggestion.js';
 import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall } from '../runtime/errors.js';
-
-/** Options of an `Animator`. */
-export interface AnimatorOptions {
-  /** Takes a node's travel out of the pose and reports it in `deltaPosition` and `deltaRotation`. */
-  rootMotion?: string | RootMotionOptions;
-}
+import { AnimatedModel, type AnimatorOptions } from './animated-model.js';
+import type { Constraint } from './constraint.js';
 
 /** Options of `play` and `crossFade`. */
 export interface PlayOptions<Layer = number | string> {
@@ -50,28 +44,46 @@ const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.
  * Given a literal controller, its methods take only that controller's names. Any animator fits the plain type `Animator`.
  */
 export class Animator<const C extends ControllerJson = Controller, N extends Names = NamesOf<C>> {
-  /** The controller that it was made with. Later edits to that object do not reach the animator. */
+  /** The controller that it was made with, or last given. Later edits to that object do not reach the animator. */
   readonly controller: Controller;
   /** With `rootMotion`: how far the last update carried the model, in its own space. The vector is reused. */
   readonly deltaPosition: Vector3;
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   readonly deltaRotation: Quaternion;
-  private readonly stack: LayerStack;
-  private readonly title: string;
+  private readonly animated: AnimatedModel;
   private status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
 
   /**
-   * Checks the controller against the clips and the model, and puts the model in its first pose.
+   * Checks the controller against the clips and the model, and puts the model in its first pose. With no controller,
+   * each clip is a looping state of its own name, and the first plays.
    * @throws `BAD_CONTROLLER`, with the path of an unknown clip, state, parameter or node and the nearest valid name.
    */
-  constructor(model: Object3D, clips: readonly AnimationClip[], controller: Checked<C>, options: AnimatorOptions = {}) {
-    const graph = graphOf(controller);
-    this.title = graph.title.replace('Controller', 'Animator');
-    if (!model?.isObject3D) throw this.refuse('the model', model, 'an Object3D, such as gltf.scene');
-    this.controller = controller as Controller;
-    this.stack = new LayerStack(graph, model, clips, options.rootMotion);
-    this.deltaPosition = this.stack.deltaPosition;
-    this.deltaRotation = this.stack.deltaRotation;
+  constructor(
+    model: Object3D,
+    clips: readonly AnimationClip[],
+    controller?: Checked<C>,
+    options: AnimatorOptions = {},
+  ) {
+    this.animated = new AnimatedModel(model, clips, controller, options);
+    this.controller = this.animated.controller;
+    this.deltaPosition = this.animated.deltaPosition;
+    this.deltaRotation = this.animated.deltaRotation;
+  }
+
+  /** How fast all of it runs: its clips, fades, damping and trigger buffers. 0 holds it still. */
+  get speed(): number {
+    return this.playback.speed;
+  }
+
+  set speed(speed: number) {
+    if (!(isAmount(speed) && speed >= 0 && speed <= TOP_SPEED)) {
+      throw this.refuse(
+        'speed',
+        speed,
+        `a number from 0 to ${TOP_SPEED}. To play backward, give a state a negative speed`,
+      );
+    }
+    this.playback.speed = speed;
   }
 
   /** Takes the transitions that are due, plays `deltaTime` seconds, poses the model, and then calls the listeners. */
@@ -80,11 +92,11 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     if (!this.mayBegin('update')) return;
     this.status = 'stepping';
     try {
-      this.stack.step(deltaTime);
+      this.animated.step(deltaTime);
       // An inspector that hears of a step may have disposed of it.
-      if (this.status !== 'stepping') this.stack.rig.release();
+      if (this.status !== 'stepping') this.animated.release();
       else this.status = 'announcing';
-      this.stack.announcer.flush();
+      this.animated.announcer.flush();
     } finally {
       if ((this.status as string) !== 'disposed') this.status = 'idle';
     }
@@ -92,71 +104,71 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
 
   /** Sets a float. `damping` replaces the parameter's own for this value; 0 sets it at once. */
   setFloat(name: N['float'], value: number, damping?: number): void {
-    const index = this.stack.parameters.find(name, 'float');
+    const index = this.playback.parameters.find(name, 'float');
     if (!Number.isFinite(value)) throw this.refuse(`the value for ${quote(name)}`, value, 'a finite number');
     if (damping !== undefined && !(isAmount(damping) && damping >= 0)) throw this.refuse('damping', damping, 'seconds');
-    this.stack.parameters.setFloat(index, value, damping);
+    this.playback.parameters.setFloat(index, value, damping);
   }
 
   /** Sets an int. */
   setInteger(name: N['int'], value: number): void {
-    const index = this.stack.parameters.find(name, 'int');
+    const index = this.playback.parameters.find(name, 'int');
     if (!Number.isSafeInteger(value)) throw this.refuse(`the value for ${quote(name)}`, value, 'a whole number');
-    this.stack.parameters.values[index] = value;
+    this.playback.parameters.values[index] = value;
   }
 
   /** Sets a bool. */
   setBool(name: N['bool'], value: boolean): void {
-    const index = this.stack.parameters.find(name, 'bool');
+    const index = this.playback.parameters.find(name, 'bool');
     if (typeof value !== 'boolean') throw this.refuse(`the value for ${quote(name)}`, value, 'true or false');
-    this.stack.parameters.values[index] = value ? 1 : 0;
+    this.playback.parameters.values[index] = value ? 1 : 0;
   }
 
   /** Sets a trigger, until a transition uses it or its `buffer` runs out. */
   setTrigger(name: N['trigger']): void {
-    this.stack.parameters.setTrigger(this.stack.parameters.find(name, 'trigger'));
+    this.playback.parameters.setTrigger(this.playback.parameters.find(name, 'trigger'));
   }
 
   /** Clears a trigger that has not been used. */
   resetTrigger(name: N['trigger']): void {
-    this.stack.parameters.values[this.stack.parameters.find(name, 'trigger')] = 0;
+    this.playback.parameters.values[this.playback.parameters.find(name, 'trigger')] = 0;
   }
 
   /** A float's value now, which trails the value set if it is damped. */
   getFloat(name: N['float']): number {
-    return this.stack.parameters.values[this.stack.parameters.find(name, 'float')];
+    return this.playback.parameters.values[this.playback.parameters.find(name, 'float')];
   }
 
   /** An int's value. */
   getInteger(name: N['int']): number {
-    return this.stack.parameters.values[this.stack.parameters.find(name, 'int')];
+    return this.playback.parameters.values[this.playback.parameters.find(name, 'int')];
   }
 
   /** A bool's value. */
   getBool(name: N['bool']): boolean {
-    return this.stack.parameters.values[this.stack.parameters.find(name, 'bool')] !== 0;
+    return this.playback.parameters.values[this.playback.parameters.find(name, 'bool')] !== 0;
   }
 
   /** Whether a trigger is waiting to be used. */
   getTrigger(name: N['trigger']): boolean {
-    return this.stack.parameters.values[this.stack.parameters.find(name, 'trigger')] !== 0;
+    return this.playback.parameters.values[this.playback.parameters.find(name, 'trigger')] !== 0;
   }
 
   /** Sets a layer's weight, clamped from 0 to 1. The first layer always weighs 1. */
   setLayerWeight(layer: number | N['layer'], weight: number): void {
-    const output = this.outputOf(layer);
+    const playing = this.layerOf(layer);
     if (!Number.isFinite(weight)) throw this.refuse('the weight', weight, 'a number from 0 to 1');
-    if (output.layer.index > 0) output.weight = Math.max(0, Math.min(1, weight));
+    if (playing.layer.index > 0) playing.weight = Math.max(0, Math.min(1, weight));
   }
 
   /** A layer's weight. */
   getLayerWeight(layer: number | N['layer']): number {
-    return this.outputOf(layer).weight;
+    return this.layerOf(layer).weight;
   }
 
   /** The state that a layer is in: the target, once a fade starts. */
   current(layer: number | N['layer'] = 0): CurrentState<N['state']> {
-    const { player } = this.outputOf(layer);
+    const player = this.playerOf(layer);
     const { state } = player.current;
     return {
       name: (state?.name ?? '') as N['state'],
@@ -170,7 +182,7 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
 
   /** A layer's running fade: the state being left, and progress from 0 to 1. */
   fade(layer: number | N['layer'] = 0): { from: N['state']; progress: number } | undefined {
-    return fadeOf(this.outputOf(layer).player) as { from: N['state']; progress: number } | undefined;
+    return fadeOf(this.playerOf(layer)) as { from: N['state']; progress: number } | undefined;
   }
 
   /** Cuts to a state, named or by path. The one that `current()` names is left alone, unless given a time. */
@@ -185,8 +197,8 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     const time = options?.time;
     if (time !== undefined && !isAmount(time)) throw this.refuse('time', time, 'a normalised time');
     const layer = options?.layer ?? -1;
-    const only = layer === -1 ? undefined : this.outputOf(layer).player;
-    const { players } = this.stack;
+    const only = layer === -1 ? undefined : this.playerOf(layer);
+    const { players } = this.playback;
     for (let i = 0; i < 2 * players.length; i++) {
       const player = players[i % players.length];
       if (only && player !== only) continue;
@@ -198,15 +210,15 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     throw noSuchState(this.title, only ? [only] : players, state);
   }
 
-  /** Listens for clip events (`event`), or for states' `enter` and `exit`. They fire only inside `update`. */
+  /** Listens for clip events (`event`), for states' `enter` and `exit`, or for `fadeEnd`. They fire only inside `update`. */
   addEventListener<Type extends keyof AnimatorEventMap>(
     type: Type,
     listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
   ): void {
-    const { listeners } = this.stack.announcer;
+    const { listeners } = this.animated.announcer;
     if (this.status === 'disposed') return;
     const known = listeners.get(type);
-    if (!known) throw this.refuse('the event type', type, '"event", "enter" or "exit"');
+    if (!known) throw this.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
     if (typeof listener !== 'function') throw this.refuse('the listener', listener, 'a function');
     if (!known.includes(listener)) listeners.set(type, [...known, listener]);
   }
@@ -216,41 +228,81 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     type: Type,
     listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
   ): void {
-    const { listeners } = this.stack.announcer;
+    const { listeners } = this.animated.announcer;
     const others = listeners.get(type)?.filter((other) => other !== listener);
     if (others) listeners.set(type, others);
+  }
+
+  /** A node of the model, by its own name or its humanoid one, such as `rightHand`. Add a prop to it to attach the prop. */
+  bone(name: HumanoidBone | (string & {})): Object3D {
+    return this.animated.nodeNamed(name);
+  }
+
+  /** Adds a constraint, which acts from the next update, after those added before it. It returns the constraint. */
+  addConstraint<Added extends Constraint>(constraint: Added): Added {
+    if (typeof constraint?.makeStage !== 'function')
+      throw this.refuse('the constraint', constraint, 'what lookAt(), reach() or plantFeet() returns');
+    if (this.status !== 'disposed') this.animated.addConstraint(constraint);
+    return constraint;
+  }
+
+  /** Takes a constraint off. The next update shows nothing of it. */
+  removeConstraint(constraint: Constraint): void {
+    this.animated.constraints?.remove(constraint);
   }
 
   /** The parameters, triggers, states, times and running fades, as plain JSON. */
   save(): SavedAnimator {
     this.mayBegin('save');
-    return saveAnimator(this.stack);
+    return this.animated.save();
   }
 
   /** Returns to a save and poses the model, firing no event. A save that does not fit is refused, and nothing changes. */
   restore(saved: SavedAnimator): void {
-    if (!this.mayBegin('restore')) {
-      throw new FramechartError('BAD_ARGUMENT', `${this.title}: it has been disposed of. Restore into a new one.`);
+    if (!this.mayBegin('restore')) throw this.disposedOf('Restore into a new one.');
+    this.animated.restore(saved);
+  }
+
+  /**
+   * Goes on from where it is under another controller, and other clips if they are given. If the current state is gone,
+   * it goes to the nearest that remains, and warns. A controller that does not fit is refused, and nothing changes.
+   */
+  replace(controller: ControllerJson | undefined, clips?: readonly AnimationClip[]): void {
+    if (!this.mayBegin('replace')) throw this.disposedOf('Make a new one.');
+    try {
+      this.animated.replace(controller, clips);
+    } finally {
+      (this as { controller: Controller }).controller = this.animated.controller;
     }
-    planRestore(this.stack, saved, this.title)();
   }
 
   /** Stops for good: drops the listeners, and puts the model back as it was found. Later updates do nothing. */
   dispose(): void {
     if (this.status === 'disposed') return;
     this.status = 'disposed';
-    const { announcer, rig, players } = this.stack;
-    announcer.listeners.clear();
-    rig.release();
-    this.stack.clearTravel();
-    for (const { runner } of players) runner.stop();
+    this.animated.announcer.listeners.clear();
+    this.animated.release();
+    this.playback.stop();
   }
 
   /** @internal How `framechart/inspect` reaches the layers without importing three.js. */
   [Symbol.for('framechart.layers')](): AnimatorLayerHandle[] {
-    return this.stack.outputs.map((output) =>
-      layerHandle(this.stack, output, (node, seconds) => this.go(output.player, node, seconds, undefined)),
+    const { playback } = this;
+    return playback.layers.map((layer) =>
+      layerHandle(playback, layer, (node, seconds) => this.go(playback.playerOf(layer), node, seconds, undefined)),
     );
+  }
+
+  private get playback(): Playback {
+    return this.animated.playback;
+  }
+
+  private get title(): string {
+    return this.animated.title;
+  }
+
+  private disposedOf(fix: string): FramechartError {
+    return new FramechartError('BAD_ARGUMENT', `${this.title}: it has been disposed of. ${fix}`);
   }
 
   private go(player: LayerPlayer, node: GraphNode, seconds: number, time: number | undefined): void {
@@ -265,11 +317,15 @@ export class Animator<const C extends ControllerJson = Controller, N extends Nam
     return this.status === 'idle';
   }
 
-  private outputOf(layer: number | string): LayerOutput {
-    const { outputs } = this.stack;
-    if (typeof layer === 'number' && outputs[layer]) return outputs[layer];
-    for (let i = 0; i < outputs.length; i++) if (outputs[i].layer.definition.name === layer) return outputs[i];
-    const names = outputs.map((output) => output.layer.definition.name);
+  private playerOf(layer: number | string): LayerPlayer {
+    return this.playback.playerOf(this.layerOf(layer));
+  }
+
+  private layerOf(layer: number | string): PlayingLayer {
+    const { layers } = this.playback;
+    if (typeof layer === 'number' && layers[layer]) return layers[layer];
+    for (let i = 0; i < layers.length; i++) if (layers[i].layer.definition.name === layer) return layers[i];
+    const names = layers.map((playing) => playing.layer.definition.name);
     throw new FramechartError(
       'UNKNOWN_LAYER',
       `${this.title}: there is no layer ${quote(layer)}. ${suggest(layer, names)}`,

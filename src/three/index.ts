@@ -1,5 +1,9 @@
-export type { AnimatorClipEvent, AnimatorEventMap, AnimatorStateEvent } from '../animation/playback/events.js';
-export type { RootMotionOptions } from '../animation/pose/root-motion.js';
+export type {
+  AnimatorClipEvent,
+  AnimatorEventMap,
+  AnimatorFadeEvent,
+  AnimatorStateEvent,
+} from '../animation/playback/events.js';
 export type { SavedAnimator } from '../animation/save.js';
 export type {
   AnimatorState,
@@ -17,6 +21,12 @@ export type {
   Transition,
 } from '../controller/controller.js';
 export { parseController } from '../controller/parse-controller.js';
-export { Animator, type AnimatorOptions, type CurrentState, type PlayOptions } from './animator.js';
+export type { AnimatorOptions } from './animated-model.js';
+export { Animator, type CurrentState, type PlayOptions } from './animator.js';
+export type { Constraint } from './constraint.js';
+export { type LookAt, type LookAtOptions, lookAt } from './constraints/look-at.js';
+export { type PlantFeet, type PlantFeetOptions, plantFeet } from './constraints/plant-feet.js';
+export { type Reach, type ReachOptions, reach } from './constraints/reach.js';
 export type { BoneMap } from './humanoid/corrections.js';
 export { type Humanoid, type HumanoidOptions, humanoid } from './humanoid/humanoid.js';
+export type { RootMotionOptions } from './root-motion-option.js';

@@ -1,54 +1,44 @@
-import { type Euler, type Object3D, PropertyBinding, type Quaternion, type SkinnedMesh, type Vector3 } from 'three';
+import { type Euler, type Mesh, type Object3D, PropertyBinding, type Quaternion, type Vector3 } from 'three';
 import type { ClipSet } from '../animation/pose/clip-set.js';
 import { type Channel, choiceIndex } from '../animation/pose/clip-track.js';
 import type { Pose } from '../animation/pose/pose.js';
-import type { GraphLayer } from '../controller/graph.js';
-import { suggest } from '../controller/suggestion.js';
-import { FramechartError, quote } from '../runtime/errors.js';
+import type { PoseOutput } from '../animation/pose/poser.js';
+import { quote } from '../runtime/errors.js';
+import { holdRest, releaseRest } from './rest-pose.js';
+import type { Binding } from './track-binder.js';
+import { listed, type Warn } from './warnings.js';
 
-/** PropertyBinding's two methods that its types leave out. */
+/** The members of PropertyBinding that its types leave out. */
 interface Accessor {
   getValue(buffer: unknown[], offset: number): void;
   setValue(buffer: unknown[], offset: number): void;
+  readonly targetObject: object;
+}
+
+/** Whether a track is for a morph target that its node lacks. three.js would log that for every model, or crash on it. */
+function lacksMorph({ node, property }: Binding): boolean {
+  const [morph, name] = /^morphTargetInfluences(?:\[(.*)\])?$/.exec(property) ?? [];
+  const { morphTargetInfluences: weights, morphTargetDictionary: names = {} } = node as Mesh;
+  return morph !== undefined && weights?.[name === undefined ? 0 : (names[name] ?? name)] === undefined;
 }
 
 /** Where a channel's values go. Transforms are written directly, and all else through three.js. */
 class Target {
-  readonly node: Object3D | undefined;
-  readonly vector: Vector3 | undefined = undefined;
-  readonly quaternion: Quaternion | undefined = undefined;
-  private readonly accessor: Accessor | undefined = undefined;
-  private readonly buffer: unknown[] = [];
+  readonly transform: Vector3 | Quaternion | undefined = undefined;
+  readonly accessor: Accessor | undefined = undefined;
+  /** The property's values when it was bound. It is empty if the node has no such property. */
+  readonly buffer: unknown[] = [];
 
   constructor(
-    model: Object3D,
+    readonly binding: Binding,
     readonly channel: Channel,
   ) {
-    const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(
-      channel.name,
-    );
-    const found = (PropertyBinding.findNode(model, nodeName) ?? undefined) as SkinnedMesh | undefined;
-    const bones = objectName === 'bones' ? found?.skeleton?.bones : undefined;
-    this.node = bones ? (bones.find(({ name }) => name === objectIndex) ?? bones[Number(objectIndex)]) : found;
-    const whole = (bones || objectName === undefined) && propertyIndex === undefined ? this.node : undefined;
-    if (whole && channel.size === 3 && (propertyName === 'position' || propertyName === 'scale')) {
-      this.vector = whole[propertyName];
-    } else if (whole && channel.size === 4 && propertyName === 'quaternion') {
-      this.quaternion = whole.quaternion;
-    } else if (found) {
-      this.accessor = new PropertyBinding(model, channel.name) as unknown as Accessor;
-    }
-  }
-
-  read(values: Float64Array): void {
-    const { offset, size, kind, choices } = this.channel;
-    const { buffer } = this;
-    (this.vector ?? this.quaternion)?.toArray(buffer as number[]);
-    this.accessor?.getValue(buffer, 0);
-    for (let i = 0; i < size; i++) {
-      values[offset + i] = kind === 'choice' ? choiceIndex(choices, buffer[i]) : Number(buffer[i] ?? 0);
-    }
-    if (!this.accessor) buffer.length = 0;
+    const { node, property } = binding;
+    if (channel.size === 3 && (property === 'position' || property === 'scale')) this.transform = node[property];
+    else if (channel.size === 4 && property === 'quaternion') this.transform = node.quaternion;
+    else if (!lacksMorph(binding)) this.accessor = new PropertyBinding(node, `.${property}`) as unknown as Accessor;
+    this.transform?.toArray(this.buffer as number[]);
+    this.accessor?.getValue(this.buffer, 0);
   }
 
   /** Writes a property that is not a transform, and only if it differs: setting one marks its material for an update. */
@@ -67,23 +57,22 @@ class Target {
   }
 }
 
-function nodesByName(model: Object3D): Map<string, Set<Object3D>> {
-  const byName = new Map<string, Set<Object3D>>();
-  model.traverse((each) => {
-    for (const node of [each, ...((each as SkinnedMesh).skeleton?.bones ?? [])]) {
-      if (node.name) byName.set(node.name, (byName.get(node.name) ?? new Set<Object3D>()).add(node));
-    }
-  });
-  return byName;
+/** One output's hold on the properties that it writes. `rival` is the track that a later output has taken over. */
+interface Claim {
+  rival: string | undefined;
+  live: boolean;
 }
+
+/** By node or material, then by property, the latest claim. */
+const claims = new WeakMap<object, Record<string, Claim>>();
 
 /** Never read: it keeps the compiler from dropping the loop in `preload`. */
 const preloaded = new Float64Array(1);
 
-/** One model's animated properties, and the values that they had before it was animated. */
-export class Rig {
+/** The output that poses a model's own nodes. */
+export class ModelOutput implements PoseOutput {
   readonly rest: Float64Array;
-  readonly targets: readonly Target[];
+  private readonly targets: readonly (Target | undefined)[];
   private readonly channels: readonly Channel[];
   /** The targets' vectors and quaternions in one list: with hundreds of models, each step to reach one misses the cache. */
   private readonly transforms: readonly (Vector3 | Quaternion | undefined)[];
@@ -91,50 +80,37 @@ export class Rig {
   /** What setting the quaternions reads and writes. See `preload`. */
   private readonly quaternions: readonly Quaternion[];
   private readonly rotations: readonly Euler[];
-  private byName: Map<string, Set<Object3D>> | undefined = undefined;
+  private readonly claim: Claim = { rival: undefined, live: true };
 
+  /** Takes what the nodes hold now for their rest pose, unless another output has posed them. */
   constructor(
-    readonly model: Object3D,
+    /** By channel, what it drives, if any layer may play it. */
+    bindings: readonly (Binding | undefined)[],
     { channels, size }: ClipSet,
+    private readonly warn: Warn,
   ) {
     this.rest = new Float64Array(size);
     this.written = new Uint8Array(channels.length);
-    this.targets = channels.map((channel) => new Target(model, channel));
     this.channels = channels;
-    this.transforms = this.targets.map((target) => target.vector ?? target.quaternion);
-    const turned = this.targets.flatMap(({ node, quaternion }) => (node && quaternion ? [node] : []));
+    const misfits: string[] = [];
+    this.targets = bindings.map((binding, i) => {
+      const target = binding && new Target(binding, channels[i]);
+      // An Euler gives its order as a fourth value.
+      if (target && target.buffer.length !== channels[i].size && binding.property !== 'rotation')
+        misfits.push(channels[i].name);
+      return target?.buffer.length ? this.hold(target) : undefined;
+    });
+    if (misfits.length > 0) {
+      warn(
+        `the tracks ${listed(misfits)} are for properties that their nodes lack, or have in another size. Use the model that the clips were made for.`,
+      );
+    }
+    this.transforms = this.targets.map((target) => target?.transform);
+    const turned = this.targets.flatMap((target): Object3D[] =>
+      target?.transform && target.channel.size === 4 ? [target.binding.node] : [],
+    );
     this.quaternions = turned.map((node) => node.quaternion);
     this.rotations = turned.map((node) => node.rotation);
-    for (const target of this.targets) target.read(this.rest);
-  }
-
-  /** The nodes with a name, as written or as three.js's loaders rewrite it. `place` starts the error if there is none. */
-  nodesNamed(name: string, place: string): Object3D[] {
-    this.byName ??= nodesByName(this.model);
-    const found = this.byName.get(name) ?? this.byName.get(PropertyBinding.sanitizeNodeName(name));
-    if (found) return [...found];
-    const names = this.byName.keys();
-    throw new FramechartError(
-      'BAD_CONTROLLER',
-      `${place}: the model has no node ${quote(name)}. ${suggest(name, names)}`,
-    );
-  }
-
-  /** For each channel, 1 if a layer may move it. */
-  maskOf({ index, definition }: GraphLayer, title: string): Uint8Array {
-    const allowed = new Map<Object3D, boolean>();
-    for (const field of ['mask', 'maskExclude'] as const) {
-      definition[field]?.forEach((name, i) => {
-        const place = `${title}, at layers[${index}].${field}[${i}] (in ${quote(definition.name)})`;
-        for (const node of this.nodesNamed(name, place)) allowed.set(node, field === 'mask');
-      });
-    }
-    return Uint8Array.from(this.targets, ({ node }) => {
-      if (!node) return 0;
-      let decider: Object3D | null = node;
-      while (decider && !allowed.has(decider)) decider = decider.parent;
-      return Number(decider ? allowed.get(decider) : definition.mask === undefined);
-    });
   }
 
   /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
@@ -149,7 +125,7 @@ export class Rig {
       if (written[i] === 0) released = true;
       const { offset: at, size } = channels[i];
       if (!transforms[i]) {
-        this.targets[i].writeProperty(values);
+        this.targets[i]?.writeProperty(values);
       } else if (size === 3) {
         const vector = transforms[i] as Vector3;
         vector.x = values[at];
@@ -166,9 +142,37 @@ export class Rig {
     if (released) this.write(pose);
   }
 
-  /** Puts back all that has been written. */
+  /** Warns, once, if a later output writes the same properties. Call it when this one is in use. */
+  checkRival(): void {
+    const { rival } = this.claim;
+    if (rival === undefined) return;
+    this.claim.rival = undefined;
+    this.warn(
+      `another Animator also drives ${quote(rival)}, and the last to update wins. Dispose of one, or give each its own copy of the model, and of any material that is animated.`,
+    );
+  }
+
+  /** Puts back all that has been written, and lets go of the model. */
   release(): void {
     this.write({ values: this.rest, weights: new Float64Array(this.channels.length) });
+    if (this.claim.live) for (const target of this.targets) if (target) releaseRest(target.binding.node);
+    this.claim.live = false;
+  }
+
+  private hold(target: Target): Target {
+    const { binding, channel, buffer, accessor } = target;
+    const values = holdRest(binding.node, binding.property, buffer.slice());
+    for (let i = 0; i < channel.size; i++) {
+      this.rest[channel.offset + i] =
+        channel.kind === 'choice' ? choiceIndex(channel.choices, values[i]) : Number(values[i] ?? 0);
+    }
+    const holder = accessor?.targetObject ?? binding.node;
+    const held = claims.get(holder) ?? {};
+    const earlier = held[binding.property];
+    if (earlier?.live && earlier !== this.claim) earlier.rival ??= channel.name;
+    held[binding.property] = this.claim;
+    claims.set(holder, held);
+    return target;
   }
 
   /** Reads every rotation in one tight loop, where the cache misses overlap. In `write` each would be waited for in turn. */

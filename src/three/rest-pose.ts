@@ -1,4 +1,4 @@
-import { type Object3D, Quaternion, Vector3 } from 'three';
+import { type Object3D, PropertyBinding, Quaternion, Vector3 } from 'three';
 
 /**
  * While Animators pose a node, what it held before lies under this key of its `userData`. three.js copies `userData`
@@ -38,16 +38,16 @@ export function releaseRest(node: Object3D): void {
   if (left === 0) delete node.userData[KEY];
 }
 
-/** Puts the transforms of a copy of a posed model back at rest. The copy must have no Animator yet. */
-export function returnToRest(copy: Object3D): void {
-  copy.traverse((node) => {
-    if (!node.userData[KEY]) return;
-    const { position, quaternion, scale } = restOf(node);
-    node.position.copy(position);
-    node.quaternion.copy(quaternion);
-    node.scale.copy(scale);
-    // What else was posed, such as a morph target, is left for the copy's own Animator to find.
-    for (const property of ['position', 'quaternion', 'scale']) delete node.userData[KEY][property];
-    if (Object.keys(node.userData[KEY]).length === 0) delete node.userData[KEY];
+/** Puts all that Animators have posed in a model, or in the one that it was copied from, back at rest. */
+export function returnToRest(model: Object3D): void {
+  model.traverse((node) => {
+    const values: RestValues | undefined = node.userData[KEY];
+    if (!values) return;
+    for (const [property, value] of Object.entries(values)) {
+      (
+        new PropertyBinding(node, `.${property}`) as unknown as { setValue(from: unknown[], at: number): void }
+      ).setValue(value, 0);
+    }
+    if (!holders.get(node)) delete node.userData[KEY];
   });
 }

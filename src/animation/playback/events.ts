@@ -32,15 +32,25 @@ export interface AnimatorStateEvent<StateName extends string = string> extends E
   readonly name: StateName;
 }
 
+/** A fade has run its whole length, and `state` now plays alone. One that is interrupted or cut short has no such event. */
+export interface AnimatorFadeEvent<StateName extends string = string> extends EventSource<StateName> {
+  readonly type: 'fadeEnd';
+  /** The same as `state`. */
+  readonly name: StateName;
+  /** The state that has faded out. */
+  readonly from: StateName;
+}
+
 /** The event that listeners of each type are given. */
 export interface AnimatorEventMap<StateName extends string = string> {
   event: AnimatorClipEvent<StateName>;
   enter: AnimatorStateEvent<StateName>;
   exit: AnimatorStateEvent<StateName>;
+  fadeEnd: AnimatorFadeEvent<StateName>;
 }
 
 /** Any of them. */
-export type AnimatorEvent = AnimatorClipEvent | AnimatorStateEvent;
+export type AnimatorEvent = AnimatorEventMap[keyof AnimatorEventMap];
 
 /** Takes the events found in a stretch, each with how far along it lies, from 0 to 1. */
 export interface EventFinder {
@@ -89,6 +99,7 @@ export class Announcer {
     ['event', []],
     ['enter', []],
     ['exit', []],
+    ['fadeEnd', []],
   ]);
 
   /** Calls the listeners in order of time. If any throw, the rest still run, and the first error comes out after. */

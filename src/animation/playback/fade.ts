@@ -13,6 +13,9 @@ const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
   destinationThenSource: { any: 0, destination: 1, source: 2 },
 };
 
+/** How long a fade takes, and what may interrupt it. */
+export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'>;
+
 /** A layer's running fade, if `active`. */
 export class Fade {
   active = false;
@@ -30,6 +33,18 @@ export class Fade {
 
   constructor() {
     this.end();
+  }
+
+  /** Starts it over. */
+  begin({ duration, interruption, ordered, list, rank }: FadeTerms, frozen: boolean): void {
+    this.active = true;
+    this.frozen = frozen;
+    this.elapsed = this.progress = 0;
+    this.duration = duration;
+    this.interruption = interruption;
+    this.ordered = ordered;
+    this.list = list;
+    this.rank = rank;
   }
 
   end(): void {

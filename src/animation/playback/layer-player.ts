@@ -1,14 +1,13 @@
 import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
 import { SAME_INSTANT } from '../../runtime/time/clock.js';
-import type { Pose } from '../pose/pose.js';
 import type { Announcer } from './events.js';
-import { Fade, type Origin } from './fade.js';
+import { Fade, type FadeTerms, type Origin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters } from './parameters.js';
 import { Playhead, SAME_POINT } from './playhead.js';
-import type { LayerOutput } from './playing-layer.js';
+import type { LayerClock, PlayingLayer } from './playing-layer.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;
@@ -16,7 +15,7 @@ const MOST_ROUTES = 200;
 const FASTEST = 1e6;
 
 /** How the state that the machine is about to enter begins. */
-interface Arrival extends Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> {
+interface Arrival extends FadeTerms {
   readonly time: number;
   /** It belongs to the state that is fading out, which therefore stays the source. */
   readonly fromSource: boolean;
@@ -39,7 +38,7 @@ export type Hindrance = Test | 'fade' | 'exitTime';
  * Runs one layer's XState machine and keeps its time. The machine decides which state is current; this answers its
  * guards, and splits each update at exit times and at the ends of fades, so that the step size changes nothing.
  */
-export class LayerPlayer implements LayerOwner {
+export class LayerPlayer implements LayerOwner, LayerClock {
   readonly runner: LayerRunner;
   current = new Playhead();
   /** The state being left, while a fade runs. */
@@ -72,12 +71,11 @@ export class LayerPlayer implements LayerOwner {
   constructor(
     readonly chart: StateGraph,
     /** Its own layer's first, then those synced to it. */
-    readonly outputs: readonly LayerOutput[],
+    readonly layers: readonly PlayingLayer[],
     readonly parameters: Parameters,
     private readonly announcer: Announcer,
-    private readonly spare: Pose,
   ) {
-    for (const output of outputs) output.player = this;
+    for (const layer of layers) layer.clock = this;
     this.elapsed = this.unpolled = 0;
     this.runner = new LayerRunner(chart, this);
   }
@@ -100,7 +98,7 @@ export class LayerPlayer implements LayerOwner {
   /** Plays `deltaTime` seconds, taking the transitions that fall due on the way. */
   advance(deltaTime: number): void {
     if (!this.current.state) return;
-    const { fade, outputs } = this;
+    const { fade, layers } = this;
     const values = this.parameters.posed;
     for (let stops = 0, last = false; !last; stops++) {
       const left = deltaTime - this.elapsed;
@@ -120,13 +118,15 @@ export class LayerPlayer implements LayerOwner {
 
       this.current.advance(this, values);
       if (fade.active) this.source.advance(this, values);
-      for (let i = 0; i < outputs.length; i++) outputs[i].follow();
+      for (let i = 0; i < layers.length; i++) layers[i].follow();
       this.elapsed += this.span;
       this.unpolled += this.span;
       this.moved = this.span > 0;
       const faded = fadeLeft - this.span <= SAME_INSTANT;
-      if (faded) fade.end();
-      else if (fade.active) {
+      if (faded) {
+        fade.end();
+        this.tell('fadeEnd', this.current.state);
+      } else if (fade.active) {
         fade.elapsed += this.span;
         fade.progress = fade.elapsed / fade.duration;
       }
@@ -187,16 +187,9 @@ export class LayerPlayer implements LayerOwner {
       for (const test of link.tests) if (test.trigger) this.used.push(test.parameter);
     }
     if (arrival.duration > SAME_INSTANT) {
-      if (fade.active) for (const output of this.outputs) output.freeze(this.spare);
+      if (fade.active) for (const layer of this.layers) layer.freezer?.freeze();
       if (!arrival.fromSource) [this.source, this.current] = [this.current, this.source];
-      fade.frozen = fade.active;
-      fade.active = true;
-      fade.elapsed = fade.progress = 0;
-      fade.duration = arrival.duration;
-      fade.interruption = arrival.interruption;
-      fade.ordered = arrival.ordered;
-      fade.list = arrival.list;
-      fade.rank = arrival.rank;
+      fade.begin(arrival, fade.active);
     } else {
       fade.end();
     }
@@ -223,17 +216,19 @@ export class LayerPlayer implements LayerOwner {
     this.tell('enter', this.announced);
   }
 
-  private tell(type: 'enter' | 'exit', { name, path, tag }: GraphState): void {
-    const { elapsed } = this;
-    this.announcer.queue.push({ type, name, state: name, path, tag, layer: this.outputs[0].layer.index, elapsed });
+  private tell(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
+    const event = { name, state: name, path, tag, layer: this.layers[0].layer.index, elapsed: this.elapsed };
+    this.announcer.queue.push(
+      type === 'fadeEnd' ? { type, ...event, from: this.source.state.name } : { type, ...event },
+    );
   }
 
   /** Sets `length` to the seconds that a pass of a state takes at speed 1. */
   private measure(state: GraphState, values: Float64Array): void {
-    const { outputs } = this;
+    const { layers } = this;
     this.length = 0;
-    for (let i = 0; i < outputs.length; i++) {
-      const { mixes, weight, layer } = outputs[i];
+    for (let i = 0; i < layers.length; i++) {
+      const { mixes, weight, layer } = layers[i];
       if (i > 0 && !layer.definition.sync?.timing) continue;
       const mix = mixes[state.index];
       mix.weigh(values);

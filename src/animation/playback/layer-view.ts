@@ -2,9 +2,9 @@ import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { GraphNode } from '../../controller/graph.js';
 import type { LayerPlayer } from './layer-player.js';
 import type { AnimatorLayerHandle, LayerView, Obstacle } from './layer-view-types.js';
-import type { LayerStack } from './playback.js';
+import type { Playback } from './playback.js';
 import { SAME_POINT } from './playhead.js';
-import type { LayerOutput } from './playing-layer.js';
+import type { PlayingLayer } from './playing-layer.js';
 
 /** Seconds that a fade asked for from an inspector takes. */
 const REQUEST_FADE = 0.2;
@@ -25,17 +25,17 @@ export function fadeOf({ fade, source }: LayerPlayer): { from: string; progress:
 
 /** Opens a layer to inspectors. From now on its guards note why they fail. */
 export function layerHandle(
-  stack: LayerStack,
-  output: LayerOutput,
+  playback: Playback,
+  playing: PlayingLayer,
   fadeTo: (node: GraphNode, seconds: number) => void,
 ): AnimatorLayerHandle {
-  const { player } = output;
+  const player = playback.playerOf(playing);
   const { links } = player.chart;
   player.hindrances ??= { causes: links.map(() => undefined), times: new Float64Array(links.length) };
   const { causes, times } = player.hindrances;
   const view: LayerView = {
     get weight() {
-      return output.weight;
+      return playing.weight;
     },
     get normalizedTime() {
       return normalizedTimeOf(player);
@@ -44,11 +44,13 @@ export function layerHandle(
       return fadeOf(player);
     },
     get clips() {
-      return output.clips();
+      const weights = new Map<string, number>();
+      playing.eachPlay({ read: ({ take: { name }, weight }) => weights.set(name, (weights.get(name) ?? 0) + weight) });
+      return [...weights].map(([name, weight]) => ({ name, weight }));
     },
     get parameters() {
-      return stack.graph.parameters.map(({ name, type }, index) => {
-        const value = stack.parameters.values[index];
+      return playback.graph.parameters.map(({ name, type }, index) => {
+        const value = playback.parameters.values[index];
         return { name, type, value: type === 'float' || type === 'int' ? value : value !== 0 };
       });
     },
@@ -64,5 +66,5 @@ export function layerHandle(
       if (node) fadeTo(node, REQUEST_FADE);
     },
   };
-  return { name: output.layer.definition.name, runner: player.runner.inspected, view };
+  return { name: playing.layer.definition.name, runner: player.runner.inspected, view };
 }

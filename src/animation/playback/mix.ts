@@ -1,21 +1,21 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { GraphMotion } from '../../controller/graph.js';
-import type { ClipTrack } from '../pose/clip-track.js';
 import { blendWeights } from './blend-weights.js';
 
-/** An AnimationClip, ready to sample. */
-export interface Clip {
+/** A clip as a motion plays it: whole or a range, mirrored or not. Playback needs only its length. */
+export interface Take {
+  /** What whoever samples it knows it by. */
+  readonly index: number;
   readonly name: string;
   readonly duration: number;
-  readonly tracks: readonly ClipTrack[];
-  /** Its tracks already hold changes rather than poses, as after `AnimationUtils.makeClipAdditive`. */
-  readonly relative: boolean;
 }
 
 /** A motion, or one of its descendants in a blend tree. */
 export class Part {
   /** Its share of the whole motion, as last weighed. */
   weight = 0.5;
+  /** Whether its events fire, as last weighed. */
+  heard = true;
   /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
   readonly length: number;
   /** In order of `at`. */
@@ -25,9 +25,11 @@ export class Part {
 
   constructor(
     readonly motion: GraphMotion,
-    readonly clip: Clip | undefined,
+    readonly take: Take | undefined,
+    /** What it plays while its state's mirror parameter is true. */
+    readonly flipped: Take | undefined,
   ) {
-    const length = clip ? clip.duration / Math.abs(motion.timeScale) : 0;
+    const length = take ? take.duration / Math.abs(motion.timeScale) : 0;
     this.length = length < 1e12 ? length : 0;
     this.events = motion.events.toSorted((a, b) => a.at - b.at);
     this.shares = new Float64Array(motion.tree?.children.length ?? 0);
@@ -42,9 +44,10 @@ export class Mix {
   /** Seconds a pass at speed 1, as last weighed. */
   length = 0.5;
 
-  constructor(motion: GraphMotion, clips: ReadonlyMap<string, Clip>) {
+  constructor(motion: GraphMotion, takeOf: (motion: GraphMotion, mirror: boolean) => Take, flips: boolean) {
     const add = (each: GraphMotion): Part => {
-      const part = new Part(each, each.clip === undefined ? undefined : clips.get(each.clip));
+      const take = each.clip === undefined ? undefined : takeOf(each, each.mirror);
+      const part = new Part(each, take, take && flips ? takeOf(each, !each.mirror) : take);
       this.parts.push(part);
       for (const child of each.tree?.children ?? []) part.children.push(add(child));
       return part;
@@ -63,11 +66,16 @@ export class Mix {
     let timed = 0;
     let seconds = 0;
     for (let i = 0; i < parts.length; i++) {
-      const { motion, weight, children, shares, length } = parts[i];
+      const { motion, weight, children, shares, length, heard } = parts[i];
       if (motion.tree && children.length > 0) {
         if (weight > 0) blendWeights(motion.tree, values, shares);
-        for (let j = 0; j < children.length; j++)
+        let heaviest = 0;
+        for (let j = 0; j < children.length; j++) {
           children[j].weight = weight > 0 ? Math.min(weight * shares[j], 1e9) : 0;
+          children[j].heard = heard && !motion.tree.heaviest;
+          if (shares[j] > shares[heaviest]) heaviest = j;
+        }
+        children[heaviest].heard = heard;
       } else {
         total += weight;
         if (length > 0) timed += weight;

@@ -25,17 +25,25 @@ export class Parameters {
   private readonly buffered: number[] = [];
 
   constructor(private readonly graph: Graph) {
-    this.values = Float64Array.from(graph.parameters, (parameter) => Number(parameter.default ?? 0));
-    this.targets = this.values.slice();
-    this.posed = this.values.slice();
-    this.seconds = new Float64Array(this.values.length);
+    const { length } = graph.parameters;
+    this.values = new Float64Array(length);
+    this.targets = new Float64Array(length);
+    this.posed = new Float64Array(length);
+    this.seconds = new Float64Array(length);
     graph.parameters.forEach((parameter, index) => {
       if (parameter.type === 'float') this.floats.push(index);
-      if (parameter.type !== 'trigger' || parameter.buffer === undefined) return;
-      this.buffered.push(index);
-      this.seconds[index] = parameter.buffer;
+      if (parameter.type === 'trigger' && parameter.buffer !== undefined) this.buffered.push(index);
+      this.reset(index);
     });
-    this.pose();
+  }
+
+  /** Puts a parameter back to its default. */
+  reset(index: number): void {
+    const parameter = this.graph.parameters[index];
+    const value = Number(parameter.default ?? 0);
+    this.values[index] = this.targets[index] = value;
+    this.posed[index] = Math.max(-LARGEST, Math.min(LARGEST, value));
+    this.seconds[index] = parameter.type === 'trigger' ? (parameter.buffer ?? 0) : 0;
   }
 
   /** The index of a parameter that must exist and have this type. */

@@ -1,84 +1,87 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { GraphLayer } from '../../controller/graph.js';
-import type { ClipSet } from '../pose/clip-set.js';
-import { Pose } from '../pose/pose.js';
-import { type RootMotion, Travel } from '../pose/root-motion.js';
-import { type Announcer, type EventFinder, findEvents } from './events.js';
-import type { LayerPlayer } from './layer-player.js';
-import type { Mix, Part } from './mix.js';
+import type { Announcer, EventFinder } from './events.js';
+import { findEvents } from './events.js';
+import type { Fade } from './fade.js';
+import type { Mix, Part, Take } from './mix.js';
+import type { Parameters } from './parameters.js';
 import { type Playhead, SAME_POINT, Stretch } from './playhead.js';
 
-const stretch = new Stretch();
-const segment = new Travel();
+/** What a layer reads of the player that it follows. */
+export interface LayerClock {
+  readonly current: Playhead;
+  /** The state being left, while a fade runs. */
+  readonly source: Playhead;
+  readonly fade: Fade;
+  readonly parameters: Parameters;
+  /** Seconds of this update already played, and the seconds being played now. */
+  readonly elapsed: number;
+  readonly span: number;
+}
 
-/** What one layer makes of a player's playheads: a pose, clip events and root motion. Synced layers share a player. */
-export class LayerOutput implements EventFinder {
+/** One clip as it plays now. There is one instance, so read it at once. */
+export class Play {
+  take = undefined as unknown as Take;
+  /** Seconds into the take. Only `eachPlay` sets it. */
+  time = 0.5;
+  /** Within its layer. */
   weight = 0.5;
-  /** What an interrupted fade showed at that instant, which the next fade starts from. */
-  frozen: Pose | undefined = undefined;
-  /** Root motion in this update, and the share of the update in which this layer owned it. */
-  readonly travel = new Travel();
-  travelSeconds = 0.5;
-  readonly additive: boolean;
-  readonly mixes: readonly Mix[];
-  player = undefined as unknown as LayerPlayer;
-  private readonly rootMotion: RootMotion | undefined;
+  loop = false;
+  readonly stretch = new Stretch();
+}
+
+/** Is told which clips a layer plays, when and how strongly. */
+export interface PlayReader {
+  read(play: Play): void;
+}
+
+/** Is told what each clip passes over in a span of time, and then that the span has ended. */
+export interface SpanReader extends PlayReader {
+  endSpan(): void;
+}
+
+const play = new Play();
+
+/** What one layer makes of a player's playheads: weighted clips and their events. Synced layers share a player. */
+export class PlayingLayer implements EventFinder {
+  weight = 0.5;
+  clock = undefined as unknown as LayerClock;
+  /** Whatever poses the layer must keep its present pose when a fade is interrupted: the next fade starts from there. */
+  freezer: { freeze(): void } | undefined = undefined;
+  spanReader: SpanReader | undefined = undefined;
   /** What `found` is being called about. */
   private head = undefined as unknown as Playhead;
   private part = undefined as unknown as Part;
 
   constructor(
     readonly layer: GraphLayer,
-    private readonly clipSet: ClipSet,
-    private readonly mask: Uint8Array,
+    /** By state. */
+    readonly mixes: readonly Mix[],
     private readonly announcer: Announcer,
-    rootMotion: RootMotion | undefined,
   ) {
     this.weight = layer.index === 0 ? 1 : (layer.definition.weight ?? 1);
-    this.additive = layer.definition.blending === 'additive';
-    this.mixes = clipSet.mixes[layer.index];
-    this.rootMotion = !this.additive && rootMotion && mask[rootMotion.channel.index] ? rootMotion : undefined;
   }
 
-  /** Makes `pose` this layer's. */
-  sample(pose: Pose): void {
-    const { current, source, fade } = this.player;
-    pose.weights.fill(0);
+  /** Reports the clips that make up the layer's pose now. A frozen pose has the weight that the fade leaves over. */
+  eachPlay(reader: PlayReader): void {
+    const { current, source, fade } = this.clock;
     if (!current.state) return;
-    if (fade.active && fade.frozen && this.frozen) {
-      pose.weight = 1 - fade.progress;
-      pose.addPose(this.frozen);
-    } else if (fade.active && !fade.frozen) {
-      this.add(pose, source);
-    }
-    this.add(pose, current);
-  }
-
-  /** Keeps the present pose. `spare` is used on the way, as the old frozen pose is part of the new. */
-  freeze(spare: Pose): void {
-    this.sample(spare);
-    this.frozen ??= new Pose(this.clipSet);
-    this.frozen.values.set(spare.values);
-    this.frozen.weights.set(spare.weights);
+    if (fade.active && !fade.frozen) this.report(source, reader);
+    this.report(current, reader);
   }
 
   /** Takes note of what the playheads have just passed over. */
   follow(): void {
     if (this.weight === 0) return;
-    const { current, source, fade } = this.player;
-    if (this.rootMotion) segment.clear();
+    const { current, source, fade } = this.clock;
     if (fade.active && !fade.frozen) this.pass(source);
     this.pass(current);
-    if (!this.rootMotion) return;
-    // A frozen pose stands still, but it hides the travel of the layers below as it hides their pose.
-    const held = fade.active && fade.frozen ? (this.frozen?.weights[this.rootMotion.channel.index] ?? 0) : 0;
-    this.travelSeconds += held * (1 - this.progressAt(0.5)) * this.player.span;
-    this.travel.append(segment);
+    this.spanReader?.endSpan();
   }
 
   found({ name, argument }: ClipEvent, along: number): void {
-    const { player, head } = this;
-    const leaving = head !== player.current;
+    const { clock, head } = this;
+    const leaving = head !== clock.current;
     const progress = this.progressAt(along);
     this.announcer.queue.push({
       type: 'event',
@@ -90,66 +93,58 @@ export class LayerOutput implements EventFinder {
       state: head.state.name,
       path: head.state.path,
       tag: head.state.tag,
-      elapsed: player.elapsed + along * player.span,
+      elapsed: clock.elapsed + along * clock.span,
     });
   }
 
-  /** The clips in the pose, with their weights within this layer. */
-  clips(): { name: string; weight: number }[] {
-    const { current, source, fade, parameters } = this.player;
-    const weights = new Map<string, number>();
-    for (const head of fade.active && !fade.frozen ? [source, current] : [current]) {
-      const mix = head.state && this.mixes[head.state.index];
-      mix?.weigh(parameters.posed);
-      const share = head === current ? fade.progress : 1 - fade.progress;
-      for (const { clip, weight } of mix?.parts ?? []) {
-        if (clip && weight > 0) weights.set(clip.name, (weights.get(clip.name) ?? 0) + weight * share);
-      }
-    }
-    return [...weights].map(([name, weight]) => ({ name, weight }));
-  }
-
   /** The fade's progress at a point along the span that is being played. */
-  private progressAt(along: number): number {
-    const { fade, span } = this.player;
+  progressAt(along: number): number {
+    const { fade, span } = this.clock;
     return fade.active ? Math.min(1, (fade.elapsed + along * span) / fade.duration) : 1;
   }
 
-  private add(pose: Pose, head: Playhead): void {
-    const { fade, current, parameters } = this.player;
+  /** Points `play` at a part, and says whether it has a clip. */
+  private aim(head: Playhead, part: Part): boolean {
+    const { posed } = this.clock.parameters;
+    const { mirrorParameter } = head.state;
+    play.take = (mirrorParameter >= 0 && posed[mirrorParameter] !== 0 ? part.flipped : part.take) as Take;
+    play.loop = part.motion.loop;
+    play.stretch.measure(head, part.motion, posed);
+    return play.take !== undefined;
+  }
+
+  private report(head: Playhead, reader: PlayReader): void {
+    const { fade, current, parameters } = this.clock;
+    const { stretch } = play;
     const mix = this.mixes[head.state.index];
     mix.weigh(parameters.posed);
     for (let i = 0; i < mix.parts.length; i++) {
-      const { clip, motion, weight } = mix.parts[i];
-      pose.weight = weight * (head === current ? fade.progress : 1 - fade.progress);
-      if (!clip || pose.weight === 0) continue;
-      stretch.measure(head, motion, parameters.posed);
+      const part = mix.parts[i];
+      play.weight = part.weight * (head === current ? fade.progress : 1 - fade.progress);
+      if (!part.take || play.weight === 0) continue;
+      this.aim(head, part);
       let phase = stretch.to;
-      if (motion.loop) phase -= stretch.backward ? Math.ceil(phase - SAME_POINT) - 1 : Math.floor(phase + SAME_POINT);
-      pose.cursor.time = Math.max(0, Math.min(1, phase)) * clip.duration;
-      pose.addClip(clip, this.mask, this.additive, this.rootMotion);
+      if (play.loop) phase -= stretch.backward ? Math.ceil(phase - SAME_POINT) - 1 : Math.floor(phase + SAME_POINT);
+      play.time = Math.max(0, Math.min(1, phase)) * play.take.duration;
+      reader.read(play);
     }
   }
 
   private pass(head: Playhead): void {
-    const { parameters, current, span } = this.player;
+    const { parameters, current } = this.clock;
     const mix = this.mixes[head.state.index];
-    if (!mix.hasEvents && !this.rootMotion) return;
+    if (!mix.hasEvents && !this.spanReader) return;
     mix.weigh(parameters.posed);
     this.head = head;
     for (let i = 0; i < mix.parts.length; i++) {
       const part = mix.parts[i];
       if (part.weight === 0) continue;
-      const { motion, events, clip } = part;
       this.part = part;
-      stretch.measure(head, motion, parameters.posed);
-      if (events.length > 0) findEvents(events, stretch, motion.loop, head.lastStage, this);
-      const travel = clip && this.rootMotion?.over(clip, stretch, motion.loop);
-      if (!travel) continue;
-      const weight = part.weight * (head === current ? this.progressAt(0.5) : 1 - this.progressAt(0.5));
-      segment.step.addScaledVector(travel.step, weight);
-      segment.turn += travel.turn * weight;
-      this.travelSeconds += weight * span;
+      const plays = this.aim(head, part);
+      if (part.events.length > 0 && part.heard) findEvents(part.events, play.stretch, play.loop, head.lastStage, this);
+      if (!plays || !this.spanReader) continue;
+      play.weight = part.weight * (head === current ? this.progressAt(0.5) : 1 - this.progressAt(0.5));
+      this.spanReader.read(play);
     }
   }
 }

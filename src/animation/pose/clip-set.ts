@@ -1,53 +1,111 @@
 import { AdditiveAnimationBlendMode, type AnimationClip, type KeyframeTrack } from 'three';
-import type { Graph } from '../../controller/graph.js';
-import { suggest } from '../../controller/suggestion.js';
-import { FramechartError, quote } from '../../runtime/errors.js';
-import { type Clip, Mix } from '../playback/mix.js';
+import type { Graph, GraphMotion } from '../../controller/graph.js';
+import { quote } from '../../runtime/errors.js';
+import { Mix, type Take } from '../playback/mix.js';
 import { type Channel, ClipTrack, sampleSize } from './clip-track.js';
+
+/** An AnimationClip or a range of one, ready to sample. */
+export interface Clip extends Take {
+  /** Where in its tracks it starts. */
+  readonly start: number;
+  readonly tracks: readonly ClipTrack[];
+  /** Its tracks already hold changes rather than poses, as after `AnimationUtils.makeClipAdditive`. */
+  readonly relative: boolean;
+}
+
+/** What a ClipSet needs to know of a model. */
+export interface TrackFit {
+  /** Equal for models that the same ClipSet will do for. */
+  readonly key: string;
+  /** One name for all the tracks that drive the same property, so that they mix. */
+  channelName(trackName: string): string;
+  /** The track that does the same on the body's other side. */
+  flip(track: KeyframeTrack, relative: boolean): KeyframeTrack;
+}
+
+/** A range may pass its clip's end by this many seconds, as ranges that were counted in frames do. */
+const SLACK = 0.05;
 
 function kindOf({ ValueTypeName: type }: KeyframeTrack): Channel['kind'] {
   if (type === 'quaternion') return type;
   return type === 'bool' || type === 'string' ? 'choice' : 'number';
 }
 
-/** A controller joined to its clips. It knows no model, so every animator with both shares it. */
+function isSound(track: KeyframeTrack): boolean {
+  const { times, values } = track;
+  if (!times.every((time, i) => time >= (times[i - 1] ?? -1e30)) || !Number.isInteger(track.getValueSize()))
+    return false;
+  return kindOf(track) === 'choice' || values.every(Number.isFinite);
+}
+
+/** A controller joined to its clips. It holds no model, so every character with both shares it. */
 export class ClipSet {
   readonly channels: Channel[] = [];
   /** The numbers in one pose. */
   size = 0;
+  /** By `index`. */
+  readonly clips: Clip[] = [];
   /** By layer, then by state. */
   readonly mixes: readonly (readonly Mix[])[];
-  private readonly byKey = new Map<string, Channel>();
+  /** By the name of any track that drives them. Namesakes differ in kind or size. */
+  readonly channelsByTrack = new Map<string, Channel[]>();
+  /** What is wrong with the clips, or with the way that the controller uses them. */
+  readonly warnings = new Set<string>();
 
-  constructor(
-    graph: Graph,
-    sources: readonly AnimationClip[],
-    /** All that it was made from, to tell when the clips have been edited since. */
-    readonly ingredients: readonly unknown[],
-  ) {
-    const clips = new Map(sources.map((clip) => [clip.name, this.read(clip)]));
-    this.mixes = graph.layers.map((layer) => layer.motions.map((motion) => new Mix(motion, clips)));
+  constructor(graph: Graph, sources: ReadonlyMap<string, AnimationClip>, fit: TrackFit) {
+    const made = new Map<string, Clip>();
+    this.mixes = graph.layers.map(({ motions, chart, definition }) => {
+      const takeOf = ({ clip: name, range }: GraphMotion, mirror: boolean): Clip => {
+        const key = `${range} ${mirror} ${name}`;
+        const clip =
+          made.get(key) ?? this.read(name as string, sources.get(name as string) as AnimationClip, range, mirror, fit);
+        made.set(key, clip);
+        if (clip.relative && definition.blending !== 'additive') {
+          this.warnings.add(
+            `the clip ${quote(name)} is additive, and the layer ${quote(definition.name)} plays it as a whole pose. Give that layer "blending": "additive".`,
+          );
+        }
+        return clip;
+      };
+      return motions.map((motion, i) => new Mix(motion, takeOf, chart.states[i].mirrorParameter >= 0));
+    });
   }
 
-  private read({ name, duration, tracks, blendMode }: AnimationClip): Clip {
+  private read(name: string, source: AnimationClip, range: GraphMotion['range'], mirror: boolean, fit: TrackFit): Clip {
+    const warn = (problem: string): unknown => this.warnings.add(`the clip ${quote(name)} ${problem}`);
+    const length = source.duration > 0 && source.duration < Infinity ? source.duration : 0;
+    const [start, end] = (range ?? [0, length]).map((time) => Math.min(time, length));
+    if (range && range[1] > length + SLACK) {
+      warn(`lasts ${length.toFixed(2)} s, so the range [${range}] is cut short. A range is in seconds, not frames.`);
+    }
+    if (length === 0 && source.tracks.length === 0) warn('is empty, so nothing moves. Use another clip of its file.');
+    if (length === 0 && source.tracks.some(({ times }) => times[times.length - 1] > times[0])) {
+      warn(`has the duration ${source.duration}, so it stands still. Call its resetDuration().`);
+    }
+    const relative = source.blendMode === AdditiveAnimationBlendMode;
     // Of two tracks on one property, the later wins.
-    const byChannel = new Map(tracks.map((track) => [this.channelOf(track), track]));
-    return {
-      name,
-      duration: duration > 0 && duration < Infinity ? duration : 0,
-      tracks: [...byChannel].map(([channel, track]) => new ClipTrack(track, channel)),
-      relative: blendMode === AdditiveAnimationBlendMode,
-    };
+    const byChannel = new Map<Channel, KeyframeTrack>();
+    for (const original of source.tracks) {
+      if (!isSound(original))
+        warn(`has keys out of order, missing or not numbers in ${quote(original.name)}. Export it again.`);
+      const track = mirror ? fit.flip(original, relative) : original;
+      byChannel.set(this.channelOf(track, fit.channelName(track.name)), track);
+    }
+    const tracks = [...byChannel].map(([channel, track]) => new ClipTrack(track, channel, start));
+    const clip = { index: this.clips.length, name, start, duration: end - start, tracks, relative };
+    this.clips.push(clip);
+    return clip;
   }
 
-  private channelOf(track: KeyframeTrack): Channel {
+  private channelOf(track: KeyframeTrack, name: string): Channel {
     const size = sampleSize(track);
     const kind = kindOf(track);
-    const key = `${kind} ${size} ${track.name}`;
-    let channel = this.byKey.get(key);
+    const namesakes = this.channelsByTrack.get(name) ?? [];
+    this.channelsByTrack.set(name, namesakes).set(track.name, namesakes);
+    let channel = namesakes.find((each) => each.kind === kind && each.size === size);
     if (!channel) {
-      channel = { index: this.channels.length, name: track.name, kind, offset: this.size, size, choices: [] };
-      this.byKey.set(key, channel);
+      channel = { index: this.channels.length, name, kind, offset: this.size, size, choices: [] };
+      namesakes.push(channel);
       this.channels.push(channel);
       this.size += size;
     }
@@ -55,33 +113,29 @@ export class ClipSet {
   }
 }
 
-const made = new WeakMap<Graph, WeakMap<object, ClipSet>>();
+/** A ClipSet for each kind of model, and all that they were made from, to tell when the clips have been edited since. */
+interface Made {
+  readonly ingredients: readonly unknown[];
+  readonly byFit: Map<string, WeakRef<ClipSet>>;
+}
 
-/** Finds the clips that a controller names, and prepares them unless that has been done. */
-export function clipSetOf(graph: Graph, clips: readonly AnimationClip[]): ClipSet {
-  if (!Array.isArray(clips) || !clips.every((clip) => Array.isArray(clip?.tracks))) {
-    const problem = 'the clips must be an array of AnimationClips, such as gltf.animations.';
-    throw new FramechartError('BAD_ARGUMENT', `${graph.title}: ${problem}`);
-  }
-  const byName = new Map<string, AnimationClip>(clips.map((clip) => [clip.name, clip] as const).reverse());
-  const used = [...graph.clips].map(([name, place]) => {
-    const clip = byName.get(name);
-    if (clip) return clip;
-    const names = clips.map((each) => each.name);
-    throw new FramechartError('BAD_CONTROLLER', `${place}: there is no clip ${quote(name)}. ${suggest(name, names)}`);
-  });
+const made = new WeakMap<Graph, WeakMap<object, Made>>();
+
+/** Prepares the clips that a controller names, unless that has been done. */
+export function clipSetOf(graph: Graph, clips: ReadonlyMap<string, AnimationClip>, fit: TrackFit): ClipSet {
   const ingredients: unknown[] = [];
-  for (const clip of used) {
+  for (const clip of clips.values()) {
     ingredients.push(clip, clip.duration, clip.blendMode);
     for (const track of clip.tracks) ingredients.push(track.name, track.times, track.values, track.getInterpolation());
   }
-  const byClip = made.get(graph) ?? new WeakMap<object, ClipSet>();
-  made.set(graph, byClip);
-  const known = byClip.get(used[0] ?? graph);
-  if (known?.ingredients.length === ingredients.length && known.ingredients.every((it, i) => it === ingredients[i])) {
-    return known;
+  const byClip = made.get(graph) ?? new WeakMap<object, Made>();
+  const first = (ingredients[0] ?? graph) as object;
+  let known = byClip.get(first);
+  if (known?.ingredients.length !== ingredients.length || known.ingredients.some((it, i) => it !== ingredients[i])) {
+    known = { ingredients, byFit: new Map() };
+    made.set(graph, byClip.set(first, known));
   }
-  const clipSet = new ClipSet(graph, used, ingredients);
-  byClip.set(used[0] ?? graph, clipSet);
+  const clipSet = known.byFit.get(fit.key)?.deref() ?? new ClipSet(graph, clips, fit);
+  known.byFit.set(fit.key, new WeakRef(clipSet));
   return clipSet;
 }

@@ -60,7 +60,7 @@ export function sampleSize(track: KeyframeTrack): number {
 
 /** Reads one keyframe track at any time. It holds no position, so any number of states and animators share it. */
 export class ClipTrack {
-  /** The value at time 0, which additive layers and root motion measure from. */
+  /** The value where the clip's range starts, which additive layers and root motion measure from. */
   readonly first: Float64Array;
   private readonly times: Float32Array;
   private readonly values: Float32Array;
@@ -71,6 +71,7 @@ export class ClipTrack {
   constructor(
     track: KeyframeTrack,
     readonly channel: Channel,
+    startTime: number,
   ) {
     const interpolation = track.getInterpolation();
     const choice = channel.kind === 'choice';
@@ -83,7 +84,7 @@ export class ClipTrack {
     this.curve = straight ? undefined : (track as unknown as Interpolating).createInterpolant();
     this.first = new Float64Array(channel.size);
     const start = new Cursor();
-    start.time = 0;
+    start.time = startTime;
     this.sample(start, this.first, 0);
   }
 

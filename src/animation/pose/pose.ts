@@ -1,11 +1,10 @@
-import type { Clip } from '../playback/mix.js';
-import type { ClipSet } from './clip-set.js';
+import type { Clip, ClipSet } from './clip-set.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
 import { quaternionMix } from './quaternion-mix.js';
 
 /** Changes a sample before it joins a pose. */
 export interface SampleFilter {
-  strip(track: ClipTrack, values: Float64Array, at: number): void;
+  strip(clip: Clip, track: ClipTrack, moment: Cursor, values: Float64Array, at: number): void;
 }
 
 const turn = new Float64Array(4);
@@ -70,7 +69,7 @@ export class Pose {
       const at = alone ? channel.offset : 0;
       track.sample(cursor, out, at);
       if (additive && !clip.relative) subtractFirst(track, out, at);
-      if (filter) filter.strip(track, out, at);
+      if (filter) filter.strip(clip, track, cursor, out, at);
       weights[channel.index] += this.weight;
       if (alone) continue;
       quaternionMix.amount = this.weight / weights[channel.index];

@@ -1,23 +1,15 @@
-import { Matrix3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
-import { FramechartError, quote } from '../../runtime/errors.js';
-import type { Rig } from '../../three/model-output.js';
-import type { Clip } from '../playback/mix.js';
-import { MOST_PASSES, type Stretch } from '../playback/playhead.js';
+import { Quaternion, Vector3 } from 'three';
+import { MOST_PASSES } from '../playback/playhead.js';
+import type { Play, SpanReader } from '../playback/playing-layer.js';
+import type { Clip, ClipSet } from './clip-set.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
+import { Heading } from './heading.js';
 import type { SampleFilter } from './pose.js';
+import type { LayerPoser } from './poser.js';
+import type { RootSpace } from './root-space.js';
 
-/** Which of a node's movement is taken out of the pose and handed to the caller. */
-export interface RootMotionOptions {
-  /** The node that carries the character along, usually the root bone or the hips. */
-  node: string;
-  /** Also take movement along the model's Y axis. Default false: jumps and bobbing stay in the pose. */
-  vertical?: boolean;
-  /** Also take turning about the model's Y axis. Default false. */
-  turning?: boolean;
-}
-
-/** A movement in the model's own space: a step, then a turn about Y. */
-export class Travel {
+/** A movement in the model's own space: a step, then a turn about the vertical. */
+class Travel {
   readonly step = new Vector3();
   turn = 0.5;
 
@@ -27,14 +19,19 @@ export class Travel {
   }
 
   /** Goes on by `next`, which is measured from where this one ends. It changes `next`. */
-  append(next: Travel): void {
-    this.step.add(this.turn === 0 ? next.step : next.step.applyAxisAngle(UP, this.turn));
+  append(next: Travel, up: Vector3): void {
+    this.step.add(this.turn === 0 ? next.step : next.step.applyAxisAngle(up, this.turn));
     this.turn += next.turn;
   }
 }
 
-/** The model's Y axis. */
-export const UP: Vector3 = new Vector3(0, 1, 0);
+/** What one clip does with the node. */
+interface Path {
+  readonly clip: Clip;
+  readonly position: ClipTrack | undefined;
+  readonly anchor: Vector3 | undefined;
+  readonly heading: Heading | undefined;
+}
 
 const cursor = new Cursor();
 const sample = new Float64Array(4);
@@ -43,98 +40,171 @@ const rotation = new Quaternion();
 const other = new Quaternion();
 const [start, leg, whole] = [new Travel(), new Travel(), new Travel()];
 
-/** Splits one node's tracks into the travel that the caller applies, and the rest, which stays in the pose. */
+/** Headings by track and up axis. They hold a table each, so characters that share clips share them. */
+const headings = new WeakMap<ClipTrack, Map<string, Heading>>();
+
+/** One layer's travel in this update, and the seconds of it in which the layer owned the node. */
+class LayerTravel implements SpanReader {
+  readonly travel = new Travel();
+  seconds = 0.5;
+  private readonly span = new Travel();
+
+  constructor(
+    private readonly motion: RootMotion,
+    readonly poser: LayerPoser,
+  ) {
+    this.span.clear();
+  }
+
+  read(play: Play): void {
+    if (!this.motion.measure(play)) return;
+    this.span.step.addScaledVector(whole.step, play.weight);
+    this.span.turn += whole.turn * play.weight;
+    this.seconds += play.weight * this.poser.playing.clock.span;
+  }
+
+  endSpan(): void {
+    const { playing, frozen } = this.poser;
+    const { fade, span } = playing.clock;
+    // A frozen pose stands still, but it hides the travel of the layers below as it hides their pose.
+    const held = fade.active && fade.frozen ? (frozen?.weights[this.motion.channel.index] ?? 0) : 0;
+    this.seconds += held * (1 - playing.progressAt(0.5)) * span;
+    this.travel.append(this.span, this.motion.space.up);
+    this.span.clear();
+  }
+}
+
+/** The stage that splits one node's tracks into the travel that the game applies, and the rest, which stays in the pose. */
 export class RootMotion implements SampleFilter {
   /** The channel whose weight says how much of the travel a layer owns. */
   readonly channel: Channel;
-  private readonly position: Channel | undefined;
-  private readonly quaternion: Channel | undefined;
-  private readonly vertical: boolean;
-  /** Between the space of the node's parent and the model's: exporters often scale or tip the armature. */
-  private readonly toModel = new Matrix3();
-  private readonly toParent = new Matrix3();
-  private readonly up = new Vector3();
+  private readonly layers: LayerTravel[] = [];
+  /** By clip, as they come to be played. */
+  private paths: Path[] = [];
 
-  constructor(rig: Rig, options: string | RootMotionOptions, title: string) {
-    const { node: name, vertical = false, turning = false } = typeof options === 'string' ? { node: options } : options;
-    const place = `${title}, in the rootMotion option`;
-    const [node] = rig.nodesNamed(String(name), place);
-    this.position = rig.targets.find((target) => target.vector === node.position)?.channel;
-    this.quaternion = rig.targets.find((target) => turning && target.quaternion === node.quaternion)?.channel;
-    this.vertical = vertical;
-    const channel = this.position ?? this.quaternion;
-    if (!channel || node === rig.model) {
-      const problem = channel ? 'is the model itself, which you move' : "is moved by none of the controller's clips";
-      throw new FramechartError('BAD_ARGUMENT', `${place}: ${quote(name)} ${problem}. Name the bone that travels.`);
+  /** At least one of the two channels must be given. */
+  constructor(
+    private readonly clipSet: ClipSet,
+    readonly space: RootSpace,
+    private readonly position: Channel | undefined,
+    private readonly quaternion: Channel | undefined,
+    private readonly vertical: boolean,
+    layers: readonly LayerPoser[],
+  ) {
+    this.channel = (position ?? quaternion) as Channel;
+    for (const poser of layers) {
+      if (poser.additive || !poser.mask[this.channel.index]) continue;
+      const travel = new LayerTravel(this, poser);
+      poser.filter = this;
+      poser.playing.spanReader = travel;
+      this.layers.push(travel);
     }
-    this.channel = channel;
-    const matrix = new Matrix4();
-    for (let above: Object3D | null = node.parent; above && above !== rig.model; above = above.parent) {
-      matrix.premultiply(new Matrix4().compose(above.position, above.quaternion, above.scale));
-    }
-    this.toParent.copy(this.toModel.setFromMatrix4(matrix)).invert();
-    this.up.copy(UP).applyMatrix3(this.toParent).normalize();
   }
 
-  strip(track: ClipTrack, values: Float64Array, at: number): void {
+  /** See `RootSpace.orient`. */
+  orient(sceneUp: Vector3, forced: boolean): void {
+    this.space.orient(sceneUp, forced);
+    this.paths = [];
+  }
+
+  /** Forgets the last update's travel. */
+  clear(): void {
+    for (let i = 0; i < this.layers.length; i++) {
+      this.layers[i].travel.clear();
+      this.layers[i].seconds = 0;
+    }
+  }
+
+  /** Gives the travel of the last `seconds`. A layer replaces the travel below it to the degree that it replaces the pose. */
+  sum(seconds: number, step: Vector3, turning: Quaternion): void {
+    let turn = 0;
+    step.set(0, 0, 0);
+    for (let i = 0; i < this.layers.length; i++) {
+      const layer = this.layers[i];
+      const { weight } = layer.poser.playing;
+      const kept = seconds > 0 ? 1 - weight * Math.min(1, layer.seconds / seconds) : 1;
+      step.multiplyScalar(kept).addScaledVector(layer.travel.step, weight);
+      turn = turn * kept + layer.travel.turn * weight;
+    }
+    turning.setFromAxisAngle(this.space.up, turn);
+  }
+
+  strip(clip: Clip, track: ClipTrack, moment: Cursor, values: Float64Array, at: number): void {
     if (track.channel === this.position) {
-      this.displacement(track, values, at, vector).applyMatrix3(this.toParent);
-      values[at] -= vector.x;
-      values[at + 1] -= vector.y;
-      values[at + 2] -= vector.z;
+      const anchor = this.pathOf(clip).anchor as Vector3;
+      this.displacement(track, values, at, vector).applyMatrix3(this.space.toParent);
+      values[at] += anchor.x - track.first[0] - vector.x;
+      values[at + 1] += anchor.y - track.first[1] - vector.y;
+      values[at + 2] += anchor.z - track.first[2] - vector.z;
     } else if (track.channel === this.quaternion) {
-      const turn = this.turn(track, values, at);
-      rotation.setFromAxisAngle(this.up, -turn).multiply(other.fromArray(values, at));
+      const heading = this.pathOf(clip).heading as Heading;
+      heading.measure(moment);
+      rotation.setFromAxisAngle(this.space.upInParent, -heading.angle).multiply(other.fromArray(values, at));
       rotation.toArray(values, at);
     }
   }
 
-  /** The travel of a clip over a stretch, valid until the next call; undefined if the clip does not move the node. */
-  over(clip: Clip, { from, to }: Stretch, loop: boolean): Travel | undefined {
-    if (!this.locate(clip, 0, start)) return undefined;
+  /** Makes `whole` the travel of a clip over its stretch. False if the clip does not move the node. */
+  measure({ take, stretch: { from, to }, loop }: Play): boolean {
+    const path = this.pathOf(this.clipSet.clips[take.index]);
+    if (!path.position && !path.heading) return false;
+    const { up } = this.space;
     whole.clear();
     const direction = to < from ? -1 : 1;
     const first = loop ? Math.floor(from) : 0;
     const passes = loop ? Math.min(Math.abs(Math.floor(to) - first), MOST_PASSES) : 0;
     for (let i = 0; i <= passes; i++) {
       const pass = first + i * direction;
-      this.locate(clip, from - pass, start);
-      this.locate(clip, to - pass, leg);
+      cursor.time = path.clip.start + Math.max(0, Math.min(1, from - pass)) * take.duration;
+      this.locate(path, start);
+      cursor.time = path.clip.start + Math.max(0, Math.min(1, to - pass)) * take.duration;
+      this.locate(path, leg);
       leg.step.sub(start.step);
-      if (start.turn !== 0) leg.step.applyAxisAngle(UP, -start.turn);
+      if (start.turn !== 0) leg.step.applyAxisAngle(up, -start.turn);
       leg.turn -= start.turn;
-      leg.turn -= 2 * Math.PI * Math.round(leg.turn / (2 * Math.PI));
-      whole.append(leg);
+      whole.append(leg, up);
     }
-    return whole;
+    return true;
   }
 
-  /** Writes how far a clip has come since its first frame. */
-  private locate({ tracks, duration }: Clip, phase: number, out: Travel): boolean {
-    cursor.time = Math.max(0, Math.min(1, phase)) * duration;
-    cursor.times = undefined;
+  private pathOf(clip: Clip): Path {
+    this.paths[clip.index] ??= this.trace(clip);
+    return this.paths[clip.index];
+  }
+
+  private trace(clip: Clip): Path {
+    const position = clip.tracks.find((track) => track.channel === this.position);
+    const turning = clip.tracks.find((track) => track.channel === this.quaternion);
+    const anchor = position && this.space.anchor(position.first, this.vertical);
+    if (!turning) return { clip, position, anchor, heading: undefined };
+    const up = this.space.upInParent;
+    const key = up.toArray().join();
+    const known = headings.get(turning) ?? new Map<string, Heading>();
+    const heading = known.get(key) ?? new Heading(turning, clip.start, clip.duration, up.clone());
+    headings.set(turning, known.set(key, heading));
+    return { clip, position, anchor, heading };
+  }
+
+  /** Writes how far a clip has come between its first frame and the cursor. */
+  private locate({ position, heading }: Path, out: Travel): void {
     out.clear();
-    let moves = false;
-    for (let i = 0; i < tracks.length; i++) {
-      const track = tracks[i];
-      if (track.channel !== this.position && track.channel !== this.quaternion) continue;
-      track.sample(cursor, sample, 0);
-      if (track.channel === this.position) this.displacement(track, sample, 0, out.step);
-      else out.turn = this.turn(track, sample, 0);
-      moves = true;
-    }
-    return moves;
+    cursor.times = undefined;
+    position?.sample(cursor, sample, 0);
+    if (position) this.displacement(position, sample, 0, out.step);
+    heading?.measure(cursor);
+    if (heading) out.turn = heading.angle;
   }
 
   private displacement({ first }: ClipTrack, values: Float64Array, at: number, out: Vector3): Vector3 {
-    out.set(values[at] - first[0], values[at + 1] - first[1], values[at + 2] - first[2]).applyMatrix3(this.toModel);
-    if (!this.vertical) out.y = 0;
+    const { up, toModel } = this.space;
+    out.x = values[at] - first[0];
+    out.y = values[at + 1] - first[1];
+    out.z = values[at + 2] - first[2];
+    out.applyMatrix3(toModel);
+    if (this.vertical) return out;
+    if (up.x !== 0) out.x = 0;
+    else if (up.y !== 0) out.y = 0;
+    else out.z = 0;
     return out;
-  }
-
-  /** The twist about the up axis since the first frame. */
-  private turn({ first }: ClipTrack, values: Float64Array, at: number): number {
-    const { x, y, z, w } = rotation.fromArray(values, at).multiply(other.fromArray(first).conjugate());
-    return 2 * Math.atan2(x * this.up.x + y * this.up.y + z * this.up.z, w);
   }
 }

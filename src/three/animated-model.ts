@@ -1,0 +1,181 @@
+import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
+import { carryOver } from '../animation/carry-over.js';
+import { Announcer } from '../animation/playback/events.js';
+import type { Playback } from '../animation/playback/playback.js';
+import { Restoration } from '../animation/restore.js';
+import { type SavedAnimator, saveAnimator } from '../animation/save.js';
+import type { Controller } from '../controller/controller.js';
+import { graphOf } from '../controller/parse-controller.js';
+import { suggest } from '../controller/suggestion.js';
+import { FramechartError, quote } from '../runtime/errors.js';
+import { checkClips, controllerFor } from './clip-choice.js';
+import type { Constraint, ConstraintStage } from './constraint.js';
+import { ModelNodes } from './model-nodes.js';
+import { ModelOutput } from './model-output.js';
+import { returnToRest } from './rest-pose.js';
+import { fitRig, type Rig } from './rig.js';
+import { orientRootMotion, type RootMotionOptions } from './root-motion-option.js';
+import { warnOnce } from './warnings.js';
+
+/** Options of an `Animator`. */
+export interface AnimatorOptions {
+  /** Takes a node's travel out of the pose and reports it in `deltaPosition` and `deltaRotation`. */
+  rootMotion?: string | RootMotionOptions;
+  /** Is given each warning, such as of a track that finds no node. Default: `console.warn`, once for all animators. */
+  onWarning?: (message: string) => void;
+}
+
+const OPTIONS = ['rootMotion', 'onWarning'];
+
+/** One model under a controller: the order of work from playback to pose, behind the Animator's checks of its callers. */
+export class AnimatedModel {
+  readonly announcer = new Announcer();
+  readonly deltaPosition = new Vector3();
+  readonly deltaRotation = new Quaternion();
+  title = 'Animator';
+  controller = undefined as unknown as Controller;
+  playback = undefined as unknown as Playback;
+  constraints: ConstraintStage | undefined = undefined;
+  private rig = undefined as unknown as Rig;
+  private output = undefined as unknown as ModelOutput;
+  private clips: readonly AnimationClip[] = [];
+  private readonly rootMotion: RootMotionOptions | undefined;
+  private readonly onWarning: AnimatorOptions['onWarning'];
+  /** Games often stand a model up just after they make its Animator, so the first update looks again. */
+  private oriented = false;
+  /** Warnings wait until the model is in order, as a listener may throw. */
+  private readonly warnings: string[] = [];
+  private readonly warn = (problem: string): number => this.warnings.push(problem);
+
+  constructor(
+    private readonly model: Object3D,
+    clips: readonly AnimationClip[],
+    controller: unknown,
+    options: AnimatorOptions,
+  ) {
+    const { rootMotion, onWarning } = options;
+    this.rootMotion = (typeof rootMotion === 'string' && rootMotion ? { node: rootMotion } : rootMotion || undefined) as
+      | RootMotionOptions
+      | undefined;
+    this.onWarning = onWarning;
+    if (!model?.isObject3D) throw this.refusal(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
+    if (OPTIONS.some((name) => name in Object(controller))) {
+      throw this.refusal(
+        'its options stand where the controller goes. Write new Animator(model, clips, undefined, options).',
+      );
+    }
+    this.fit(controller, clips);
+    for (const name of Object.keys(options)) {
+      if (!OPTIONS.includes(name)) this.warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
+    }
+    this.pose();
+    this.tellWarnings();
+    this.announcer.flush();
+  }
+
+  /** Everything in an update but calling the listeners. */
+  step(deltaTime: number): void {
+    const { playback, rootMotion } = this.rig;
+    if (rootMotion && !this.oriented) orientRootMotion(rootMotion, this.model, this.rootMotion as RootMotionOptions);
+    this.oriented = true;
+    rootMotion?.clear();
+    playback.step(deltaTime);
+    this.pose();
+    rootMotion?.sum(deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
+    this.output.checkRival();
+    if (this.warnings.length > 0) this.tellWarnings();
+  }
+
+  nodeNamed(name: string): Object3D {
+    // What was attached after the model was looked over is found by looking again.
+    const [node] = typeof name === 'string' ? [...this.rig.nodes.named(name), this.model.getObjectByName(name)] : [];
+    if (node) return node;
+    throw this.refusal(new ModelNodes(this.model).missing(name));
+  }
+
+  addConstraint(constraint: Constraint): void {
+    const stage =
+      this.constraints ?? constraint.makeStage(this.rig.nodes, this.output, this.announcer.errors, this.title);
+    stage.add(constraint);
+    this.constraints = stage;
+  }
+
+  save(): SavedAnimator {
+    return saveAnimator(this.playback, this.rig.poser);
+  }
+
+  restore(saved: SavedAnimator): void {
+    const restoration = new Restoration(this.playback, this.rig.poser, saved, this.title);
+    restoration.apply();
+    this.clearTravel();
+    this.pose();
+    restoration.announce();
+  }
+
+  replace(controller: unknown, clips: readonly AnimationClip[] = this.clips): void {
+    const saved = this.save();
+    const earlier = this.playback;
+    this.fit(controller, clips);
+    const carried = carryOver(saved, this.playback.graph, this.rig.poser.clipSet, this.warn);
+    this.tellWarnings();
+    try {
+      this.restore(carried);
+    } finally {
+      earlier.stop();
+    }
+  }
+
+  /** Puts the model back as it was found. */
+  release(): void {
+    this.constraints?.release();
+    this.constraints = undefined;
+    this.output.release();
+    this.clearTravel();
+  }
+
+  /** Takes up a controller and clips. If they do not fit it throws, and nothing has changed. */
+  private fit(given: unknown, clips: readonly AnimationClip[]): void {
+    checkClips(this.title, clips);
+    const controller = given === undefined ? controllerFor(clips) : given;
+    const graph = graphOf(controller);
+    const warnings: string[] = [];
+    const rig = fitRig(graph, this.model, clips, this.rootMotion, this.announcer, (problem) => warnings.push(problem));
+    this.warnings.push(...warnings);
+    this.title = graph.title.replace('Controller', 'Animator');
+    this.controller = controller as Controller;
+    this.clips = clips.slice();
+    this.rig = rig;
+    this.playback = rig.playback;
+    this.constraints?.undo();
+    this.output?.release();
+    returnToRest(this.model);
+    this.output = new ModelOutput(rig.bindings, rig.poser.clipSet, this.warn);
+    if (this.constraints) this.constraints.next = this.output;
+  }
+
+  private pose(): void {
+    this.rig.poser.pose(this.constraints ?? this.output);
+  }
+
+  private clearTravel(): void {
+    if (!this.rootMotion) return;
+    this.deltaPosition.set(0, 0, 0);
+    this.deltaRotation.identity();
+  }
+
+  private tellWarnings(): void {
+    for (const problem of this.warnings.splice(0)) {
+      const message = `${this.title}: ${problem}`;
+      try {
+        if (this.onWarning) this.onWarning(message);
+        else warnOnce(this.clips[0] ?? this.playback.graph, message);
+      } catch (error) {
+        this.announcer.errors.push(error);
+      }
+    }
+  }
+
+  private refusal(problem: string): FramechartError {
+    return new FramechartError('BAD_ARGUMENT', `${this.title}: ${problem}`);
+  }
+}
