@@ -1,9 +1,13 @@
 // How long importController takes, and whether that grows in line with size. Run: npx tsx bench/unity.ts
 import { existsSync, readFileSync } from 'node:fs';
-import { importController } from '../src/unity/index.js';
+import { importClip, importController } from '../src/unity/index.js';
 import {
+  anim,
   asset,
   blendTree,
+  curve,
+  file,
+  key,
   machine,
   object,
   oneLayer,
@@ -109,6 +113,29 @@ console.table(
   })),
 );
 verdict(growth(rows[3]) < 1.5, 'ten times the size costs under 1.5 times as much per megabyte');
+
+/** Like a baked take: 60 bones, each with a rotation keyed 30 times a second. */
+function generateClip(seconds: number): string {
+  const m_RotationCurves = range(60).map((bone) =>
+    curve(
+      `Hips/Bone${bone}`,
+      range(30 * seconds + 1).map((frame) => {
+        const [sin, cos] = [Math.sin, Math.cos].map((of) => Math.fround(of(bone + frame / 30)));
+        const slope = [cos, 0, 0, -sin];
+        return key(frame / 30, [sin, 0, 0, cos], { inSlope: slope, outSlope: slope });
+      }),
+    ),
+  );
+  return file(anim('Take', seconds, { m_RotationCurves }));
+}
+
+const [short, long] = [2, 20].map((seconds) => {
+  const text = generateClip(seconds);
+  const ms = median(range(3).map(() => milliseconds(() => importClip(text))));
+  console.log(`An .anim of ${seconds} s, ${(text.length / 1e6).toFixed(1)} MB: ${ms.toFixed(0)} ms`);
+  return ms / text.length;
+});
+verdict(long < 1.5 * short, 'a clip ten times as long costs under 1.5 times as much per megabyte');
 
 const aliases = Object.fromEntries(
   range(30).map((at) => [`a${at}`, at ? `&a${at} [*a${at - 1}, *a${at - 1}]` : '&a0 [x]']),

@@ -67,7 +67,7 @@ describe('imports', () => {
     ['controller', ['runtime']],
     ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
-    ['unity', ['runtime', 'controller']],
+    ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
     ['cli', ['runtime', 'controller', 'unity', 'inspect']],
   ])('src/%s reaches into no folder but %j', (folder, below) => {

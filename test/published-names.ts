@@ -22,5 +22,8 @@ export const published = {
     types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
       XStateInspectOptions`,
   },
-  './unity': { values: 'importController', types: 'Controller FileContents ImportOptions ImportResult' },
+  './unity': {
+    values: 'importClip importController',
+    types: 'Controller FileContents ImportedClip ImportOptions ImportResult',
+  },
 };

@@ -7,6 +7,9 @@ const OPTIONS = {
   assets: { type: 'string' },
   clips: { type: 'string' },
   clip: { type: 'string', multiple: true },
+  cuts: { type: 'boolean' },
+  'frame-rate': { type: 'string' },
+  keyframes: { type: 'string' },
   json: { type: 'boolean' },
   format: { type: 'string', short: 'f' },
   theme: { type: 'string' },
@@ -18,9 +21,9 @@ const OPTIONS = {
 /** The options given, by their long names. */
 export type Options = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
 
-const UNITY = ['assets', 'clips', 'clip'];
+const UNITY = ['assets', 'clips', 'clip', 'cuts', 'frame-rate'];
 const COMMANDS = new Map([
-  ['import', [...UNITY, 'out', 'force']],
+  ['import', [...UNITY, 'out', 'force', 'keyframes']],
   ['check', [...UNITY, 'json', 'export']],
   ['graph', [...UNITY, 'out', 'force', 'format', 'theme', 'export']],
 ]);

@@ -48,12 +48,17 @@ export async function readBytes(file: string): Promise<Buffer> {
 }
 
 /** Refuses a file that writing would replace, before any work is done. Even `force` does not replace the input. */
-export function checkOutput(out: string | undefined, force: boolean | undefined, input: string): void {
+export function checkOutput(
+  out: string | undefined,
+  force: boolean | undefined,
+  input: string,
+  option = '--out',
+): void {
   if (out === undefined || out === '-' || !existsSync(out)) return;
   const stats = statSync(out);
-  if (stats.isDirectory()) throw fileError(out, 'it is a folder. Give --out the name of a file.');
+  if (stats.isDirectory()) throw fileError(out, `it is a folder. Give ${option} the name of a file.`);
   if (existsSync(input) && realpathSync(input) === realpathSync(out)) {
-    throw fileError(out, 'it is the file being read. Give --out another name.');
+    throw fileError(out, `it is the file being read. Give ${option} another name.`);
   }
   if (stats.isFile() && !force) throw fileError(out, 'it exists already. Add --force to replace it.');
 }

@@ -2,7 +2,7 @@
 export const HELP = `Usage: framechart <command> [options]
 
 Commands:
-  import <file.controller>  Convert a Unity Animator Controller to framechart's JSON
+  import <file>             Convert Unity's .controller, .overrideController or .anim to JSON
   check <file>...           Find faults in charts and controllers
   graph <file>              Draw a chart as SVG or Mermaid, or write it for Stately's editor
 
@@ -14,9 +14,12 @@ Options of import and graph:
       --force               Replace the file if it exists
 
 Options for .controller files:
-      --assets <folder>     The Unity folder that holds the clips' .meta and .anim files
+      --assets <folder>     The Unity folder that holds the clips, masks and base controllers
       --clips <file.json>   Your names for clips, as { "Unity's name": "your name" }
       --clip <from=to>      The same for one clip; may be repeated
+      --cuts                Play FBX files' own takes, cut as their .meta files say
+      --frame-rate <n>      Frames a second, for cuts whose FBX is not there. Implies --cuts
+      --keyframes <file>    For import: also write the .anim clips, as JSON for three.js
 
 Options of check:
       --json                Print the findings as JSON

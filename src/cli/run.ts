@@ -6,11 +6,10 @@ import { toMermaid } from '../inspect/export/mermaid.js';
 import { toStatelyConfig } from '../inspect/export/stately-config.js';
 import { quote } from '../runtime/errors.js';
 import { type Options, parseArguments, usageError } from './arguments.js';
-import { checkOutput, displayName, fileError, printable, readBytes, writeResult } from './files.js';
+import { checkOutput, displayName, fileError, printable, writeResult } from './files.js';
 import { HELP } from './help.js';
-import { isJson } from './json-input.js';
+import { importFile } from './import-file.js';
 import { loadSources } from './sources.js';
-import { importUnity } from './unity-input.js';
 
 const DONE = 0;
 const FAULTS_FOUND = 1;
@@ -33,11 +32,7 @@ function complain(error: unknown): number {
 }
 
 async function runImport(file: string, options: Options): Promise<number> {
-  checkOutput(options.out, options.force, file);
-  const bytes = await readBytes(file);
-  if (isJson(file, bytes)) throw fileError(file, "it is JSON. import reads Unity's .controller files.");
-  const controller = await importUnity(file, bytes, options);
-  writeResult(`${JSON.stringify(controller, null, 2)}\n`, options.out, options.force);
+  await importFile(file, options);
   return DONE;
 }
 

@@ -58,7 +58,7 @@ export async function loadSources(file: string, options: Options): Promise<Loade
   const bytes = await readBytes(file);
   if (/\.[cm]?[jt]sx?$/i.test(file)) return loadModule(file, options.export);
   if (options.export !== undefined) throw fileError(file, '--export is for JavaScript modules, and this is not one.');
-  if (!isJson(file, bytes)) return [{ source: await importUnity(file, bytes, options) }];
+  if (!isJson(file, bytes)) return [{ source: (await importUnity(file, bytes, options)).controller }];
   const json = parseJson(file, bytes);
   if (!isController(json) && 'states' in Object(json)) {
     throw fileError(

@@ -1,22 +1,34 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Controller } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import { importController } from '../unity/index.js';
+import { type ImportResult, importController } from '../unity/index.js';
 import { type Options, usageError } from './arguments.js';
 import { displayName, fileError, printable, readBytes, reasonOf } from './files.js';
 import { parseJson } from './json-input.js';
 
-const ASSET = /\.(meta|anim|mask|asset|blendtree|controller)$/i;
+const ASSET = /\.(meta|anim|mask|asset|blendtree|controller|overrideController|fbx)$/i;
 /** Unity's caches, beside `Assets` in a project's folder. They are huge, and hold nothing of the user's. */
 const CACHES = new Set(['Library', 'Temp', 'Logs', 'obj']);
 
-function warn(file: string, warning: string): void {
+/** Prints a warning about a file on standard error. */
+export function warn(file: string, warning: string): void {
   console.error(printable(`${displayName(file)}: warning: ${warning}`));
 }
 
-/** The files in a folder that a controller can refer to, read one at a time. */
-function* assetsIn(root: string, relative = '', seen = new Set<string>()): Generator<[string, Uint8Array]> {
+type LazyFile = [name: string, read: () => Uint8Array];
+
+function reader(path: string): () => Uint8Array {
+  return () => {
+    try {
+      return readFileSync(path);
+    } catch (error) {
+      throw new Error(reasonOf(error));
+    }
+  };
+}
+
+/** The files in a folder that a controller can refer to. A project can hold gigabytes, so each is read only if asked for. */
+function* assetsIn(root: string, relative = '', seen = new Set<string>()): Generator<LazyFile> {
   const folder = join(root, relative);
   const real = realpathSync(folder);
   if (seen.has(real)) return;
@@ -28,14 +40,14 @@ function* assetsIn(root: string, relative = '', seen = new Set<string>()): Gener
     try {
       const stats = statSync(path);
       if (stats.isDirectory()) yield* assetsIn(root, `${relative}${name}/`, seen);
-      else if (stats.isFile() && ASSET.test(name)) yield [relative + name, readFileSync(path)];
+      else if (stats.isFile() && ASSET.test(name)) yield [relative + name, reader(path)];
     } catch (error) {
       warn(path, `skipped: ${reasonOf(error)}.`);
     }
   }
 }
 
-function readAssets(folder: string): Iterable<[string, Uint8Array]> {
+function readAssets(folder: string): Iterable<LazyFile> {
   try {
     readdirSync(folder);
   } catch (error) {
@@ -58,15 +70,26 @@ async function readClipNames({ clips, clip = [] }: Options): Promise<Record<stri
   return { ...names, ...Object.fromEntries(pairs) };
 }
 
-/** Imports a `.controller` file, and prints the warnings on standard error. */
-export async function importUnity(file: string, bytes: Buffer, options: Options): Promise<Controller> {
+function readFrameRate(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (Number(text) >= 1 && Number(text) <= 10_000) return Number(text);
+  throw usageError(`--frame-rate got ${quote(text)}. Give frames a second, such as 30 or 29.97.`);
+}
+
+/** Imports a `.controller` or `.overrideController` file, and prints the warnings on standard error. */
+export async function importUnity(file: string, bytes: Buffer, options: Options): Promise<ImportResult> {
+  const frameRate = readFrameRate(options['frame-rate']);
   const clips = await readClipNames(options);
   const assets = options.assets === undefined ? undefined : readAssets(options.assets);
   try {
-    const { controller, warnings } = importController(bytes, { assets, clips });
-    for (const warning of warnings) warn(file, warning);
-    return controller;
+    const result = importController(bytes, { assets, clips, cuts: options.cuts, frameRate });
+    for (const warning of result.warnings) warn(file, warning);
+    return result;
   } catch (error) {
-    throw fileError(file, (error as Error).message);
+    const { message } = error as Error;
+    throw fileError(
+      file,
+      message.replace(/Pass that file and its .meta as assets/, 'Give --assets a folder that holds it'),
+    );
   }
 }

@@ -9,7 +9,7 @@ const rotate = (value: bigint, bits: bigint): bigint => wrap((wrap(value) << bit
 const round = (lane: bigint, input: bigint): bigint => wrap(rotate(lane + input * P2, 31n) * P1);
 
 /** XXH64 with seed 0. The packages for it are asynchronous WebAssembly or need Node's Buffer. */
-function xxHash64(bytes: Uint8Array): bigint {
+export function xxHash64(bytes: Uint8Array): bigint {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = 0;
   let hash = P5;

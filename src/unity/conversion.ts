@@ -2,6 +2,7 @@ import { Clips } from './clips.js';
 import type { Fields, Reference } from './fields.js';
 import { count, MAX_PARTS, tooLarge } from './limits.js';
 import type { ImportOptions } from './options.js';
+import { Overrides } from './overrides.js';
 import { Parameters } from './parameters.js';
 import { Project } from './project.js';
 import type { Kind, UnityObject } from './unity-file.js';
@@ -17,14 +18,19 @@ const LARGEST = 1e8;
 export class Conversion {
   readonly warnings = new Warnings();
   readonly project: Project;
+  readonly overrides: Overrides;
   readonly clips: Clips;
   readonly parameters: Parameters;
+  /** For each clip of the layer being made, whether it is for Unity's Humanoid rig, if that is known. */
+  readonly rigs = new Set<boolean | undefined>();
   #parts = 0;
 
-  constructor(controller: Fields, assets: ImportOptions['assets']) {
-    this.project = new Project(assets, this.warnings);
-    this.clips = new Clips(this.project, this.warnings);
-    this.parameters = new Parameters(controller.list('m_AnimatorParameters'), this.warnings);
+  /** `top` is a controller, or an override controller that leads to one. */
+  constructor(top: UnityObject, options: ImportOptions) {
+    this.project = new Project(options.assets, this.warnings);
+    this.overrides = new Overrides(top, this.project);
+    this.clips = new Clips(this.project, this.warnings, options);
+    this.parameters = new Parameters(this.overrides.base.fields.list('m_AnimatorParameters'), this.warnings);
   }
 
   /** Counts parts made. Objects can be shared, so a small file can describe a controller of any size. */

@@ -40,6 +40,8 @@ export function missingEnd(
 function missingClosingField({ classId, body }: ObjectText): string | undefined {
   const { field, list } = CLOSING_FIELDS[classId] ?? {};
   if (field === undefined) return undefined;
+  // Unity 4's controllers have another layout, and get a message of their own.
+  if (/^ +m_(?:Layers|AnimatorEvents):/m.test(body)) return undefined;
   if (list !== undefined && !body.includes(`${list}:`)) return list;
   if (list !== undefined && body.includes(`${list}: []`)) return undefined;
   const at = body.indexOf(`${field}:`, list === undefined ? 0 : body.lastIndexOf('\n  -'));

@@ -3,6 +3,7 @@ import { parseController } from '../controller/parse-controller.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { Conversion } from './conversion.js';
 import { badFile, fileText } from './file-text.js';
+import type { ImportedClip } from './keyframes.js';
 import { layersOf } from './layers.js';
 import type { FileContents, ImportOptions } from './options.js';
 import { isContents } from './project.js';
@@ -12,6 +13,8 @@ import { readUnityFile, type UnityFile, type UnityObject } from './unity-file.js
 export interface ImportResult {
   /** Plain JSON for the Animator. It has `parameters`, and every layer has `states`, even when they are empty. */
   controller: Controller & Required<Pick<Controller, 'parameters'>>;
+  /** The keyframes of the `.anim` files and embedded clips that it plays. Give each to `AnimationClip.parse`. */
+  clips: ImportedClip[];
   /** A sentence or two for each thing that was guessed, changed or left behind, naming its layer and state. */
   warnings: string[];
 }
@@ -20,6 +23,7 @@ const FILE = 'The controller file';
 
 /**
  * Converts a Unity Animator Controller (a `.controller` file in Unity's text format) to a controller for the Animator.
+ * For an `.overrideController`, pass the controller that it is based on among the assets.
  * Throws a `FramechartError`: `BAD_UNITY_FILE` for a file that cannot be read, `LIMIT_EXCEEDED` for one past the limits.
  */
 export function importController(text: FileContents, options: ImportOptions = {}): ImportResult {
@@ -32,8 +36,10 @@ export function importController(text: FileContents, options: ImportOptions = {}
   const source = fileText(text, FILE);
   const file = readUnityFile(source, FILE);
   const [main, ...others] = controllersIn(file, source);
-  const conversion = new Conversion(main.fields, options?.assets);
+  const conversion = new Conversion(main, options ?? {});
   const { warnings, parameters } = conversion;
+  const { base } = conversion.overrides;
+  if (base !== main) checkLayout(base.file, base, base.origin.file);
   for (const doubt of file.doubts) warnings.add({}, doubt);
   for (const other of others) {
     warnings.add(
@@ -42,45 +48,43 @@ export function importController(text: FileContents, options: ImportOptions = {}
     );
   }
 
-  const layers = layersOf(main, conversion);
+  const layers = layersOf(base, conversion);
   if (layers.length === 0) {
     warnings.add({}, 'The controller has no layers, so an empty one is added.');
     layers.push({ name: 'Base Layer', states: [] });
   }
-  conversion.clips.name(options?.clips, (name) => parameters.has(name));
+  const clips = conversion.clips.finish(options?.clips, (name) => parameters.has(name));
   const controller = { version: 1, name: main.fields.text('m_Name'), parameters: parameters.toJSON(), layers } as const;
   // The Animator has limits of its own, and it is better to learn of them now.
   parseController(controller);
-  return { controller, warnings: warnings.list() };
+  return { controller, clips, warnings: warnings.list() };
 }
 
-/** The file's controllers, its main one first, or an error that says what the file is instead. */
+/** The file's controllers or else its override controllers, its main one first, or an error that says what it is instead. */
 function controllersIn(file: UnityFile, text: string): UnityObject[] {
-  const objects = [...file.objects.values()];
+  const isMain = ({ id }: UnityObject): number => Number(id === '9100000' || id === '22100000');
+  const objects = [...file.objects.values()].sort((a, b) => isMain(b) - isMain(a));
   const controllers = objects.filter(({ kind }) => kind === 'controller');
-  controllers.sort((a, b) => Number(b.id === '9100000') - Number(a.id === '9100000'));
-  const fields = controllers[0]?.fields;
+  checkLayout(file, controllers[0], FILE);
+  const found = controllers.length > 0 ? controllers : objects.filter(({ kind }) => kind === 'override controller');
+  if (found.length === 0) throw badFile(`${FILE} ${whatItIs(file, text)}`);
+  return found;
+}
 
-  const oldClass = objects.some(({ className }) => ['State', 'StateMachine', 'Transition'].includes(className));
+function checkLayout({ objects }: UnityFile, controller: UnityObject | undefined, name: string): void {
+  const fields = controller?.fields;
+  const oldClass = [...objects.values()].some(({ className }) =>
+    ['State', 'StateMachine', 'Transition'].includes(className),
+  );
   if (oldClass || fields?.has('m_Layers') || fields?.has('m_AnimatorEvents')) {
     throw badFile(
-      `${FILE} is from Unity 4, whose layout differs. Open the project in Unity 5 or later, change the controller ` +
+      `${name} is from Unity 4, whose layout differs. Open the project in Unity 5 or later, change the controller ` +
         'and save it (or call AssetDatabase.ForceReserializeAssets), then import it again.',
     );
   }
-  if (fields?.has('m_AnimatorLayers')) return controllers;
-  if (fields)
-    throw badFile(`${FILE} is cut short: its controller has no m_AnimatorLayers. Restore it from version control.`);
-
-  const override = objects.find(({ kind }) => kind === 'override controller');
-  if (override) {
-    const guid = override.fields.reference('m_Controller')?.guid;
-    throw badFile(
-      `${FILE} is an Animator Override Controller, which holds no states. Import the controller that it is based on` +
-        `${guid ? ` (its .meta has the guid ${guid})` : ''}, and swap the clips with the clip mapping.`,
-    );
+  if (fields && !fields.has('m_AnimatorLayers')) {
+    throw badFile(`${name} is cut short: its controller has no m_AnimatorLayers. Restore it from version control.`);
   }
-  throw badFile(`${FILE} ${whatItIs(file, text)}`);
 }
 
 function whatItIs({ firstClass, objects }: UnityFile, text: string): string {
@@ -89,6 +93,8 @@ function whatItIs({ firstClass, objects }: UnityFile, text: string): string {
   if ([...objects.values()].some(({ kind }) => kind === 'state' || kind === 'transition' || kind === 'state machine')) {
     return 'has states or transitions, but no AnimatorController: it may be cut short. Restore it from version control.';
   }
+  if (firstClass === 'AnimationClip')
+    return 'holds a Unity AnimationClip, and no AnimatorController. For a clip alone, use importClip, or framechart import.';
   if (firstClass) return `holds a Unity ${firstClass}, and no AnimatorController. ${fix}`;
   if (start === '') return `is empty. ${fix}`;
   if ('%YAML'.startsWith(start.slice(0, 5))) return `holds no Unity objects: it may be cut short. ${fix}`;

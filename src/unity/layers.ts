@@ -3,7 +3,7 @@ import type { Conversion, Draft } from './conversion.js';
 import type { Fields } from './fields.js';
 import { layerMachine } from './machines.js';
 import { maskOf } from './masks.js';
-import { addMotion } from './motions.js';
+import { addStateMotion } from './motions.js';
 import { Outline } from './outline.js';
 import type { UnityObject } from './unity-file.js';
 
@@ -30,26 +30,26 @@ export function layersOf(controller: UnityObject, conversion: Conversion): Layer
     const blending = fields.number('m_BlendingMode');
     if (blending === 1) made.blending = 'additive';
     else if (blending !== 0) warn('its blending mode is unknown, so it overrides.');
-    Object.assign(made, maskOf(fields.reference('m_Mask'), controller, place, conversion));
     if (fields.flag('m_IKPass')) warn('its IK Pass is not carried over. Solve IK after the Animator has updated.');
 
+    conversion.rigs.clear();
     const outline = outlines[index];
+    const source = sources[index];
+    let contents: Omit<Layer, 'name'> = { states: [] };
     if (outline) {
-      const machine = layerMachine(outline, conversion);
-      if (machine.entry && controller.fields.flag('m_EvaluateTransitionsOnStart')) {
+      contents = layerMachine(outline, conversion);
+      if (contents.entry && controller.fields.flag('m_EvaluateTransitionsOnStart')) {
         warn('it starts in its default state: trying the Entry transitions at the start is not carried over.');
       }
-      return { ...made, ...machine };
-    }
-    const source = sources[index];
-    if (source !== -1 && sources[source] === -1) {
-      made.sync = { layer: source, ...syncOf(fields, outlines[source], controller, conversion) };
+    } else if (source !== -1 && sources[source] === -1) {
+      contents = { sync: { layer: source, ...syncOf(fields, outlines[source], controller, conversion) }, states: [] };
     } else if (source !== -1) {
       warn(
         `it is synced to layer ${source}, which ${source in sources ? 'is synced too' : 'does not exist'}, so it is empty.`,
       );
     }
-    return { ...made, states: [] };
+    // The mask comes after the clips, which show what kind of rig it is for.
+    return { ...made, ...maskOf(fields.reference('m_Mask'), controller, place, conversion), ...contents };
   });
 }
 
@@ -72,7 +72,8 @@ function syncOf(
     }
     const place = { layer, path: node.path };
     const motion: Draft<BlendChild> & { state: StateRef } = { state: source.nameOf(node) };
-    addMotion(motion, reference, { conversion, from: controller, place, fallback: node.path.at(-1) ?? '', within: [] });
+    const site = { conversion, from: controller, place, fallback: node.path.at(-1) ?? '', within: [] };
+    addStateMotion(motion, reference, node.object.fields, site);
     if (motion.cycleOffset)
       conversion.warnings.add(place, "its clip's cycle offset is not carried over in a synced layer.");
     delete motion.cycleOffset;

@@ -1,7 +1,7 @@
 import type { AnimatorState, Layer, Route, SubMachine, Transition } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import type { Conversion, Draft } from './conversion.js';
-import { addMotion, MIRROR } from './motions.js';
+import { addStateMotion } from './motions.js';
 import type { Outline, OutlineNode } from './outline.js';
 import { transitionsOf } from './transitions.js';
 
@@ -81,13 +81,9 @@ export function layerMachine(outline: Outline, conversion: Conversion): Contents
       ? 0
       : conversion.number(fields, 'm_CycleOffset', node);
     if (cycleOffset !== 0) made.cycleOffset = cycleOffset;
-    addMotion(made, fields.reference('m_Motion'), {
-      conversion,
-      from: object,
-      place: node,
-      fallback: name,
-      within: [],
-    });
+    const site = { conversion, from: object, place: node, fallback: name, within: [] };
+    const mirrorParameter = addStateMotion(made, fields.reference('m_Motion'), fields, site);
+    if (mirrorParameter !== undefined) made.mirrorParameter = mirrorParameter;
     const speed = conversion.number(fields, 'm_Speed', node, 1);
     if (speed !== 1) made.speed = speed;
     for (const [key, field, use] of PARAMETER_USES) {
@@ -101,7 +97,6 @@ export function layerMachine(outline: Outline, conversion: Conversion): Contents
 
     conversion.scripts(fields, object, node);
     if (fields.flag('m_IKOnFeet')) warn('Foot IK is not carried over.');
-    if (fields.flag('m_Mirror') || fields.flag('m_MirrorParameterActive')) warn(MIRROR);
     if (!fields.flag('m_WriteDefaultValues', true)) {
       warn('Write Defaults is off, which is not carried over: what a clip does not move keeps no earlier value.');
     }

@@ -2,22 +2,19 @@ import type { Layer } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import type { Conversion } from './conversion.js';
 import type { Reference } from './fields.js';
+import { humanoidMask } from './humanoid-mask.js';
 import type { UnityObject } from './unity-file.js';
 import type { Place } from './warnings.js';
 
-/** The order of the words in a mask's `m_Mask`. */
-const BODY_PARTS = [
-  ...['root', 'body', 'head', 'left leg', 'right leg', 'left arm', 'right arm', 'left fingers', 'right fingers'],
-  ...['left foot IK', 'right foot IK', 'left hand IK', 'right hand IK'],
-];
+type MaskLists = Pick<Layer, 'mask' | 'maskExclude'>;
 
-/** An Avatar Mask's transforms, as the fewest node names that say the same. Its humanoid part gets a warning. */
+/** An Avatar Mask, as the fewest names of nodes or of humanoid bones that say the same. */
 export function maskOf(
   reference: Reference | undefined,
   controller: UnityObject,
   place: Place,
   conversion: Conversion,
-): Pick<Layer, 'mask' | 'maskExclude'> {
+): MaskLists {
   if (!reference) return {};
   const warn = (message: string): void => conversion.warnings.add(place, message);
   const object = conversion.project.find(reference, controller.file);
@@ -29,20 +26,31 @@ export function maskOf(
     return {};
   }
   const name = quote(object.fields.text('m_Name'));
-  const words = object.fields.text('m_Mask').match(/.{8}/g) ?? [];
-  if (words.some((word) => word === '00000000')) {
-    const parts = BODY_PARTS.filter((_, index) => words[index] && words[index] !== '00000000').join(', ') || 'nothing';
-    warn(
-      `the humanoid part of the mask ${name} (${parts}) is not carried over. List those bones in the layer's "mask".`,
-    );
-  }
-
   const elements = object.fields.list('m_Elements');
   conversion.spend(elements.length);
   const weights = new Map(elements.map((element) => [element.text('m_Path'), element.flag('m_Weight')]));
   weights.delete('');
-  if (![...weights.values()].includes(false)) return {};
+  const hasTransforms = [...weights.values()].includes(false);
+  const humanoid = humanoidMask(object.fields.text('m_Mask'));
+  if (!humanoid) return hasTransforms ? transformMask(weights, name, warn) : {};
 
+  // Unity masks a Humanoid's bones by body part, and any other rig's by transform.
+  const { rigs } = conversion;
+  const parts = `the humanoid part of the mask ${name} (${humanoid.parts.join(', ') || 'nothing'})`;
+  if (hasTransforms && !rigs.has(true)) {
+    if (!rigs.has(false)) warn(`${parts} is left out for its transforms, as no file shows the clips to be Humanoid.`);
+    return transformMask(weights, name, warn);
+  }
+  if (hasTransforms) {
+    warn(`${parts} is used, and not its transforms. A node that is no humanoid bone follows the bone above it.`);
+  } else if (rigs.has(false) && rigs.size === 1) {
+    warn(`${parts} is left out: as in Unity, it does nothing to clips that are not Humanoid.`);
+    return {};
+  }
+  return humanoid.lists;
+}
+
+function transformMask(weights: Map<string, boolean>, name: string, warn: (message: string) => void): MaskLists {
   const mask = new Set<string>();
   const maskExclude = new Set<string>();
   const byName = new Map<string, Set<boolean>>();

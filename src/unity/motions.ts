@@ -1,5 +1,6 @@
 import type { BlendChild, BlendTree } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
+import type { Clip } from './clips.js';
 import type { Conversion, Draft } from './conversion.js';
 import type { Fields, Reference } from './fields.js';
 import { MAX_NESTING, tooLarge } from './limits.js';
@@ -17,31 +18,81 @@ export interface MotionSite {
   fallback: string;
   /** The blend trees around it, outermost first. */
   within: readonly UnityObject[];
+  /** Whether its state, or a blend child on the way to it, has Mirror. */
+  mirrored?: boolean;
 }
 
-/** Makes `target` (a state, a blend child or a synced layer's entry) play the clip or blend tree referred to. */
-export function addMotion(target: Draft<BlendChild>, reference: Reference | undefined, site: MotionSite): void {
-  if (!reference) return;
-  const { conversion, from, place } = site;
+/**
+ * Makes `target`, a state or a synced layer's entry for one, play a motion with that state's Mirror. Returns the
+ * parameter that sets Mirror, if there is one.
+ */
+export function addStateMotion(
+  target: Draft<BlendChild>,
+  reference: Reference | undefined,
+  state: Fields,
+  site: MotionSite,
+): string | undefined {
+  const { parameters } = site.conversion;
+  const parameter = state.flag('m_MirrorParameterActive')
+    ? parameters.bool(state.text('m_MirrorParameter'), 'mirror', site.place)
+    : undefined;
+  const mirrored = parameter !== undefined || state.flag('m_Mirror');
+  const clip = addMotion(target, reference, { ...site, mirrored });
+  if (parameter === undefined) {
+    if (mirrored) flip(target);
+  } else if (clip && target.mirror) {
+    // The parameter takes the place of the state's `mirror`, so the clip's own moves down a level, where both count.
+    const child = { at: 0, clip: target.clip, mirror: true, ...(target.range && { range: target.range }) };
+    clip.motions[clip.motions.length - 1] = child;
+    for (const key of ['clip', 'range', 'mirror'] as const) delete target[key];
+    target.blend = { type: '1d', parameter: parameters.anyFloat(), children: [child] };
+  }
+  return parameter;
+}
+
+/** Two mirrors cancel out. */
+function flip(motion: Draft<BlendChild>): void {
+  if (motion.mirror) delete motion.mirror;
+  else motion.mirror = true;
+}
+
+/** Makes `target` play the clip or blend tree referred to. Returns the clip, if it is one. */
+function addMotion(target: Draft<BlendChild>, reference: Reference | undefined, site: MotionSite): Clip | undefined {
+  if (!reference) return undefined;
+  const { conversion, place } = site;
   const warn = (message: string): void => conversion.warnings.add(place, message);
-  const object = conversion.project.find(reference, from.file);
+  const pointer = conversion.overrides.swap({ reference, from: site.from.file });
+  const object = conversion.project.find(pointer.reference, pointer.from);
 
   if (object?.kind === 'blend tree') {
     if (site.within.includes(object)) {
       warn(`the blend tree ${quote(object.fields.text('m_Name'))} holds itself. That child plays nothing.`);
     } else target.blend = blendTree(object, site);
-  } else if (object ? object.kind !== 'clip' : !reference.guid) {
-    warn(
-      `a motion (file id ${reference.fileID}) is missing from its file, which may be cut short, so nothing plays in its place.`,
-    );
-  } else {
-    const facts = conversion.clips.use(target, reference, from.file, place, site.fallback);
-    if (!facts) return;
-    conversion.spend(facts.events.length);
-    if (facts.loop !== undefined) target.loop = facts.loop;
-    if (facts.cycleOffset) target.cycleOffset = (target.cycleOffset ?? 0) + facts.cycleOffset;
-    if (facts.events.length > 0) target.events = facts.events.map((event) => ({ ...event }));
+    return undefined;
   }
+  if (object ? object.kind !== 'clip' : !pointer.reference.guid) {
+    warn(
+      `a motion (file id ${pointer.reference.fileID}) is missing from its file, which may be cut short, ` +
+        'so nothing plays in its place.',
+    );
+    return undefined;
+  }
+  const clip = conversion.clips.use(target, pointer, place, site.fallback);
+  const { facts, range } = clip;
+  conversion.rigs.add(facts?.humanoid);
+  if (!facts) return clip;
+  conversion.spend(facts.events.length);
+  if (range) target.range = [...range];
+  if (facts.mirror) flip(target);
+  if (facts.loop !== undefined) target.loop = facts.loop;
+  if (facts.cycleOffset) target.cycleOffset = (target.cycleOffset ?? 0) + facts.cycleOffset;
+  if (facts.events.length > 0) target.events = facts.events.map((event) => ({ ...event }));
+  if (facts.humanoid === false && (site.mirrored || facts.mirror)) {
+    warn(
+      'Mirror is carried over, though Unity ignores it for a clip that is not Humanoid. Remove it if it is unwanted.',
+    );
+  }
+  return clip;
 }
 
 function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
@@ -66,9 +117,16 @@ function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
       if (timeScale === 0) conversion.warnings.add(place, 'a blend child has a time scale of 0, so 1 is used instead.');
       else if (timeScale !== 1) made.timeScale = timeScale;
       if (cycleOffset !== 0) made.cycleOffset = cycleOffset;
-      if (child.flag('m_Mirror')) conversion.warnings.add(place, MIRROR);
+      const mirror = child.flag('m_Mirror');
       const fallback = `${site.fallback} ${index + 1}`;
-      addMotion(made, child.reference('m_Motion'), { ...site, from: tree, within, fallback });
+      addMotion(made, child.reference('m_Motion'), {
+        ...site,
+        from: tree,
+        within,
+        fallback,
+        mirrored: site.mirrored || mirror,
+      });
+      if (mirror) flip(made);
       return made;
     });
 
@@ -98,6 +156,3 @@ function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
     }),
   };
 }
-
-/** The warning for a mirrored state or blend child. */
-export const MIRROR = 'mirroring is not carried over, as it needs a humanoid rig. Export a mirrored clip.';

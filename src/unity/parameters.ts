@@ -2,6 +2,7 @@ import { compare } from '../controller/compare.js';
 import type { Comparison, Condition, Parameter } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import type { Fields } from './fields.js';
+import { FLOAT_MAX } from './limits.js';
 import { UniqueNames } from './unique-names.js';
 import type { Place, Warnings } from './warnings.js';
 
@@ -17,9 +18,6 @@ const MODES: Record<number, { comparison: Comparison; types: Parameter['type'][]
   7: { comparison: '!=', types: ['int'] },
 };
 
-/** JSON has no infinity, and no float of Unity's is larger than this. */
-const FLOAT_MAX = 3.4028235e38;
-
 /** A controller's parameters, and everything that must fit them. Unity lets them be deleted or retyped while in use. */
 export class Parameters {
   readonly #declared = new Map<string, Parameter>();
@@ -27,6 +25,7 @@ export class Parameters {
   readonly #standIns = new Map<string, string>();
   readonly #names = new UniqueNames();
   readonly #warnings: Warnings;
+  #anyFloat: string | undefined;
 
   constructor(list: Fields[], warnings: Warnings) {
     this.#warnings = warnings;
@@ -56,6 +55,20 @@ export class Parameters {
     if (this.#isNumeric(name)) return name;
     this.#warnings.add(place, `its ${use} parameter ${quote(name)} ${this.#fault(name)}, so it is not used.`);
     return undefined;
+  }
+
+  /** The name, if it is a bool's. `use` says what reads it. */
+  bool(name: string, use: string, place: Place): string | undefined {
+    if (this.#declared.get(name)?.type === 'bool') return name;
+    this.#warnings.add(place, `its ${use} parameter ${quote(name)} ${this.#fault(name)}, so it is not used.`);
+    return undefined;
+  }
+
+  /** A float for a blend tree of one child, which plays that child whatever its parameter holds. */
+  anyFloat(): string {
+    this.#anyFloat ??= [...this.#declared.keys()].find((name) => this.#isNumeric(name)) ?? this.#names.take('Blend');
+    if (!this.has(this.#anyFloat)) this.#added.set(this.#anyFloat, { type: 'float' });
+    return this.#anyFloat;
   }
 
   /** A blend tree cannot do without its parameter, so one that is missing is added, at the 0 that Unity reads. */

@@ -1,13 +1,14 @@
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Reference } from './fields.js';
 import { badFile, fileText, textOf } from './file-text.js';
-import type { FileContents, ImportOptions } from './options.js';
+import type { Asset, FileContents, ImportOptions } from './options.js';
 import { readUnityFile, type UnityFile, type UnityObject } from './unity-file.js';
 import type { Warnings } from './warnings.js';
 
 /** The files given beside a controller, found by guid and parsed when first needed. */
 export class Project {
-  readonly #files = new Map<string, FileContents>();
+  readonly #files = new Map<string, Asset>();
+  readonly #failures = new Map<string, string>();
   readonly #metas = new Map<string, string>();
   readonly #parsed = new Map<string, UnityFile | undefined>();
   readonly #warnings: Warnings;
@@ -17,15 +18,15 @@ export class Project {
     const repeated = new Set<string>();
     for (const [name, contents] of pairsOf(assets)) {
       const earlier = this.#files.get(name);
-      if (earlier !== undefined && textOf(earlier) !== textOf(contents)) repeated.add(name);
+      if (earlier !== undefined && textOf(open(name, earlier)) !== textOf(open(name, contents))) repeated.add(name);
       this.#files.set(name, contents);
     }
     for (const name of repeated) {
       this.#files.delete(name);
       warnings.add({}, `Different files are called ${quote(name)}, so none is used. Give their folders too.`);
     }
-    for (const [name, contents] of this.#files) {
-      if (/\.meta$/i.test(name)) this.#index(name, contents);
+    for (const name of this.#files.keys()) {
+      if (/\.meta$/i.test(name)) this.#index(name);
       else if (/\.(?:anim|mask)$/i.test(name) && !this.#files.has(`${name}.meta`)) {
         warnings.add({}, `${quote(name)} is not used without its .meta file, which holds the guid that finds it.`);
       }
@@ -50,16 +51,34 @@ export class Project {
     return (reference.guid ? this.#file(reference.guid) : from)?.objects.get(reference.fileID);
   }
 
+  /** The same for any two references to one thing, whether or not its file was given. */
+  identify(reference: Reference, from: UnityFile): UnityObject | string {
+    return this.find(reference, from) ?? `${reference.guid}:${reference.fileID}`;
+  }
+
+  /** A file as it was given, if it was. */
+  contentsOf(name: string): FileContents | undefined {
+    const asset = this.#files.get(name);
+    return asset === undefined ? undefined : open(name, asset);
+  }
+
+  /** A sentence on why nothing came of a file, if that is so. */
+  whyUnread(name: string): string | undefined {
+    return this.#files.has(name) ? this.#failures.get(name) : `${quote(name)} was not given, only its .meta.`;
+  }
+
   /** What `parse` makes of an asset's `.meta`. */
   readMeta<T>(guid: string, parse: (text: string, label: string) => T): T | undefined {
     return this.#read(this.#metas.get(guid), parse);
   }
 
-  #index(name: string, contents: FileContents): void {
+  #index(name: string): void {
+    const contents = this.#attempt(name, () => this.contentsOf(name));
+    if (contents === undefined) return;
     const guid = /(?:^|[\r\n\uFEFF])guid: *["']?([0-9a-f]{32})\b/i.exec(textOf(contents.slice(0, 2000)))?.[1];
     if (guid === undefined) {
       this.#read(name, (_, label) => {
-        throw badFile(`${label} has no guid.`);
+        throw badFile(`${label} has no guid. It may be cut short.`);
       });
       return;
     }
@@ -80,18 +99,39 @@ export class Project {
     return this.#parsed.get(guid);
   }
 
-  /** A bad side file costs only what it would have told, so it is a warning. */
   #read<T>(name: string | undefined, parse: (text: string, label: string) => T): T | undefined {
-    const contents = name === undefined ? undefined : this.#files.get(name);
-    if (contents === undefined) return undefined;
+    if (name === undefined) return undefined;
+    return this.#attempt(name, () => {
+      const contents = this.contentsOf(name);
+      return contents === undefined ? undefined : parse(fileText(contents, quote(name)), quote(name));
+    });
+  }
+
+  /** A bad side file costs only what it would have told, so it is a warning. */
+  #attempt<T>(name: string, work: () => T): T | undefined {
     try {
-      return parse(fileText(contents, quote(name)), quote(name));
+      return work();
     } catch (error) {
-      if (!(error instanceof FramechartError)) throw error;
+      if (!(error instanceof FramechartError) || error.code === 'BAD_ARGUMENT') throw error;
+      this.#failures.set(name, error.message);
       this.#warnings.add({}, `A file was skipped: ${error.message}`);
       return undefined;
     }
   }
+}
+
+function open(name: string, asset: Asset): FileContents {
+  let contents: unknown;
+  try {
+    contents = typeof asset === 'function' ? asset() : asset;
+  } catch (error) {
+    throw badFile(`${quote(name)} cannot be read: ${(error as Error | undefined)?.message}.`, error);
+  }
+  if (isContents(contents)) return contents;
+  throw new FramechartError(
+    'BAD_ARGUMENT',
+    `importController: the function for the asset ${quote(name)} must return a string or a Uint8Array, and no promise.`,
+  );
 }
 
 /** Whether a value is text or bytes, from any realm. */
@@ -99,11 +139,12 @@ export function isContents(value: unknown): value is FileContents {
   return typeof value === 'string' || Object.prototype.toString.call(value) === '[object Uint8Array]';
 }
 
-function pairsOf(assets: ImportOptions['assets']): (readonly [string, FileContents])[] {
+function pairsOf(assets: ImportOptions['assets']): (readonly [string, Asset])[] {
   if (assets === undefined) return [];
+  const isAsset = (value: unknown): boolean => typeof value === 'function' || isContents(value);
   if (typeof assets === 'object' && assets !== null) {
     const pairs = Symbol.iterator in assets ? [...assets] : Object.entries(assets);
-    if (pairs.every((pair) => Array.isArray(pair) && typeof pair[0] === 'string' && isContents(pair[1]))) return pairs;
+    if (pairs.every((pair) => Array.isArray(pair) && typeof pair[0] === 'string' && isAsset(pair[1]))) return pairs;
   }
   throw new FramechartError(
     'BAD_ARGUMENT',

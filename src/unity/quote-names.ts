@@ -13,6 +13,8 @@ const NAME_KEYS = [
   'name',
   'takeName',
   'path',
+  'attribute',
+  'motionNodeName',
   'second',
   '-?\\d+',
 ];

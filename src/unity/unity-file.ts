@@ -1,5 +1,5 @@
 import { missingEnd, RESTORE } from './cut-short.js';
-import { Fields, onlyFields, valuesIn } from './fields.js';
+import { Fields, type Origin, onlyFields, valuesIn } from './fields.js';
 import { badFile, lineAt } from './file-text.js';
 import { count, MAX_FILE_VALUES, MAX_OBJECTS, tooLarge } from './limits.js';
 
@@ -33,6 +33,9 @@ export interface UnityObject {
   /** Its class, as the file spells it. */
   className: string;
   fields: Fields;
+  /** Its text and where that starts, for the fields that are parsed only when needed. */
+  body: string;
+  origin: Origin;
   /** The file in which its references without a guid are found. */
   file: UnityFile;
 }
@@ -105,7 +108,7 @@ export function readUnityFile(text: string, name: string): UnityFile {
     if (className === undefined || root.keys().length !== 1) {
       throw badFile(`${name}, line ${origin.line}: this ${kind} is cut short or has lost its indentation.`);
     }
-    file.objects.set(id, { kind, id, className, fields: root.child(className), file });
+    file.objects.set(id, { kind, id, className, fields: root.child(className), body, origin, file });
   }
   return file;
 }

@@ -26,3 +26,9 @@ export class Warnings {
     });
   }
 }
+
+/** The first few of some names, and how many more there are. */
+export function some(names: readonly string[]): string {
+  const all = [...new Set(names)];
+  return all.slice(0, 5).join(', ') + (all.length > 5 ? ` and ${all.length - 5} more` : '');
+}

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sharedPath } from '../support/shared.js';
+import { ogreProject } from '../unity/ogre-project.js';
 import { expect, test } from './fixtures.js';
 import { difference, drop, frames, openStudio, picture, rowsOf } from './studio-page.js';
 
@@ -15,8 +16,8 @@ const press = (page, name) => page.locator('.studio-side').getByRole('button', {
 const tab = (page, name) => page.getByRole('tab', { name }).click();
 const problem = (page) => page.getByTestId('studio-problem');
 
-async function downloaded(page) {
-  const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSON')]);
+async function downloaded(page, button = 'Download JSON') {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
 }
 
@@ -57,6 +58,29 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   await tab(page, 'Controls');
   await page.getByLabel('Fade to a state').selectOption({ label: 'Combat / Thrust' });
   expect(await frames(page, 1)).toBe('Combat / Thrust');
+});
+
+test("an override controller plays its .anim clip on the model, and an FBX's cuts can be turned on", async ({
+  page,
+}) => {
+  const standing = await picture(page);
+  await drop(page, ...ogreProject('hips'));
+  await expect(problem(page)).toBeHidden();
+  await expect(page.getByTestId('studio-controller')).toHaveText('Ogre.overrideController');
+  expect(await frames(page, 1)).toBe('A');
+  expect(difference(standing, await picture(page))).toBeGreaterThan(200);
+
+  await tab(page, 'Clips');
+  await expect(page.getByLabel('Clip for Hover').locator(':checked')).toHaveText('Hover');
+  const { name, text } = await downloaded(page, 'Download .anim clips');
+  expect([name, JSON.parse(text)[0].tracks[0].name]).toEqual(['Ogre.clips.json', 'hips.position']);
+  await expect(page.getByLabel('Clip for Stride')).toBeVisible();
+  await page.getByLabel('Cut whole takes as Unity does').check();
+  const { layers } = JSON.parse((await downloaded(page)).text);
+  expect(layers[0].states[1]).toMatchObject({ clip: 'Run', range: [0.25, 0.5] });
+
+  await drop(page, ['ansi.json', Buffer.from('{ "version": 1, "layers": [{ "name": "Épée" }] }', 'latin1')]);
+  await expect(problem(page)).toHaveText(/ansi.json was not opened: it is not UTF-8 text/);
 });
 
 test('Draco, meshopt and a .gltf with side files are decoded, drawn and driven', async ({ page }) => {

@@ -14,7 +14,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { AnimationClip } from 'three';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ogreProject } from '../unity/ogre-project.js';
 
 const project = fileURLToPath(new URL('../../', import.meta.url));
 const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
@@ -62,6 +64,8 @@ beforeAll(async () => {
     symlinkSync(join(project, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
   }
   cpSync(join(project, 'test/fixtures/unity'), join(folder, 'Assets'), { recursive: true });
+  mkdirSync(join(folder, 'Ogre'));
+  for (const [name, contents] of ogreProject('hips')) write(`Ogre/${name}`, contents);
   write('sound.json', controller(ring(2)));
   write('faulty.json', controller([...ring(2), { name: 'Lost\u001b' }]));
   write('broken.json', '{\n  "version": 1,\n}');
@@ -108,6 +112,23 @@ describe.concurrent('the framechart command', () => {
       `import Assets/Guard.controller --assets . --clips clips.json --clip ${second}=two`,
     );
     expect(clipsOf(mapped)).toEqual(clipsOf(whole).map((name) => ({ [first]: 'one', [second]: 'two' })[name] ?? name));
+  });
+
+  test("imports an override controller, with an FBX's cuts and the keyframes of its .anim clips", async () => {
+    const line = 'import Ogre/Ogre.overrideController --assets Ogre';
+    const whole = await framechart(`${line} --cuts --keyframes made/clips.json`);
+    expect([whole.status, whole.stderr]).toEqual([0, '']);
+    expect(JSON.parse(whole.stdout).layers[0].states).toMatchObject([
+      { clip: 'Hover' },
+      { clip: 'Run', range: [0.25, 0.5] },
+    ]);
+    const [hover] = JSON.parse(read('made/clips.json'));
+    expect([...AnimationClip.parse(hover).tracks[0].values]).toEqual([-0.25, 1.5, 0]);
+    expect(JSON.parse((await framechart('import Ogre/Hover.anim')).stdout)).toEqual(hover);
+
+    const plain = await framechart(line);
+    expect(JSON.parse(plain.stdout).layers[0].states[1]).toEqual({ name: 'B', clip: 'Stride', loop: false });
+    expect(plain.stderr).toMatch(/"Stride" is frames 6 to 12.*--cuts.*Add --keyframes/s);
   });
 
   test('replaces a file only when asked, never its input, and not after a failure', async () => {
@@ -171,6 +192,11 @@ describe.concurrent('the framechart command', () => {
     ['import Assets/Guard.controller --clips ansi.json', 'ansi.json: it is not UTF-8 text'],
     ['import ansi.controller -o never.json', 'line 181: this is not UTF-8 text'],
     ['import cut.controller -o never.json', 'is cut short'],
+    ['import Ogre/Ogre.overrideController', 'Give --assets a folder that holds it'],
+    ['import Assets/Guard.controller --frame-rate 29,97', '--frame-rate got "29,97"'],
+    ['import Assets/Guard.controller -o never.json --keyframes sound.json', 'sound.json: it exists already'],
+    ['import Assets/Guard.controller -o never.json --keyframes ./never.json', 'needs a file of its own'],
+    ['import Ogre/Hover.anim --cuts', '--cuts is for controllers'],
     ['check typo.json', 'Did you mean "Idle"?'],
     ['check throws.mjs', 'running it failed: no window here'],
     ['import sound.json -o never.json', 'it is JSON'],

@@ -110,7 +110,7 @@ test("a model's clips are found by its name table, by their own id, or by the ha
     { name: 'A', clip: 'Tabled', loop: true, cycleOffset: 0.25 },
     { name: 'B', clip: 'Own', loop: false },
     { name: 'C', clip: '走る', loop: true },
-    { name: 'D', clip: 'Renamed', loop: false },
+    { name: 'D', clip: 'Renamed', mirror: true, loop: false },
   ]);
   expect(warnings).toEqual([expect.stringContaining('is mirrored'), expect.stringContaining('sets the parameter "x"')]);
 });
@@ -143,10 +143,10 @@ test('takes that a model does not list are named after their states, not all aft
   expect(warnings).toEqual(['A', 'B'].map((name) => expect.stringContaining(`"${name}" is named after its state`)));
 });
 
-test('a clip inside the controller keeps its name, and its keyframes are said to stay behind', () => {
+test('a clip inside the controller keeps its name', () => {
   const { states, warnings } = playing([ref(74)], {}, clip('Inner', 1, false, [], 74));
   expect(states[0]).toEqual({ name: 'A', clip: 'Inner', loop: false });
-  expect(warnings).toEqual([expect.stringContaining('keyframes are not imported')]);
+  expect(warnings).toEqual([]);
 });
 
 test('a bad, lone or ambiguous side file is a warning, and one that nothing refers to is not parsed', () => {
@@ -171,9 +171,15 @@ test('a bad, lone or ambiguous side file is a warning, and one that nothing refe
   );
 });
 
-test.each([[{ assets: 'Assets' }], [{ assets: [['a.meta', 5]] }], [{ clips: { A: 5 } }], [{ clips: ['A'] }]])(
-  'the options %j are refused',
-  (options) => {
-    expect(() => playing([], options)).toThrow(expect.objectContaining({ code: 'BAD_ARGUMENT' }));
-  },
-);
+test.each([
+  [{ assets: 'Assets' }],
+  [{ assets: [['a.meta', 5]] }],
+  [{ clips: { A: 5 } }],
+  [{ clips: ['A'] }],
+  [{ cuts: 'yes' }],
+  [{ frameRate: 0 }],
+  [{ frameRate: '30' }],
+  [{ assets: { 'a.meta': async () => '' } }],
+])('the options %j are refused', (options) => {
+  expect(() => playing([], options)).toThrow(expect.objectContaining({ code: 'BAD_ARGUMENT' }));
+});

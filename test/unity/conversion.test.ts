@@ -430,8 +430,7 @@ describe('blend trees', () => {
 describe('what cannot be carried over', () => {
   test.each([
     [{ m_IKOnFeet: 1 }, /Foot IK/],
-    [{ m_Mirror: 1 }, /mirroring/],
-    [{ m_MirrorParameterActive: 1 }, /mirroring/],
+    [{ m_MirrorParameterActive: 1, m_MirrorParameter: 'x' }, /mirror parameter "x" is a float/],
     [{ m_WriteDefaultValues: 0 }, /Write Defaults/],
     [{ m_Speed: 'NaN' }, /m_Speed is NaN/],
     [{ m_Motion: ref(99) }, /motion \(file id 99\) is missing/],
@@ -471,7 +470,10 @@ describe('what cannot be carried over', () => {
   test.each([
     [{ m_IKPass: 1 }, /IK Pass/],
     [{ m_Mask: asset('c9', 31900000) }, /Avatar Mask .* was not found/],
-    [{ m_Mask: asset('c1', 31900000) }, /humanoid part of the mask "Upper" \(body, head\)/],
+    [
+      { m_Mask: asset('c1', 31900000) },
+      /humanoid part of the mask "Upper" \(body, head\) is left out for its transforms/,
+    ],
     [{ m_SyncedLayerIndex: 7 }, /layer 7, which does not exist/],
     [{ m_SyncedLayerIndex: 1 }, /is synced too/],
     [{ m_SyncedLayerIndex: 0, m_Motions: [{ m_State: ref(99), m_Motion: asset(1) }] }, /state that is deleted/],
@@ -487,7 +489,9 @@ describe('what cannot be carried over', () => {
       state(2, 'A'),
     );
     const humanoid = `00000000${'01000000'.repeat(2)}${'00000000'.repeat(10)}`;
-    const { warnings } = convert(text, { assets: { 'U.mask': file(mask({}, humanoid)), 'U.mask.meta': meta('c1') } });
+    const { warnings } = convert(text, {
+      assets: { 'U.mask': file(mask({ tail: 0 }, humanoid)), 'U.mask.meta': meta('c1') },
+    });
     expect(warnings).toEqual([expect.stringMatching(/^Layer "Top"/)]);
     expect(warnings[0]).toMatch(pattern);
   });

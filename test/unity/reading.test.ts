@@ -124,7 +124,7 @@ describe('files that cannot be imported', () => {
     ],
     ['a Unity 4.3 file', file(controller([], [layer('Base', 1)]), object(1107, 1, 'StateMachine', {})), /Unity 4/],
     [
-      'an override controller',
+      'an override controller without its base',
       file(object(221, 22100000, 'AnimatorOverrideController', { m_Controller: asset('ab', 9100000) })),
       /Override Controller.*0ab\)/,
     ],

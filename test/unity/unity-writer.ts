@@ -165,6 +165,76 @@ export function clip(name: string, seconds: number, loop: boolean, events: Field
   });
 }
 
+/** A key. A vector's parts are lists, in the order x, y, z, w. */
+export function key(time: number, value: Id | Id[], fields: Record<string, Id | Id[]> = {}): Fields {
+  const flat = Array.isArray(value) ? value.map(() => 0) : 0;
+  const spell = (part: Id | Id[]): Value =>
+    Array.isArray(part) ? `{${part.map((number, axis) => `${'xyzw'[axis]}: ${number}`).join(', ')}}` : part;
+  const all = { serializedVersion: 3, time, value, inSlope: flat, outSlope: flat, weightedMode: 0, ...fields };
+  return Object.fromEntries(Object.entries(all).map(([name, part]) => [name, spell(part)]));
+}
+
+export function curve(path: string, keys: Fields[], fields: Fields = {}, order = 4): Fields {
+  return { curve: { serializedVersion: 2, m_Curve: keys, m_PreInfinity: 2, m_RotationOrder: order }, path, ...fields };
+}
+
+/** A clip with curves, by their lists' names. */
+export function anim(name: string, seconds: number, lists: Fields, settings: Fields = {}, id: Id = 7400000): string {
+  return object(74, id, 'AnimationClip', {
+    m_Name: name,
+    ...lists,
+    m_AnimationClipSettings: { m_StartTime: 0, m_StopTime: seconds, m_LoopTime: 0, ...settings },
+    m_Events: [],
+  });
+}
+
+export function override(name: string, base: string, swaps: [original: string, by: string][]): string {
+  const m_Clips = swaps.map(([m_OriginalClip, m_OverrideClip]) => ({ m_OriginalClip, m_OverrideClip }));
+  return file(object(221, 22100000, 'AnimatorOverrideController', { m_Name: name, m_Controller: base, m_Clips }));
+}
+
+/** A file and its .meta, as assets. */
+export const withMeta = (
+  seed: Id,
+  path: string,
+  contents: string | Uint8Array,
+  fields: Fields = {},
+): [string, string | Uint8Array][] => [
+  [path, contents],
+  [`${path}.meta`, meta(seed, fields)],
+];
+
+/** The import settings of a Humanoid model with these clips. */
+export const modelSettings = (clipAnimations: Fields[], animationType = 3): Fields => ({
+  ModelImporter: { animations: { clipAnimations }, meshes: { globalScale: 1 }, animationType },
+});
+
+/** An FBX in text, with takes of so many seconds. `timeMode` 6 is 30 frames a second. */
+export function textFbx(takes: Record<string, [start: number, stop: number]>, timeMode = 6, custom = -1): string {
+  const time = (name: string, seconds: number): string =>
+    `P: "${name}", "KTime", "Time", "",${Math.round(seconds * 46186158000)}`;
+  const stacks = Object.entries(takes).map(
+    ([name, [start, stop]], at) =>
+      `\tAnimationStack: 1${at}, "AnimStack::${name}", "" {\n\t\tProperties70:  {\n\t\t\t${time('LocalStart', start)}\n\t\t\t${time('LocalStop', stop)}\n\t\t}\n\t}\n`,
+  );
+  const links = stacks.map((_, at) => `\tC: "OO",2${at},1${at}\n\tC: "OO",3${at},2${at}\n`);
+  return (
+    '; FBX 7.4.0 project file\nGlobalSettings:  {\n\tProperties70:  {\n' +
+    `\t\tP: "TimeMode", "enum", "", "",${timeMode}\n\t\tP: "CustomFrameRate", "double", "Number", "",${custom}\n\t}\n}\n` +
+    `Objects:  {\n${stacks.join('')}}\nConnections:  {\n${links.join('')}}\n`
+  );
+}
+
+/** A controller whose states A, B, C... have these fields. */
+export function statesWith(fields: Fields[], ...objects: string[]): string {
+  const ids = fields.map((_, index) => index + 2);
+  return oneLayer(
+    machine(1, 'Base', ids),
+    ...fields.map((own, at) => state(at + 2, 'ABCDEFGH'[at], [], own)),
+    ...objects,
+  );
+}
+
 export function mask(transforms: Record<string, number>, humanoid = '01000000'.repeat(13)): string {
   const m_Elements = Object.entries({ '': 1, ...transforms }).map(([m_Path, m_Weight]) => ({ m_Path, m_Weight }));
   return object(319, 31900000, 'AvatarMask', { m_Name: 'Upper', m_Mask: humanoid, m_Elements });

@@ -1,5 +1,6 @@
 import { Animator, type Controller } from 'framechart/three';
-import { AnimationClip, PropertyBinding } from 'three';
+import type { ImportedClip } from 'framechart/unity';
+import { AnimationClip, type Object3D, PropertyBinding } from 'three';
 import type { Character } from './character.js';
 import { matchClip, rolesOf } from './clip-names.js';
 
@@ -17,6 +18,10 @@ export interface Fitting {
   controller: Controller;
   animator: Animator;
   matches: ClipMatch[];
+  /** The clips to choose from: the model's, then `imported`. */
+  names: string[];
+  /** The clips from Unity's files that move this model, and whose names it has no clip for. */
+  imported: ImportedClip[];
   notes: string[];
 }
 
@@ -33,15 +38,30 @@ export function eachPart(controller: Controller, visit: (part: Record<string, un
 /** Matches a controller's clips to a character's, by the user's `choices` first, and starts an Animator. */
 export function fitController(
   source: Controller,
-  { model, clips }: Character,
+  { model, clips: own }: Character,
   choices: ReadonlyMap<string, string | undefined>,
+  fromUnity: readonly ImportedClip[] = [],
 ): Fitting {
+  const notes: string[] = [];
+  const imported = fromUnity.filter(({ name, tracks }) => {
+    if (own.some((clip) => clip.name === name)) return false;
+    const nodes = new Set(tracks.map((track) => PropertyBinding.parseTrackName(track.name).nodeName));
+    const missing = [...nodes].filter((node) => !PropertyBinding.findNode(model, node));
+    if (missing.length > 0) {
+      const outcome = missing.length === nodes.size ? 'are not used' : 'go without';
+      notes.push(
+        `The model has no ${missing.map((node) => `"${node}"`).join(', ')}, so the keyframes of "${name}" ${outcome}.`,
+      );
+    }
+    return missing.length < nodes.size;
+  });
+  const clips = [...own, ...imported.map((clip) => AnimationClip.parse(clip))];
   const names = clips.map(({ name }) => name);
   const roles = rolesOf(clips);
   const matches = new Map<string, ClipMatch>();
-  const notes: string[] = [];
   const nodeNamed = (name: string): string | undefined =>
-    [name, PropertyBinding.sanitizeNodeName(name)].find((spelling) => model.getObjectByName(spelling));
+    [name, PropertyBinding.sanitizeNodeName(name)].find((spelling) => model.getObjectByName(spelling)) ??
+    (isMaskable(model, name) ? name : undefined);
 
   const controller = structuredClone(source);
   eachPart(controller, (part) => {
@@ -72,6 +92,19 @@ export function fitController(
     controller,
     animator: new Animator(model, [...clips, ...standIns], controller),
     matches: [...matches.values()],
+    names,
+    imported,
     notes,
   };
+}
+
+/** Whether the Animator takes a name that no node has: it knows a humanoid's bones by their VRM names. */
+function isMaskable(model: Object3D, name: string): boolean {
+  if (!/^[a-z][A-Za-z]+$/.test(name)) return false;
+  try {
+    new Animator(model, [], { version: 1, layers: [{ name, mask: [name] }] }).dispose();
+    return true;
+  } catch {
+    return false;
+  }
 }

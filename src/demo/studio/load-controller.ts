@@ -1,13 +1,20 @@
 import { type Controller, parseController } from 'framechart/three';
-import { type ImportOptions, type ImportResult, importController } from 'framechart/unity';
+import { type ImportedClip, type ImportOptions, type ImportResult, importController } from 'framechart/unity';
 import { jsonText } from '../json-text.js';
 import type { DroppedFile } from './dropped-files.js';
 
-/** A controller that the user gave, before its clips are matched to a model's. */
-export interface LoadedController {
-  name: string;
+interface Reading {
   controller: Controller;
+  /** Those that came from Unity's `.anim` files. */
+  clips: ImportedClip[];
   warnings: string[];
+}
+
+/** A controller that the user gave, before its clips are matched to a model's. */
+export interface LoadedController extends Reading {
+  name: string;
+  /** If an FBX came with it: whether its takes are cut as in Unity, and what the other choice gives. */
+  cuts?: { on: boolean; other: Reading };
   /** The Unity file, to import again when more of its project is dropped. */
   unity?: DroppedFile;
 }
@@ -16,6 +23,11 @@ export interface LoadedController {
 export type Progress = (doing: string, fraction?: number) => void;
 
 const MAX_BYTES = 64 * 2 ** 20;
+
+const FBX = /\.fbx$/i;
+
+/** For all the FBX files of one import. The importer names any that it then goes without. */
+const MAX_FBX_BYTES = 256 * 2 ** 20;
 
 /** Below this, an import is over before a worker has started. */
 const WORKER_FROM_BYTES = 2 ** 20;
@@ -29,14 +41,23 @@ export async function loadController(
   const { name, size } = main.file;
   if (size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');
   const bytes = await bytesOf(main);
-  if (/\.json$/i.test(name)) return { name, controller: parseController(parseJson(bytes)), warnings: [] };
+  if (/\.json$/i.test(name)) return { name, controller: parseController(parseJson(bytes)), clips: [], warnings: [] };
 
   const pairs = await referredTo(bytes, assets, progress);
   progress(`Importing ${name}`);
   const total = pairs.reduce((sum, [, contents]) => sum + contents.length, size);
-  const options = { assets: pairs };
-  const result = total < WORKER_FROM_BYTES ? importController(bytes, options) : await importAside(bytes, options);
-  return { name, ...result, unity: main };
+  const read = (options: ImportOptions): ImportResult | Promise<ImportResult> =>
+    total < WORKER_FROM_BYTES ? importController(bytes, options) : importAside(bytes, options);
+  const result = await read({ assets: pairs });
+  const other = pairs.some(([path]) => FBX.test(path)) && (await read({ assets: pairs, cuts: true }));
+  return { name, ...result, unity: main, ...(other && { cuts: { on: false, other } }) };
+}
+
+/** The same controller, with or without Unity's cuts. */
+export function withCuts(loaded: LoadedController, on: boolean): LoadedController {
+  const { cuts, controller, clips, warnings } = loaded;
+  if (!cuts || cuts.on === on) return loaded;
+  return { ...loaded, ...cuts.other, cuts: { on, other: { controller, clips, warnings } } };
 }
 
 async function bytesOf({ file }: DroppedFile, limit?: number): Promise<Uint8Array> {
@@ -77,10 +98,17 @@ async function referredTo(
     }
   }
   const wanted = new Set(guidsIn(controller));
+  let room = MAX_FBX_BYTES;
   for (const guid of wanted) {
     const meta = metas.get(guid);
     for (const asset of meta ? [meta, byPath.get(meta.path.slice(0, -'.meta'.length))] : []) {
       if (!asset) continue;
+      if (FBX.test(asset.path)) {
+        if (asset.file.size > room) continue;
+        room -= asset.file.size;
+        pairs.push([asset.path, await bytesOf(asset)]);
+        continue;
+      }
       const bytes = await bytesOf(asset, MAX_BYTES + 1);
       pairs.push([asset.path, bytes]);
       if (!/\.(?:meta|anim)$/i.test(asset.path)) for (const next of guidsIn(bytes)) wanted.add(next);

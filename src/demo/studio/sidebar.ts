@@ -3,6 +3,7 @@ import { download } from '../download.js';
 import { button, element } from '../element.js';
 import { clipMenus } from './clip-menus.js';
 import { rolesOf } from './clip-names.js';
+import { withCuts } from './load-controller.js';
 import { meshList } from './mesh-list.js';
 import { parameterControls, type Settings } from './parameter-controls.js';
 import type { Work, Workbench } from './workbench.js';
@@ -55,13 +56,7 @@ export function createSidebar(
     // The menus are left alone after a choice in one of them, so that it keeps its place and the focus.
     if (character !== shown?.character || loaded !== shown.loaded) {
       settings.clear();
-      clips.page.replaceChildren(
-        ...clipMenus(
-          fitting.matches,
-          character.clips.map(({ name }) => name),
-          choose,
-        ),
-      );
+      clips.page.replaceChildren(...unityControls(), ...clipMenus(fitting.matches, fitting.names, choose));
       meshes.page.replaceChildren(...meshList(character.model));
     }
     shown = work;
@@ -83,9 +78,34 @@ export function createSidebar(
     );
   }
 
+  /** What applies only to clips from a Unity project. */
+  function unityControls(): HTMLElement[] {
+    const { loaded } = bench.work;
+    const { imported } = bench.fitting;
+    const made: HTMLElement[] = [];
+    if (loaded?.cuts) {
+      const box = element('input', { type: 'checkbox' });
+      box.checked = loaded.cuts.on;
+      box.addEventListener('change', () => {
+        change(() => bench.change({ loaded: withCuts(loaded, box.checked), choices: new Map() }));
+        clips.page.querySelector('input')?.focus();
+      });
+      made.push(element('label', { class: 'studio-mesh' }, box, 'Cut whole takes as Unity does'));
+    }
+    if (imported.length > 0) {
+      const saveClips = (): void =>
+        download(`${stem()}.clips.json`, `${JSON.stringify(imported)}\n`, 'application/json');
+      made.push(element('div', { class: 'toolbar' }, button('Download .anim clips', saveClips)));
+    }
+    return made;
+  }
+
+  function stem(): string {
+    return (bench.work.loaded?.name ?? 'starter').replace(/(?:\.(?:override)?controller)?(?:\.json)?$/i, '');
+  }
+
   function save(): void {
-    const name = (bench.work.loaded?.name ?? 'starter').replace(/(?:\.controller)?(?:\.json)?$/i, '');
-    download(`${name}.controller.json`, `${JSON.stringify(bench.fitting.controller, null, 2)}\n`, 'application/json');
+    download(`${stem()}.controller.json`, `${JSON.stringify(bench.fitting.controller, null, 2)}\n`, 'application/json');
   }
 
   function play(): void {

@@ -1,7 +1,7 @@
 import { builtInKnight, type Character } from './character.js';
 import type { DroppedFile } from './dropped-files.js';
 import { type Fitting, fitController } from './fitting.js';
-import { type LoadedController, loadController, type Progress } from './load-controller.js';
+import { type LoadedController, loadController, type Progress, withCuts } from './load-controller.js';
 import { loadModel } from './load-model.js';
 import { starterController } from './starter.js';
 
@@ -15,8 +15,7 @@ export interface Work {
 }
 
 const MODEL = /\.(?:glb|gltf)$/i;
-const UNITY_CONTROLLER = /\.(?:controller|overrideController)$/i;
-const UNITY_ASSET = /\.(?:meta|anim|mask|asset|blendtree|controller)$/i;
+const UNITY_ASSET = /\.(?:meta|anim|mask|asset|blendtree|controller|overrideController)$/i;
 
 /** Holds the character and the controller. A change takes effect only once it is known to run. */
 export class Workbench {
@@ -66,6 +65,7 @@ export class Workbench {
         await new Promise((resolve) => setTimeout(resolve));
         // Corrections outlive an import of the same file with more of its project.
         const again = part.loaded?.unity !== undefined && part.loaded.unity === this.work.loaded?.unity;
+        if (again && part.loaded) part.loaded = withCuts(part.loaded, this.work.loaded?.cuts?.on ?? false);
         this.change(again ? part : { ...part, choices: new Map() });
       } catch (error) {
         problems.push(`${file.name} was not opened: ${(error as Error).message}`);
@@ -75,8 +75,12 @@ export class Workbench {
     const model = first(MODEL);
     const assets = files.filter(({ path }) => UNITY_ASSET.test(path));
     for (const asset of assets) this.#assets.set(asset.path, asset);
-    const controller =
-      first(UNITY_CONTROLLER) ?? first(/\.json$/i) ?? (assets.length > 0 ? this.work.loaded?.unity : undefined);
+    // An FBX is of use only for its frame rate, and only its .meta leads to it.
+    for (const file of files) if (/\.fbx$/i.test(file.path)) this.#assets.set(file.path, file);
+    const adds = assets.length > 0 || files.some(({ path }) => this.#assets.has(`${path}.meta`));
+    // An override controller comes with the controller that it is based on, and is the one meant.
+    const own = first(/\.overrideController$/i) ?? first(/\.controller$/i);
+    const controller = own ?? first(/\.json$/i) ?? (adds ? this.work.loaded?.unity : undefined);
 
     if (model) await attempt(model, async () => ({ character: await loadModel(model, files) }));
     if (controller) {
@@ -90,12 +94,13 @@ export class Workbench {
 }
 
 function fitWork({ character, loaded, choices }: Work): Fitting {
-  return fitController(loaded?.controller ?? starterController(character), character, choices);
+  return fitController(loaded?.controller ?? starterController(character), character, choices, loaded?.clips);
 }
 
 function whyUnused(files: readonly DroppedFile[], hasAssets: boolean): string {
   const foreign = files.find(({ path }) => /\.(?:fbx|blend|dae|obj)$/i.test(path));
-  if (foreign) return `${foreign.file.name} is not glTF. Export it as .glb, from Blender or with Unity's glTFast.`;
+  if (foreign && !hasAssets)
+    return `${foreign.file.name} is not glTF. Export it as .glb, from Blender or with Unity's glTFast.`;
   if (hasAssets) return 'Those files describe clips. Now drop the .controller that uses them.';
   const what = files.length === 1 ? files[0].file.name : 'That';
   return `${what} is not something the Studio opens. It takes .glb, .gltf, .controller and .json files.`;

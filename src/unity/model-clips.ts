@@ -1,0 +1,139 @@
+import { isPlaceholderName, nameFromFile } from '../load/clip-names.js';
+import { FramechartError, quote } from '../runtime/errors.js';
+import { type ClipFacts, type ModelMeta, modelMeta } from './clip-facts.js';
+import { clipId } from './clip-id.js';
+import { type FbxTakes, fbxTakes } from './fbx-takes.js';
+import type { ImportOptions } from './options.js';
+import type { Project } from './project.js';
+
+/** A clip of a model, and with `cuts` the part of a take that it plays. */
+export interface ModelClip {
+  facts: ClipFacts;
+  /** The take's name in the file, and the name that `loadCharacter` gives it. */
+  take?: { own: string; loaded: string };
+  range?: [from: number, to: number];
+  /** Each continues a sentence that starts with the clip. */
+  notes: string[];
+}
+
+interface Model {
+  path: string;
+  meta: ModelMeta;
+  /** Or why there is nothing from it. */
+  fbx: FbxTakes | string;
+}
+
+/** Finds the clips that Unity cuts from models' takes. */
+export class ModelClips {
+  readonly #models = new Map<string, Model | undefined>();
+  readonly #project: Project;
+  readonly #cuts: boolean;
+  readonly #frameRate: number | undefined;
+
+  constructor(project: Project, { frameRate, cuts = frameRate !== undefined }: ImportOptions) {
+    if (frameRate !== undefined && !(typeof frameRate === 'number' && frameRate >= 1 && frameRate <= 10_000)) {
+      const problem = `\`frameRate\` is ${quote(frameRate)}. Pass frames a second, as a number from 1 to 10,000.`;
+      throw new FramechartError('BAD_ARGUMENT', `importController: ${problem}`);
+    }
+    if (typeof cuts !== 'boolean') {
+      throw new FramechartError('BAD_ARGUMENT', `importController: \`cuts\` is ${quote(cuts)}. Pass true or false.`);
+    }
+    this.#project = project;
+    this.#cuts = cuts;
+    this.#frameRate = frameRate;
+  }
+
+  /** Undefined if the guid is no model's. */
+  find(guid: string, fileID: string): ModelClip | undefined {
+    if (!this.#models.has(guid)) this.#models.set(guid, this.#read(guid));
+    const model = this.#models.get(guid);
+    if (!model) return undefined;
+    const facts = model.meta.clip(fileID);
+    return this.#cuts ? this.#cut(model, facts, fileID) : { facts, notes: uncut(model, facts) };
+  }
+
+  #read(guid: string): Model | undefined {
+    const meta = this.#project.readMeta(guid, modelMeta);
+    const path = this.#project.pathOf(guid);
+    if (!meta || path === undefined) return undefined;
+    if (!/\.fbx$/i.test(path)) return { path, meta, fbx: `${quote(path)} is not an FBX.` };
+    try {
+      const contents = this.#project.contentsOf(path);
+      return {
+        path,
+        meta,
+        fbx: contents === undefined ? `${quote(path)} was not given.` : fbxTakes(contents, quote(path)),
+      };
+    } catch (error) {
+      if (!(error instanceof FramechartError)) throw error;
+      return { path, meta, fbx: error.message };
+    }
+  }
+
+  #cut({ path, meta, fbx }: Model, facts: ClipFacts, fileID: string): ModelClip {
+    const takes = typeof fbx === 'string' ? undefined : fbx.takes;
+    const only = takes?.length === 1 ? takes[0] : undefined;
+    // With untouched import settings, the .meta lists nothing, and each take is a clip.
+    const named = facts.cut?.take || facts.name;
+    const take =
+      takes?.find(({ name }) => name === named || (!named && clipId(name) === fileID)) ??
+      (facts.cut?.take || (!facts.cut && meta.takes.length > 0) ? undefined : only);
+    const own = take?.name ?? named;
+    if (!own) return { facts, notes: [] };
+
+    const isAlone = takes ? takes.length <= 1 : meta.takes.length <= 1;
+    const loaded = isAlone && isPlaceholderName(own) ? nameFromFile(path.replace(/\.\w+$/, '.fbx')) : own;
+    const clip: ModelClip = {
+      facts: facts.name ? facts : { ...facts, name: loaded },
+      take: { own, loaded },
+      notes: [],
+    };
+    if (takes && !take) {
+      const names = takes.map(({ name }) => quote(name)).join(', ') || 'none';
+      clip.notes.push(`is from the take ${quote(own)}, which ${quote(path)} does not have. Its takes: ${names}.`);
+    }
+    if (!facts.cut) {
+      // three.js counts a take's time from 0, wherever its first frame is.
+      if (take && take.start > 0 && take.stop > take.start) clip.range = [take.start, take.stop];
+      return clip;
+    }
+
+    const { first, last } = facts.cut;
+    const frames = `frames ${first} to ${last} of ${quote(loaded)}`;
+    const rate = (typeof fbx === 'string' ? undefined : fbx.rate) ?? this.#frameRate;
+    if (rate === undefined) {
+      clip.notes.push(
+        `should play ${frames}, and plays all of it, since the frame rate is not known: ` +
+          `${typeof fbx === 'string' ? fbx : `${quote(path)} names none.`} Pass the FBX as an asset, or give frameRate (--frame-rate).`,
+      );
+    } else if (!(first <= last && last >= 0 && last / rate < 1e9)) {
+      clip.notes.push(`should play ${frames}, which cannot be cut from it, so it plays all of it.`);
+    } else if (first !== 0 || !take || Math.abs(last - take.stop * rate) > 0.5) {
+      clip.range = [Math.max(0, first) / rate, last / rate];
+      if (first < 0) clip.notes.push(`should play ${frames}, and starts at frame 0, as three.js has no earlier one.`);
+      if (take && take.stop > 0 && last > take.stop * rate + 1) {
+        clip.notes.push(
+          `plays ${frames}, which ends at frame ${Math.round(take.stop * rate)}. Check its End in Unity.`,
+        );
+      }
+    }
+    return clip;
+  }
+}
+
+/** Without `cuts`, the user supplies each clip ready cut. One that is plainly not a whole take is worth a word. */
+function uncut({ meta, fbx }: Model, { cut }: ClipFacts): string[] {
+  if (!cut) return [];
+  const { rate, takes = [] } = typeof fbx === 'string' ? ({} as Partial<FbxTakes>) : fbx;
+  const take = takes.find(({ name }) => name === cut.take);
+  // Takes often start at frame 1.
+  const isPart =
+    take && rate
+      ? cut.first > take.start * rate + 0.5 || cut.last < take.stop * rate - 0.5
+      : cut.first > 1 || cut.last < meta.lastFrameOf(cut.take);
+  if (!isPart) return [];
+  return [
+    `is frames ${cut.first} to ${cut.last} of the take ${quote(cut.take)}. Supply it cut to that, ` +
+      "or play the model's own takes with the option cuts (--cuts).",
+  ];
+}
