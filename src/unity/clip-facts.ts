@@ -1,9 +1,7 @@
 import type { ClipEvent } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import { clipId } from './clip-id.js';
-import { RESTORE } from './cut-short.js';
 import { Fields, onlyFields } from './fields.js';
-import { badFile } from './file-text.js';
 import { humanoidMask } from './humanoid-mask.js';
 
 /** What Unity's files tell of a clip. */
@@ -49,13 +47,12 @@ export interface ModelMeta {
   takes: string[];
   /** The latest frame of a take that any clip uses. */
   lastFrameOf(take: string): number;
+  cutShort: boolean;
 }
 
 /** Reads a model's `.meta`. Undefined for any other asset's. */
 export function modelMeta(text: string, file: string): ModelMeta | undefined {
   if (!/^ModelImporter:/m.test(text)) return undefined;
-  // Unity always writes the settings for materials before those for clips, and those for meshes after.
-  if (/^ +materials:/m.test(text) && !/^ +meshes:/m.test(text)) throw badFile(`${file} is cut short. ${RESTORE}`);
   const wanted = onlyFields(text, ['fileIDToRecycleName', 'internalIDToNameTable', 'animations', 'animationType']);
   const importer = Fields.parse(wanted, { file, line: 1 }).child('ModelImporter');
 
@@ -97,6 +94,8 @@ export function modelMeta(text: string, file: string): ModelMeta | undefined {
   for (const [id, name] of names) clips.set(id, byName.get(name) ?? clips.get(id) ?? unlisted(name));
   return {
     clip: (fileID) => ({ ...(clips.get(fileID) ?? unlisted('')), humanoid }),
+    // Unity always writes the settings for materials before those for clips, and those for meshes after.
+    cutShort: /^ +materials:/m.test(text) && !/^ +meshes:/m.test(text),
     takes: [...lastFrames.keys()],
     lastFrameOf: (take) => lastFrames.get(take) ?? 0,
   };

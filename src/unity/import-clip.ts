@@ -25,7 +25,7 @@ export function importClip(text: FileContents): { clip: ImportedClip; warnings: 
   const objects = [...file.objects.values()];
   const object = file.objects.get('7400000') ?? objects[0];
   if (object?.kind !== 'clip' || objects.some(({ kind }) => kind === 'controller')) {
-    const found = file.firstClass ? 'is another kind of Unity file' : 'holds no Unity objects';
+    const found = file.firstClass ? 'is another kind of Unity file' : 'is empty, or holds no Unity objects';
     throw badFile(`${FILE} ${found}. Pass the contents of an .anim file.`);
   }
   const facts = animClip(object.fields);

@@ -49,7 +49,9 @@ export class ModelClips {
     const model = this.#models.get(guid);
     if (!model) return undefined;
     const facts = model.meta.clip(fileID);
-    return this.#cuts ? this.#cut(model, facts, fileID) : { facts, notes: uncut(model, facts) };
+    const clip = this.#cuts ? this.#cut(model, facts, fileID) : { facts, notes: uncut(model, facts) };
+    if (model.meta.cutShort) clip.notes.push(`may have lost settings: ${quote(`${model.path}.meta`)} is cut short.`);
+    return clip;
   }
 
   #read(guid: string): Model | undefined {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { matchClip, rolesOf } from '../../src/demo/studio/clip-names.js';
 import { fitController } from '../../src/demo/studio/fitting.js';
 import { starterController } from '../../src/demo/studio/starter.js';
+import { person } from '../three/humanoid/rigs.js';
 import { shake } from '../unity/play.js';
 
 /** A model whose clips each hold its first bone at their own number, from 1. */
@@ -103,4 +104,37 @@ test("a fitted controller plays the user's choice, lets the idle stand in, and l
   animator.play('Swim');
   animator.update(0.1);
   expect(hero.model.children[0].position.x).toBe(2);
+});
+
+test("a mask keeps a humanoid's bone names, and loses them, with a note, on any other model", () => {
+  const controller = { version: 1, layers: [{ name: 'L', mask: ['leftUpperArm', 'leftIndexProximal', 'tail'] }] };
+  const fitTo = (model) => fitController(controller, { name: 'test', model, clips: [], notes: [] }, new Map());
+  expect(fitTo(person('Mixamo', { fingers: false })).controller.layers[0].mask).toEqual([
+    'leftUpperArm',
+    'leftIndexProximal',
+  ]);
+  expect(fitTo(new Group())).toMatchObject({
+    controller: { layers: [{ mask: [] }] },
+    notes: [expect.stringContaining('"leftUpperArm"')],
+  });
+});
+
+test("Unity's keyframes are used where they move the model and it has no clip of that name", () => {
+  const lift = (name, node) => ({
+    name,
+    duration: 1,
+    tracks: [{ name: `${node}.position`, type: 'vector', times: [0], values: [0, 1, 0] }],
+  });
+  const states = ['Idle', 'Hover', 'Wag'].map((name) => ({ name, clip: name }));
+  const fromUnity = [lift('Idle', 'hips'), lift('Hover', 'hips'), lift('Wag', 'tail')];
+  const { names, notes } = fitController(
+    { version: 1, layers: [{ name: 'L', states }] },
+    character(['Idle']),
+    new Map(),
+    fromUnity,
+  );
+  expect([names, notes]).toEqual([
+    ['Idle', 'Hover'],
+    ['The model has no "tail", so the keyframes of "Wag" are not used.'],
+  ]);
 });

@@ -174,6 +174,11 @@ describe('files that cannot be imported', () => {
 
   test.each([
     ['Attack1.anim', (contents) => contents.slice(0, contents.indexOf('  m_Events')), /Attack1.anim" may be cut short/],
+    [
+      'Guard.fbx.meta',
+      (contents) => contents.replace('  animations:', '  materials:\n$&').split('  meshes')[0],
+      /Guard.fbx.meta" is cut short/,
+    ],
     ['Upper.mask', (contents) => contents.slice(0, -8), /Upper.mask" is cut short/],
     [
       'Attack1.anim',
