@@ -11,11 +11,11 @@ export const published = {
     types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
   },
   './three': {
-    values: 'Animator humanoid lookAt plantFeet reach parseController',
+    values: 'Animator humanoid retarget  lookAt plantFeet reach parseController',
     types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
-      SavedAnimator StateRef SubMachine Transition BoneMap Humanoid HumanoidOptions`,
+      SavedAnimator StateRef SubMachine Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
   },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',

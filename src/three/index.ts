@@ -29,4 +29,5 @@ export { type PlantFeet, type PlantFeetOptions, plantFeet } from './constraints/
 export { type Reach, type ReachOptions, reach } from './constraints/reach.js';
 export type { BoneMap } from './humanoid/corrections.js';
 export { type Humanoid, type HumanoidOptions, humanoid } from './humanoid/humanoid.js';
+export { type RetargetOptions, retarget } from './retarget/retarget.js';
 export type { RootMotionOptions } from './root-motion-option.js';

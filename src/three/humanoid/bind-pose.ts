@@ -9,7 +9,7 @@ export interface Bound {
 
 /**
  * The pose that the model was skinned in. Files are often saved in the middle of a clip, while a skin is nearly
- * always bound standing. A skin is passed over if its bones have been given other axes or lengths since.
+ * always bound standing. A skin is passed over if its bones have been given other axes since.
  */
 export function bindPose(model: Object3D): Map<Object3D, Bound> {
   const skeletons = new Set<Skeleton>();
@@ -27,8 +27,15 @@ export function bindPose(model: Object3D): Map<Object3D, Bound> {
       found.push([bone, { skin, local }]);
       if (!local) continue;
       const { position } = restOf(bone);
-      const error = new Vector3().setFromMatrixPosition(local).distanceTo(position);
-      agreement += error <= 0.02 * position.length() + 1e-5 ? 1 : -5;
+      const offset = new Vector3().setFromMatrixPosition(local);
+      const slack = 0.01 * position.length() + 1e-5;
+      // A clip may slide a bone, but only new axes change an offset and keep its length.
+      agreement +=
+        offset.distanceTo(position) < slack
+          ? 1
+          : Math.abs(offset.length() - position.length()) < slack / 10
+            ? -4
+            : -0.5;
     }
     if (agreement > 0) for (const [bone, bound] of found) pose.set(bone, bound);
   }

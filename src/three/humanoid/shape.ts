@@ -48,7 +48,15 @@ function limbIn(chain: Joint[], near: number): { score: number; picks: number[] 
           straightness(j, k) *
           (fingers > 1 ? 1.5 : 1) *
           0.95 ** i;
-        if (score > top.score) top = { score, picks: [i, j, k] };
+        // A wrist, a short hand in line with it, and a grip off to one side: the hand's turn is the whole turn.
+        const [wrist, hand, grip] = chain.slice(k);
+        const isWrist =
+          grip &&
+          !chain[k + 3] &&
+          gap(wrist, hand) < 0.4 * b &&
+          straightness(k - 1, k + 1) > 0.7 &&
+          straightness(k, k + 2) < 0.5;
+        if (score > top.score) top = { score, picks: [i, j, isWrist ? k + 1 : k] };
       }
     }
   }

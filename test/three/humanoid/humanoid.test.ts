@@ -206,9 +206,6 @@ describe.skipIf(!modelsFolder).each(Object.keys(REAL_RIGS))('%s', (file) => {
   test('has the same bones found with no names and random axes', async () => {
     const { model } = await realModel(file);
     const bones = humanoid(model);
-    // Without names, nothing tells a wrist and a hand from a hand and a mitten.
-    for (const hand of ['leftHand', 'rightHand'])
-      if (/wrist/.test(bones[hand].parent.name)) bones[hand] = bones[hand].parent;
     expect(Object.keys(bones).length).toBeGreaterThan(17);
     scrambleAxes(anonymise(model));
     expect(ids(humanoid(model))).toEqual(ids(bones));

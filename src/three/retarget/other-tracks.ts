@@ -1,0 +1,62 @@
+import { type KeyframeTrack, type Mesh, type Object3D, PropertyBinding } from 'three';
+import { restOf } from '../rest-pose.js';
+import { aimOf } from './playback.js';
+
+/** What a track must be called to reach a node: by name where that finds it, so that it plays on clones too. */
+export function trackName(model: Object3D, node: Object3D, property: string): string {
+  const name = `${node.name}.${property}`;
+  return node.name && aimOf({ name } as KeyframeTrack, model).node === node ? name : `${node.uuid}.${property}`;
+}
+
+/** A copy of a track under another name. */
+export function renamed(track: KeyframeTrack, name: string): KeyframeTrack {
+  return Object.assign(track.clone(), { name });
+}
+
+/** A morph track's curves, each on every mesh of the target that has a morph target of its name. */
+function morphTracks(track: KeyframeTrack, mesh: Mesh, index: string | undefined, target: Object3D): KeyframeTrack[] {
+  const { morphTargetDictionary: dictionary = {} } = mesh;
+  const twin = PropertyBinding.findNode(target, mesh.name) as Mesh | null;
+  const isSame = JSON.stringify(twin?.morphTargetDictionary) === JSON.stringify(dictionary);
+  if (twin && isSame) return [track.clone()];
+  const tracks: KeyframeTrack[] = [];
+  const size = track.getValueSize();
+  const count = index === undefined ? Object.keys(dictionary).length : 1;
+  // A cubic spline has a tangent on each side of its values.
+  const skip = size === 3 * count ? count : 0;
+  for (const [name, number] of Object.entries(dictionary)) {
+    if ((index !== undefined && index !== name && index !== String(number)) || /^\d+$/.test(name)) continue;
+    target.traverse((node) => {
+      const own = (node as Mesh).morphTargetDictionary?.[name];
+      if (typeof own !== 'number') return;
+      const values = Array.from(
+        track.times,
+        (_, key) => track.values[key * size + skip + (index === undefined ? number : 0)],
+      );
+      const Track = track.constructor as new (
+        name: string,
+        times: ArrayLike<number>,
+        values: number[],
+      ) => KeyframeTrack;
+      tracks.push(new Track(trackName(target, node, `morphTargetInfluences[${own}]`), track.times.slice(), values));
+    });
+  }
+  return tracks;
+}
+
+/**
+ * What a track that moves no humanoid bone becomes on the target: a face's morph targets go by their names, and a
+ * tail or a prop turns if the target has one of that name which rests alike. Nothing, if it has no counterpart.
+ */
+export function counterparts(track: KeyframeTrack, source: Object3D, target: Object3D): KeyframeTrack[] {
+  const { node, property, index, isTransform } = aimOf(track, source);
+  if (node && property === 'morphTargetInfluences') return morphTracks(track, node as Mesh, index, target);
+  const twin = aimOf(track, target).node;
+  if (!twin || twin === target) return [];
+  if (!isTransform) return [track.clone()];
+  const isAlike =
+    node &&
+    node.parent?.name === twin.parent?.name &&
+    restOf(node).quaternion.normalize().angleTo(restOf(twin).quaternion.normalize()) < 0.02;
+  return isAlike && property === 'quaternion' ? [track.clone()] : [];
+}

@@ -1,0 +1,148 @@
+import { type Bone, MathUtils, Quaternion, Vector3 } from 'three';
+import { best } from '../humanoid/joints.js';
+import { restOf } from '../rest-pose.js';
+import { type Figure, SIDES } from './figure.js';
+import { clearance, type Footing } from './footing.js';
+import { type Link, way } from './link.js';
+import type { Pull } from './strings.js';
+
+/** A figure with the way that it meets the ground. */
+export interface Standing {
+  figure: Figure;
+  footing: Footing;
+}
+
+/** A link that the body's hierarchy does not carry along, with the link that should, and where that one holds it. */
+interface Tether {
+  leader: Link;
+  offset: Vector3;
+  turn: Quaternion;
+}
+
+interface Step {
+  link: Link;
+  pull?: Pull;
+  tether?: Tether;
+}
+
+/** One of the target's values that a clip sets. */
+export interface Channel {
+  link: Link;
+  property: 'position' | 'quaternion';
+}
+
+/** The hips give way to the feet by at most this part of their height, so that they still move as the source's do. */
+const MOST_SETTLING = 0.05;
+
+const [turn, point] = [new Quaternion(), new Vector3()];
+
+/** Rigify exports, and rigs with feet for inverse kinematics, hang parts of the body from the root. */
+function tethersOf(figure: Figure, pulled: Link[]): Map<Link, Tether> {
+  const { bones } = figure;
+  const { back, neck } = figure.column();
+  const chains: (Link | undefined)[][] = [[bones.hips, ...back, ...neck, bones.head]];
+  for (const [side] of SIDES) {
+    chains.push([
+      bones.hips,
+      bones[`${side}UpperLeg`],
+      bones[`${side}LowerLeg`],
+      bones[`${side}Foot`],
+      bones[`${side}Toes`],
+    ]);
+    chains.push([
+      back.at(-1),
+      bones[`${side}Shoulder`],
+      bones[`${side}UpperArm`],
+      bones[`${side}LowerArm`],
+      bones[`${side}Hand`],
+    ]);
+  }
+  const tethers = new Map<Link, Tether>();
+  const tie = (link: Link, leader: Link): void => {
+    const inverse = leader.turn.clone().invert();
+    tethers.set(link, {
+      leader,
+      offset: way(leader, link).applyQuaternion(inverse),
+      turn: inverse.multiply(link.turn),
+    });
+  };
+  for (const chain of chains.map((links) => links.filter((link) => !!link))) {
+    chain.slice(1).forEach((link, index) => {
+      // Arms may hang from any bone of the back.
+      const holder = index === 0 && chain[0] !== bones.hips ? bones.spine : chain[index];
+      if (!link.isUnder(holder) && !chain[index].isUnder(link)) tie(link, chain[index]);
+    });
+  }
+  for (const [link, node] of figure.nodes) {
+    const isCarried = [...pulled, ...tethers.keys()].some((other) => link.isUnder(other) || other.isUnder(link));
+    if (/^DEF-/.test(node.name) && !isCarried)
+      tie(link, best([bones.hips, ...back, bones.head], (other) => -way(link, other).length()) as Link);
+  }
+  return tethers;
+}
+
+/** Poses one figure as another stands. */
+export class Puppet {
+  readonly channels: Channel[] = [];
+  readonly #source: Standing;
+  readonly #target: Standing;
+  /** The links that need placing, each after all that it depends on. */
+  readonly #steps: Step[] = [];
+  readonly #hasTethers: boolean;
+  readonly #hipsAt = new Vector3();
+
+  constructor(source: Standing, target: Standing, pulls: Map<Link, Pull>) {
+    this.#source = source;
+    this.#target = target;
+    const { figure, footing } = target;
+    const tethers = tethersOf(figure, [...pulls.keys()]);
+    this.#hasTethers = tethers.size > 0;
+    const seen = new Set([figure.stage]);
+    const visit = (link: Link): void => {
+      if (seen.has(link)) return;
+      seen.add(link);
+      const [pull, tether] = [pulls.get(link), tethers.get(link)];
+      visit(link.parent);
+      if (tether) visit(tether.leader);
+      this.#steps.push({ link, pull, tether });
+      const node = figure.nodes.get(link) as Bone;
+      // On a posed model, the bones in between are held too, since there is no telling how the clip will find them.
+      const isHeld = figure.isPosed && node.isBone;
+      const isMoved = isHeld && (figure.bones.hips.isUnder(link) || !restOf(node).position.equals(link.position));
+      if (link === figure.bones.hips || tether || isMoved) this.channels.push({ link, property: 'position' });
+      if (pull || tether || isHeld) this.channels.push({ link, property: 'quaternion' });
+    };
+    for (const link of [...pulls.keys(), ...tethers.keys(), ...footing.soles.map(([sole]) => sole)]) visit(link);
+    if (figure.isPosed) for (const link of Object.values(figure.bones)) if (link) visit(link);
+  }
+
+  /** Takes the source's present pose. `floor` is the height of the source's floor. */
+  follow(floor: number): void {
+    const [from, to] = [this.#source.footing, this.#target.footing];
+    const { hips } = this.#target.figure.bones;
+    const leader = this.#source.figure.bones.hips.at;
+    const hipsAt = this.#hipsAt.subVectors(leader, from.home).setY(leader.y - floor - from.height);
+    hipsAt.multiplyScalar(to.stature / from.stature).add(to.home).y += to.height;
+    for (const step of this.#steps) {
+      const { link, pull, tether } = step;
+      if (pull) link.turnTo(pull(turn).multiply(link.zero));
+      else if (tether) link.turnTo(turn.multiplyQuaternions(tether.leader.turn, tether.turn));
+      this.#place(step);
+    }
+
+    // Legs of other proportions fold by other amounts, which would leave a planted foot in the air or in the ground.
+    const lift = clearance(from, floor) / from.stature;
+    const isPlanted = 1 - MathUtils.smoothstep(lift, 0.03, 0.25);
+    const bearsWeight = MathUtils.smoothstep((leader.y - floor) / from.stature, 0.2, 0.45);
+    const error = (lift - clearance(to, to.home.y) / to.stature) * isPlanted * bearsWeight;
+    hipsAt.y += to.stature * MathUtils.clamp(error, -MOST_SETTLING, MOST_SETTLING);
+    if (this.#hasTethers) for (const step of this.#steps) this.#place(step);
+    else hips.moveTo(hipsAt);
+  }
+
+  #place({ link, tether }: Step): void {
+    if (link === this.#target.figure.bones.hips) link.moveTo(this.#hipsAt);
+    else if (tether) link.moveTo(point.copy(tether.offset).applyQuaternion(tether.leader.turn).add(tether.leader.at));
+    link.place();
+  }
+}
