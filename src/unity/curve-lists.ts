@@ -1,5 +1,6 @@
 import { Fields, onlyFields } from './fields.js';
 import { lineAt } from './file-text.js';
+import { count, MAX_CURVES, tooLarge } from './limits.js';
 import type { UnityObject } from './unity-file.js';
 
 /** One entry in a clip's list of curves. */
@@ -29,7 +30,11 @@ export function* curveEntries({ body, origin }: UnityObject, list: string): Gene
   const section = end === -1 ? rest : rest.slice(0, end);
   const dash = /^ *- /m.exec(section)?.[0];
   if (dash === undefined) return;
-  for (const [index, part] of section.split(new RegExp(`^${dash}`, 'm')).entries()) {
+  const parts = section.split(new RegExp(`^${dash}`, 'm'), MAX_CURVES + 2);
+  if (parts.length > MAX_CURVES + 1) {
+    throw tooLarge(`${origin.file}, line ${line}: ${list} has more than the limit of ${count(MAX_CURVES)} curves.`);
+  }
+  for (const [index, part] of parts.entries()) {
     const here = { file: origin.file, line };
     line += lineAt(part, part.length) - 1;
     if (index === 0) continue;

@@ -15,6 +15,9 @@ export const MAX_FILE_VALUES = 4_000_000;
 /** The most bytes of an FBX in text. One in binary may have any size, since most of it is stepped over. */
 export const MAX_TEXT_FBX_SIZE = 128 * 1024 * 1024;
 
+/** The most curves in one of a clip's lists. */
+export const MAX_CURVES = 20_000;
+
 /** The most keys that are made for all the clips of one import. */
 export const MAX_KEYS = 2_000_000;
 

@@ -307,6 +307,7 @@ describe('an .anim file', () => {
   test.each([
     [statesWith([{}], anim('Inner', 1, {})), /another kind of Unity file/],
     ['', /holds no Unity objects/],
+    [file(anim('C', 1, { m_ScaleCurves: Array(20_001).fill({ path: 'A' }) })), /limit of 20,000 curves/],
     [text.slice(0, 600), /cut short/],
     [Buffer.from(text, 'latin1'), /line 2\d: this is not UTF-8/],
   ])('that is wrong is refused with the cause (%#)', (input, pattern) => {
