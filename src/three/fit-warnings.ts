@@ -1,6 +1,13 @@
 // The ordinary mistakes in handing over a model, its copies and its clips. Each leaves a character still or bent.
-import { type AnimationClip, type KeyframeTrack, type Object3D, type SkinnedMesh, Vector3 } from 'three';
-import { quote } from '../runtime/errors.js';
+import {
+  AdditiveAnimationBlendMode,
+  type AnimationClip,
+  type KeyframeTrack,
+  type Object3D,
+  Quaternion,
+  type SkinnedMesh,
+  Vector3,
+} from 'three';
 import type { ModelNodes } from './model-nodes.js';
 import { restOf } from './rest-pose.js';
 import { isTransform, type TrackBinder } from './track-binder.js';
@@ -8,36 +15,47 @@ import { listed, type Warn } from './warnings.js';
 
 /** A bone that a clip keeps this many times further out than it rests, or nearer in, is in other units. */
 const OTHER_UNITS = 25;
+const DOUBLED = 0.75 * Math.PI;
 
 function isInside(node: Object3D | null, ancestor: Object3D): boolean {
   return node !== null && (node === ancestor || isInside(node.parent, ancestor));
 }
 
-/** How far a position track reaches along the way that its bone lies at rest, in rest lengths. */
-function stretchOf(track: KeyframeTrack, bone: Object3D): number {
-  const rest = restOf(bone).position;
-  const key = new Vector3();
-  const size = track.getValueSize();
+/** A root or a prop can be anywhere, and says nothing about a clip's rig. */
+const isJoint = (node: Object3D): boolean => node.type === 'Bone' && node.children.length > 0;
+
+/** Where a track's first, middle and last values lie. In a glTF cubic spline each has a tangent before it. */
+function keysOf(track: KeyframeTrack, size: number): number[] {
   const { length } = track.times;
-  // The first, middle and last keys. In a glTF cubic spline each has a tangent before it.
-  const reaches = [0, length >> 1, length - 1].map((i) =>
-    key.fromArray(track.values, i * size + (size - 3) / 2).dot(rest),
-  );
-  return rest.length() > 1e-4 ? Math.max(...reaches.map(Math.abs)) / rest.lengthSq() : Number.NaN;
+  const stride = track.getValueSize();
+  return [0, length >> 1, length - 1].map((key) => key * stride + (stride - size) / 2);
 }
 
 function inOtherUnits({ tracks }: AnimationClip, binder: TrackBinder): boolean {
   let votes = 0;
   for (const track of tracks) {
     const binding = binder.bindingOf(track.name);
-    if (binding?.property !== 'position' || binding.node.type !== 'Bone') continue;
-    // Many files have a lone track, for the hips. A root or a prop can be anywhere, and says nothing.
-    if (binding.node.children.length === 0) continue;
-    const stretch = stretchOf(track, binding.node);
+    if (binding?.property !== 'position' || !isJoint(binding.node)) continue;
+    const rest = restOf(binding.node).position;
+    // How far it reaches along the way that its bone lies at rest, in rest lengths.
+    const reaches = keysOf(track, 3).map((at) => Math.abs(new Vector3().fromArray(track.values, at).dot(rest)));
+    const stretch = rest.length() > 1e-4 ? Math.max(...reaches) / rest.lengthSq() : 0;
     if (stretch > 0) votes += Math.abs(Math.log(stretch)) > Math.log(OTHER_UNITS) ? 1 : -1;
     if (Math.abs(votes) > 3) break;
   }
   return votes > 0;
+}
+
+/** Whether a clip holds two joints or more bent double throughout, as it seems to if its rig's bones have other axes. */
+function hasOtherAxes({ tracks, blendMode }: AnimationClip, binder: TrackBinder): boolean {
+  const key = new Quaternion();
+  const doubled = tracks.filter((track) => {
+    const binding = binder.bindingOf(track.name);
+    if (binding?.property !== 'quaternion' || !isJoint(binding.node)) return false;
+    const rest = restOf(binding.node).quaternion;
+    return keysOf(track, 4).every((at) => key.fromArray(track.values, at).angleTo(rest) > DOUBLED);
+  });
+  return doubled.length > 1 && blendMode !== AdditiveAnimationBlendMode;
 }
 
 function warnOfModel(nodes: ModelNodes, driven: ReadonlySet<Object3D>, warn: Warn): void {
@@ -90,16 +108,16 @@ export function warnOfFit(nodes: ModelNodes, clips: readonly AnimationClip[], bi
       fix = 'They go by uuid, which a copy does not keep. Name the nodes, and use those names in the tracks.';
     warn(`the tracks ${listed(lost)} find no node in the model, so they do not play in ${listed(astray)}. ${fix}`);
   }
-  const scaled = clips.filter((clip) => inOtherUnits(clip, binder));
-  if (scaled.length > 0) {
-    warn(
-      `the clips ${listed(scaled.map(({ name }) => name))} are in other units than the model, such as centimetres for metres. ${fit}`,
-    );
-  }
+  const blame = (isFaulty: typeof hasOtherAxes, fault: string): void => {
+    const faulty = clips.filter((clip) => isFaulty(clip, binder)).map(({ name }) => name);
+    if (faulty.length > 0) warn(`the clips ${listed(faulty)} ${fault}. ${fit}`);
+  };
+  blame(inOtherUnits, 'are in other units than the model, such as centimetres for metres');
+  blame(hasOtherAxes, "fold the model's joints double, as clips do whose bones have the same names and other axes");
   if (binder.mirror?.key === '') {
     const why = typeof nodes.humanoid === 'string' ? ` (${nodes.humanoid})` : '';
     warn(
-      `"mirror" does nothing: the model is not a humanoid${why}, and no two of its bones are named as left and right, such as ${quote('arm.L')} and ${quote('arm.R')}.`,
+      `"mirror" does nothing: the model is not a humanoid${why}, and no two of its bones are named as left and right, such as "arm.L" and "arm.R".`,
     );
   }
   warnOfModel(nodes, driven, warn);

@@ -5,7 +5,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { realModel } from '../support/models.js';
 import { sharedPath } from '../support/shared.js';
 import { poseOf, standing, wriggle } from './characters.js';
-import { addBone, bonesOf, person, skin } from './humanoid/rigs.js';
+import { addBone, bonesOf, person, scrambleAxes, skin } from './humanoid/rigs.js';
 import { BIND, clips, makeModel, ramp, state, thrown } from './rig.js';
 
 function warningsOf(model, given, controller = undefined, options = {}) {
@@ -111,6 +111,7 @@ describe('a warning names', () => {
       () => [plain(), [THREE.AnimationUtils.makeClipAdditive(ramp('A', 1))]],
       '"blending": "additive"',
     ],
+    ['a clip for bones with other axes', () => [person(), [wriggle(scrambleAxes(person()))]], 'other axes'],
     ['a clip in centimetres', () => [person(), inCentimetres()], '"Wriggle" are in other units'],
     [
       'a range in frames',
@@ -183,16 +184,22 @@ describe('a warning names', () => {
     },
   );
 
-  it.skipIf(!sharedPath('models'))("the clash in Mixamo's files, as FBXLoader gives them", async () => {
-    const files = ['Mixamo', 'mixamo-clips/Sword And Shield Idle', 'mixamo-clips/Sword And Shield Run'];
-    const [{ model }, ...others] = await Promise.all(files.map((file) => realModel(`rigs/${file}.fbx`)));
-    const copy = model;
-    const warnings = warningsOf(
-      copy,
-      others.flatMap((each) => each.clips),
-    );
-    expect(warnings).toContainEqual(expect.stringContaining('2 clips are called "mixamo.com"'));
-  });
+  it.skipIf(!sharedPath('models'))(
+    "the clash and the other rig in Mixamo's files, as FBXLoader gives them",
+    async () => {
+      const files = ['Mixamo', 'mixamo-clips/Sword And Shield Idle', 'mixamo-clips/Sword And Shield Run'];
+      const [{ model }, ...others] = await Promise.all(files.map((file) => realModel(`rigs/${file}.fbx`)));
+      const copy = model;
+      const warnings = warningsOf(
+        copy,
+        others.flatMap((each) => each.clips),
+      );
+      expect(warnings).toEqual([
+        ...saying('2 clips are called "mixamo.com"'),
+        ...saying('other axes', 'loadCharacter()'),
+      ]);
+    },
+  );
 });
 
 describe('an error names', () => {
