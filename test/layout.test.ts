@@ -52,7 +52,7 @@ describe('imports', () => {
   });
 
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
-    expect(packagesOf(entry)).toContain('valibot');
+    expect(packagesOf(entry)).toContain('fastest-levenshtein');
     expect(packagesOf(entry)).not.toContain('three');
   });
 

@@ -4,8 +4,8 @@ import type { Graph, GraphLayer, GraphMotion, StateGraph } from './graph.js';
 import { checkSize, LIMITS, limitExceeded } from './json-limits.js';
 import { NO_MOTION, readMotion } from './read-motion.js';
 import { readStates, resolveRef } from './read-states.js';
-import { controllerSchema, parameterSchema } from './schema.js';
-import { shapeFault } from './shape-fault.js';
+import { controllerShape } from './schema.js';
+import { faultIn } from './shapes.js';
 import { Site } from './site.js';
 import { suggest } from './suggestion.js';
 
@@ -17,19 +17,12 @@ function titleOf(json: unknown): string {
 function checkShape(json: unknown): asserts json is Controller {
   const refuse = (problem: string): FramechartError => new FramechartError('BAD_CONTROLLER', titleOf(json) + problem);
   if (typeof json === 'string') throw refuse(': this is text. Pass it through JSON.parse first.');
-  const { version, parameters } = Object(json) as { version?: unknown; parameters?: object };
+  const { version } = Object(json) as { version?: unknown };
   if (typeof version === 'number' && version > 1) {
     throw refuse(`: it is version ${version}, and this framechart reads version 1. Upgrade framechart.`);
   }
-  if (Array.isArray(parameters))
-    throw refuse(', at parameters: expected an object with a field for each, received array.');
-  let fault = shapeFault(controllerSchema, json);
-  // The schema library passes over these keys, which are names like any other here.
-  for (const name of ['__proto__', 'prototype', 'constructor']) {
-    const odd = Object.getOwnPropertyDescriptor(Object(parameters), name);
-    fault ??= odd && shapeFault(parameterSchema, odd.value, ['parameters', name]);
-  }
-  if (fault) throw refuse(`${fault.path && `, at ${fault.path}`}: ${fault.problem}`);
+  const fault = faultIn(controllerShape, json);
+  if (fault) throw refuse(fault);
 }
 
 function syncSource(layers: readonly Layer[], index: number, sync: Sync, site: Site): number {

@@ -6,8 +6,8 @@ import { toSvg } from 'framechart/inspect';
 import { Animator, parseController } from 'framechart/three';
 import { describe, expect, it } from 'vitest';
 import { createActor } from 'xstate';
-import { controllerJsonSchema } from '../../scripts/json-schema.js';
 import { controllerMachines } from '../../src/animation/playback/layer-machine.js';
+import { controllerShape } from '../../src/controller/schema.js';
 import { extraClips, fixture, mutationsOf } from './everything.js';
 import { animate, clips, makeModel, thrown } from './rig.js';
 
@@ -158,8 +158,43 @@ describe('the machines of a controller', () => {
 describe('the JSON Schema', () => {
   const shipped = JSON.parse(readFileSync(new URL('../../schema/controller.schema.json', import.meta.url), 'utf8'));
 
-  it('is current (npx tsx scripts/controller-schema.ts rewrites it)', () =>
-    expect(shipped).toEqual(controllerJsonSchema()));
+  it('accepts and refuses the same shapes as the Animator does', () => {
+    const valid = new Ajv2020().compile(shipped);
+    const whole = edited('layers[0].states[0].blend.events', 'heaviest');
+    Object.assign(whole.layers[0].states[1].states[0], { range: [0, 1], mirror: true, mirrorParameter: 'on' });
+    const verdicts = new Set();
+    fc.assert(
+      fc.property(mutationsOf(whole), (mutant) => {
+        verdicts.add(valid(mutant));
+        expect(controllerShape(mutant) === undefined).toBe(valid(mutant));
+      }),
+      { seed: 9, numRuns: Number(process.env.MUTATIONS ?? 1000) },
+    );
+    expect(verdicts.size).toBe(2);
+  });
+
+  it('has every field that the Animator knows, at every place, and no other', () => {
+    const sets = new Set();
+    JSON.stringify(shipped, (key, value) => {
+      if (key === 'properties') sets.add(Object.keys(value).sort().join());
+      return value;
+    });
+    const controller = fixture('controller-v1.json');
+    const known = new Set();
+    JSON.stringify(controller, (key, value) => {
+      if (Object(value) !== value || Array.isArray(value) || key === 'parameters') return value;
+      value['?'] = 0;
+      const names = thrown(() => parseController(controller)).message.split('Valid names: ')[1];
+      known.add(
+        JSON.parse(`[${names.slice(0, -1)}]`)
+          .sort()
+          .join(),
+      );
+      delete value['?'];
+      return value;
+    });
+    expect([...known].sort()).toEqual([...sets].sort());
+  });
 
   it('accepts the whole format, and rejects misspelt fields and values', () => {
     const valid = new Ajv2020().compile(shipped);
