@@ -8,8 +8,18 @@ export { StateMachine } from './classic/state-machine.js';
 export { StateNode } from './classic/state-node.js';
 export { Transition } from './classic/transition.js';
 export { Crowd, type CrowdMember, type CrowdOptions } from './runtime/crowd/crowd.js';
+export type { FrameOrder } from './runtime/engine/engine.js';
 export { FramechartError, type FramechartErrorCode } from './runtime/errors.js';
-export { type FrameEvent, type FrameMeta, frameTypes, type Timing, timing } from './runtime/frame-types.js';
+export {
+  type FrameEvent,
+  type FrameMeta,
+  frameTypes,
+  type OwnerOf,
+  type RequestOf,
+  type StateKeyOf,
+  type Timing,
+  timing,
+} from './runtime/frame-types.js';
 export { Runner, type RunnerOptions } from './runtime/runner.js';
 export type { Saved } from './runtime/saves/save.js';
 export { FrameLoop, type FrameLoopOptions } from './runtime/time/frame-loop.js';

@@ -3,8 +3,8 @@ export const published = {
   '.': {
     values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
       frameTypes stateConfig timing`,
-    types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FramechartErrorCode RunnerOptions
-      Saved StateConfig StateId StateMachineOptions Timing`,
+    types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
+      OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions Timing`,
   },
   './handrolled': {
     values: 'Condition FSM FramechartError State StateBase StateMachine StateNode Transition',
@@ -15,7 +15,7 @@ export const published = {
     types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
-      SavedAnimator StateRef SubMachine Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
+      Interruption SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
   },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',

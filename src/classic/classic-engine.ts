@@ -1,212 +1,322 @@
-import type {
-  AnyEventObject,
-  AnyMachineSnapshot,
-  AnyStateMachine,
-  AnyStateNode,
-  AnyTransitionDefinition,
-} from 'xstate';
-import { ActorEngine } from '../runtime/actor-engine.js';
-import { chartOf } from '../runtime/chart/chart.js';
-import type { Configuration } from '../runtime/chart/place.js';
+import type { AnyEventObject, AnyStateMachine } from 'xstate';
+import type { Choice } from '../runtime/chart/chart.js';
+import type { Effect } from '../runtime/chart/effects.js';
+import type { Place, Step } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
 import type { Call } from '../runtime/engine/call.js';
+import { Engine, type Restored } from '../runtime/engine/engine.js';
+import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
-import { type Loaded, refuseSave } from '../runtime/saves/load.js';
-import { FIRST_SLOT, timeSince } from '../runtime/time/clock.js';
-import { machineFor, type Shape } from './classic-machine.js';
+import { refuseSave } from '../runtime/saves/load.js';
+import type { Saved } from '../runtime/saves/save.js';
+import { flag, record, shape } from '../runtime/saves/shape.js';
+import { FIRST_SLOT } from '../runtime/time/clock.js';
+import type { Args } from '../runtime/xstate/internals.js';
+import { type Edge, type Hooks, type Layout, layoutFor, type Outline, outgrow } from './classic-machine.js';
 import { placeOf, type StateMachineOptions } from './rules.js';
+import type { StateId } from './state-base.js';
+import type { Transition } from './transition.js';
 
 /** A flat chart has a slot for the root, and one that all its states share. */
-const STATE_SLOT = FIRST_SLOT + 2;
+export const STATE_SLOT = FIRST_SLOT + 2;
+
+/** A guarded transition as a machine holds it. */
+export type Link = Transition<StateId> & { reenter?: boolean };
 
 /** What `FSM` and `StateMachine` add to a save. */
 export interface ClassicSave {
-  id: unknown;
+  id: StateId | null;
   inside: boolean;
   args: unknown[];
 }
 
+const classicShape = /* @__PURE__ */ record({
+  inside: flag,
+  args: /* @__PURE__ */ shape('a list', (args) => Array.isArray(args) && args.length <= 1000),
+});
+
+/** Asks for a state by its id, since its key is not known until there is a chart. */
+const SET_STATE = 'framechart.set';
+
+/** No links. */
+export const NO_LINKS: readonly never[] = [];
+
 /**
- * A Runner whose chart is made from the states that it is given. XState takes every transition, and its entry
- * action is what makes a state current. The chart is rebuilt, with no hook run, when it is next needed.
+ * The engine, on a chart that is made from the states that it is given. XState takes every transition, and the
+ * chart's entry action is what makes a state current. After a change the chart is made again, with no hook run.
+ *
+ * That takes as long as the machine is large. So while the states keep changing and nobody is looking, it runs on
+ * the part of the chart around the current state, with numbers for names. The same few parts come up again and again.
  */
-export abstract class ClassicEngine<TId, TCurrent, TRequest> extends ActorEngine<
-  AnyStateMachine,
-  AnyMachineSnapshot,
-  AnyEventObject,
-  TCurrent,
-  TRequest
-> {
-  /** @internal The current state, or null before a `StateMachine` starts. */
-  id: TId | null = null;
-  /** @internal The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
+export abstract class ClassicEngine<TState> extends Engine implements Hooks {
+  /** The current state and its id. A `StateMachine` has neither until it starts. */
+  state: TState | undefined = undefined;
+  id: StateId | null = null;
+  /** The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
   inside = false;
-  /** @internal The states or transitions have changed since the chart was made. */
-  stale = true;
-  /** @internal Arguments for the hooks of the requested switch. */
-  args: unknown[] | undefined = undefined;
-  /** @internal The key of each state in the chart, and the reverse. */
-  readonly keys = new Map<TId, string>();
-  /** @internal */
-  readonly ids = new Map<string, TId>();
-  /** Between an `OnExit` and the next `OnEnter`: the state that the switch must end in. */
-  private heading: [TId] | undefined = undefined;
-  private arriving = false;
+  /** The states or transitions have changed since the chart was made, or the machine has left its part of it. */
+  protected isOutdated = true;
+  private isWhole = false;
+  private layout = undefined as unknown as Layout;
+  /** The states of the chart, by position, and the reverse. */
+  private members: (TState | undefined)[] = NO_LINKS as never;
+  private ids: readonly StateId[] = NO_LINKS;
+  private positions = undefined as unknown as Layout['positions'];
+  /** The position of the state that a step is entering. */
+  private arriving = -1;
+  /** The state that the running switch has been sent on to. */
+  private heading: StateId | undefined = undefined;
+  private partsSinceChange = 0;
+  private named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined = undefined;
+  private readonly kind: Outline['kind'];
   private readonly title: string;
   private readonly names: StateMachineOptions['names'];
 
-  /** @internal */
-  constructor(title: string, { name, names }: StateMachineOptions) {
-    super(STATE_SLOT + 2);
-    this.title = name ?? title;
+  constructor(kind: Outline['kind'], { name, names }: StateMachineOptions) {
+    super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
+    this.kind = kind;
+    this.title = name ?? kind;
     this.names = names;
+    this.stale = true;
   }
 
-  /** @internal The chart's initial state, hook and transitions. */
-  abstract outline(): Pick<Shape, 'stay' | 'any'> & { initial: TId | null; edges(id: TId): Shape['any'] };
+  /** The ids of its states, in the chart's order, and the first state's. */
+  protected abstract allIds(): StateId[];
+  protected abstract firstId(): StateId | null;
+  protected abstract get size(): number;
+  protected abstract stateOf(id: unknown): TState | undefined;
+  protected abstract enter(state: TState): void;
+  protected abstract exit(state: TState): void;
+  abstract runStay(): void;
 
-  /** @internal Makes a state current. */
-  abstract become(id: TId | null): void;
-
-  /** @internal */
-  abstract enter(): void;
-
-  /** @internal */
-  abstract exit(): void;
-
-  /** The current state's id. It changes after `OnExit` and before `OnEnter`. */
-  override get curState(): TCurrent {
-    return this.id as TCurrent;
+  /** The transitions out of a state, or with null those out of any. */
+  protected linksOf(_id: StateId | null): readonly Link[] {
+    return NO_LINKS;
   }
 
-  override get timeInState(): number {
-    return timeSince(this.times, this.at, STATE_SLOT);
+  /** A new chart's guards stand for these, in this order. */
+  protected holdLinks(_links: Link[]): void {}
+
+  /** Where a switch to `id` ends, now that `OnExit` has run. */
+  protected destination(id: StateId): StateId {
+    return id;
   }
 
-  /** @internal Where a switch to `id` ends, now that `OnExit` has run. */
-  destination(id: TId | undefined): TId {
-    return id as TId;
+  override get name(): string {
+    return this.title;
   }
 
-  /** @internal */
   override where(): string {
     return placeOf(this.title, this.id);
   }
 
-  /** @internal Gives a state its place in the chart. */
-  enlist(id: TId): void {
-    if (this.keys.has(id)) return;
-    const key = stateKey(this.labelOf(id), this.ids);
-    this.keys.set(id, key);
-    this.ids.set(key, id);
+  /** Says that the states or transitions have changed. */
+  change(): void {
+    this.isOutdated = this.stale = true;
+    this.partsSinceChange = 0;
+  }
+
+  override openFrame(method: string, deltaTime: number): Call {
+    const call = super.openFrame(method, deltaTime);
+    call.boxedDeltaTime = deltaTime;
+    return call;
+  }
+
+  override view(): Place {
+    // A hook sees the chart that its step began on.
+    if (!this.call) this.fitWhole();
+    if (this.isWhole) return this.place;
+    const layout = this.wholeLayout();
+    const id = this.ids[this.layout?.positionAt[this.place.chart.factsOf(this.place.leaf).index]];
+    return placeIn(layout, layout.positions.get(id) ?? layout.positions.get(this.id));
+  }
+
+  /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
+  override logic(): AnyStateMachine {
+    const { machine } = this.view().chart;
+    if (this.title === this.kind) return machine;
+    if (this.named?.logic.root !== machine.root) {
+      const id = stateKey(this.title, new Set());
+      this.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
+    }
+    return this.named.logic;
+  }
+
+  /** The same as a machine of its own, whose states have the name in their ids. */
+  ownMachine(): AnyStateMachine {
+    const logic = this.logic();
+    if (!this.named) return logic;
+    this.named.machine ??= logic.provide({});
+    return this.named.machine;
+  }
+
+  override eventFor(id: unknown): string | undefined {
+    if (this.isOutdated || !this.isWhole) {
+      if (!this.stateOf(id)) return undefined;
+      this.fit(id as StateId);
+    }
+    const position = this.positions.get(id);
+    return position === undefined ? undefined : this.layout.events[position];
+  }
+
+  /** The id of one of the chart's states. */
+  idOf(key: string): StateId | undefined {
+    this.view();
+    return this.ids[this.layout.nodes.findIndex((node) => node.key === key)];
+  }
+
+  /** Switches to a state now, or after the running step. */
+  setState(id: StateId): void {
+    if (!this.extras) {
+      this.post({ type: SET_STATE, id });
+      return;
+    }
+    // Those who watch or save the machine see its own event.
+    const { events, positions } = this.isWhole && !this.isOutdated ? this.layout : this.wholeLayout();
+    this.send({ type: events[positions.get(id) as number] });
+  }
+
+  override entered(effect: Effect): void {
+    super.entered(effect);
+    this.arriving = this.layout.positionAt[effect.facts?.index as number];
+  }
+
+  runEnter(): void {
+    const id = this.ids[this.arriving];
+    const destination = this.destination(id);
+    if (destination !== id) {
+      this.heading = destination;
+      return;
+    }
+    const state = (this.isOutdated ? this.stateOf(id) : this.members[this.arriving]) as TState;
+    if (!this.isWhole) this.isOutdated = this.stale = true;
+    this.id = id;
+    this.state = state;
+    this.inside = true;
+    this.enter(state);
+  }
+
+  runExit(): void {
+    const { inside, state } = this;
+    this.inside = false;
+    if (inside && state) this.exit(state);
+  }
+
+  /** Checks what a save adds, and finds its state by id, since a key depends on `names` and on the siblings. */
+  adaptSave(saved: Saved): void {
+    if (classicShape(saved.classic)) refuseSave(this, 'it is not the save of an FSM or a StateMachine');
+    const { id } = saved.classic as unknown as ClassicSave;
+    const isUnstarted = id === null && this.kind === 'StateMachine';
+    const node = this.layout.nodes[isUnstarted ? 0 : (this.positions.get(id) as number)];
+    if (!node && !isUnstarted) refuseSave(this, `the state ${quote(id)} is gone`);
+    if (isUnstarted) saved.states = saved.states.filter(({ path }) => path.length === 0);
+    if (isUnstarted && node) saved.states.push({ path: [node.key], time: [0, 0] });
+    for (const state of saved.states) if (state.path.length === 1) state.path = [node.key];
+  }
+
+  override saveExtra(): ClassicSave {
+    return { id: this.id, inside: this.inside, args: [] };
+  }
+
+  protected override restoreExtra({ classic }: Restored): void {
+    ({ id: this.id, inside: this.inside } = classic as ClassicSave);
+    this.state = this.stateOf(this.id);
+    this.place = placeIn(this.layout, this.positions.get(this.id));
     this.stale = true;
   }
 
-  /** @internal The event that asks for a state. */
-  eventOf(id: TId): string {
-    return `next.${this.keys.get(id)}`;
+  protected override refresh(_call: Call): void {
+    if (this.isOutdated) this.fit(undefined);
+    this.stale = !this.inside || !this.state;
   }
 
-  /** @internal Has XState take a transition out of the current state. */
-  leaveBy(call: Call, chosen: AnyTransitionDefinition[]): void {
-    call.event.timeInState = this.timeInState;
-    this.take(call, chosen, chosen[0].eventType);
-  }
-
-  /** @internal The chart's transition to a state, from any. */
-  transitionTo(id: TId): AnyTransitionDefinition[] {
-    return this.settled().chart.machine.root.transitions.get(this.eventOf(id)) as AnyTransitionDefinition[];
-  }
-
-  /** @internal */
-  override settled(): Configuration {
-    if (this.stale && !this.steppingChart) this.rebuild();
-    return this.configuration;
-  }
-
-  /** @internal */
-  override macrostep(call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void {
-    if (!chosen) this.settled();
-    super.macrostep(call, event, chosen);
-    // `OnExit` sent the switch to a state that it had only just added, so that the chart did not have it.
-    if (this.heading)
-      super.macrostep(call, { type: this.eventOf(this.heading[0]) }, this.transitionTo(this.heading[0]));
-  }
-
-  /** @internal A redirected switch passes through the state first asked for, with no hook, in the same macrostep. */
-  override entered(node: AnyStateNode, slot: number, raised?: AnyEventObject[]): void {
-    super.entered(node, slot);
-    if (!node.parent) return;
-    const id = this.ids.get(node.key);
-    this.heading ??= [this.destination(id)];
-    this.arriving = this.heading[0] === id;
-    if (!this.arriving) raised?.push({ type: this.eventOf(this.heading[0]) });
-  }
-
-  /** @internal The chart's entry action. */
-  runEnter(): void {
-    if (!this.heading || !this.arriving) return;
-    this.inside = true;
-    this.become(this.heading[0]);
-    this.heading = undefined;
-    this.enter();
-  }
-
-  /** @internal The chart's exit action. */
-  runExit(): void {
-    if (this.inside && !this.heading) this.exit();
-  }
-
-  /** @internal */
-  override saveExtra(): ClassicSave {
-    return { id: this.id, inside: this.inside, args: this.args ?? [] };
-  }
-
-  /** @internal A state's key depends on `names` and on its siblings, so a save finds it by its id. */
-  override planRestore(saved: unknown): () => void {
-    const { states, classic } = Object(saved);
-    const key = this.keys.get(classic?.id);
-    if (key === undefined || !Array.isArray(states)) return super.planRestore(saved);
-    const renamed = states.map((state) => (state?.path?.length === 1 ? { ...state, path: [key] } : state));
-    return super.planRestore({ ...(saved as object), states: renamed });
-  }
-
-  /** @internal */
-  override vet(loaded: Loaded): void {
-    const { id, inside, args } = (loaded.classic ?? {}) as ClassicSave;
-    if (typeof inside !== 'boolean' || !Array.isArray(args) || args.length > 1000) {
-      refuseSave(this.configuration.chart, 'it is not the save of an FSM or a StateMachine');
+  protected override handle(call: Call, event: AnyEventObject): void {
+    let own = event;
+    if (this.running && !call.halted) {
+      if (event.type === SET_STATE) own = { type: this.eventFor(event.id) as string };
+      else if (event !== STOP) this.fitWhole();
     }
-    if (id !== null && !this.keys.has(id as TId))
-      refuseSave(this.configuration.chart, `the state ${quote(id)} is gone`);
-    super.vet(loaded);
+    if (event === STOP && this.running) this.fit(undefined);
+    super.handle(call, own);
   }
 
-  /** @internal */
-  override load(call: Call, loaded: Loaded): void {
-    super.load(call, loaded);
-    ({ inside: this.inside, args: this.args } = loaded.classic as ClassicSave);
-    this.become(this.ids.get(this.configuration.leaf.key) ?? null);
+  /** A switch that is sent on passes through the state first asked for, with no hook, in the same macrostep. */
+  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): void {
+    super.replay(call, args, choice, ready);
+    const { heading } = this;
+    if (heading === undefined) return;
+    this.heading = undefined;
+    super.replay(call, args, this.choiceFor(heading), undefined);
   }
 
-  private labelOf(id: TId): string {
+  /** The chart's transition to a state, from any. */
+  protected choiceFor(id: StateId): Choice {
+    const type = this.eventFor(id) as string;
+    return this.place.onEvent(type)[0];
+  }
+
+  private fitWhole(): void {
+    if (this.isOutdated || !this.isWhole) this.adopt(this.allIds(), true);
+  }
+
+  /** Makes sure that the chart has the current state's transitions, and `target`. */
+  private fit(target: StateId | undefined): void {
+    if (!this.isOutdated && (target === undefined || this.positions.has(target))) return;
+    const { extras } = this;
+    // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
+    const isSeen = extras?.watcher || extras?.live || (this.call?.chain ?? 0) > 100;
+    if (!this.layout || isSeen || ++this.partsSinceChange > this.size) {
+      this.fitWhole();
+      return;
+    }
+    const links = this.id === null ? NO_LINKS : [...this.linksOf(null), ...this.linksOf(this.id)];
+    const near = new Set([this.id, target, ...links.map(({ To }) => To)]);
+    this.adopt([...near].filter((id) => this.stateOf(id) || (id === this.id && id !== null)) as StateId[], false);
+  }
+
+  private wholeLayout(): Layout {
+    return layoutFor(this.outline(this.allIds(), true));
+  }
+
+  /** The outline of all the states, or of a part that has only the current state's transitions. It notes the links. */
+  private outline(ids: StateId[], isWhole: boolean, links: Link[] = []): Outline {
     const { names } = this;
-    return String(names && Object.hasOwn(names, id as string) && typeof id === 'number' ? names[id] : id);
+    const positions = new Map(ids.map((id, position) => [id as StateId | null, position]));
+    const edgesOf = (from: StateId | null): Edge[] =>
+      this.linksOf(from).map((link) => {
+        const { To, Condition, reenter = To === from } = link;
+        links.push(link);
+        return [positions.get(To) ?? -1, isWhole ? String(Condition.label ?? 'condition') : 'condition', reenter];
+      });
+    const any = edgesOf(null);
+    const states = ids.map((id, position): Outline['states'][number] => {
+      if (!isWhole) return [position, `${position}`, id === this.id ? edgesOf(id) : []];
+      return [id, String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id), edgesOf(id)];
+    });
+    return { kind: this.kind, initial: (isWhole && positions.get(this.firstId())) || 0, states, any };
   }
 
-  private rebuild(): void {
-    const { initial, stay, any, edges } = this.outline();
-    const keyOf = (id: TId | null): string | undefined => this.keys.get(id as TId) ?? this.ids.keys().next().value;
-    const states: Shape['states'] = [...this.keys].map(([id, key]) => [key, this.labelOf(id), edges(id)]);
-    const machine = machineFor({ id: stateKey(this.title, new Set()), initial: keyOf(initial), stay, states, any });
-    this.stale = false;
-    this.release();
-    this.boot(
-      chartOf(machine),
-      undefined,
-      machine.resolveState({ value: keyOf(this.id) ?? {}, context: { owner: this } }),
-    );
-    if (!this.running) this.release();
-    this.audience?.watcher?.reset();
+  private adopt(ids: StateId[], isWhole: boolean): void {
+    const links: Link[] = [];
+    const old = this.layout;
+    const layout = layoutFor(this.outline(ids, isWhole, links));
+    this.layout = layout;
+    this.ids = isWhole ? layout.ids : ids;
+    this.positions = isWhole ? layout.positions : new Map(ids.map((id, position) => [id, position]));
+    this.members = ids.map((id) => this.stateOf(id));
+    this.holdLinks(links);
+    this.place = placeIn(layout, this.positions.get(this.id));
+    this.isWhole = isWhole;
+    this.isOutdated = false;
+    if (old === layout) return;
+    if (old) outgrow(old);
+    const { extras } = this;
+    if (extras?.live?.actor.logic.root !== layout.steps.chart.machine.root) this.dropActor();
+    extras?.watcher?.reset();
   }
+}
+
+/** With no position, the place where no state is active. */
+function placeIn({ steps, nodes }: Layout, position: number | undefined): Place {
+  return steps.placeIn(position === undefined ? steps.chart.machine.root : nodes[position]);
 }

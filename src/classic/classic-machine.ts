@@ -1,88 +1,155 @@
-import { type AnyStateMachine, createMachine } from 'xstate';
-import { timing } from '../runtime/frame-types.js';
+import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import * as xstate from 'xstate';
+import { stateKey } from '../runtime/chart/state-key.js';
+import { type StepCache, stepsOf } from '../runtime/chart/step-cache.js';
+import { ENGINE } from '../runtime/engine/call.js';
+import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
+import type { StateId } from './state-base.js';
 
-/** A guarded transition: its target's key (null while there is no such state), its label, and whether it re-enters. */
-export type Edge = [target: string | null, label: string, reenter: boolean];
+/** A guarded transition: its target's position (-1 while there is no such state), its label, and whether it re-enters. */
+export type Edge = [target: number, label: string, reenter: boolean];
 
-/** All that a classic machine's chart depends on. Machines of one shape share one XState machine. */
-export interface Shape {
-  id: string;
-  initial: string | undefined;
-  /** The hook of every frame. */
-  stay: 'OnStay' | 'OnUpdate';
-  states: [key: string, label: string, transitions: Edge[]][];
+/** All that a classic machine's chart depends on. Its name is no part of it. */
+export interface Outline {
+  kind: 'FSM' | 'StateMachine';
+  initial: number;
+  states: [id: StateId, label: string, transitions: Edge[]][];
   any: Edge[];
 }
 
-/** What the chart's actions and guards call: the `FSM` or `StateMachine`, which is the context's `owner`. */
+/** The chart that all machines of one outline share. A state's position is its index in the outline. */
+export interface Layout {
+  readonly text: string;
+  readonly steps: StepCache;
+  /** By position: the state's id, its node, and the event that asks for it. */
+  readonly ids: readonly StateId[];
+  readonly nodes: readonly AnyStateNode[];
+  readonly events: readonly string[];
+  readonly positions: ReadonlyMap<unknown, number>;
+  /** The position of each state, by its index in the chart. */
+  readonly positionAt: readonly number[];
+  /** Its states and transitions, and how many times it has been asked for. */
+  readonly weight: number;
+  uses: number;
+}
+
+/** Which condition a guard stands for: by its state (null for any) and index there, and by its index among all. */
+export interface ConditionRef {
+  readonly from: StateId | null;
+  readonly index: number;
+  readonly at: number;
+}
+
+/** What the chart's actions and guards call: the engine of an `FSM` or a `StateMachine`. */
 export interface Hooks {
   runEnter(): void;
   runExit(): void;
-  runStay(deltaTime: number): void;
-  runFixedStay(deltaTime: number): void;
-  /** `from` is null for an any-state transition. */
-  evaluate(from: string | null, index: number): boolean;
+  runStay(): void;
+  runFixedStay?(): void;
+  /** Asks a condition of the chart that the engine is on. */
+  evaluate?(at: number): boolean;
+  /** The same when XState itself asks, as under `can()`, of a chart that may be older. */
+  evaluateNow?(reference: ConditionRef): boolean;
 }
 
-const MAX_SHAPES = 256;
-
-const machines = new Map<string, AnyStateMachine>();
-
-// There is no owner when a visualizer or a test runs the chart by itself.
-const hooks = ({ context }: Args): Hooks | undefined => context.owner;
-const stay = (args: Args): void => hooks(args)?.runStay(timing(args.event).deltaTime);
+// There are no hooks when a visualizer or a test runs the chart by itself.
+const hooksOf = (args: Args): Partial<Hooks> | undefined => (args as { [ENGINE]?: Hooks })[ENGINE];
+const stay = (args: Args): void => hooksOf(args)?.runStay?.();
 const actions = {
-  OnEnter: (args: Args): void => hooks(args)?.runEnter(),
-  OnExit: (args: Args): void => hooks(args)?.runExit(),
+  OnEnter: (args: Args): void => hooksOf(args)?.runEnter?.(),
+  OnExit: (args: Args): void => hooksOf(args)?.runExit?.(),
   OnStay: stay,
   OnUpdate: stay,
-  OnFixedUpdate: (args: Args): void => hooks(args)?.runFixedStay(timing(args.event).deltaTime),
+  OnFixedUpdate: (args: Args): void => hooksOf(args)?.runFixedStay?.(),
 };
-const condition = (args: Args, { from, index }: { from: string | null; index: number }): boolean =>
-  !!hooks(args)?.evaluate(from, index);
 
-function build({ id, initial, stay: onStay, states, any }: Shape): AnyStateMachine {
-  const guarded = (event: string, edges: Edge[], from: string | null): object =>
-    edges.length === 0
-      ? {}
-      : {
-          [event]: edges.map(([target, label, reenter], index) => ({
-            guard: { type: label, params: { from, index } },
-            ...(target !== null && { target: from === null ? `.${target}` : target }),
-            ...(reenter && { reenter }),
-          })),
-        };
-  const state = ([key, label, edges]: Shape['states'][number]): [string, object] => [
-    key,
-    {
-      entry: 'OnEnter',
-      exit: 'OnExit',
-      meta: { onStay, ...(onStay === 'OnUpdate' && { onFixedStay: 'OnFixedUpdate' }), ...(label !== key && { label }) },
-      on: guarded('frame', edges, key),
-    },
-  ];
-  const labels = [...any, ...states.flatMap(([, , edges]) => edges)].map(([, label]) => [label, condition]);
-  return createMachine(
-    {
-      id,
-      initial,
-      context: ({ input }: { input?: { owner?: Hooks } }) => ({ owner: input?.owner }),
-      on: {
-        ...guarded('interrupt', any, null),
-        ...Object.fromEntries(states.map(([key]) => [`next.${key}`, `.${key}`])),
-      },
-      states: Object.fromEntries(states.map(state)),
-    },
-    { actions: actions as never, guards: Object.fromEntries(labels) },
-  );
+function condition(args: Args, reference: ConditionRef): boolean {
+  const hooks = hooksOf(args);
+  return hooks?.evaluate ? hooks.evaluate(reference.at) : !!args.context.owner?.[ENGINE]?.evaluateNow?.(reference);
 }
 
-/** The XState machine of a shape: hooks are its entry, exit and stay actions, and conditions its guards. */
-export function machineFor(shape: Shape): AnyStateMachine {
-  const text = JSON.stringify(shape);
-  const machine = machines.get(text) ?? build(shape);
-  if (machines.size >= MAX_SHAPES) machines.clear();
-  machines.set(text, machine);
-  return machine;
+/** The XState machine of an outline: hooks are its entry, exit and stay actions, and conditions its guards. */
+function build({ kind, initial, states, any }: Outline, keys: string[]): AnyStateMachine {
+  const guards = new Map<string, unknown>();
+  let at = 0;
+  const guarded = (event: string, edges: Edge[], from: StateId | null): object => {
+    const transitions = edges.map(([target, label, reenter], index) => {
+      guards.set(label, condition);
+      return {
+        guard: { type: label, params: { from, index, at: at++ } },
+        ...(target >= 0 && { target: from === null ? `.${keys[target]}` : keys[target] }),
+        ...(reenter && { reenter }),
+      };
+    });
+    return edges.length > 0 ? { [event]: transitions } : {};
+  };
+  const meta = kind === 'FSM' ? { onStay: 'OnStay' } : { onStay: 'OnUpdate', onFixedStay: 'OnFixedUpdate' };
+  const config = {
+    id: kind,
+    initial: keys[initial],
+    context: ({ input }: { input?: { owner?: unknown } }) => ({ owner: input?.owner }),
+    on: { ...guarded('interrupt', any, null), ...Object.fromEntries(keys.map((key) => [`next.${key}`, `.${key}`])) },
+    states: Object.fromEntries(
+      states.map(([id, label, edges], position) => [
+        keys[position],
+        {
+          entry: 'OnEnter',
+          exit: 'OnExit',
+          meta: { ...meta, ...(label !== keys[position] && { label }) },
+          on: guarded('frame', edges, id),
+        },
+      ]),
+    ),
+  };
+  return xstate.createMachine(config, { actions: actions as never, guards: Object.fromEntries(guards) as never });
+}
+
+/** The states and transitions that remembered layouts may have in all, which is about 15 MB. */
+const MAX_WEIGHT = 4000;
+
+/** A layout this small is worth keeping, even if only one machine has passed through it. */
+const SMALL = 30;
+
+const layouts = new Map<string, Layout>();
+let totalWeight = 0;
+
+function forget({ text, weight }: Layout): void {
+  if (layouts.delete(text)) totalWeight -= weight;
+}
+
+function makeLayout(outline: Outline, text: string): Layout {
+  checkXState();
+  const taken = new Set<string>();
+  for (const [, label] of outline.states) taken.add(stateKey(label, taken));
+  const keys = [...taken];
+  const steps = stepsOf(build(outline, keys));
+  const { chart } = steps;
+  const ids = outline.states.map(([id]) => id);
+  const nodes = keys.map((key) => chart.machine.states[key]);
+  const positionAt = Array.from(chart.states, () => -1);
+  for (const [position, node] of nodes.entries()) positionAt[chart.factsOf(node).index] = position;
+  const weight = outline.states.reduce((sum, [, , edges]) => sum + 1 + edges.length, 1 + outline.any.length);
+  const positions = new Map(ids.map((id, position) => [id, position]));
+  const events = nodes.map(({ key }) => chart.requests.get(key) as string);
+  return { text, steps, ids, nodes, events, positions, positionAt, weight, uses: 0 };
+}
+
+/** The layout of an outline: the one that other machines have, or else a new one. */
+export function layoutFor(outline: Outline): Layout {
+  const text = JSON.stringify(outline);
+  let layout = layouts.get(text);
+  if (!layout) {
+    layout = makeLayout(outline, text);
+    totalWeight += layout.weight;
+    for (const old of layouts.values()) if (totalWeight > MAX_WEIGHT) forget(old);
+    layouts.set(text, layout);
+  }
+  layout.uses++;
+  return layout;
+}
+
+/** Says that a machine has outgrown a layout. If no other has had it, it is not kept. */
+export function outgrow(layout: Layout): void {
+  if (layout.uses === 1 && layout.weight > SMALL) forget(layout);
 }

@@ -4,18 +4,18 @@ import { FramechartError, quote } from '../runtime/errors.js';
 export class Condition {
   /** What diagrams call it: the label given, or else the function's name. */
   readonly label: string;
-  private readonly func: () => boolean;
+  readonly #func: () => boolean;
 
   constructor(func: () => boolean, label?: string) {
     if (typeof func !== 'function') {
       throw new FramechartError('BAD_ARGUMENT', `Condition: got ${quote(func)}. Pass a function, not its result.`);
     }
-    this.func = func;
+    this.#func = func;
     this.label = label || func.name || 'condition';
   }
 
   /** Whether it holds now. */
   Evaluate(): boolean {
-    return this.func();
+    return this.#func();
   }
 }

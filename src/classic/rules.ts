@@ -21,20 +21,20 @@ export function placeOf(name: string, current: unknown): string {
 }
 
 /** Refuses an id that is neither a number nor a string. */
-export function checkId(where: string, id: unknown): void {
+export function checkId(where: () => string, id: unknown): void {
   if (typeof id !== 'string' && !Number.isFinite(id)) {
-    throw new FramechartError('BAD_ARGUMENT', `${where}: a state's id is ${quote(id)}. Use a number or a string.`);
+    throw new FramechartError('BAD_ARGUMENT', `${where()}: a state's id is ${quote(id)}. Use a number or a string.`);
   }
 }
 
 /** Refuses a bad id, or a state that lacks the hook of every frame. */
-export function checkState(where: string, id: unknown, state: unknown, hook: 'OnStay' | 'OnUpdate'): void {
+export function checkState(where: () => string, id: unknown, state: unknown, hook: 'OnStay' | 'OnUpdate'): void {
   checkId(where, id);
   if (typeof (state as Record<string, unknown> | undefined)?.[hook] !== 'function') {
     const base = hook === 'OnStay' ? 'StateBase' : 'State';
     throw new FramechartError(
       'BAD_ARGUMENT',
-      `${where}: state ${quote(id)} has no ${hook}. Pass an instance of a ${base}.`,
+      `${where()}: state ${quote(id)} has no ${hook}. Pass an instance of a ${base}.`,
     );
   }
 }

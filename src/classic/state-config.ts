@@ -1,7 +1,5 @@
 import type { EventObject } from 'xstate';
-import { engines } from '../runtime/actor-engine.js';
-import type { Roster } from '../runtime/crowd/roster.js';
-import { calls } from '../runtime/engine/call.js';
+import { calls, ENGINE } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import type { State } from './state.js';
 import type { StateBase } from './state-base.js';
@@ -16,11 +14,11 @@ export interface StateConfig<TOwner> {
   meta: { onStay: OwnerAction<TOwner>; onFixedStay: OwnerAction<TOwner> };
 }
 
-/** The Runner, plain actor or crowd member whose action is running. */
-function machineOf(self: unknown): object {
-  if (self) return engines.get(self as object) ?? (self as object);
-  const { subject, index } = calls.top;
-  return (subject as Partial<Roster>).runningAt?.(index) ?? (subject as object);
+/** The engine, or else the plain actor, whose action is running. It reads `self` last, since that can make an actor. */
+function machineOf(args: { self?: unknown }): object {
+  type Keyed = { [ENGINE]?: object } | undefined;
+  const self = (args as Keyed)?.[ENGINE] ?? args.self;
+  return (self as Keyed)?.[ENGINE] ?? self ?? (calls.top.subject?.current() as object);
 }
 
 /**
@@ -29,11 +27,11 @@ function machineOf(self: unknown): object {
  */
 export function stateConfig<TOwner>(make: (owner: TOwner) => StateBase<unknown> | State<unknown>): StateConfig<TOwner> {
   const instances = new WeakMap<object, StateBase & State>();
-  const instance = ({ context, self }: Parameters<OwnerAction<TOwner>>[0]): StateBase & State => {
-    const machine = machineOf(self);
+  const instance = (args: Parameters<OwnerAction<TOwner>>[0]): StateBase & State => {
+    const machine = machineOf(args);
     let state = instances.get(machine);
     if (!state) {
-      state = make(context.owner) as StateBase & State;
+      state = make(args.context.owner) as StateBase & State;
       instances.set(machine, state);
     }
     return state;

@@ -2,6 +2,17 @@ import type { Condition } from './condition.js';
 import type { State } from './state.js';
 import { Transition } from './transition.js';
 
+/** The key of a node's transitions as an array, which a frame walks without allocating. Replaced, never changed. */
+export const LIST: unique symbol = /* @__PURE__ */ Symbol('transitions');
+
+/** The key of the machine that is told when a node's transitions change. */
+export const HOLDER: unique symbol = /* @__PURE__ */ Symbol('machine');
+
+function relist<TKey>(node: StateNode<TKey>, list: readonly Transition<TKey>[]): void {
+  node[LIST] = list;
+  node[HOLDER]?.change();
+}
+
 /** A node's transitions as a set. Changing it changes the node. */
 class TransitionSet<TKey> extends Set<Transition<TKey>> {
   readonly #node: StateNode<TKey>;
@@ -9,23 +20,23 @@ class TransitionSet<TKey> extends Set<Transition<TKey>> {
   constructor(node: StateNode<TKey>) {
     super();
     this.#node = node;
-    for (const transition of node.list) super.add(transition);
+    for (const transition of node[LIST]) super.add(transition);
   }
 
   override add(transition: Transition<TKey>): this {
-    this.#node.relist([...super.add(transition)]);
+    relist(this.#node, [...super.add(transition)]);
     return this;
   }
 
   override delete(transition: Transition<TKey>): boolean {
     const had = super.delete(transition);
-    this.#node.relist([...this]);
+    relist(this.#node, [...this]);
     return had;
   }
 
   override clear(): void {
     super.clear();
-    this.#node.relist([]);
+    relist(this.#node, []);
   }
 }
 
@@ -33,10 +44,10 @@ class TransitionSet<TKey> extends Set<Transition<TKey>> {
 export class StateNode<TKey = number | string, TOwner = unknown> {
   readonly Key: TKey;
   readonly State: State<TOwner>;
-  /** @internal The transitions as an array, which a frame walks without allocating. Replaced, never changed. */
-  list: readonly Transition<TKey>[] = [];
-  /** @internal Told when the transitions change. */
-  machine: { stale: boolean } | undefined = undefined;
+  /** @internal */
+  [LIST]: readonly Transition<TKey>[] = [];
+  /** @internal */
+  [HOLDER]: { change(): void } | undefined = undefined;
   #set: TransitionSet<TKey> | undefined;
 
   constructor(key: TKey, state: State<TOwner>) {
@@ -54,12 +65,6 @@ export class StateNode<TKey = number | string, TOwner = unknown> {
   AddTransition(to: TKey, condition: Condition): void {
     const transition = new Transition(to, condition);
     if (this.#set) this.#set.add(transition);
-    else this.relist(this.list.concat(transition));
-  }
-
-  /** @internal */
-  relist(list: readonly Transition<TKey>[]): void {
-    this.list = list;
-    if (this.machine) this.machine.stale = true;
+    else relist(this, this[LIST].concat(transition));
   }
 }

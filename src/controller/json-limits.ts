@@ -1,4 +1,5 @@
 import { FramechartError } from '../runtime/errors.js';
+import { findFault } from '../runtime/saves/plain-json.js';
 
 /** Bounds on a controller or an animator's save, far above real use. */
 export const LIMITS = {
@@ -24,17 +25,10 @@ export function limitExceeded(subject: string, limit: number, unit: string): Fra
   );
 }
 
+const UNITS = { values: 'values', text: 'characters in one string', depth: 'levels of nesting' } as const;
+
 /** Refuses data that is too large, too deep or circular, before anything slower reads it. */
 export function checkSize(subject: string, json: unknown): void {
-  let budget = LIMITS.values;
-  const visit = (value: unknown, depth: number): void => {
-    if (--budget < 0) throw limitExceeded(subject, LIMITS.values, 'values');
-    if (typeof value === 'string' && value.length > LIMITS.text) {
-      throw limitExceeded(subject, LIMITS.text, 'characters in one string');
-    }
-    if (typeof value !== 'object' || value === null) return;
-    if (depth >= LIMITS.depth) throw limitExceeded(subject, LIMITS.depth, 'levels of nesting');
-    for (const item of Array.isArray(value) ? value : Object.values(value)) visit(item, depth + 1);
-  };
-  visit(json, 0);
+  const kind = findFault(json, LIMITS, false)?.kind;
+  if (kind && kind !== 'notPlain') throw limitExceeded(subject, LIMITS[kind], UNITS[kind]);
 }

@@ -1,7 +1,7 @@
 // The words for the parts of a chart, shared by the panel, the exports, the bridges and the checker.
 // All of it is plain text, unescaped. None of it calls a guard or an action.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { transitionsOf } from '../runtime/chart/chart.js';
+import { transitionsOf } from '../runtime/chart/tree.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
 
 /** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */

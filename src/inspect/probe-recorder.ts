@@ -1,11 +1,11 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { transitionsOf } from '../runtime/chart/chart.js';
-import type { Configuration } from '../runtime/chart/place.js';
+import type { Place } from '../runtime/chart/place.js';
+import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
 import { report } from '../runtime/engine/call.js';
-import type { Engine } from '../runtime/engine/stepper.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
-import { moveSnapshot } from '../runtime/xstate/internals.js';
+import { snapshotWith } from '../runtime/xstate/internals.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
 type Transition = AnyTransitionDefinition;
@@ -15,9 +15,9 @@ export class Recorder implements Watcher {
   readonly listeners = new Set<(note: Note) => void>();
   readonly verdicts = new Map<Transition, { -readonly [Key in keyof Verdict]: Verdict[Key] }>();
   refusal: Refusal | undefined;
-  private readonly engine: Engine<unknown>;
+  private readonly engine: Engine;
   /** The states that the running switch or step started from. */
-  private before: Configuration;
+  private before: Place;
   /** When each guard last said no, counted in selections, which tells this one's answers from older ones. */
   private readonly deniedAt = new Map<Transition, number>();
   private selection = 0;
@@ -27,9 +27,9 @@ export class Recorder implements Watcher {
   private requestType: string | undefined;
   private wasPolled = false;
 
-  constructor(engine: Engine<unknown>) {
+  constructor(engine: Engine) {
     this.engine = engine;
-    this.before = engine.settled();
+    this.before = engine.view();
   }
 
   polling(request: unknown, type: string | undefined): void {
@@ -42,7 +42,7 @@ export class Recorder implements Watcher {
     const { active, interrupts, frame } = this.before;
     for (const node of active) {
       for (const transition of node.transitions.get('interrupt') ?? []) {
-        if (!interrupts.some((question) => question.transition === transition)) this.note(transition, 'active');
+        if (!transition.reenter && this.before.hasReached(transition)) this.note(transition, 'active');
       }
     }
     if (chosen) {
@@ -58,9 +58,9 @@ export class Recorder implements Watcher {
     this.deniedAt.set(transition, this.selection);
   }
 
-  took(transition: Transition): void {
-    this.taken.push(transition);
-    this.note(transition, 'taken');
+  took(transitions: readonly Transition[]): void {
+    this.taken.push(...transitions);
+    for (const transition of transitions) this.note(transition, 'taken');
   }
 
   entered(node: AnyStateNode): void {
@@ -85,15 +85,15 @@ export class Recorder implements Watcher {
     this.taken = [];
     this.wasPolled = false;
     this.selection++;
-    this.before = engine.configuration;
+    this.before = engine.place;
     if (taken.length === 0) return;
-    const snapshot = moveSnapshot(engine.current(), this.before.chart.machine);
+    const snapshot = snapshotWith(engine.snapshot(), { machine: this.before.chart.machine });
     this.tell({ kind: 'step', frame: engine.frameCount(), event, transitions: taken, snapshot });
     if (!engine.running) this.tell({ kind: 'stop' });
   }
 
   reset(): void {
-    this.before = this.engine.configuration;
+    this.before = this.engine.place;
     this.verdicts.clear();
     this.deniedAt.clear();
     this.refusal = undefined;
@@ -122,8 +122,7 @@ export class Recorder implements Watcher {
   /** Marks a transition that was neither denied nor among the winners. */
   private outrank(transition: Transition, winners: readonly Transition[]): void {
     if (winners.includes(transition) || this.deniedAt.get(transition) === this.selection) return;
-    const isRelated = ({ source }: Transition): boolean =>
-      source.path.every((key, depth) => (transition.source.path[depth] ?? key) === key);
+    const isRelated = ({ source }: Transition): boolean => areRelated(source, transition.source);
     this.note(transition, 'outranked', winners.find(isRelated) ?? winners[0]);
   }
 
@@ -147,7 +146,7 @@ export class Recorder implements Watcher {
       return;
     }
     const isDenied = (transition: Transition): boolean => this.deniedAt.get(transition) === this.selection;
-    const reached = questions.filter(({ transition, reached }) => reached && !isDenied(transition));
+    const reached = questions.filter(({ transition }) => before.hasReached(transition) && !isDenied(transition));
     for (const { transition } of reached) this.note(transition, 'active');
     const by = questions.map(({ transition }) => transition).filter(isDenied);
     const isActive = reached.length > 0 || before.active.some(({ key, parent }) => parent && key === request);

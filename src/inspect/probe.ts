@@ -6,10 +6,11 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import type { AnimatorLayerHandle, LayerView } from '../animation/playback/layer-view-types.js';
-import type { FrameEngine } from '../runtime/engine/engine.js';
+import type { ClassicEngine } from '../classic/classic-engine.js';
+import { ENGINE } from '../runtime/engine/call.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { timeSince } from '../runtime/time/clock.js';
-import { moveSnapshot } from '../runtime/xstate/internals.js';
+import { snapshotWith } from '../runtime/xstate/internals.js';
 import { Recorder } from './probe-recorder.js';
 import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 
@@ -22,21 +23,21 @@ const LAYERS = Symbol.for('framechart.layers');
 
 class EngineProbe implements Probe {
   readonly layer: LayerView | undefined;
-  private readonly engine: FrameEngine;
+  private readonly engine: Engine;
   private readonly layerName: string | undefined;
 
-  constructor(engine: object, handle?: AnimatorLayerHandle) {
-    this.engine = engine as FrameEngine;
+  constructor(target: object, handle?: AnimatorLayerHandle) {
+    this.engine = (target as { [ENGINE]: Engine })[ENGINE];
     this.layer = handle?.view;
     this.layerName = handle?.name;
   }
 
   get name(): string {
-    return this.layerName ?? this.machine.id;
+    return this.layerName ?? this.engine.name;
   }
 
   get machine(): AnyStateMachine {
-    return this.engine.settled().chart.machine;
+    return this.engine.view().chart.machine;
   }
 
   get frame(): number {
@@ -44,18 +45,17 @@ class EngineProbe implements Probe {
   }
 
   get snapshot(): AnyMachineSnapshot {
-    return moveSnapshot(this.engine.getSnapshot(), this.machine);
+    return snapshotWith(this.engine.snapshot(), { machine: this.machine });
   }
 
   get active(): readonly AnyStateNode[] {
-    const { active } = this.engine.settled();
-    // A StateMachine has no current state until its first SetState.
-    return this.engine.curState === null ? active.slice(0, 1) : active;
+    return this.engine.view().active;
   }
 
   get timers(): TimerView[] {
     const { times, at } = this.engine;
     const views: TimerView[] = [];
+    this.engine.syncClock();
     for (let timer = this.engine.timers; timer; timer = timer.next) {
       const { event, duration, source } = timer.alarm;
       const remaining = Math.max(0, timer.coarse - times[at] + (timer.fine - times[at + 1]));
@@ -69,12 +69,12 @@ class EngineProbe implements Probe {
   }
 
   private get recorder(): Recorder | undefined {
-    return this.engine.audience?.watcher as Recorder | undefined;
+    return this.engine.extras?.watcher as Recorder | undefined;
   }
 
   timeIn(state: AnyStateNode): number {
-    const { chart, active } = this.engine.settled();
-    return active.includes(state) ? timeSince(this.engine.times, this.engine.at, chart.slotOf(state)) : 0;
+    const { chart, active } = this.engine.view();
+    return active.includes(state) ? this.engine.timeIn(chart.factsOf(state).slot) : 0;
   }
 
   verdict(transition: AnyTransitionDefinition): Verdict | undefined {
@@ -86,8 +86,8 @@ class EngineProbe implements Probe {
       this.layer.request(state);
       return;
     }
-    const { ids } = this.engine as { ids?: Map<string, unknown> };
-    if (state.parent) this.engine.nextState = ids ? ids.get(state.key) : this.nameFor(state);
+    const engine: Engine & Partial<Pick<ClassicEngine<unknown>, 'idOf'>> = this.engine;
+    if (state.parent) engine.setRequest(engine.idOf ? engine.idOf(state.key) : this.nameFor(state));
   }
 
   send(event: AnyEventObject): void {
@@ -96,12 +96,13 @@ class EngineProbe implements Probe {
 
   watch(listener: (note: Note) => void): () => void {
     const recorder = this.recorder ?? new Recorder(this.engine);
-    const audience = this.engine.gather();
+    const extras = this.engine.needExtras();
     const own = (note: Note): void => listener(note);
-    audience.watcher = recorder;
+    extras.watcher = recorder;
+    this.engine.disturb();
     recorder.listeners.add(own);
     return () => {
-      if (recorder.listeners.delete(own) && recorder.listeners.size === 0) audience.watcher = undefined;
+      if (recorder.listeners.delete(own) && recorder.listeners.size === 0) extras.watcher = undefined;
     };
   }
 
@@ -117,7 +118,7 @@ class EngineProbe implements Probe {
 
 /** Whether `probesOf` takes a value. */
 export function isInspectable(target: unknown): target is Inspectable {
-  return typeof target === 'object' && target !== null && (LAYERS in target || 'settled' in target);
+  return typeof target === 'object' && target !== null && (LAYERS in target || !!Object(target)[ENGINE]?.view);
 }
 
 /** A probe for each chart that a target runs: one, or one for each of an animator's layers. */

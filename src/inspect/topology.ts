@@ -1,6 +1,6 @@
 // Which states a transition leaves and enters, by XState's rules, worked out without running anything.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf } from '../runtime/chart/chart.js';
+import { lineOf } from '../runtime/chart/tree.js';
 
 /** A state's children, without history states, which are never active. */
 export function childrenOf(node: AnyStateNode): AnyStateNode[] {

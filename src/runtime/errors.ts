@@ -1,6 +1,7 @@
 /** What went wrong, for programs. The message says it for people. */
 export type FramechartErrorCode =
   | 'BAD_ARGUMENT'
+  | 'UNSUPPORTED_XSTATE'
   | 'BAD_DELTA_TIME'
   | 'BAD_STAY_ACTION'
   | 'MISSING_IMPLEMENTATION'
@@ -65,8 +66,11 @@ export function reentrantCall(where: string, method: string): FramechartError {
   );
 }
 
-/** The most transitions that one instant of game time may hold. */
+/** The most transitions that may follow from one another at one instant of game time. */
 export const MAX_TRANSITIONS = 1000;
+
+/** The most events that a machine's waiting events may send it in turn. */
+export const MAX_FAN_OUT = 100_000;
 
 /** The error for passing `MAX_TRANSITIONS`. */
 export function transitionCycle(where: string, states: Iterable<unknown>): FramechartError {
@@ -75,4 +79,9 @@ export function transitionCycle(where: string, states: Iterable<unknown>): Frame
     `${where}: more than 1,000 transitions at one instant, in a cycle through ${[...states].map(quote).join(', ')}. ` +
       'Break it with a guard or a delay.',
   );
+}
+
+/** Warns of a call that a stopped machine ignores. A game may well make it, so it is no error. */
+export function warnStopped(where: string, what: string): void {
+  console.warn(`framechart: ${where} has stopped, so ${what} does nothing. Make a new machine.`);
 }

@@ -12,12 +12,14 @@ export type {
   ClipEvent,
   Condition,
   Controller,
+  Interruption,
   Layer,
   Motion,
   Parameter,
   Route,
   StateRef,
   SubMachine,
+  Sync,
   Transition,
 } from '../controller/controller.js';
 export { parseController } from '../controller/parse-controller.js';

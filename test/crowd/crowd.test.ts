@@ -1,8 +1,7 @@
 import { Crowd, Runner, StateBase, stateConfig } from 'framechart';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { assign, enqueueActions, fromCallback, raise, sendTo } from 'xstate';
-import { chartOf } from '../../src/runtime/chart/chart.js';
-import { MAX_CACHED, StepCache } from '../../src/runtime/chart/step-cache.js';
+import { MAX_CACHED, stepsOf } from '../../src/runtime/chart/step-cache.js';
 import { chart, recorder, thrown } from '../support/calls.js';
 
 afterEach(() => vi.unstubAllGlobals());
@@ -155,7 +154,6 @@ test('owners may repeat, input reaches the context, actions get no self, and eac
 
 test.each([
   ['invoke', { invoke: { src: fromCallback(() => {}) } }],
-  ['spawn', { entry: assign({ child: ({ spawn }) => spawn(fromCallback(() => {})) }) }],
   ['enqueueActions', { exit: enqueueActions(() => {}) }],
   ['sendTo', { on: { go: { actions: sendTo('x', { type: 'x' }) } } }],
   ['a computed delay', { after: { random: {} } }],
@@ -217,13 +215,13 @@ test('the step cache stays within its bound, and its steps stay right', () => {
     type: 'parallel',
     states: Object.fromEntries(Array.from({ length: 14 }, (_, index) => bit(index))),
   });
-  const cache = new StepCache(chartOf(machine), () => 0);
+  const cache = stepsOf(machine);
   let place = cache.initial.to;
   let largest = 0;
   // A Gray code flips one region a step, and never comes to the same states twice.
   const steps = MAX_CACHED * 0.6;
   for (let count = 1; count <= steps; count++) {
-    place = cache.step(place, place.configuration.questions(`${Math.log2(count & -count)}`, false)[0].alone).to;
+    place = place.step(place.onEvent(`${Math.log2(count & -count)}`)[0]).to;
     largest = Math.max(largest, cache.size);
   }
   const code = Object.entries(place.snapshot.value).reduce(

@@ -4,7 +4,7 @@ import { createMachine } from 'xstate';
 import { boxesOf } from '../../src/inspect/diagram/boxes.js';
 import { textRoom } from '../../src/inspect/diagram/figure.js';
 import { layOut } from '../../src/inspect/diagram/layout.js';
-import { transitionsOf, treeOf } from '../../src/runtime/chart/chart.js';
+import { transitionsOf, treeOf } from '../../src/runtime/chart/tree.js';
 import { everything, flat, hundred, ring, tangle } from './charts.js';
 
 const overlaps = (a, b) =>

@@ -4,7 +4,7 @@ import { check } from 'framechart/inspect';
 import { expect, test } from 'vitest';
 import { and, assign, createMachine, not, raise } from 'xstate';
 import { checkHidden } from '../../src/inspect/check/hidden.js';
-import { treeOf } from '../../src/runtime/chart/chart.js';
+import { treeOf } from '../../src/runtime/chart/tree.js';
 import { chart, guardMachine } from './export-charts.js';
 
 const never = () => {

@@ -6,7 +6,7 @@ import { enemyMachine } from '../../machines/enemy.js';
 import { heroMachine } from '../../machines/hero.js';
 import { heroController } from '../../machines/hero-animator.js';
 import { stateLabel } from '../../src/inspect/labels.js';
-import { transitionsOf, treeOf } from '../../src/runtime/chart/chart.js';
+import { transitionsOf, treeOf } from '../../src/runtime/chart/tree.js';
 import { chart, guardMachine, HOSTILE, hostileController } from './export-charts.js';
 
 /** Runs exported source, and returns the machines that XState made of it. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { and, assign, not, or, raise, stateIn } from 'xstate';
 import { actionLabel, guardText, stateLines, transitionLabel } from '../../src/inspect/labels.js';
-import { transitionsOf } from '../../src/runtime/chart/chart.js';
+import { transitionsOf } from '../../src/runtime/chart/tree.js';
 import { chart, guardMachine } from './export-charts.js';
 
 function isTired() {}

@@ -1,7 +1,7 @@
 // Loops of transitions that take no time and that no guard can end.
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf } from '../../runtime/chart/chart.js';
 import { nameOf } from '../../runtime/chart/implementations.js';
+import { lineOf } from '../../runtime/chart/tree.js';
 import type { Implementation, Reference } from '../../runtime/xstate/internals.js';
 import { authoredActions, delayOf } from '../labels.js';
 import { entersOf, isLeaf, isWithin } from '../topology.js';

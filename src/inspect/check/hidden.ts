@@ -1,7 +1,6 @@
 // Which of a machine's transitions can never win, under the Runner's order of asking.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf, transitionsOf } from '../../runtime/chart/chart.js';
-import { isWildcardFor } from '../../runtime/chart/place.js';
+import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';

@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/chart.js';
+import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
 import { combinatorOf, type Implementation } from '../../runtime/xstate/internals.js';
 import { delayOf, statePath } from '../labels.js';

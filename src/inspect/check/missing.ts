@@ -1,8 +1,8 @@
 // Names that `setup()` does not provide. A Runner stops at the first; this lists them all.
 import { closest, distance } from 'fastest-levenshtein';
 import type { AnyStateNode } from 'xstate';
-import { actionsOf, transitionsOf } from '../../runtime/chart/chart.js';
 import { nameOf } from '../../runtime/chart/implementations.js';
+import { actionsOf, transitionsOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
 import type { Implementation, Reference } from '../../runtime/xstate/internals.js';
 import { authoredActions } from '../labels.js';

@@ -1,6 +1,6 @@
 // The states that a machine can never enter, and those that it can never leave. Any guard is taken to pass sometimes.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf, transitionsOf } from '../../runtime/chart/chart.js';
+import { lineOf, transitionsOf } from '../../runtime/chart/tree.js';
 import { canCoexist, childrenOf, domainOf, entersOf, entrySet, isLeaf, isWithin } from '../topology.js';
 import { type Report, TERMINAL_TAG } from './finding.js';
 import { isOpenIn } from './hidden.js';

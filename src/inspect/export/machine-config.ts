@@ -1,5 +1,5 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { treeOf } from '../../runtime/chart/chart.js';
+import { treeOf } from '../../runtime/chart/tree.js';
 import { delayOf, invokeLabel, shownTransitions } from '../labels.js';
 import type { PortableChart } from './portable-chart.js';
 

@@ -1,5 +1,5 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { treeOf } from '../../runtime/chart/chart.js';
+import { treeOf } from '../../runtime/chart/tree.js';
 import { type ChartSource, chartsOf } from '../charts.js';
 import { eventLabel, invokeLabel, shownTransitions, stateLabel } from '../labels.js';
 import { childrenOf, historyDefault, isWithin } from '../topology.js';

@@ -1,6 +1,6 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
-import { treeOf } from '../../runtime/chart/chart.js';
 import { stateKey } from '../../runtime/chart/state-key.js';
+import { treeOf } from '../../runtime/chart/tree.js';
 import { actionLabel, authoredActions, guardLabel, isInLayer, stateLabel } from '../labels.js';
 import { historyDefault } from '../topology.js';
 

@@ -1,4 +1,4 @@
-import { treeOf } from '../../runtime/chart/chart.js';
+import { treeOf } from '../../runtime/chart/tree.js';
 import { check, type Finding } from '../check/index.js';
 import type { Theme } from '../diagram/colours.js';
 import { stateLabel, statePath } from '../labels.js';

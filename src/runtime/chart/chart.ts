@@ -1,67 +1,49 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { FramechartError, quote } from '../errors.js';
 import { FIRST_SLOT } from '../time/clock.js';
-import { type Implementation, nodesOf, type Reference } from '../xstate/internals.js';
-import { actionOf, type Bound, bindGuard, nameOf, provided, withParams } from './implementations.js';
-import { Configuration } from './place.js';
+import { checkXState } from '../xstate/compatibility.js';
+import type { Implementation, Reference } from '../xstate/internals.js';
+import { actionOf, type Bound, bind, bindGuard, nameOf, provided } from './implementations.js';
+import { actionsOf, isWildcardFor, transitionsOf } from './tree.js';
 
-/** A stay action, and where the entry time of its state is kept. */
-export interface Stay {
-  readonly run: Bound;
+/** A stay action, and the offset of its state's entry time. */
+export interface Stay extends Bound {
   readonly slot: number;
+}
+
+/** The transitions that one microstep takes. */
+export interface Choice {
+  /** The same for the same transitions. */
+  readonly id: number | string;
+  readonly transitions: readonly AnyTransitionDefinition[];
+  /** Offset of the entry time of the first transition's source. */
+  readonly slot: number;
+}
+
+/** A transition's guard, to ask. If it alone passes, it is the choice. */
+export interface Question extends Bound, Choice {
+  readonly transition: AnyTransitionDefinition;
 }
 
 /** What is worked out once for each state. */
 export interface StateFacts {
+  /** Its place in document order. XState's own `order` repeats where ids do. */
+  readonly index: number;
   /** Offset of its entry time. States that cannot be active together share one. */
   readonly slot: number;
   readonly onStay: Stay[];
   readonly onFixedStay: Stay[];
+  /** The keys of its `on` that are wildcards, longest first. */
+  readonly wildcards: string[];
 }
 
-/** Charts with parallel states can have more configurations than are worth remembering. */
-const MAX_CONFIGURATIONS = 2000;
+const UNGUARDED: Bound = { run: () => true, params: undefined };
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
 
-/** Every transition that a state declares. */
-export function transitionsOf(node: AnyStateNode): AnyTransitionDefinition[] {
-  return [...node.transitions.values(), node.always ?? []].flat();
-}
-
-/** Every action that a state declares, stay actions apart. */
-export function actionsOf(node: AnyStateNode): Reference[] {
-  return [node.entry, node.exit, ...[node.initial, ...transitionsOf(node)].map((each) => each.actions)].flat() as [];
-}
-
-/** A state and all below it, in document order. */
-export function treeOf(node: AnyStateNode): AnyStateNode[] {
-  return [node, ...Object.values(node.states).flatMap(treeOf)];
-}
-
-/** A state and those around it, out to the root. */
-export function lineOf(node: AnyStateNode): AnyStateNode[] {
-  return node.parent ? [node, ...lineOf(node.parent)] : [node];
-}
-
-/** Whether a timer's event is one that XState made for a state, and none of these states has. */
-export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
-  return type.startsWith('xstate.') && !nodes.some((node) => node.transitions.has(type));
-}
-
-/** The states that can be active together: each is left out if one before it rules it out. */
-export function compatible(nodes: AnyStateNode[]): AnyStateNode[] {
-  const chosen = new Map<AnyStateNode | undefined, AnyStateNode>();
-  return nodes.filter((node) => {
-    const line = lineOf(node).filter(({ parent }) => parent?.type !== 'parallel');
-    if (line.some((each) => (chosen.get(each.parent) ?? each) !== each)) return false;
-    for (const each of line) chosen.set(each.parent, each);
-    return true;
-  });
-}
-
 /** The chart of a machine: checked and prepared once, and shared by all that run it. */
 export function chartOf(machine: AnyStateMachine): Chart {
+  checkXState();
   if (!machine?.root) {
     throw new FramechartError('BAD_ARGUMENT', `Got ${quote(machine)}. Pass a machine from XState 5's createMachine().`);
   }
@@ -73,12 +55,16 @@ export function chartOf(machine: AnyStateMachine): Chart {
 /** An XState machine, with what running it once a frame needs to know. */
 export class Chart {
   readonly machine: AnyStateMachine;
+  /** In document order. */
   readonly states = new Map<AnyStateNode, StateFacts>();
+  readonly histories: AnyStateNode[] = [];
   /** What `nextState` may be, and the event that each asks for. */
   readonly requests = new Map<string, string>();
   /** How many numbers one running machine's times take. */
   readonly timesLength: number;
-  private readonly configurations = new Map<string, Configuration>();
+  private readonly questions = new Map<AnyTransitionDefinition, Question>();
+  /** Transitions whose guards use `stateIn`. */
+  private readonly placeBound = new Set<AnyTransitionDefinition>();
 
   constructor(machine: AnyStateMachine) {
     this.machine = machine;
@@ -90,9 +76,8 @@ export class Chart {
     return `Machine ${quote(this.machine.id)}${node?.parent ? `, state ${quote(node.path.join('.'))}` : ''}`;
   }
 
-  /** Offset of a state's entry time. */
-  slotOf(node: AnyStateNode): number {
-    return (this.states.get(node) as StateFacts).slot;
+  factsOf(node: AnyStateNode): StateFacts {
+    return this.states.get(node) as StateFacts;
   }
 
   /** A `raise` action's delay: milliseconds, the function that computes them, or undefined. */
@@ -100,30 +85,39 @@ export class Chart {
     return typeof delay === 'string' ? this.machine.implementations.delays[delay] : delay;
   }
 
-  /** The configuration that a snapshot of this machine, or of a copy of it, is in. */
-  configurationOf(snapshot: AnyMachineSnapshot): Configuration {
-    let key = '';
-    for (const node of nodesOf(snapshot)) key += `${node.order},`;
-    let configuration = this.configurations.get(key);
-    if (!configuration) {
-      if (this.configurations.size >= MAX_CONFIGURATIONS) this.configurations.clear();
-      configuration = new Configuration(this, key, snapshot);
-      this.configurations.set(key, configuration);
-    }
-    return configuration;
+  /** A state's transitions for an event, as XState ranks them: the exact name, then wildcards, longest first. */
+  candidates(node: AnyStateNode, type: string, polled: boolean): AnyTransitionDefinition[] {
+    const wildcards = this.factsOf(node).wildcards.filter((key) => key !== type && isWildcardFor(key, type, polled));
+    return [type, ...wildcards].flatMap((key) => node.transitions.get(key) ?? []);
+  }
+
+  /** A transition's question in a snapshot's states. All states share it, unless it asks which are active. */
+  questionOf(transition: AnyTransitionDefinition, snapshot: AnyMachineSnapshot): Question {
+    const question = this.questions.get(transition) as Question;
+    if (!this.placeBound.has(transition)) return question;
+    return this.question(transition, question.id, (guard) => guard.check?.(snapshot, snapshot as never, guard));
+  }
+
+  private question(
+    transition: AnyTransitionDefinition,
+    id: Choice['id'],
+    isIn: (guard: Implementation) => unknown,
+  ): Question {
+    const { guard, source } = transition;
+    const { run, params } = guard ? bindGuard(this.machine, guard as Reference, this.where(source), isIn) : UNGUARDED;
+    return { run, params, slot: this.factsOf(source).slot, id, transition, transitions: [transition] };
   }
 
   /** Checks and records a state and those below it. Returns the first slot that they leave free. */
   private add(node: AnyStateNode, slot: number): number {
-    const { machine } = this;
+    const { machine, questions } = this;
     const where = this.where(node);
+    if (Object.hasOwn(node.config.states ?? {}, '__proto__')) {
+      throw new FramechartError('BAD_ARGUMENT', `${where}: XState loses a state whose key is "__proto__". Rename it.`);
+    }
     for (const reference of actionsOf(node)) {
       const { delay, resolve } = actionOf(machine, reference, where);
       if (resolve && typeof delay === 'string') provided(machine, 'delays', delay, where);
-    }
-    for (const { guard, eventType } of transitionsOf(node)) {
-      if (guard) bindGuard(machine, guard as Reference, undefined, where);
-      if (/^next\.(?!\*$)/.test(eventType)) this.requests.set(eventType.slice(5), eventType);
     }
     for (const { src } of node.invoke) {
       if (typeof src === 'string' && !src.startsWith('xstate.invoke.')) provided(machine, 'actors', src, where);
@@ -131,14 +125,30 @@ export class Chart {
     const stays = (field: string): Stay[] =>
       [node.meta?.[field] ?? []].flat().map((reference: Reference) => {
         const action = actionOf(machine, reference, where);
-        if (!action.resolve) return { run: withParams(reference, action), slot };
+        const { run, params } = bind(reference, action);
+        if (!action.resolve) return { run, params, slot };
         throw new FramechartError(
           'BAD_STAY_ACTION',
           `${where}: meta.${field} names ${quote(nameOf(reference))}, an ${action.type} action. ` +
             'Stay actions are plain functions: put this one on a frame transition.',
         );
       });
-    this.states.set(node, { slot, onStay: stays('onStay'), onFixedStay: stays('onFixedStay') });
+    this.states.set(node, {
+      index: this.states.size,
+      slot,
+      onStay: stays('onStay'),
+      onFixedStay: stays('onFixedStay'),
+      wildcards: [...node.transitions.keys()].filter((key) => key.endsWith('*')).sort((a, b) => b.length - a.length),
+    });
+    for (const transition of transitionsOf(node)) {
+      const { eventType } = transition;
+      questions.set(
+        transition,
+        this.question(transition, questions.size, () => this.placeBound.add(transition)),
+      );
+      if (/^next\.(?!\*$)/.test(eventType)) this.requests.set(eventType.slice(5), eventType);
+    }
+    if (node.type === 'history') this.histories.push(node);
     if (node.parent) this.requests.set(node.key, `next.${node.key}`);
     let free = slot + 2;
     for (const child of Object.values(node.states)) {

@@ -1,93 +1,63 @@
-import type { AnyEventObject } from 'xstate';
-import type { Call } from '../engine/call.js';
-import type { Engine } from '../engine/stepper.js';
-import { FramechartError } from '../errors.js';
-import { withoutTimers } from '../time/timers.js';
-import type { Args, Reference } from '../xstate/internals.js';
-import type { Chart } from './chart.js';
-import { actionOf, evaluate, withParams } from './implementations.js';
+import type { AnyStateNode } from 'xstate';
+import * as xstate from 'xstate';
+import { attempt } from '../engine/call.js';
+import type { Alarm } from '../time/timers.js';
+import type { Args, Implementation, Reference } from '../xstate/internals.js';
+import type { Chart, StateFacts } from './chart.js';
+import { actionOf, nameOf, paramsOf } from './implementations.js';
 
-/** One machine's macrostep, while it runs. */
-export interface Replay {
-  readonly member: Engine;
-  readonly call: Call;
-  /** Replaced when the context or the event changes. */
-  args: Args;
-  raised: AnyEventObject[] | undefined;
-  /** At the start, XState holds plain actions back until the first stable state. So does a replay. */
-  readonly held: (() => void)[] | undefined;
-}
-
-/** One thing that a microstep does, to any machine on its chart. It may throw. */
+/** One thing that a microstep does, to any machine on its chart. */
 export interface Effect {
-  (replay: Replay): void;
-  /** It raises an event, or it is an `assign`, which might spawn: an actor must take a full step for it. */
-  needsFullStep?: boolean;
+  /**
+   * - `action`: one of the user's functions. `enter`: a state's time begins.
+   * - `assign`, `raise`, `cancel`: XState's actions that need no actor. `builtIn`: its others.
+   * - `invoke`: starts an invoked actor. `done`: raises a `done.state` event. `output`: computes an output.
+   */
+  readonly kind: 'action' | 'enter' | 'assign' | 'raise' | 'cancel' | 'builtIn' | 'invoke' | 'done' | 'output';
+  readonly action: Implementation;
+  /** A value, or the function that computes it. */
+  readonly params: unknown;
+  /** What XState's inspectors call it. */
+  readonly name: string;
+  /** The state that is being entered, for `enter`, its entry actions and its last `invoke`; or whose `output` it is. */
+  readonly node: AnyStateNode | undefined;
+  readonly facts: StateFacts | undefined;
+  /** For a `raise` whose event and delay never change. */
+  readonly alarm: Alarm | undefined;
 }
 
-/** Runs every effect, whichever of them throw. */
-export function runEffects(effects: readonly Effect[], replay: Replay): void {
-  for (let index = 0; index < effects.length; index++) {
-    try {
-      effects[index](replay);
-    } catch (error) {
-      replay.call.fail(error);
-    }
-  }
+/** An effect. All have the same fields in the same order, so that the loop that runs them sees one shape. */
+export function effect(kind: Effect['kind'], { action, params, name, node, facts, alarm }: Partial<Effect>): Effect {
+  return { kind, action, params, name, node, facts, alarm } as Effect;
 }
 
-/** Stands where XState would pass `spawn`, for a use of it that the chart's text did not show. */
-export function spawn(): never {
-  throw new FramechartError(
-    'BAD_ARGUMENT',
-    'A crowd member cannot spawn. Call spawn(...) in the assign itself, so that the crowd sees it and uses Runners.',
-  );
-}
-
-/** The effect of putting an event on the internal queue. */
-export function raising(replay: Replay, event: AnyEventObject): void {
-  replay.raised ??= [];
-  replay.raised.push(event);
-}
-
-/** What an action does in a replay. `whyActorsAreNeeded` has ruled out the kinds that are not here. */
-export function effectOf(chart: Chart, reference: Reference): Effect {
-  const action = actionOf(chart.machine, reference, '');
-  const { type, resolve, assignment, event, id, sendId } = action;
-  const paramsOf = withParams(reference, (_args, params) => params);
-  if (!resolve) {
-    const run = withParams(reference, action);
-    return ({ args, held }) => {
-      if (!held) return void run(args, undefined);
-      const params = paramsOf(args);
-      held.push(() => action(args, params));
-    };
-  }
-  if (type === 'xstate.assign') {
-    const effect: Effect = (replay) => {
-      const { args } = replay;
-      const params = paramsOf(args);
-      const given = { ...args, spawn };
-      const context = { ...args.context };
-      if (typeof assignment === 'function') Object.assign(context, assignment(given, params));
-      else for (const key in assignment) context[key] = evaluate(assignment[key], given, params);
-      replay.args = { context, event: args.event };
-    };
-    return Object.assign(effect, { needsFullStep: true });
-  }
-  if (type === 'xstate.cancel') {
-    return ({ member, args }) => {
-      const cancelled = evaluate(sendId, args, paramsOf(args));
-      member.setTimers(withoutTimers(member.timers, (alarm) => alarm.id === cancelled));
-    };
-  }
+/** What an action does in a replay. `node` is the state whose entry action it is. */
+export function effectOf(chart: Chart, reference: Reference, node?: AnyStateNode): Effect {
+  const action = actionOf(chart.machine, reference, chart.where());
+  const { resolve, type = '', event, id } = action;
+  const params = paramsOf(reference);
   const delay = chart.delayOf(action);
-  const constant = { event: event as AnyEventObject, id, duration: Number(delay) > 0 ? Number(delay) / 1000 : 0 };
-  const raises = typeof delay !== 'number';
-  const effect: Effect = (replay) => {
-    const sent = evaluate(event, replay.args, paramsOf(replay.args)) as AnyEventObject;
-    if (raises) raising(replay, sent);
-    else replay.member.schedule(sent === event ? constant : { ...constant, event: sent });
-  };
-  return Object.assign(effect, { needsFullStep: raises });
+  const kind = resolve ? (/^xstate\.(assign|raise|cancel)$/.exec(type)?.[1] ?? 'builtIn') : 'action';
+  const isConstant = typeof event === 'object' && typeof delay === 'number' && !params;
+  const alarm = isConstant ? { event, id, duration: delay > 0 ? delay / 1000 : 0 } : undefined;
+  return effect(kind as Effect['kind'], { action, params, name: nameOf(reference) || '(anonymous)', node, alarm });
+}
+
+/** The effect that starts one of a state's invoked actors. If its `input` throws, it starts with none. */
+export function invoking(node: AnyStateNode, invoke: AnyStateNode['invoke'][number]): Effect {
+  const { src, input, onSnapshot } = invoke;
+  const action = xstate.spawnChild(
+    src as never,
+    {
+      ...invoke,
+      input: typeof input === 'function' ? (args: Args) => attempt(() => input(args as never)) : input,
+      syncSnapshot: !!onSnapshot,
+    } as never,
+  );
+  return effect('invoke', { action: action as never, node: invoke === node.invoke.at(-1) ? node : undefined });
+}
+
+/** The effect that stops a child actor, given by its id or as itself. */
+export function stopping(child: unknown): Effect {
+  return effect('builtIn', { action: xstate.stopChild(child as never) as never });
 }

@@ -1,14 +1,22 @@
-import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type { AnyStateMachine } from 'xstate';
 import { report } from '../engine/call.js';
 import { FramechartError, quote } from '../errors.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../xstate/internals.js';
 
-/** A guard or a stay action with its name and parameters resolved. It may throw. */
-export type Bound = (args: Args, params?: undefined) => unknown;
+/** A guard or a stay action with its name looked up, to be called as `run(args, params)`. It may throw. */
+export interface Bound {
+  readonly run: Implementation;
+  readonly params: unknown;
+}
 
 /** The name of an action or a guard. */
 export function nameOf(reference: Reference): string {
   return typeof reference === 'string' ? reference : (reference.type ?? (reference as Implementation).name);
+}
+
+/** The parameters that an action or a guard is named with: a value, or the function that computes it. */
+export function paramsOf(reference: Reference): unknown {
+  return typeof reference === 'object' ? reference.params : undefined;
 }
 
 /** What `setup()` or `provide()` gave under a name. `where` names the machine and state for the error. */
@@ -38,35 +46,34 @@ export function evaluate(value: unknown, args: Args, params?: unknown): unknown 
   return typeof value === 'function' ? value(args, params) : value;
 }
 
-/** `run`, given the parameters that `reference` has for it. */
-export function withParams(reference: Reference, run: Implementation): Bound {
-  if (typeof reference !== 'object' || reference.params === undefined) return run;
-  const { params } = reference;
-  return (args) => run(args, evaluate(params, args));
+/** `run`, with the parameters that `reference` has for it. */
+export function bind(reference: Reference, run: Implementation): Bound {
+  const params = paramsOf(reference);
+  return typeof params === 'function' ? { run: (args) => run(args, params(args)), params: undefined } : { run, params };
 }
 
-/** Asks a guard. One that throws is false. */
-export function holds(guard: Bound, args: Args): boolean {
+/** Asks one part of an `and`, an `or` or a `not`. One that throws is false. */
+function holds({ run, params }: Bound, args: Args): boolean {
   try {
-    return !!guard(args, undefined);
+    return !!run(args, params);
   } catch (error) {
     report(error);
     return false;
   }
 }
 
-/** A guard in any of XState's forms as one function, for the states that `snapshot` is in. */
+/** A guard in any of XState's forms as one function. `isIn` answers a `stateIn`, once and for all. */
 export function bindGuard(
   machine: AnyStateMachine,
   reference: Reference,
-  snapshot: AnyMachineSnapshot | undefined,
   where: string,
+  isIn: (guard: Implementation) => unknown,
 ): Bound {
   const guard = (
     typeof reference === 'function' ? reference : provided(machine, 'guards', nameOf(reference), where)
   ) as Reference;
-  if (typeof guard !== 'function') return bindGuard(machine, guard, snapshot, where);
-  if (!guard.check) return withParams(reference, guard);
+  if (typeof guard !== 'function') return bindGuard(machine, guard, where, isIn);
+  if (!guard.check) return bind(reference, guard);
   const kind = combinatorOf(guard);
   if (!kind) {
     const { stateValue } = guard;
@@ -75,15 +82,15 @@ export function bindGuard(
     } catch {
       throw new FramechartError('UNKNOWN_STATE', `${where}: stateIn names ${quote(stateValue)}. Give a state that id.`);
     }
-    const isIn = snapshot && guard.check(snapshot, snapshot as unknown as Args, guard);
-    return () => isIn;
+    return { run: (_args, answer) => answer, params: isIn(guard) };
   }
-  const parts = (guard.guards as Reference[]).map((part) => bindGuard(machine, part, snapshot, where));
+  const parts = (guard.guards as Reference[]).map((part) => bindGuard(machine, part, where, isIn));
   // `or` ends at the first part that is true. `and` ends at the first that is false; `not` is its opposite.
   const decisive = kind === 'or';
   const result = kind !== 'and';
-  return (args) => {
+  const run = (args: Args): boolean => {
     for (let index = 0; index < parts.length; index++) if (holds(parts[index], args) === decisive) return result;
     return !result;
   };
+  return { run, params: undefined };
 }

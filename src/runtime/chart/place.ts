@@ -1,159 +1,145 @@
 import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
-import { moveSnapshot, nodesOf, type Reference } from '../xstate/internals.js';
-import type { Chart, StateFacts, Stay } from './chart.js';
-import { type Bound, bindGuard } from './implementations.js';
+import { nodesOf } from '../xstate/internals.js';
+import type { Chart, Choice, Question, Stay } from './chart.js';
+import type { Effect } from './effects.js';
+import { lineOf } from './tree.js';
 
-/** One guard to ask, in a list that has the order in which XState would ask them. */
-export interface Question {
-  readonly transition: AnyTransitionDefinition;
-  /** The transition as a list of one, which is what most switches take. */
-  readonly alone: AnyTransitionDefinition[];
-  readonly guard: Bound;
-  /** Offset of the entry time of the transition's source. */
-  readonly slot: number;
-  /** It has targets, and all of them are active. */
-  readonly reached: boolean;
-  /** It is not asked once a question from this index on has passed. */
-  hiddenFrom: number;
-  /** The index to go on from if it passes. */
-  next: number;
+/** One microstep, as XState took it. */
+export interface Step {
+  readonly effects: readonly Effect[];
+  readonly to: Place;
+  /** XState made a new snapshot, so it would ask the `always` guards again. */
+  readonly moved: boolean;
 }
 
-const always: Bound = () => true;
-
-/** A transition that only runs actions. */
-export function actionsOnly(source: AnyStateNode, actions: unknown[]): AnyTransitionDefinition {
-  return { source, actions } as unknown as AnyTransitionDefinition;
-}
-
-/** Whether a key of `on` is a wildcard that covers an event. `'*'` never matches a polled one. */
-export function isWildcardFor(key: string, type: string, polled: boolean): boolean {
-  return key === '*' ? !polled : key.endsWith('.*') && `${type}.`.startsWith(key.slice(0, -1));
-}
-
-/** A state's transitions for an event, as XState ranks them: the exact name, then wildcards, longest first. */
-function candidates(node: AnyStateNode, type: string, polled: boolean): AnyTransitionDefinition[] {
-  const wildcards = [...node.transitions.keys()]
-    .filter((key) => key !== type && isWildcardFor(key, type, polled))
-    .sort((a, b) => b.length - a.length);
-  return [type, ...wildcards].flatMap((key) => node.transitions.get(key) ?? []);
-}
-
-/** One set of active states, with everything that a frame does in it laid out in flat lists. */
-export class Configuration {
+/** Where a place gets the steps that it does not know yet. */
+export interface StepSource {
   readonly chart: Chart;
-  readonly key: string;
-  /** A snapshot in these states, with no context. */
-  readonly snapshot: AnyMachineSnapshot;
-  /** In document order, with the root. */
-  readonly active: AnyStateNode[] = [];
+  trace(from: Place, choice: Choice): Step;
+}
+
+/** Event types can be made up without end, so a place remembers only so many. */
+const MAX_REMEMBERED = 1000;
+
+function remember<T>(known: Map<string, T>, key: string, value: T): T {
+  if (known.size > MAX_REMEMBERED) known.clear();
+  known.set(key, value);
+  return value;
+}
+
+/**
+ * Everything but context that decides what a machine does next: its active states and its history. All that a
+ * frame does there is laid out in flat lists, which every machine on the chart shares.
+ */
+export class Place {
+  readonly onStay: Stay[];
+  /** Outermost first. One whose targets are active is left out, unless it re-enters. */
+  readonly interrupts: Question[];
+  readonly frame: Question[];
+  /** For each active leaf, its `always` transitions and then its parents'. */
+  readonly always: Question[][];
+  /** More than one transition can be taken at once. */
+  readonly isParallel: boolean;
+  /** The machine has reached its top-level final state. */
+  readonly isDone: boolean;
+  /** The steps from here that XState has computed, by the id of their choice. */
+  readonly steps = new Map<Choice['id'], Step>();
+  /** Its case in the generated loop of the chart's crowds: 0 for none, and -1 until one asks. */
+  loopCase = -1;
   /** The first active leaf, and the offset of its entry time. */
   readonly leaf: AnyStateNode;
   readonly leafSlot: number;
-  readonly onStay: Stay[];
   readonly onFixedStay: Stay[];
-  readonly interrupts: Question[] = [];
-  readonly frame: Question[];
-  readonly always: Question[] = [];
-  /** Runs every exit action, innermost first. */
-  readonly leave: AnyTransitionDefinition;
-  private readonly children = new Map<AnyStateNode, AnyStateNode[]>();
-  private readonly polled = new Map<string, Question[]>();
-  private readonly sent = new Map<string, Question[]>();
-  private readonly matched = new Map<string, boolean>();
+  /** In document order, with the root. */
+  readonly active: AnyStateNode[];
+  readonly chart: Chart;
+  readonly source: StepSource;
+  /** A snapshot with no context, of the user's machine and of the tracing copy. */
+  readonly snapshot: AnyMachineSnapshot;
+  readonly traced: AnyMachineSnapshot;
+  /** The active states in the order in which XState asks them: children before parents. */
+  private readonly innermostFirst: AnyStateNode[] = [];
+  private readonly requested = new Map<string, Question[]>();
+  private sent: Map<string, Question[]> | undefined;
+  private matched: Map<string, boolean> | undefined;
 
-  constructor(chart: Chart, key: string, snapshot: AnyMachineSnapshot) {
-    const { machine } = chart;
+  constructor(source: StepSource, snapshot: AnyMachineSnapshot, traced: AnyMachineSnapshot) {
+    const { chart } = source;
+    this.source = source;
     this.chart = chart;
-    this.key = key;
-    this.snapshot = moveSnapshot(
-      { ...snapshot, context: {}, children: {}, historyValue: {}, output: undefined },
-      machine,
-    );
-    this.addActive(machine.root, snapshot.value);
-    const { active } = this;
-    active.sort((a, b) => a.order - b.order);
-    this.leaf = active.find((node) => !this.children.get(node)?.length) as AnyStateNode;
-    this.leafSlot = chart.slotOf(this.leaf);
-    const facts = active.map((node) => chart.states.get(node) as StateFacts);
-    this.onStay = facts.flatMap((state) => state.onStay);
-    this.onFixedStay = facts.flatMap((state) => state.onFixedStay);
-    this.leave = actionsOnly(
-      machine.root,
-      [...active].reverse().flatMap((node) => node.exit),
-    );
+    this.snapshot = snapshot;
+    this.traced = traced;
+    this.isDone = snapshot.status === 'done';
+    const outermostFirst: AnyStateNode[] = [];
+    const leaves: AnyStateNode[] = [];
+    const visit = (node: AnyStateNode, value: StateValue): void => {
+      const entries = typeof value === 'string' ? [[value, {}] as const] : Object.entries(value);
+      outermostFirst.push(node);
+      if (entries.length === 0) leaves.push(node);
+      for (const [key, inner] of entries) visit(node.states[key], inner as StateValue);
+      this.innermostFirst.push(node);
+    };
+    visit(chart.machine.root, snapshot.value);
+    const inOrder = (a: AnyStateNode, b: AnyStateNode): number => chart.factsOf(a).index - chart.factsOf(b).index;
+    this.active = [...outermostFirst].sort(inOrder);
+    this.isParallel = leaves.length > 1;
+    this.leaf = leaves.sort(inOrder)[0];
+    this.leafSlot = chart.factsOf(this.leaf).slot;
+    this.onStay = this.active.flatMap((node) => chart.factsOf(node).onStay);
+    this.onFixedStay = this.active.flatMap((node) => chart.factsOf(node).onFixedStay);
     this.frame = this.questions('frame', true);
-    this.addInterrupts(machine.root);
-    for (const leaf of nodesOf(this.snapshot).filter((node) => node.type === 'atomic' || node.type === 'final')) {
-      const chain: Question[] = [];
-      for (let node: AnyStateNode | undefined = leaf; node; node = node.parent) {
-        chain.push(...(node.always ?? []).map((transition) => this.question(transition)));
-      }
-      this.always.push(...chain);
-      for (const question of chain) question.next = this.always.length;
-    }
+    this.interrupts = this.questions('interrupt', true, outermostFirst).filter(
+      ({ transition }) => transition.reenter || !this.hasReached(transition),
+    );
+    this.always = nodesOf(snapshot)
+      .filter(({ type }) => type === 'atomic' || type === 'final')
+      .map((leaf) =>
+        lineOf(leaf).flatMap((node) => (node.always ?? []).map((each) => chart.questionOf(each, snapshot))),
+      )
+      .filter((chain) => chain.length > 0);
+  }
+
+  /** The step that a choice makes from here. */
+  step(choice: Choice): Step {
+    return this.steps.get(choice.id) ?? this.source.trace(this, choice);
   }
 
   /** XState's `matches`, which allocates, remembered for strings. */
   matches(value: StateValue): boolean {
     if (typeof value !== 'string') return this.snapshot.matches(value);
-    if (!this.matched.has(value)) this.matched.set(value, this.snapshot.matches(value));
-    return this.matched.get(value) as boolean;
+    this.matched ??= new Map();
+    return this.matched.get(value) ?? remember(this.matched, value, this.snapshot.matches(value));
   }
 
-  /** The questions for an event: innermost first, and a state is asked only if nothing below it passed. */
-  questions(type: string, polled: boolean): Question[] {
-    const known = polled ? this.polled : this.sent;
-    return known.get(type) ?? this.listQuestions(known, type, polled);
+  /** Whether a transition has targets, and all of them are active. */
+  hasReached({ target }: AnyTransitionDefinition): boolean {
+    if (!target?.length) return false;
+    for (let index = 0; index < target.length; index++) if (!this.active.includes(target[index])) return false;
+    return true;
   }
 
-  private listQuestions(known: Map<string, Question[]>, type: string, polled: boolean): Question[] {
-    const list: Question[] = [];
-    const visit = (node: AnyStateNode): void => {
-      const hiddenFrom = list.length;
-      this.children.get(node)?.forEach(visit);
-      for (const transition of candidates(node, type, polled)) {
-        list.push({ ...this.question(transition), hiddenFrom, next: list.length + 1 });
-      }
-    };
-    visit(this.chart.machine.root);
-    // Event types can be made up without end, so only so many are remembered.
-    if (known.size > 1000) known.clear();
-    known.set(type, list);
-    return list;
+  /** The questions for an event that is sent. */
+  onEvent(type: string): Question[] {
+    this.sent ??= new Map();
+    return this.sent.get(type) ?? remember(this.sent, type, this.questions(type, false));
   }
 
-  private question(transition: AnyTransitionDefinition): Question {
-    const { chart } = this;
-    const { guard, source, target } = transition;
-    return {
-      transition,
-      alone: [transition],
-      guard: guard ? bindGuard(chart.machine, guard as Reference, this.snapshot, '') : always,
-      slot: chart.slotOf(source),
-      reached: !!target?.length && target.every((node) => this.children.has(node)),
-      hiddenFrom: 2 ** 29,
-      next: 0,
-    };
+  /** The questions for a request's event. There are none if it could only lead to where the machine is. */
+  onRequest(type: string): Question[] {
+    return this.requested.get(type) ?? this.listRequest(type);
   }
 
-  private addActive(node: AnyStateNode, value: StateValue): void {
-    const entries = typeof value === 'string' ? [[value, {}] as const] : Object.entries(value);
-    this.active.push(node);
-    this.children.set(
-      node,
-      entries.map(([key]) => node.states[key]),
+  /** The guards that XState would ask for an event, in its order. */
+  questions(type: string, polled: boolean, nodes: AnyStateNode[] = this.innermostFirst): Question[] {
+    const { chart, snapshot } = this;
+    return nodes.flatMap((node) =>
+      chart.candidates(node, type, polled).map((each) => chart.questionOf(each, snapshot)),
     );
-    for (const [key, inner] of entries) this.addActive(node.states[key], inner as StateValue);
   }
 
-  /** Interrupts are the mirror image of an event: outermost first, and one that passes hides all below it. */
-  private addInterrupts(node: AnyStateNode): void {
-    const own = candidates(node, 'interrupt', true)
-      .map((transition) => this.question(transition))
-      .filter(({ transition, reached }) => transition.reenter || !reached);
-    this.interrupts.push(...own);
-    for (const child of this.children.get(node) as AnyStateNode[]) this.addInterrupts(child);
-    for (const question of own) question.next = this.interrupts.length;
+  private listRequest(type: string): Question[] {
+    const questions = this.questions(type, true);
+    const isPointless = questions.every(({ transition }) => this.hasReached(transition));
+    return remember(this.requested, type, isPointless ? [] : questions);
   }
 }

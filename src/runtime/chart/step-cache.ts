@@ -1,154 +1,190 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyTransitionDefinition } from 'xstate';
-import { copyMachine, type MachineCopy } from '../machine-copy.js';
-import { chooseTransitions, inertScope, marker, moveSnapshot } from '../xstate/internals.js';
-import { type Chart, treeOf } from './chart.js';
-import { type Effect, effectOf, raising } from './effects.js';
-import type { Configuration } from './place.js';
+import type {
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  AnyStateNode,
+  AnyTransitionDefinition,
+} from 'xstate';
+import { privateCopy } from '../xstate/children.js';
+import {
+  type Args,
+  chooseTransitions,
+  inertScope,
+  marker,
+  nodesOf,
+  type Reference,
+  snapshotWith,
+} from '../xstate/internals.js';
+import { type Chart, type Choice, chartOf } from './chart.js';
+import { type Effect, effect, effectOf, invoking, stopping } from './effects.js';
+import { Place, type Step, type StepSource } from './place.js';
+import { treeOf } from './tree.js';
 
-/** Steps, found by their transitions one after another. */
-interface Branch {
-  step?: Step;
-  next?: Map<AnyTransitionDefinition, Branch>;
-}
-
-/** Everything but context that decides what a transition does: the active states and the history. */
-export interface Place extends Branch {
-  readonly configuration: Configuration;
-  /** A snapshot of the tracing machine. */
-  readonly snapshot: AnyMachineSnapshot;
-  /** Its case in the crowd's generated loop, or 0. */
-  readonly loopCase: number;
-  /** The machine has reached its top-level final state. */
-  readonly isDone: boolean;
-  /** `snapshot` on the machine that actors run. */
-  onActor?: AnyMachineSnapshot;
-}
-
-/** One microstep, as XState took it. */
-export interface Step {
-  readonly effects: readonly Effect[];
-  readonly to: Place;
-  /** XState made a new snapshot, so it would ask the `always` guards again. */
-  readonly moved: boolean;
-  /** It is the whole macrostep, and leaves the context as it was. */
-  readonly isSimple: boolean;
-}
-
-/** History multiplies a chart's places. Past this many steps and places, the cache starts afresh. */
+/** Regions and history multiply a chart's places. Past this many steps and places, the cache starts afresh. */
 export const MAX_CACHED = 5000;
+
+/** The room that each of a chart's states adds to that, so that a large flat chart fits whole. */
+const ROOM_PER_STATE = 16;
+
+const caches = new WeakMap<Chart, StepCache>();
+
+/** The steps of a machine, shared by everything that runs it. */
+export function stepsOf(machine: AnyStateMachine): StepCache {
+  const chart = chartOf(machine);
+  const steps = caches.get(chart) ?? new StepCache(chart);
+  caches.set(chart, steps);
+  return steps;
+}
 
 /**
  * Has XState take each distinct microstep once, on a copy of the machine whose actions only write down that they
  * were reached, and keeps the result. No rule of statecharts is written here.
  */
-export class StepCache {
+export class StepCache implements StepSource {
+  readonly chart: Chart;
   readonly initial: Step;
   /** Steps and places held. */
   size = 0;
-  private readonly chart: Chart;
-  private readonly caseOf: (configuration: Configuration) => number;
-  private readonly tracer: MachineCopy;
+  private readonly tracer: AnyStateMachine;
+  /** The tracer's node for each of the user's, and the reverse. */
+  private readonly twins = new Map<AnyStateNode, AnyStateNode>();
   private readonly places = new Map<string, Place>();
+  private readonly placesByLeaf = new Map<AnyStateNode, Place>();
+  /** Places that hold steps. One that a machine is in can outlive its entry in `places`. */
   private readonly filled = new Set<Place>();
+  /** The tracer with only its root active. */
+  private readonly blank: AnyMachineSnapshot;
   private effects: Effect[] = [];
-  private needsFullStep = false;
   private chosen: AnyTransitionDefinition[] | undefined;
 
-  constructor(chart: Chart, caseOf: (configuration: Configuration) => number) {
+  constructor(chart: Chart) {
+    const tracer = privateCopy(chart.machine);
     this.chart = chart;
-    this.caseOf = caseOf;
-    // XState queues `done.state` events between actions, and their place in the order must be kept.
-    const noteRaised = (event: AnyEventObject): void => {
-      this.needsFullStep = true;
-      this.effects.push((replay) => raising(replay, event));
-    };
-    const noting = (effect: Effect) => (raised: AnyEventObject[]) => {
-      this.needsFullStep ||= !!effect.needsFullStep;
-      raised.splice(0).forEach(noteRaised);
-      this.effects.push(effect);
-    };
-    this.tracer = copyMachine(chart.machine, {
-      action: (reference) => marker(noting(effectOf(chart, reference))),
-      guard: () => undefined,
-      taking: (transition) => noting(({ member, call }) => member.took(call, transition)),
-      entering(node) {
-        const slot = chart.slotOf(node);
-        return noting(({ member }) => member.entered(node, slot));
-      },
-    });
-    const { machine } = this.tracer;
-    machine.config = { ...machine.config, context: {} };
-    for (const node of treeOf(machine.root)) node.always = undefined;
-    chooseTransitions(machine, (event) => {
+    this.tracer = tracer;
+    const copies = treeOf(tracer.root);
+    for (const [node, facts] of chart.states) {
+      const copy = copies[facts.index];
+      const { entry, exit, invoke, initial, output } = node;
+      this.twins.set(node, copy).set(copy, node);
+      copy.entry = this.noting(() => [
+        effect('enter', { node, facts }),
+        ...this.effectsOf(entry, node),
+        ...invoke.map((each) => invoking(node, each)),
+      ]);
+      copy.exit = this.noting(() => [...this.effectsOf(exit), ...invoke.map(({ id }) => stopping(id))]);
+      if (initial.actions.length > 0) copy.initial.actions = this.noting(() => this.effectsOf(initial.actions));
+      if (invoke.length > 0) Object.defineProperty(copy, 'invoke', { value: [] });
+      copy.always = undefined;
+      copy.transitions.clear();
+      // A root with no output has one all the same: it replaces the final state's.
+      if (output === undefined && node.parent) continue;
+      // The `true` stands for the value in the `done.state` event that XState makes of it.
+      copy.output = ({ event }: Args) => this.effects.push(effect('output', { node, params: event })) && true;
+    }
+    tracer.config = { ...tracer.config, context: {} };
+    chooseTransitions(tracer, (event) => {
       const { chosen } = this;
       this.chosen = undefined;
-      if (!chosen) noteRaised(event);
+      if (!chosen) this.noteDone(event);
       return chosen ?? [];
     });
-    this.initial = this.stepTo(machine.getInitialSnapshot(inertScope), undefined);
+    const first = tracer.getInitialSnapshot(inertScope);
+    if (first.status === 'error') throw first.error;
+    this.initial = { effects: this.effects, to: this.placeOf(first), moved: true };
+    this.blank = snapshotWith(first, { status: 'active', value: {}, tags: new Set() }, [tracer.root]);
   }
 
-  /** The step that these transitions make from a place. */
-  step(place: Place, transitions: AnyTransitionDefinition[]): Step {
-    let branch: Branch | undefined = place;
-    for (let index = 0; branch && index < transitions.length; index++) branch = branch.next?.get(transitions[index]);
-    return branch?.step ?? this.trace(place, transitions);
+  trace(from: Place, { id, transitions }: Choice): Step {
+    const next = this.take(from.traced, transitions);
+    const step = { effects: this.effects, to: this.placeOf(next), moved: next !== from.traced };
+    this.makeRoom(1);
+    from.steps.set(id, step);
+    this.filled.add(from);
+    return step;
   }
 
-  /** The place that a snapshot of the chart is in. */
-  placeOf(snapshot: AnyMachineSnapshot): Place {
-    const configuration = this.chart.configurationOf(snapshot);
-    const history = Object.entries(snapshot.historyValue).map(([id, nodes]) => [id, nodes.map(({ order }) => order)]);
-    const status = snapshot.status === 'done' ? 'done' : 'active';
-    const key = status + configuration.key + JSON.stringify(history.sort());
-    let place = this.places.get(key);
+  /** The place with this state active and no history. For the root, it has no other state. */
+  placeIn(leaf: AnyStateNode): Place {
+    let place = this.placesByLeaf.get(leaf);
     if (!place) {
-      if (++this.size > MAX_CACHED) this.clear();
-      const traced = moveSnapshot(
-        { ...snapshot, status, context: {}, children: {} } as AnyMachineSnapshot,
-        this.tracer.machine,
-      );
-      place = {
-        configuration,
-        snapshot: traced,
-        loopCase: this.caseOf(configuration),
-        isDone: status === 'done',
-        step: undefined,
-        next: undefined,
-      };
-      this.places.set(key, place);
+      place = this.placeOf(leaf.parent ? this.enter([leaf]) : this.blank);
+      this.placesByLeaf.set(leaf, place);
     }
     return place;
   }
 
-  private clear(): void {
-    for (const place of this.filled) place.next = undefined;
+  /** The place with these states active, in this order, and the initial children and regions that they lack. */
+  placeWith(nodes: AnyStateNode[], history: [id: string, AnyStateNode[]][], isDone: boolean): Place {
+    const parents = new Set(nodes.map(({ parent }) => parent));
+    const entered = this.enter(nodes.filter((node) => !parents.has(node)));
+    const historyValue = Object.fromEntries(history.map(([id, states]) => [id, this.twinsOf(states)]));
+    const all = new Set([...this.twinsOf(nodes), ...nodesOf(entered)]);
+    return this.placeOf(snapshotWith(entered, isDone ? { historyValue, status: 'done' } : { historyValue }, [...all]));
+  }
+
+  private twinsOf(nodes: readonly AnyStateNode[]): AnyStateNode[] {
+    return nodes.map((node) => this.twins.get(node) as AnyStateNode);
+  }
+
+  private effectsOf(actions: readonly unknown[], node?: AnyStateNode): Effect[] {
+    return actions.map((action) => effectOf(this.chart, action as Reference, node));
+  }
+
+  /** The tracer's stand-in for a list of actions. The effects are made when it is first reached. */
+  private noting(make: () => Effect[]): never[] {
+    let effects: Effect[] | undefined;
+    const note = (raised: AnyEventObject[]): void => {
+      // XState queues `done.state` events between actions, and their place in the order must be kept.
+      for (const event of raised.splice(0)) this.noteDone(event);
+      effects ??= make();
+      for (const each of effects) this.effects.push(each);
+    };
+    return [marker(note)];
+  }
+
+  private noteDone(event: AnyEventObject): void {
+    this.effects.push(effect('done', { params: event }));
+  }
+
+  private enter(target: AnyStateNode[]): AnyMachineSnapshot {
+    return this.take(this.blank, [{ source: this.chart.machine.root, target, actions: [] } as never]);
+  }
+
+  private take(snapshot: AnyMachineSnapshot, transitions: Choice['transitions']): AnyMachineSnapshot {
+    this.effects = [];
+    this.chosen = transitions.map((transition) => ({
+      ...transition,
+      source: this.twins.get(transition.source) as AnyStateNode,
+      target: transition.target && this.twinsOf(transition.target),
+      actions: this.noting(() => this.effectsOf(transition.actions)),
+    }));
+    return this.tracer.transition(snapshot, { type: 'step' }, inertScope);
+  }
+
+  private placeOf(traced: AnyMachineSnapshot): Place {
+    const { chart } = this;
+    const nodes = this.twinsOf(nodesOf(traced));
+    const history = Object.entries(traced.historyValue).map(([id, states]) => [id, this.twinsOf(states)] as const);
+    const indexes = (states: AnyStateNode[]): number[] => states.map((node) => chart.factsOf(node).index);
+    const key = [traced.status, indexes(nodes), ...history.map(([id, states]) => `${id} ${indexes(states)}`).sort()];
+    let place = this.places.get(key.join(';'));
+    if (!place) {
+      const fields = { machine: chart.machine, output: undefined, historyValue: Object.fromEntries(history) };
+      place = new Place(this, snapshotWith(traced, fields, nodes), traced);
+      // Each place has its own list of the transitions from any state, and a hundred of them weigh as much as it does.
+      this.makeRoom(1 + Math.floor((place.interrupts.length + place.frame.length) / 100));
+      this.places.set(key.join(';'), place);
+    }
+    return place;
+  }
+
+  private makeRoom(weight: number): void {
+    this.size += weight;
+    if (this.size <= Math.max(MAX_CACHED, this.chart.states.size * ROOM_PER_STATE)) return;
+    for (const place of this.filled) place.steps.clear();
     this.filled.clear();
     this.places.clear();
-    this.size = 1;
-  }
-
-  private trace(place: Place, transitions: AnyTransitionDefinition[]): Step {
-    this.effects = [];
-    this.needsFullStep = false;
-    this.chosen = transitions.map(this.tracer.twin);
-    const step = this.stepTo(this.tracer.machine.transition(place.snapshot, { type: 'step' }, inertScope), place);
-    if (++this.size > MAX_CACHED) this.clear();
-    let branch: Branch = place;
-    for (const transition of transitions) {
-      branch.next ??= new Map();
-      const next: Branch = branch.next.get(transition) ?? { step: undefined, next: undefined };
-      branch.next.set(transition, next);
-      branch = next;
-    }
-    branch.step = step;
-    this.filled.add(place);
-    return step;
-  }
-
-  private stepTo(snapshot: AnyMachineSnapshot, from: Place | undefined): Step {
-    const to = this.placeOf(snapshot);
-    const isSimple = !this.needsFullStep && !to.isDone && to.configuration.always.length === 0;
-    return { effects: this.effects, to, moved: snapshot !== from?.snapshot, isSimple };
+    this.placesByLeaf.clear();
+    this.size = weight;
   }
 }

@@ -1,16 +1,17 @@
 import type { AnyStateMachine } from 'xstate';
-import { chartOf } from '../chart/chart.js';
-import type { Configuration } from '../chart/place.js';
-import { StepCache } from '../chart/step-cache.js';
-import { type Call, calls, closeCall, openCall } from '../engine/call.js';
-import { type FrameEngine, type FrameOrder, isSwitchFirst } from '../engine/engine.js';
+import type { Chart } from '../chart/chart.js';
+import { actionOf } from '../chart/implementations.js';
+import { stepsOf } from '../chart/step-cache.js';
+import { actionsOf } from '../chart/tree.js';
+import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js';
+import { type FrameOrder, isSwitchFirst } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
-import { whyActorsAreNeeded } from '../replay/needs-actor.js';
 import { Runner } from '../runner.js';
-import { generateLoop, type Loop, plainLoop } from './generated-loop.js';
-import type { Member } from './member.js';
-import { Roster } from './roster.js';
+import { RunningChart } from '../running-chart.js';
+import type { Implementation } from '../xstate/internals.js';
+import { SharedLoop } from './generated-loop.js';
+import { Member, Roster } from './roster.js';
 
 /** One of a crowd. It reads and behaves like a Runner, with no actor. */
 export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'actor'>;
@@ -23,138 +24,122 @@ export interface CrowdOptions {
   generateCode?: boolean;
 }
 
-/** V8 does not optimise a function past a certain size, so only this many calls get a place in the loop. */
-const MAX_CALL_SITES = 250;
+const loops = new WeakMap<Chart, SharedLoop>();
 
-/** Thousands of characters on one chart. XState computes each distinct step once, and the members replay it. */
+/** The first thing in a chart that works on an actor or is handed one, as a sentence. */
+function whyActorsAreNeeded(chart: Chart): string | undefined {
+  const featureOf = (action: Implementation): unknown => {
+    const { type, resolve } = action;
+    if (type === 'xstate.raise') return typeof chart.delayOf(action) === 'function' && 'a computed delay';
+    return resolve && type !== 'xstate.cancel' && type !== 'xstate.assign' && type?.replace('xstate.', '');
+  };
+  for (const node of chart.states.keys()) {
+    const feature = [
+      node.invoke.length > 0 && 'invoke',
+      typeof node.output === 'function' && 'a computed output',
+      ...actionsOf(node).map((reference) => featureOf(actionOf(chart.machine, reference, ''))),
+    ].find(Boolean);
+    if (feature) return `${chart.where(node)} uses ${feature}, which needs a live actor.`;
+  }
+  return undefined;
+}
+
+/** Whether a hook of one of a crowd's members is running. */
+function isBusy(roster: Roster): boolean {
+  for (let call: Call | undefined = calls.top; call?.subject; call = call.outer) {
+    if (call.subject === roster || (call.subject as Member).roster === roster) return true;
+  }
+  return false;
+}
+
+function open(crowd: Crowd, method: string, deltaTime: number): Call {
+  const roster = crowd[ENGINE];
+  const isValid = isDeltaTime(deltaTime);
+  if (!isValid || isBusy(roster)) {
+    const where = stepsOf(crowd.machine).chart.where();
+    throw isValid ? reentrantCall(where, method) : badDeltaTime(where, deltaTime);
+  }
+  roster.tidy();
+  const call = openCall(roster);
+  call.event.deltaTime = deltaTime;
+  return call;
+}
+
+/** Thousands of characters on one chart, whose quiet frames run in one tight loop. */
 export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implements Iterable<CrowdMember<TMachine>> {
   /** The XState machine that every member runs. */
   readonly machine: TMachine;
-  /** Why the members are Runners, which are slower, or undefined when they replay steps. */
+  /** Why the members are Runners, each of which can have an actor, or undefined when they are not. */
   readonly fallbackReason: string | undefined;
-  private readonly roster: Roster;
-  private readonly order: FrameOrder | undefined;
-  private mayGenerate: boolean;
-  /** The configurations met so far that have a case in the loop. */
-  private readonly configurations: Configuration[] = [];
-  private callSites = 0;
-  private loop: Loop | undefined;
+  /** @internal */
+  declare readonly [ENGINE]: Roster;
 
-  constructor(machine: TMachine, options: CrowdOptions = {}) {
-    const chart = chartOf(machine);
+  constructor(machine: TMachine, { order, generateCode }: CrowdOptions = {}) {
+    const { chart } = stepsOf(machine);
+    const loop = loops.get(chart) ?? new SharedLoop();
+    loops.set(chart, loop);
     this.machine = machine;
-    this.order = options.order;
-    this.mayGenerate = options.generateCode ?? true;
     this.fallbackReason = whyActorsAreNeeded(chart);
-    this.roster = new Roster(
-      chart,
-      this.fallbackReason ? undefined : new StepCache(chart, (each) => this.caseOf(each)),
-      isSwitchFirst(options.order),
-    );
+    this[ENGINE] = new Roster(loop, isSwitchFirst(order), generateCode ?? true, !!this.fallbackReason);
   }
 
   /** How many members it has. */
   get size(): number {
-    return this.roster.size;
+    return this[ENGINE].size;
   }
 
   /** The members, in the order added. */
   [Symbol.iterator](): Iterator<CrowdMember<TMachine>> {
-    return this.roster.slots.filter(Boolean).values() as Iterator<never>;
+    const faces = this[ENGINE].list().map(({ face }) => face as CrowdMember<TMachine>);
+    return faces.values();
   }
 
   /** Adds a member and runs its entry actions. One added during a frame has its first frame on the next. */
   add(owner: OwnerOf<TMachine>, input?: InputOf<TMachine>): CrowdMember<TMachine> {
-    const { roster } = this;
-    if (!this.isBusy()) roster.compact();
-    if (this.fallbackReason)
-      return roster.seat(new Runner(this.machine, { owner, input, order: this.order }) as never) as never;
-    const member = roster.seat() as Member;
+    const roster = this[ENGINE];
+    const { initial } = stepsOf(this.machine);
+    if (!isBusy(roster)) roster.closeGaps();
+    const member = new Member(roster, initial.to, ++roster.added);
+    member.face = Reflect.construct(RunningChart, [member], roster.givesSelf ? Runner : RunningChart);
+    roster.admit(member);
     try {
-      member.start({ owner, ...input });
+      member.start(initial, { owner, ...input });
     } catch (error) {
-      roster.vacate(member);
+      if (member.rank > 0) roster.dismiss(member);
+      if (member.seat >= 0) roster.vacate(member);
       throw error;
     }
-    return member as never;
+    return member.face as CrowdMember<TMachine>;
   }
 
-  /** Takes a member out and runs its exit actions. Returns whether it was a member. */
+  /** Takes a member out and runs its exit actions. Returns whether it was a member. A restore brings it back. */
   remove(member: CrowdMember<TMachine>): boolean {
-    if (!this.roster.vacate(member as never)) return false;
-    member.stop();
+    const roster = this[ENGINE];
+    const engine = (member as unknown as RunningChart | undefined)?.[ENGINE] as Member | undefined;
+    if (engine?.roster !== roster || engine.rank < 0) return false;
+    roster.dismiss(engine);
+    engine.stop();
     return true;
   }
 
   /** Runs one frame of every member, in the order added. All of them run, and then the first error is thrown. */
   FSMRun(deltaTime = 0): void {
-    const call = this.open('FSMRun', deltaTime);
-    const { roster } = this;
-    roster.frames++;
-    try {
-      this.loop ??= this.makeLoop();
-      this.loop(roster, call, roster.slots.length);
-    } catch (error) {
-      call.fail(error);
-    }
+    const call = open(this, 'FSMRun', deltaTime);
+    this[ENGINE].frame(call);
     closeCall(call);
   }
 
   /** Runs the `meta.onFixedStay` actions of every member. */
   fixedRun(deltaTime = 0): void {
-    const call = this.open('fixedRun', deltaTime);
-    const { slots } = this.roster;
-    for (let index = 0, count = slots.length; index < count; index++) {
+    const call = open(this, 'fixedRun', deltaTime);
+    const { members } = this[ENGINE];
+    for (let seat = 0, count = members.length; seat < count; seat++) {
       try {
-        slots[index]?.fixedRun(deltaTime);
+        members[seat]?.runFixed('fixedRun', deltaTime);
       } catch (error) {
         call.fail(error);
       }
     }
     closeCall(call);
-  }
-
-  private isBusy(): boolean {
-    const { roster } = this;
-    for (let call: Call | undefined = calls.top; call?.subject; call = call.outer) {
-      const subject = call.subject as Member;
-      if (call.subject === roster || subject.roster === roster || roster.indexOf(subject as FrameEngine) >= 0)
-        return true;
-    }
-    return false;
-  }
-
-  private open(method: string, deltaTime: number): Call {
-    const { roster } = this;
-    if (!isDeltaTime(deltaTime)) throw badDeltaTime(roster.chart.where(), deltaTime);
-    if (this.isBusy()) throw reentrantCall(roster.chart.where(), method);
-    roster.compact();
-    const call = openCall(roster);
-    call.index = -2;
-    call.event.type = 'frame';
-    call.event.deltaTime = deltaTime;
-    return call;
-  }
-
-  private caseOf(configuration: Configuration): number {
-    const known = this.configurations.findIndex(({ key }) => key === configuration.key);
-    if (known >= 0) return known + 1;
-    const callSites =
-      this.callSites + 1 + configuration.onStay.length + configuration.interrupts.length + configuration.frame.length;
-    if (callSites > MAX_CALL_SITES) return 0;
-    this.callSites = callSites;
-    this.loop = undefined;
-    return this.configurations.push(configuration);
-  }
-
-  private makeLoop(): Loop {
-    try {
-      if (this.mayGenerate && !this.fallbackReason) return generateLoop(this.configurations, this.roster.switchFirst);
-    } catch (error) {
-      // Chrome, Firefox and Node throw an EvalError under a policy, or a TypeError under Trusted Types.
-      if (error instanceof SyntaxError) throw error;
-      this.mayGenerate = false;
-    }
-    return plainLoop;
   }
 }

@@ -1,79 +1,130 @@
+import type { MachineContext } from 'xstate';
 import type { Stay } from '../chart/chart.js';
-import type { Bound } from '../chart/implementations.js';
-import type { Configuration, Question } from '../chart/place.js';
+import type { Place } from '../chart/place.js';
 import type { Call } from '../engine/call.js';
-import { Phase } from '../engine/engine.js';
-import { GRID, WAKE } from '../time/clock.js';
-import type { Exit } from './member.js';
-import type { Roster } from './roster.js';
+import { END, FRAME, INTERRUPT, LATE_STAY, STAY, TIME } from '../engine/engine.js';
+import { nodesOf } from '../xstate/internals.js';
 
-/** Runs one frame of the first `count` seats. */
-export type Loop = (roster: Roster, call: Call, count: number) => void;
+/** What the generated loop reads and writes of a crowd. The arrays have an item for each seat. */
+export interface Seating {
+  /** The seat whose turn it is, and the last one whose time has moved on. */
+  cursor: number;
+  timed: number;
+  readonly count: number;
+  /** The member's case in the loop. A hook that asks anything of its own member sets it to 0, the plain way. */
+  readonly cases: number[];
+  readonly contexts: (MachineContext | undefined)[];
+  /** When its next timer is due. */
+  readonly wakes: number[];
+  readonly clock: Float64Array;
+  /** Runs the rest of one member's frame the plain way. See `Engine.frame`. */
+  resume(call: Call, from: number, passed: number): void;
+}
 
-/** Every member goes the plain way. */
-export const plainLoop: Loop = (roster, call, count) => {
-  for (call.index = 0; call.index < count; call.index++) roster.resume(call, Phase.stay, -1);
-};
+/** Runs one frame of a crowd. */
+export type Loop = (seating: Seating, call: Call) => void;
 
-/** Makes each source differ, or V8 would share one function's type feedback between all crowds of one shape. */
+/** V8 does not optimise a function past a certain size, so only this many calls get a place in the loop. */
+const MAX_CALL_SITES = 250;
+
+/** Makes each source differ, or V8 would share one function's type feedback between all charts of one shape. */
 let serial = 0;
 
 /**
- * The quiet frame of each configuration as one case of a `switch`. Each stay action and guard gets a call site of
- * its own, so that the engine can inline it. Whatever is not quiet is handed to the roster.
+ * The quiet frame of each place as one case of a `switch`. Each stay action and guard gets a call site of its own, so
+ * that the JavaScript engine can inline it. Whatever is not quiet is handed to the one frame that all machines run.
  *
  * The source is built from numbers alone. Users' functions reach it as arguments, and their names never do.
  * It throws where a Content Security Policy forbids generated code.
  */
-export function generateLoop(configurations: Configuration[], switchFirst: boolean): Loop {
-  const functions: Bound[] = [];
-  const exits: Exit[] = [];
-  const invoke = (run: Bound): string => `f${functions.push(run) - 1}(args, undefined)`;
-  // A hook that asks anything of its own member sets that member's case to 0.
-  const ifTouched = (from: number): string => `if (cases[i] === 0) { roster.resume(call, ${from}, -1); continue; }`;
-  const perSlot = <T extends { slot: number }>(items: T[], code: (item: T, index: number) => string): string[] =>
-    items.flatMap((item, index) => [
-      item.slot === items[index - 1]?.slot
-        ? ''
-        : `event.timeInState = now - t[at + ${item.slot}] + (nowFine - t[at + ${item.slot + 1}]);`,
-      code(item, index),
-    ]);
-  const stays = (list: Stay[]): string[] =>
-    perSlot(list, ({ run }) => `try { ${invoke(run)}; } catch (e) { call.fail(e); }`);
-  const guards = (list: Question[], phase: number): string[] =>
-    perSlot(list, ({ guard, next, alone }, index) => {
-      const isLast = list.slice(next).every(({ hiddenFrom }) => hiddenFrom <= index);
-      const exit = isLast ? exits.push({ chosen: alone, from: undefined, step: undefined }) - 1 : -1;
-      const then = isLast ? `leave(call, ${phase}, ${index}, exits[${exit}])` : `resume(call, ${phase}, ${index})`;
-      return `try { yes = ${invoke(guard)}; } catch (e) { yes = false; call.fail(e); } if (yes) { roster.${then}; continue; }`;
+function generateLoop(places: Place[], switchFirst: boolean): Loop {
+  const values: unknown[] = [];
+  const nameOf = (value: unknown): string => {
+    if (value === undefined) return 'undefined';
+    return `v${values.includes(value) ? values.indexOf(value) : values.push(value) - 1}`;
+  };
+  const handOver = (from: number, passed: number): string => `{ from = ${from}; passed = ${passed}; break; }`;
+  const ifDisturbed = (from: number): string => `if (cases[i] === 0) ${handOver(from, -1)}`;
+  const each = (list: Stay[], code: (call: string, index: number) => string): string[] =>
+    list.map(({ run, params, slot }, index) => {
+      const setSlot = slot === list[index - 1]?.slot ? '' : `call.slot = ${slot};`;
+      return setSlot + code(`${nameOf(run)}(args, ${nameOf(params)})`, index);
     });
+  const stays = (list: Stay[]): string[] => each(list, (call) => `try { ${call}; } catch (e) { call.fail(e); }`);
+  const guards = (list: Stay[], from: number): string[] =>
+    each(list, (call, index) => `try { if (${call}) ${handOver(from, index)} } catch (e) { call.fail(e); }`);
 
-  const cases = configurations.flatMap(({ onStay, interrupts, frame }, index) => {
-    return [
-      `case ${index + 1}:`,
-      ...(switchFirst ? [] : [...stays(onStay), ifTouched(Phase.time)]),
-      't[at] = now += coarse; t[at + 1] = nowFine += fine;',
-      ...(interrupts.length
-        ? [`event.type = 'interrupt';`, ...guards(interrupts, Phase.interrupt), `event.type = 'frame';`]
-        : []),
-      ...guards(frame, Phase.frame),
-      ...(switchFirst ? [ifTouched(Phase.lateStay), ...stays(onStay)] : []),
-      ifTouched(Phase.end),
-      'continue;',
-    ];
-  });
+  const cases = places.flatMap(({ onStay, interrupts, frame }, index) => [
+    `case ${index + 1}:`,
+    ...(switchFirst ? [] : [...stays(onStay), ifDisturbed(TIME)]),
+    'seating.timed = i;',
+    ...(interrupts.length
+      ? [`event.type = 'interrupt';`, ...guards(interrupts, INTERRUPT), `event.type = 'frame';`]
+      : []),
+    ...guards(frame, FRAME),
+    ...(switchFirst ? [ifDisturbed(LATE_STAY), ...stays(onStay)] : []),
+    ifDisturbed(END),
+    'continue;',
+  ]);
   const source = `'use strict'; // ${serial++}
-    const [${functions.map((_, index) => `f${index}`)}] = functions;
-    return (roster, call, count) => {
-      const { cases, contexts, times: t, stride } = roster, { args, event } = call, { deltaTime } = event;
-      const coarse = deltaTime + ${GRID} - ${GRID}, fine = deltaTime - coarse;
-      for (let i = 0, at = 0; i < count; i++, at += stride) {
-        call.index = i;
+    const [${values.map((_, index) => `v${index}`)}] = values;
+    return (seating, call) => {
+      const { cases, contexts, wakes, clock, count } = seating, { args, event } = call, end = clock[0] + clock[1];
+      for (let i = 0; i < count; i++) {
+        let from = ${STAY}, passed = -1;
+        seating.cursor = i;
         args.context = contexts[i];
-        let now = t[at], nowFine = t[at + 1], yes;
-        if (now + nowFine + deltaTime < t[at + ${WAKE}]) switch (cases[i]) { ${cases.join('\n')} }
-        roster.resume(call, ${Phase.stay}, -1);
+        if (end < wakes[i]) switch (cases[i]) { ${cases.join('\n')} }
+        seating.resume(call, from, passed);
       }
     };`;
-  return new Function('functions', 'exits', source)(functions, exits);
+  return new Function('values', source)(values);
+}
+
+/** The generated loop of one chart, which all its crowds share. It gains a case for each new set of active states. */
+export class SharedLoop {
+  private readonly places: Place[] = [];
+  /** By the active states. */
+  private readonly cases = new Map<string, number>();
+  private callSites = 0;
+  /** For each order. */
+  private loops: (Loop | undefined)[] = [];
+  private isForbidden = false;
+
+  /** A place's case, or 0 if the loop is full. */
+  caseOf(place: Place): number {
+    if (place.loopCase < 0) place.loopCase = this.add(place);
+    return place.loopCase;
+  }
+
+  /** The loop, unless generated code is forbidden. */
+  generated(switchFirst: boolean): Loop | undefined {
+    try {
+      if (!this.isForbidden) this.loops[+switchFirst] ??= generateLoop(this.places, switchFirst);
+    } catch (error) {
+      // Chrome, Firefox and Node throw an EvalError under a policy, or a TypeError under Trusted Types.
+      if (error instanceof SyntaxError) throw error;
+      this.isForbidden = true;
+    }
+    return this.loops[+switchFirst];
+  }
+
+  private add(place: Place): number {
+    const { onStay, interrupts, frame, snapshot } = place;
+    // Places that differ only in their history have the same quiet frame.
+    const value = JSON.stringify([
+      snapshot.value,
+      nodesOf(snapshot)
+        .map(({ id }) => id)
+        .sort(),
+    ]);
+    const known = this.cases.get(value);
+    if (known) return known;
+    const callSites = this.callSites + 1 + onStay.length + interrupts.length + frame.length;
+    if (callSites > MAX_CALL_SITES) return 0;
+    this.callSites = callSites;
+    this.loops = [];
+    this.cases.set(value, this.places.push(place));
+    return this.places.length;
+  }
 }

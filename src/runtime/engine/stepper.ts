@@ -1,147 +1,106 @@
-import type {
-  AnyEventObject,
-  AnyMachineSnapshot,
-  AnyStateNode,
-  AnyTransitionDefinition,
-  MachineContext,
-  Subscription,
-} from 'xstate';
-import { toObserver } from 'xstate';
-import { type Bound, holds } from '../chart/implementations.js';
-import type { Configuration } from '../chart/place.js';
-import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, transitionCycle } from '../errors.js';
-import type { Loaded } from '../saves/load.js';
-import { NO_DELAY, WAKE } from '../time/clock.js';
-import { type Alarm, type Timer, withTimer } from '../time/timers.js';
-import type { Args } from '../xstate/internals.js';
-import { type Call, calls, closeCall, openCall } from './call.js';
-import type { Watcher } from './watcher.js';
+import type { AnyEventObject, AnyMachineSnapshot, Observer, Subscription } from 'xstate';
+import type { Choice } from '../chart/chart.js';
+import { effectOf, stopping } from '../chart/effects.js';
+import type { Step } from '../chart/place.js';
+import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
+import type { Args, Reference } from '../xstate/internals.js';
+import { snapshotWith } from '../xstate/internals.js';
+import type { LiveActor } from '../xstate/live-actor.js';
+import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
+import { admit, lengthen, MAX_NESTING, resumeChain, runFlat } from './chains.js';
+import { MachineState } from './machine-state.js';
+import { initialContext, runEffects } from './run-effects.js';
+import { selectAlways, selectSent } from './select.js';
 
 /** The event that exit actions see when a machine is stopped. */
-const STOP: AnyEventObject = { type: 'framechart.stop' };
+export const STOP: AnyEventObject = { type: 'framechart.stop' };
 
-/** A function that takes each new snapshot, or an observer with one as its `next`. */
-export type Subscriber<TSnapshot> =
-  ((snapshot: TSnapshot) => void) | { next?(snapshot: TSnapshot): void; complete?(): void };
+const isChildError = ({ type }: AnyEventObject): boolean => type.startsWith('xstate.error.actor');
 
-/** Those who follow a machine. Most machines have none, so it is made on demand. */
-interface Audience {
-  /** Replaced, never changed, so that a subscriber may unsubscribe while they are being told. */
-  subscribers: readonly Exclude<Subscriber<AnyMachineSnapshot>, (snapshot: never) => void>[];
-  watcher?: Watcher;
-  /** An error from an event that no caller was waiting on, for the next call to throw. */
-  held?: [unknown];
-}
-
-/**
- * What every running machine has: its states, its timers, a queue of events, and the care of errors and cycles.
- * A subclass says how XState takes a step: on an actor, or by replaying one that XState has computed.
- */
-export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
-  /** @internal See time.ts. */
-  times: number[];
-  /** @internal */
-  at: number;
-  /** @internal The value of `nextState`. */
-  wanted: unknown = 0;
-  /** @internal */
-  running = true;
-  /** @internal */
-  audience: Audience | undefined = undefined;
-  /** @internal */
-  abstract readonly configuration: Configuration;
-  /** @internal */
-  data = undefined as unknown as MachineContext;
-  /** @internal */
-  timers: Timer | undefined = undefined;
-
-  /** @internal */
-  constructor(times: number[], at: number) {
-    this.times = times;
-    this.at = at;
+/** Takes events one at a time, replays the microsteps that XState has computed for each, and tells who listens. */
+export abstract class Stepper extends MachineState {
+  /** Makes the context and enters the initial states. If that throws, nobody gets the machine, so its exits run. */
+  start(first: Step, input: object): void {
+    this.during('start', (call) => {
+      const event = { type: 'xstate.init', input };
+      const held: (() => void)[] = [];
+      call.held = held;
+      if (this.extras?.inspect) this.needActor(input);
+      this.context = initialContext(this, call, event);
+      this.replay(call, new ActionArgs(this, this.context, event), undefined, first);
+      call.held = undefined;
+      const live = this.extras?.live;
+      for (const action of held) live ? live.scope.defer(action) : attempt(action);
+      if (live) {
+        live.inside._snapshot = this.makeSnapshot(true);
+        live.actor.start();
+      }
+      this.drain(call);
+      if (call.errors > 0) this.stop();
+    });
   }
 
-  /** @internal The XState snapshot. */
-  abstract current(): AnyMachineSnapshot;
-
-  /** @internal Takes one macrostep: with the `chosen` transitions, or else with those that the event enables. */
-  abstract macrostep(call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void;
-
-  /** @internal Puts the machine in a save's states, running no hook. */
-  abstract load(call: Call, loaded: Loaded): void;
-
-  /** @internal How many frames it has run. */
-  abstract frameCount(): number;
-
-  /** @internal */
-  countFrame(): void {}
-
-  /** @internal Releases what a stopped machine holds. */
-  release(): void {}
-
-  /** @internal The configuration, after any pending change to the states. */
-  settled(): Configuration {
-    return this.configuration;
+  send(event: AnyEventObject): void {
+    if (typeof event?.type !== 'string' || event.type === '*') {
+      throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
+    }
+    if (!this.running) {
+      this.ignore(`the event ${quote(event.type)}`);
+      return;
+    }
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    this.post(event);
   }
 
-  /** XState's snapshot of the machine now. */
-  getSnapshot(): TSnapshot {
-    this.settled();
-    return this.current() as TSnapshot;
-  }
-
-  /** Calls `subscriber` after every step that takes a transition, and after a restore. It outlives the actor. */
-  subscribe(subscriber: Subscriber<TSnapshot>): Subscription {
-    const audience = this.gather();
-    const observer = toObserver(subscriber as never);
-    audience.subscribers = [...audience.subscribers, observer];
-    return {
-      unsubscribe(): void {
-        audience.subscribers = audience.subscribers.filter((other) => other !== observer);
-      },
-    };
-  }
-
-  /** Runs the exit actions of the active states and stops. From a hook or guard, it waits for the step to end. */
   stop(): void {
     this.post(STOP);
   }
 
-  /** @internal */
-  gather(): Audience {
-    this.audience ??= { subscribers: [] };
-    this.touch();
-    return this.audience;
-  }
-
-  /** @internal Says that the next frame, or the rest of this one, is not a quiet one. */
-  touch(): void {}
-
-  /** @internal How an error message names the machine and its state. */
-  where(): string {
-    return this.configuration.chart.where(this.configuration.leaf);
-  }
-
-  /** @internal The call that is running this machine's hooks, if any. */
-  ownCall(): Call | undefined {
-    let call: Call | undefined = calls.top;
-    while (call && call.subject !== this) call = call.outer;
-    return call;
-  }
-
-  /** @internal Begins a call that the machine's own hooks may not make. */
-  open(method: string): Call {
-    if (calls.top.subject !== undefined && this.ownCall()) throw reentrantCall(this.where(), method);
-    const call = openCall(this);
-    const { audience } = this;
-    if (audience?.held) {
-      call.fail(audience.held[0]);
-      audience.held = undefined;
+  receive(from: LiveActor, event: AnyEventObject): void {
+    try {
+      if (from === this.extras?.live) this.post(event);
+    } catch (error) {
+      // Another actor sent this, and the error is not its own.
+      this.needExtras().error ??= [error];
+      this.disturb();
     }
+  }
+
+  subscribe(subscriber: Observer<AnyMachineSnapshot> | ((snapshot: AnyMachineSnapshot) => void)): Subscription {
+    const extras = this.needExtras();
+    extras.subscribers ??= new Set();
+    const { subscribers } = extras;
+    const observer =
+      typeof subscriber === 'function'
+        ? { next: subscriber }
+        : { next: subscriber.next?.bind(subscriber), complete: subscriber.complete?.bind(subscriber) };
+    subscribers.add(observer);
+    return { unsubscribe: () => void subscribers.delete(observer) };
+  }
+
+  /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
+  ignore(what: string): void {
+    const extras = this.needExtras();
+    if (this.place.isDone || extras.hasWarned || this.call) return;
+    extras.hasWarned = true;
+    warnStopped(this.where(), what);
+  }
+
+  /** Begins a call that the machine's own hooks may not make. */
+  open(method: string): Call {
+    if (this.ownCall() !== undefined) throw reentrantCall(this.where(), method);
+    this.syncClock();
+    const call = openCall(this);
+    if (this.extras !== undefined) this.takeHeldError(call);
     return call;
   }
 
-  /** @internal Runs `work` and then the events that it sent, as one call. */
+  /** Ends a call, and throws its first error. */
+  close(call: Call): void {
+    closeCall(call);
+  }
+
+  /** Runs `work` and then the events that it sent, as one call. */
   during(method: string, work: (call: Call) => void): void {
     const call = this.open(method);
     try {
@@ -150,136 +109,163 @@ export abstract class Engine<TSnapshot = AnyMachineSnapshot> {
     } catch (error) {
       call.fail(error);
     }
-    closeCall(call);
+    this.close(call);
   }
 
-  /** @internal Enters the initial states. If that throws, nobody gets the machine, so its exits run. */
-  begin(enter: (call: Call) => void): void {
-    this.during('start', (call) => {
-      enter(call);
-      if (!this.running) this.setTimers(undefined);
-      this.drain(call);
-      if (call.errors > 0) call.queue.push(STOP);
-    });
-  }
-
-  /** @internal Handles an event now, or after the running step. */
+  /** Handles an event now, or after the running step. */
   post(event: AnyEventObject): void {
-    if (typeof event?.type !== 'string' || event.type === '*') {
-      throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
-    }
     const own = this.ownCall();
     if (own) {
-      own.queue.push(event);
-      this.touch();
+      own.queue.push({ event, chain: own.chain });
+      this.disturb();
+    } else if (calls.top.depth < MAX_NESTING) {
+      this.handleNow(event);
     } else {
-      this.during('send', (call) => call.queue.push(event));
+      runFlat(this, () => this.handleNow(event));
     }
   }
 
-  /** @internal Handles the waiting events, and returns whether it had to break a cycle. */
-  drain(call: Call): boolean {
-    for (let event = call.queue.shift(); event; event = call.queue.shift()) {
-      if (event === STOP && this.running) this.halt(call);
-      else if (this.running && !call.halted) this.step(call, event);
-      // A child that throws as it is stopped has no parent left to tell.
-      else if (event.type.startsWith('xstate.error.actor')) call.fail(event.error);
+  /** Makes a call throw the error, if any, that came between calls. */
+  takeHeldError(call: Call): void {
+    const { extras } = this;
+    if (!extras?.error) return;
+    call.fail(extras.error[0]);
+    extras.error = undefined;
+  }
+
+  /** Handles the waiting events, and returns whether it had to break a cycle. */
+  protected drain(call: Call): boolean {
+    const { queue } = call;
+    const { length } = queue;
+    while (call.handled < queue.length) {
+      const waiting = queue[call.handled++];
+      resumeChain(call, waiting, queue.length - length);
+      this.handle(call, waiting.event);
     }
-    if (!call.halted) return false;
+    const { halted } = call;
+    if (length > 0) queue.length = call.handled = 0;
     call.halted = false;
-    call.transitions = 0;
-    return true;
+    call.chain = 0;
+    return halted;
   }
 
-  /** @internal Takes a macrostep, and tells the audience. */
-  step(call: Call, event: AnyEventObject, chosen?: AnyTransitionDefinition[]): void {
-    const before = call.transitions;
-    this.macrostep(call, event, chosen);
-    if (!this.running) this.setTimers(undefined);
-    if (this.audience) this.tell(call, event, call.transitions !== before);
+  protected handle(call: Call, event: AnyEventObject): void {
+    if (event === STOP && this.running) this.halt(call);
+    else if (this.running && !call.halted) this.step(call, event, undefined);
+    // A child that throws as it is stopped has no parent left to tell.
+    else if (isChildError(event)) call.fail(event.error);
   }
 
-  /** @internal Tells the audience that a macrostep is over. */
-  tell(call: Call, event: AnyEventObject, hasMoved: boolean): void {
-    this.audience?.watcher?.stepped(event);
+  /** Takes a macrostep: with a choice that has been made, or else with the transitions that the event enables. */
+  protected step(call: Call, event: AnyEventObject, chosen: Choice | undefined): void {
+    const { chain } = call;
+    const args = new ActionArgs(this, this.context, event);
+    let choice = chosen;
+    if (choice) this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    else choice = this.enabled(call, args);
+    if (choice && !admit(call, this)) choice = undefined;
+    this.replay(call, args, choice, undefined);
+    if (this.extras !== undefined) this.publish(call, event, call.chain !== chain);
+  }
+
+  /** Replays a microstep, then those of `always` transitions and raised events, in the order of XState's macrostep. */
+  protected replay(call: Call, first: Args, chosen: Choice | undefined, ready: Step | undefined): void {
+    let { place } = this;
+    let args = first;
+    let choice = chosen;
+    let wasAlways = false;
+    for (let index = 0, step = ready; ; step = undefined) {
+      const before = args;
+      if (choice) {
+        step = place.step(choice);
+        lengthen(call, choice);
+        this.extras?.watcher?.took(choice.transitions);
+      }
+      if (step) {
+        args = runEffects(this, call, place, step.effects, args);
+        place = step.to;
+      }
+      const live = this.extras?.live;
+      if (live && (choice || !step)) {
+        const snapshot = snapshotWith(place.snapshot, { context: args.context, children: live.children });
+        live.inspect('microstep', { event: args.event, snapshot, _transitions: choice?.transitions ?? [] });
+      }
+      if (place.isDone || call.halted) break;
+      const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
+      choice = mayDiffer && place.always.length > 0 ? selectAlways(call, place, args, this.extras?.watcher) : undefined;
+      wasAlways = choice !== undefined;
+      if (!choice) {
+        const raised = call.raised?.[index++];
+        if (!raised) break;
+        resumeChain(call, raised, call.raised?.length as number);
+        args = new ActionArgs(this, args.context, raised.event);
+        choice = selectSent(call, place, args, this.extras?.watcher);
+      }
+      if (choice && !admit(call, this)) break;
+    }
+    call.raised = undefined;
+    if (place.isDone) {
+      runEffects(this, call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
+      this.running = false;
+      this.setTimers(undefined);
+    }
+    this.place = place;
+    this.context = args.context;
+  }
+
+  /** Tells the actor, the watcher and the subscribers that a macrostep is over. */
+  protected publish(call: Call, event: AnyEventObject, hasMoved: boolean): void {
+    if (this.extras?.live) {
+      const snapshot = this.makeSnapshot(true);
+      this.extras.live?.inside.update(snapshot, event);
+      if (!this.running) this.setTimers(undefined);
+    }
+    this.extras?.watcher?.stepped(event);
     if (hasMoved) this.notify(call);
   }
 
-  /** @internal Tells subscribers of the snapshot, and of the end if this is it. */
-  notify(call: Call): void {
-    const snapshot = this.current();
+  /** Tells subscribers of the snapshot, and of the end if this is it. */
+  protected notify(call: Call): void {
+    const subscribers = this.extras?.subscribers;
+    if (!subscribers?.size) return;
+    const snapshot = this.snapshot();
     call.notifying = true;
-    for (const subscriber of this.audience?.subscribers ?? []) {
-      try {
-        if (!this.audience?.subscribers.includes(subscriber)) continue;
+    for (const subscriber of [...subscribers]) {
+      if (!subscribers.has(subscriber)) continue;
+      attempt(() => {
         if (snapshot.status !== 'stopped') subscriber.next?.(snapshot);
         if (!this.running) subscriber.complete?.();
-      } catch (error) {
-        call.fail(error);
-      }
+      });
     }
     call.notifying = false;
   }
 
-  /** @internal Asks a transition's guard. */
-  ask(call: Call, transition: AnyTransitionDefinition, guard: Bound, args: Args): boolean {
-    if (call.halted) return false;
-    const { errors } = call;
-    const passed = holds(guard, args);
-    this.audience?.watcher?.asked(transition, passed, call.errors > errors);
-    return passed && (transition.eventType !== '' || this.admit(call));
-  }
-
-  /** @internal Whether this instant has room for one more transition. If not, the cycle ends where it is. */
-  admit(call: Call): boolean {
-    if (call.transitions >= MAX_TRANSITIONS && !call.halted) {
-      call.fail(transitionCycle(this.where(), call.cycle ?? []));
-      call.halted = true;
-    }
-    return !call.halted;
-  }
-
-  /** @internal Counts a transition, or a timer with no delay, and notes where it was once a cycle is likely. */
-  count(call: Call, where: readonly string[]): void {
-    if (++call.transitions === MAX_TRANSITIONS / 2) call.cycle = new Set();
-    if (call.transitions >= MAX_TRANSITIONS / 2) call.cycle?.add(where.join('.') || '(root)');
-  }
-
-  /** @internal */
-  took(call: Call, transition: AnyTransitionDefinition): void {
-    this.count(call, (transition.target?.[0] ?? transition.source).path);
-    this.audience?.watcher?.took(transition);
-  }
-
-  /** @internal */
-  entered(node: AnyStateNode, slot: number, _raised?: AnyEventObject[]): void {
-    const { times, at } = this;
-    times[at + slot] = times[at];
-    times[at + slot + 1] = times[at + 1];
-    this.audience?.watcher?.entered(node);
-  }
-
-  /** @internal */
-  schedule(alarm: Alarm): void {
-    if (alarm.duration === Infinity) return;
-    const { times, at } = this;
-    this.setTimers(withTimer(this.timers, alarm, times[at], times[at + 1], alarm.duration));
-  }
-
-  /** @internal */
-  setTimers(first: Timer | undefined): void {
-    this.timers = first;
-    this.times[this.at + WAKE] = first ? first.coarse + first.fine - NO_DELAY : Infinity;
-  }
-
-  private halt(call: Call): void {
-    const { leave } = this.settled();
+  /** Runs every exit action, innermost first, and stops. */
+  protected halt(call: Call): void {
+    const { place } = this;
+    const exits = [...place.active].reverse().flatMap((node) => node.exit as Reference[]);
+    const effects = exits.map((action) => effectOf(place.chart, action));
     call.halted = true;
-    this.macrostep(call, STOP, [leave]);
+    this.replay(call, new ActionArgs(this, this.context, STOP), undefined, { effects, to: place, moved: false });
+    const live = this.extras?.live;
+    live?.inside.update(this.makeSnapshot(true), STOP);
     this.running = false;
-    this.release();
+    live?.inside._stop();
     this.setTimers(undefined);
-    this.audience?.watcher?.reset();
+    this.extras?.watcher?.reset();
     this.notify(call);
+  }
+
+  private handleNow(event: AnyEventObject): void {
+    this.during('send', (call) => this.handle(call, event));
+  }
+
+  private enabled(call: Call, args: Args): Choice | undefined {
+    // Guards that send events can make a cycle with no transition in it.
+    if (call.chain > MAX_TRANSITIONS && !admit(call, this)) return undefined;
+    const choice = selectSent(call, this.place, args, this.extras?.watcher);
+    // XState would end the actor on a child's error that nothing handles.
+    if (!choice && isChildError(args.event)) call.fail(args.event.error);
+    return choice;
   }
 }

@@ -7,7 +7,7 @@ export interface Watcher {
   /** The switch has chosen, or found nothing. */
   polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
   asked(transition: AnyTransitionDefinition, passed: boolean, threw: boolean): void;
-  took(transition: AnyTransitionDefinition): void;
+  took(transitions: readonly AnyTransitionDefinition[]): void;
   entered(node: AnyStateNode): void;
   /** An event and all that it set off have been handled. */
   stepped(event: AnyEventObject): void;

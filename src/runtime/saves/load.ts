@@ -1,84 +1,83 @@
-import type { AnyMachineSnapshot, AnyStateNode, StateValue } from 'xstate';
-import { type Chart, compatible, isOrphanTimer } from '../chart/chart.js';
-import type { Engine } from '../engine/stepper.js';
-import { FramechartError, quote } from '../errors.js';
+import type { AnyStateNode } from 'xstate';
+import { type Effect, effectOf } from '../chart/effects.js';
+import { evaluate } from '../chart/implementations.js';
+import { stepsOf } from '../chart/step-cache.js';
+import { compatible } from '../chart/tree.js';
+import { ActionArgs } from '../engine/call.js';
+import { type Engine, RESTORE, type Restored } from '../engine/engine.js';
+import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { appendTimes, coarsePart } from '../time/clock.js';
 import { type Timer, withTimer } from '../time/timers.js';
-import { type Implementation, nodesOf, withNodes } from '../xstate/internals.js';
+import { type Implementation, nodesOf } from '../xstate/internals.js';
 import { copyJson } from './plain-json.js';
-import type { Saved, SavedTime } from './save.js';
-
-/** A save, checked against a chart and ready to apply. Its clock stands at 0. */
-export interface Loaded {
-  readonly snapshot: AnyMachineSnapshot;
-  readonly times: number[];
-  readonly timers: Timer | undefined;
-  /** Entry actions that start the computed delays of states that the chart has gained. */
-  readonly restart: Implementation[];
-  /** The event that started each invoked actor. */
-  readonly invoked: Required<Saved>['invoked'];
-  readonly request: unknown;
-  readonly classic: unknown;
-}
-
-/** Throws the error for a save that cannot be opened. */
-export function refuseSave(chart: Chart, problem: string): never {
-  throw new FramechartError('BAD_SAVE', `${chart.where()} cannot restore this save: ${problem}. Nothing was changed.`);
-}
+import { isOrphanTimer, type Saved, type SavedTime } from './save.js';
+import { between, list, oneOf, optional, record, type Shape, shape, text } from './shape.js';
 
 const MAX_TIMERS = 10_000;
 
-const isRecord = (value: unknown): boolean => typeof value === 'object' && !!value && !Array.isArray(value);
-const isSeconds = (value: unknown): boolean => typeof value === 'number' && value > -1e-6 && value < 1e15;
-const isTime = (time: SavedTime): boolean =>
-  Array.isArray(time) && isSeconds(time[0]) && typeof time[1] === 'number' && Math.abs(time[1]) <= Math.abs(time[0]);
-const isPath = (path: unknown): boolean => Array.isArray(path) && path.every((key) => typeof key === 'string');
-const isList = <T>(list: T[], isItem: (item: T) => boolean): boolean =>
-  Array.isArray(list) && list.every((item) => item && isItem(item));
-
-function damagedField(saved: Saved): string | undefined {
-  const { invoked = {} } = saved;
-  const sound = {
-    status: ['active', 'done', 'stopped'].includes(saved.status),
-    states: isList(saved.states, ({ path, time }) => isPath(path) && isTime(time)),
-    history: isList(saved.history, ({ path, states }) => isPath(path) && isList(states, isPath)),
-    context: isRecord(saved.context),
-    timers: isList(
-      saved.timers,
-      ({ event, id = '', duration, remaining }) =>
-        typeof event?.type === 'string' && typeof id === 'string' && isSeconds(duration) && isTime(remaining),
-    ),
-    invoked: isRecord(invoked) && isList(Object.values(invoked), ({ type }) => typeof type === 'string'),
-    nextState: saved.nextState === null || ['string', 'number'].includes(typeof saved.nextState),
-  };
-  return Object.entries(sound).find(([, isSound]) => !isSound)?.[0];
+function makeSaveShape(): Shape {
+  const seconds = between(-1e-6, 1e15);
+  const pair = list(seconds, between(-1e15, 1e15));
+  const time = shape('a time', (value) => {
+    const parts = value as SavedTime;
+    return !pair(parts) && Math.abs(parts[1]) <= Math.abs(parts[0]);
+  });
+  const path = list(text);
+  const event = record({ type: text });
+  return record({
+    status: oneOf('active', 'done', 'stopped'),
+    states: list(record({ path, time })),
+    history: list(record({ path, states: list(path) })),
+    context: record({}),
+    timers: list(record({ event, id: optional(text), duration: seconds, remaining: time })),
+    invoked: optional(record({}, event)),
+    nextState: shape('a name', (value) => value === null || typeof value === 'string' || typeof value === 'number'),
+  });
 }
 
-/** Checks a save against an engine's chart. It changes nothing. */
-export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
-  const { chart } = engine.settled();
-  const { machine } = chart;
-  const refuse = (problem: string): never => refuseSave(chart, problem);
-  if (!isRecord(input)) refuse(`it is ${quote(input)}, not the object that save() returns (parse text first)`);
-  const { version } = input as { version: unknown };
+const saveShape = /* @__PURE__ */ makeSaveShape();
+
+/** Throws the error for a save that cannot be opened. */
+export function refuseSave(engine: Engine, problem: string): never {
+  throw new FramechartError(
+    'BAD_SAVE',
+    `Machine ${quote(engine.name)} cannot restore this save: ${problem}. Nothing was changed.`,
+  );
+}
+
+/** A copy of a save, if it is plain JSON of the right version and shape. */
+function validateSave(input: unknown, refuse: (problem: string) => never): Saved {
+  if (record({})(input)) refuse(`it is ${quote(input)}, not the object that save() returns (parse text first)`);
+  const { version } = input as { version: number };
   if (version !== 1) {
-    refuse(
-      Number.isInteger(version) && Number(version) > 1
-        ? `version ${version} needs a newer framechart`
-        : 'it has no version: 1',
-    );
+    refuse(version > 1 && version % 1 === 0 ? `version ${version} needs a newer framechart` : 'it has no version: 1');
   }
   const saved = copyJson(input, refuse) as unknown as Saved;
-  const damaged = damagedField(saved);
-  if (damaged) refuse(`its "${damaged}" field is missing or damaged`);
-  if (saved.timers.length > MAX_TIMERS) refuse('it has over 10,000 timers');
+  const misfit = saveShape(saved);
+  if (misfit) {
+    const { path, expected } = misfit;
+    refuse(`its "${/\w+/.exec(path)}" field is missing or damaged (${path.slice(1)} should be ${expected})`);
+  }
+  return saved.timers.length > MAX_TIMERS ? refuse('it has over 10,000 timers') : saved;
+}
+
+/** Checks a save against an engine's chart. It changes nothing. `adapt` may edit the save's copy first. */
+export function loadSave(engine: Engine, input: unknown, adapt?: (saved: Saved) => void): Restored {
+  if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
+  const { chart } = engine.view();
+  const { root } = chart.machine;
+  const refuse = (problem: string): never => refuseSave(engine, problem);
+  const saved = validateSave(input, refuse);
+  adapt?.(saved);
+  const { status, invoked = {}, nextState: request } = saved;
 
   const find = (path: string[], isHistory = false): AnyStateNode => {
-    let node = machine.root;
+    let node = root;
     for (const key of path) {
-      const keys = Object.keys(node.states);
-      if (!keys.includes(key))
-        refuse(`the state ${quote(path.join('.'))} is gone (there are ${keys.map(quote).join(', ') || 'none'})`);
+      if (!Object.hasOwn(node.states, key)) {
+        const keys = Object.keys(node.states).map(quote).join(', ');
+        refuse(`the state ${quote(path.join('.'))} is gone (there are ${keys || 'none'})`);
+      }
       node = node.states[key];
     }
     return (node.type === 'history') === isHistory ? node : refuse(`${quote(path.join('.'))} is another kind of state`);
@@ -93,18 +92,11 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
   const timeOf = new Map(saved.states.map(({ path, time }) => [find(path), time]));
   const listed = [...timeOf.keys()];
   checkTogether(listed);
-  if (!timeOf.has(machine.root) || listed.some(({ parent }) => parent && !timeOf.has(parent))) {
+  if (!timeOf.has(root) || listed.some(({ parent }) => parent && !timeOf.has(parent))) {
     refuse('its "states" field lacks a parent state');
   }
-  if (listed.length === 1 && Object.keys(machine.states).length > 0) refuse('its "states" field names no state');
-  const valueBelow = (node: AnyStateNode): StateValue =>
-    Object.fromEntries(listed.filter(({ parent }) => parent === node).map((child) => [child.key, valueBelow(child)]));
-  // XState fills in the initial children and the regions of states that have gained them.
-  const resolved = machine.resolveState({ value: valueBelow(machine.root), context: {} });
-  if (resolved.status === 'done' && saved.status === 'active') refuse('it is active in a final state');
-  const nodes = [...new Set([...listed, ...nodesOf(resolved)])];
-
-  const history = saved.history.map(({ path, states }) => {
+  if (listed.length === 1 && chart.states.size > 1) refuse('its "states" field names no state');
+  const history = saved.history.map(({ path, states }): [string, AnyStateNode[]] => {
     const node = find(path, true);
     const remembered = states.map((each) => find(each));
     checkTogether(remembered);
@@ -113,10 +105,13 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
     if (!states.length || !states.every(isInside)) refuse(`the history of ${quote(path.join('.'))} is damaged`);
     return [node.id, remembered];
   });
+  const place = stepsOf(chart.machine).placeWith(listed, history, status === 'done');
+  if (place.isDone && status === 'active') refuse('it is active in a final state');
+  const nodes = nodesOf(place.snapshot);
 
   let timers: Timer | undefined;
   const times = appendTimes([], chart.timesLength);
-  const restart: Implementation[] = [];
+  const restart: Effect[] = [];
   const pending = new Set(saved.timers.map(({ event }) => event.type));
   for (const { event, id, duration, remaining } of saved.timers) {
     if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
@@ -124,37 +119,36 @@ export function loadSave(engine: Engine<unknown>, input: unknown): Loaded {
   }
   for (const node of nodes) {
     const [seconds, residue] = timeOf.get(node) ?? [0, 0];
-    const slot = chart.slotOf(node);
+    const { slot } = chart.factsOf(node);
     times[slot] = -coarsePart(seconds);
     times[slot + 1] = -(seconds + times[slot] + residue);
     // An `after` that is not pending and cannot have fired yet is one that the chart has gained.
     for (const action of node.entry as Implementation[]) {
       const { id } = action;
-      if (!id?.startsWith('xstate.after.') || pending.has(id) || saved.status !== 'active') continue;
-      const milliseconds = chart.delayOf(action);
-      if (typeof milliseconds !== 'number') {
-        if (!timeOf.has(node)) restart.push(action);
-      } else if (milliseconds < Infinity && (milliseconds / 1000 > seconds + 1e-6 || !timeOf.has(node))) {
-        const duration = milliseconds / 1000;
-        timers = withTimer(timers, { event: { type: id }, id, duration }, times[slot], times[slot + 1], duration);
+      if (!id?.startsWith('xstate.after.') || pending.has(id) || status !== 'active') continue;
+      const gained = effectOf(chart, action);
+      const { alarm } = gained;
+      if (!alarm) {
+        if (!timeOf.has(node)) restart.push(gained);
+      } else if (alarm.duration < Infinity && (alarm.duration > seconds + 1e-6 || !timeOf.has(node))) {
+        timers = withTimer(timers, alarm, times[slot], times[slot + 1], alarm.duration);
       }
     }
   }
 
-  const { owner: _forged, ...context } = saved.context;
-  const snapshot = withNodes(resolved, nodes, {
-    status: saved.status,
-    output: saved.output,
-    context: 'owner' in engine.data ? { owner: engine.data.owner, ...context } : context,
-    historyValue: Object.fromEntries(history),
-  });
-  return {
-    snapshot,
-    times,
-    timers,
-    restart,
-    invoked: saved.invoked ?? {},
-    request: saved.nextState,
-    classic: saved.classic,
-  };
+  if (!engine.isNoRequest(request) && !engine.eventFor(request)) refuse(`its nextState, ${quote(request)}, is gone`);
+  const { owner: _forged, ...rest } = saved.context;
+  const context = 'owner' in engine.context ? { owner: engine.context.owner, ...rest } : rest;
+  const startedBy: Restored['startedBy'] = (id) => (Object.hasOwn(invoked, id) ? invoked[id] : RESTORE);
+  const running = status === 'active';
+  // An `input` that throws must refuse the save before anything has changed.
+  for (const { id, input } of running ? nodes.flatMap((node) => node.invoke) : []) {
+    try {
+      evaluate(input, new ActionArgs(engine, context, startedBy(id)));
+    } catch (error) {
+      refuse(`the input of ${quote(id)} threw ${error}`);
+    }
+  }
+  const { output, classic } = saved;
+  return { place, context, running, output, times, timers, request, restart, startedBy, classic };
 }

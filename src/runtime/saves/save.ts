@@ -1,7 +1,7 @@
-import type { AnyEventObject } from 'xstate';
-import { compatible, isOrphanTimer, lineOf, treeOf } from '../chart/chart.js';
-import type { Engine } from '../engine/stepper.js';
-import { FramechartError } from '../errors.js';
+import type { AnyEventObject, AnyStateNode } from 'xstate';
+import { compatible, lineOf } from '../chart/tree.js';
+import type { Engine } from '../engine/engine.js';
+import { FramechartError, reentrantCall } from '../errors.js';
 import { nodesOf } from '../xstate/internals.js';
 import { copyJson, type Json } from './plain-json.js';
 
@@ -48,40 +48,53 @@ function savedEvent(event: AnyEventObject): Json {
   }
 }
 
+/** Whether a timer's event is one that XState made for a state, and none of these states has. */
+export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
+  return type.startsWith('xstate.') && !nodes.some((node) => node.transitions.has(type));
+}
+
 /** Writes a save. */
-export function saveEngine(engine: Engine<unknown>, classic: unknown): Saved {
-  const { chart, active, snapshot } = engine.settled();
-  const { status, historyValue, output } = engine.current();
-  const { times, at } = engine;
+export function saveEngine(engine: Engine): Saved {
+  const call = engine.ownCall();
+  if (call?.notifying === false) throw reentrantCall(engine.where(), 'save');
+  const { chart, active, snapshot, isDone } = engine.view();
+  const { historyValue } = snapshot;
+  const { times, at, extras } = engine;
+  engine.syncClock();
   // XState can reach an illegal set of states (the checker's UNSAFE_HISTORY). A save holds a legal one, so that it opens.
   const legal = new Set(compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf));
   const states = [...new Set([...nodesOf(snapshot), ...legal])].filter((node) => legal.has(node));
   // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
-  const waiting = (engine.ownCall()?.queue ?? []).filter(({ type }) => !/^(xstate|framechart)\./.test(type));
-  const timers: unknown[] = waiting.map((event) => ({ event, duration: 0, remaining: [0, 0] }));
-  const { startedBy = {} } = engine as { startedBy?: Record<string, AnyEventObject> };
-  const invoked = active.flatMap((node) => node.invoke).filter(({ id }) => Object.hasOwn(startedBy, id));
+  const timers: unknown[] = (call?.queue.slice(call.handled) ?? [])
+    .filter(({ event }) => !/^(xstate|framechart)\./.test(event.type))
+    .map(({ event }) => ({ event, duration: 0, remaining: [0, 0] }));
   for (let timer = engine.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
     if (!source && !isOrphanTimer(event.type, states)) timers.push({ event, id, duration, remaining });
   }
+  const invoked = active
+    .flatMap((node) => node.invoke)
+    .flatMap(({ id, input }) => {
+      const event = typeof input === 'function' && extras?.live?.startedBy.get(id);
+      return event ? [[id, savedEvent(event)]] : [];
+    });
   const saved = {
     version: 1,
-    status,
+    status: isDone ? 'done' : engine.running ? 'active' : 'stopped',
     states: states.map((node) => {
-      const slot = at + chart.slotOf(node);
+      const slot = at + chart.factsOf(node).slot;
       return { path: node.path, time: savedTime(times[at] - times[slot], times[at + 1] - times[slot + 1]) };
     }),
-    history: treeOf(chart.machine.root)
+    history: chart.histories
       .filter(({ id }) => Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
       .map(({ id, path }) => ({ path, states: compatible(historyValue[id]).map((node) => node.path) })),
-    context: { ...engine.data, owner: undefined },
+    context: { ...engine.context, owner: undefined },
     timers,
-    invoked: invoked.length ? Object.fromEntries(invoked.map(({ id }) => [id, savedEvent(startedBy[id])])) : undefined,
-    nextState: engine.wanted,
-    output,
-    classic,
+    invoked: invoked.length ? Object.fromEntries(invoked) : undefined,
+    nextState: engine.request,
+    output: isDone ? extras?.output : undefined,
+    classic: engine.saveExtra(),
   };
   return copyJson(saved, (problem) => {
     throw new FramechartError(

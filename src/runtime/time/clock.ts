@@ -1,7 +1,7 @@
 // Game time is a pair of numbers: a coarse part on a grid of 2^-26 s, whose sums are exact for four years, and the
 // tiny remainder. One float would drift by microseconds in ten hours, and fire timers a frame late.
 //
-// A machine's times are a run of numbers in an array, which a crowd's members share:
+// A machine's times are a run of numbers in an array:
 // [now (2), the next deadline (1), when each active state was entered (2 a slot)].
 
 /** Offset of the next timer's rough deadline. */
@@ -17,7 +17,7 @@ export const SAME_INSTANT = 1e-9;
 export const NO_DELAY = 1e-6;
 
 /** Adding this to a time and taking it away again rounds it to the grid. */
-export const GRID = 2 ** 26;
+const GRID = 2 ** 26;
 
 /** The part of a time that lies on the grid. */
 export function coarsePart(seconds: number): number {
@@ -30,7 +30,10 @@ export function appendTimes(times: number[], length: number): number[] {
   return times;
 }
 
-/** Seconds since the state in a slot was entered. */
-export function timeSince(times: number[], at: number, slot: number): number {
-  return times[at] - times[at + slot] + (times[at + 1] - times[at + slot + 1]);
+let shared: number[] = [];
+
+/** An array that ends with a new machine's times. Machines made together tend to run together, so they share one. */
+export function newTimes(length: number): number[] {
+  if (shared.length > 400) shared = [];
+  return appendTimes(shared, length);
 }

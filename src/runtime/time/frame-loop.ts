@@ -34,28 +34,30 @@ export class FrameLoop {
   paused = false;
   /** Seconds of game time in one fixed step. */
   readonly fixedStep: number;
-  private readonly maxDelta: number;
-  private readonly options: FrameLoopOptions;
-  /** Replaced, never changed, so that a machine may be added or removed during a frame. */
-  private machines: readonly Driven[] = [];
-  private scale = 1;
-  private owed = 0;
-  private cancel: (() => void) | undefined;
-  private failure: [unknown] | undefined;
+  readonly #maxDelta: number;
+  readonly #options: FrameLoopOptions;
+  readonly #machines = new Set<Driven>();
+  /** The same as an array, which a frame walks while machines come and go. It is made again after a change. */
+  #order: readonly Driven[] | undefined;
+  #removals = 0;
+  #scale = 1;
+  #owed = 0;
+  #cancel: (() => void) | undefined;
+  #failure: [unknown] | undefined;
 
   constructor(options: FrameLoopOptions = {}) {
-    this.options = options;
+    this.#options = options;
     this.fixedStep = checked('fixedStep', options.fixedStep ?? 1 / 60, 0.0001);
-    this.maxDelta = checked('maxDelta', options.maxDelta ?? 0.25, 0.0001);
+    this.#maxDelta = checked('maxDelta', options.maxDelta ?? 0.25, 0.0001);
   }
 
   /** Game seconds in one real second. */
   get timeScale(): number {
-    return this.scale;
+    return this.#scale;
   }
 
   set timeScale(scale: number) {
-    this.scale = checked('timeScale', scale, 0);
+    this.#scale = checked('timeScale', scale, 0);
   }
 
   /** Runs a machine's `fixedRun` on every fixed step, and its `FSMRun` (an animator's `update`) on every frame. */
@@ -63,17 +65,20 @@ export class FrameLoop {
     if (!('FSMRun' in Object(machine) || 'update' in Object(machine))) {
       throw new FramechartError('BAD_ARGUMENT', `FrameLoop: got ${quote(machine)}. Add a machine or an animator.`);
     }
-    if (!this.machines.includes(machine)) this.machines = [...this.machines, machine];
+    this.#machines.add(machine);
+    this.#order = undefined;
   }
 
   /** Stops driving a machine, from this moment. */
   remove(machine: Driven): void {
-    this.machines = this.machines.filter((other) => other !== machine);
+    if (!this.#machines.delete(machine)) return;
+    this.#order = undefined;
+    this.#removals++;
   }
 
   /** Advances on every animation frame, or on a timer where there are none. An error does not end it. */
   start(): void {
-    if (this.cancel) return;
+    if (this.#cancel) return;
     const hasFrames = typeof requestAnimationFrame === 'function';
     let last: number | undefined;
     let handle: number;
@@ -86,60 +91,63 @@ export class FrameLoop {
       request();
       this.advance(elapsed);
     };
-    this.cancel = () => (hasFrames ? cancelAnimationFrame(handle) : clearTimeout(handle));
+    this.#cancel = () => (hasFrames ? cancelAnimationFrame(handle) : clearTimeout(handle));
     request();
   }
 
   /** Undoes `start`. */
   stop(): void {
-    this.cancel?.();
-    this.cancel = undefined;
+    this.#cancel?.();
+    this.#cancel = undefined;
   }
 
   /** Runs one frame that took this many real seconds. All of it runs, and then its first error is thrown. */
   advance(realDeltaTime: number): void {
     if (typeof realDeltaTime !== 'number' || !(realDeltaTime >= 0)) throw badDeltaTime('FrameLoop', realDeltaTime);
-    const real = Math.min(realDeltaTime, this.maxDelta);
+    const real = Math.min(realDeltaTime, this.#maxDelta);
     if (!this.paused) {
-      const deltaTime = Math.min(real * this.scale, 600);
-      this.owed += deltaTime;
-      while (this.owed >= this.fixedStep - SAME_INSTANT && !this.paused) {
-        this.owed -= this.fixedStep;
-        this.run(true, this.fixedStep);
+      const deltaTime = Math.min(real * this.#scale, 600);
+      this.#owed += deltaTime;
+      while (this.#owed >= this.fixedStep - SAME_INSTANT && !this.paused) {
+        this.#owed -= this.fixedStep;
+        this.#run(true, this.fixedStep);
       }
       // A pause from inside a fixed step leaves no backlog either.
-      if (this.paused) this.owed %= this.fixedStep;
-      this.run(false, deltaTime);
+      if (this.paused) this.#owed %= this.fixedStep;
+      this.#run(false, deltaTime);
     }
-    this.finish(real);
+    this.#finish(real);
   }
 
   /** Runs one frame of exactly one fixed step, paused or not, whatever the time scale. */
   step(): void {
-    this.run(true, this.fixedStep);
-    this.run(false, this.fixedStep);
-    this.finish(0);
+    this.#run(true, this.fixedStep);
+    this.#run(false, this.fixedStep);
+    this.#finish(0);
   }
 
-  private run(isFixed: boolean, deltaTime: number): void {
-    const { machines, options } = this;
+  #run(isFixed: boolean, deltaTime: number): void {
+    this.#order ??= [...this.#machines];
+    const machines = this.#order;
+    const options = this.#options;
+    const removals = this.#removals;
     for (let index = -1; index < machines.length; index++) {
       try {
         const machine = index < 0 ? undefined : machines[index];
         if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
-        else if (machines !== this.machines && !this.machines.includes(machine)) continue;
+        else if (removals !== this.#removals && !this.#machines.has(machine)) continue;
         else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
         else if (!isFixed) machine.update(deltaTime);
       } catch (error) {
-        this.failure ??= [error];
+        this.#failure ??= [error];
       }
     }
   }
 
-  private finish(realDeltaTime: number): void {
-    const { failure } = this;
-    this.failure = undefined;
-    this.options.render?.(Math.max(0, this.owed / this.fixedStep), realDeltaTime);
+  #finish(realDeltaTime: number): void {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    this.#options.render?.(Math.max(0, this.#owed / this.fixedStep), realDeltaTime);
     if (failure) throw failure[0];
   }
 }

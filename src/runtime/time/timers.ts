@@ -1,7 +1,7 @@
 import type { AnyActorRef, AnyEventObject } from 'xstate';
 import { coarsePart, SAME_INSTANT } from './clock.js';
 
-/** What a timer sends, and under which name it can be cancelled. A crowd's members share these. */
+/** What a timer sends, and under which name it can be cancelled. Machines on one chart share these. */
 export interface Alarm {
   readonly event: AnyEventObject;
   readonly id: string | undefined;
@@ -15,8 +15,10 @@ export interface Alarm {
 /** A pending timer, in a list ordered by deadline. */
 export interface Timer {
   readonly alarm: Alarm;
-  readonly coarse: number;
-  readonly fine: number;
+  coarse: number;
+  fine: number;
+  /** It was set since timers were last due. */
+  isFresh: boolean;
   next: Timer | undefined;
 }
 
@@ -29,7 +31,7 @@ export function withTimer(
   seconds: number,
 ): Timer {
   const part = coarsePart(seconds);
-  const timer: Timer = { alarm, coarse: coarse + part, fine: fine + (seconds - part), next: first };
+  const timer: Timer = { alarm, coarse: coarse + part, fine: fine + (seconds - part), isFresh: true, next: first };
   let before: Timer | undefined;
   while (timer.next && timer.next.coarse - timer.coarse + (timer.next.fine - timer.fine) <= SAME_INSTANT) {
     before = timer.next;
@@ -40,12 +42,16 @@ export function withTimer(
   return first as Timer;
 }
 
-/** The list without the timers that match. */
-export function withoutTimers(first: Timer | undefined, matches: (alarm: Alarm) => boolean): Timer | undefined {
+/** The list without the timers that match. `key` is passed on, so that the test need not be a new closure. */
+export function withoutTimers<TKey>(
+  first: Timer | undefined,
+  matches: (alarm: Alarm, key: TKey) => boolean,
+  key?: TKey,
+): Timer | undefined {
   let head = first;
-  while (head && matches(head.alarm)) head = head.next;
+  while (head && matches(head.alarm, key as TKey)) head = head.next;
   for (let timer = head; timer; timer = timer.next) {
-    while (timer.next && matches(timer.next.alarm)) timer.next = timer.next.next;
+    while (timer.next && matches(timer.next.alarm, key as TKey)) timer.next = timer.next.next;
   }
   return head;
 }

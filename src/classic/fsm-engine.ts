@@ -1,0 +1,131 @@
+import type { Choice, Stay } from '../runtime/chart/chart.js';
+import { type Call, report } from '../runtime/engine/call.js';
+import type { Restored } from '../runtime/engine/engine.js';
+import { unknownState } from '../runtime/errors.js';
+import { ClassicEngine, type ClassicSave } from './classic-engine.js';
+import type { FSMOptions } from './rules.js';
+import type { StateBase, StateId } from './state-base.js';
+
+/** What is particular to an `FSM`: when its request is cleared, the arguments of a switch, and redirects. */
+export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
+  /** Arguments for the hooks of the requested switch. */
+  args: unknown[] | undefined = undefined;
+  /** The running switch was asked for by `nextState`, not by an event. */
+  private switching = false;
+  readonly states = new Map<StateId, StateBase<TOwner>>();
+  private readonly initial: StateId;
+
+  constructor(initial: StateId, options: FSMOptions) {
+    super('FSM', options);
+    this.id = this.initial = initial;
+    this.inside = !options.enterInitial;
+  }
+
+  protected get size(): number {
+    return this.states.size;
+  }
+
+  override setRequest(request: unknown): void {
+    super.setRequest(request);
+    this.args = undefined;
+  }
+
+  runStay(): void {
+    (this.state as StateBase<TOwner>).OnStay((this.call as Call).boxedDeltaTime as number);
+  }
+
+  override saveExtra(): ClassicSave {
+    return { ...super.saveExtra(), args: this.args ?? [] };
+  }
+
+  protected override restoreExtra(restored: Restored): void {
+    super.restoreExtra(restored);
+    this.args = (restored.classic as ClassicSave).args;
+  }
+
+  /** The first state has its place in the chart even before it is added. */
+  protected allIds(): StateId[] {
+    const { initial, states } = this;
+    return [...new Set([...(initial === this.id || states.has(initial) ? [initial] : []), ...states.keys()])];
+  }
+
+  protected firstId(): StateId {
+    return this.initial;
+  }
+
+  protected stateOf(id: unknown): StateBase<TOwner> | undefined {
+    return this.states.get(id as StateId);
+  }
+
+  protected enter(state: StateBase<TOwner>): void {
+    const { switching, args } = this;
+    this.switching = false;
+    try {
+      if (switching && args) state.OnEnter(...args);
+      else state.OnEnter();
+    } finally {
+      if (switching) this.clearRequest();
+    }
+  }
+
+  protected exit(state: StateBase<TOwner>): void {
+    if (this.switching && this.args) state.OnExit(...this.args);
+    else state.OnExit();
+  }
+
+  protected override destination(id: StateId): StateId {
+    const wanted = this.switching ? (this.request as StateId) : id;
+    if ((wanted === id && !this.isOutdated && this.state) || this.states.has(wanted)) return wanted;
+    report(unknownState(`${this.where()}, after its OnExit`, wanted, this.states.keys()));
+    // With the first target gone too, the state that was left is entered again.
+    const instead = this.states.has(id) ? id : (this.id as StateId);
+    if (this.switching) this.setRequest(instead);
+    return instead;
+  }
+
+  protected override beginStale(call: Call): void {
+    if (!this.state) throw unknownState(this.where(), this.id, this.states.keys());
+    if (!this.inside) {
+      const { request, args } = this;
+      const choice = this.choiceFor(this.id as StateId);
+      this.take(call, choice, choice.transitions[0].eventType);
+      // As after any `OnEnter`, what it wrote is erased. A request from before the first frame stands.
+      this.request = request;
+      this.args = args;
+      this.drain(call);
+    }
+    this.refresh(call);
+  }
+
+  /** The request is read after the events that `OnStay` sent, as it is the last thing in the original's frame. */
+  protected override stay(call: Call, stays: Stay[]): void {
+    super.stay(call, stays);
+    if (call.queue.length > 0) this.drain(call);
+  }
+
+  protected override accept(call: Call, request: unknown): boolean {
+    if (this.isNoRequest(request)) return false;
+    const watcher = this.extras?.watcher;
+    // A request for the current state stays set.
+    if (request === this.id) this.isRequested = true;
+    if (request === this.id && !watcher) return false;
+    const type = this.eventFor(request);
+    watcher?.polling(request, type);
+    if (!type) {
+      this.clearRequest();
+      call.fail(unknownState(this.where(), request, this.states.keys()));
+    }
+    return true;
+  }
+
+  /** The request stays set through `OnExit`, which may change it, and `OnEnter`. */
+  protected override retire(choice: Choice | undefined): void {
+    this.switching = choice !== undefined;
+  }
+
+  private clearRequest(): void {
+    this.request = 0;
+    this.isRequested = false;
+    this.args = undefined;
+  }
+}

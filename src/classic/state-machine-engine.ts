@@ -1,0 +1,121 @@
+import type { Choice, Question } from '../runtime/chart/chart.js';
+import type { Call } from '../runtime/engine/call.js';
+import type { Restored } from '../runtime/engine/engine.js';
+import { unknownState } from '../runtime/errors.js';
+import { ClassicEngine, type Link, NO_LINKS } from './classic-engine.js';
+import type { ConditionRef } from './classic-machine.js';
+import type { Condition } from './condition.js';
+import { notStarted, type StateMachineOptions } from './rules.js';
+import type { State } from './state.js';
+import type { StateId } from './state-base.js';
+import { LIST, type StateNode } from './state-node.js';
+
+/** What is particular to a `StateMachine`: its conditions, and that it has no state until it is given one. */
+export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
+  /** What the chart's guards stand for, and the transitions that they are in. */
+  private conditions: readonly Condition[] = NO_LINKS;
+  private links: readonly Link[] = NO_LINKS;
+  readonly nodes = new Map<StateId, StateNode<StateId, TOwner>>();
+  readonly any: Link[] = [];
+  initial: StateId | null = null;
+
+  constructor(options: StateMachineOptions) {
+    super('StateMachine', options);
+    this.request = null;
+  }
+
+  protected get size(): number {
+    return this.nodes.size;
+  }
+
+  /** A state's node. A key that it lacks throws. */
+  nodeOf(key: StateId): StateNode<StateId, TOwner> {
+    const node = this.nodes.get(key);
+    if (!node) throw unknownState(this.where(), key, this.nodes.keys());
+    return node;
+  }
+
+  /** `0` is a key like any other. */
+  override isNoRequest(request: unknown): boolean {
+    return request === null;
+  }
+
+  runStay(): void {
+    (this.state as State<TOwner>).OnUpdate((this.call as Call).boxedDeltaTime as number);
+  }
+
+  runFixedStay(): void {
+    (this.state as State<TOwner>).OnFixedUpdate((this.call as Call).boxedDeltaTime as number);
+  }
+
+  evaluate(at: number): boolean {
+    return this.conditions[at].Evaluate();
+  }
+
+  evaluateNow({ from, index }: ConditionRef): boolean {
+    return this.linksOf(from)[index]?.Condition.Evaluate();
+  }
+
+  protected allIds(): StateId[] {
+    return [...this.nodes.keys()];
+  }
+
+  protected firstId(): StateId | null {
+    return this.initial;
+  }
+
+  protected stateOf(id: unknown): State<TOwner> | undefined {
+    return this.nodes.get(id as StateId)?.State;
+  }
+
+  protected override linksOf(id: StateId | null): readonly Link[] {
+    return id === null ? this.any : this.nodeOf(id)[LIST];
+  }
+
+  protected override holdLinks(links: Link[]): void {
+    this.conditions = links.map(({ Condition }) => Condition);
+    this.links = links.slice();
+  }
+
+  protected enter(state: State<TOwner>): void {
+    state.OnEnter();
+  }
+
+  protected exit(state: State<TOwner>): void {
+    state.OnExit();
+  }
+
+  protected override restoreExtra(restored: Restored): void {
+    super.restoreExtra(restored);
+    this.inside = this.id !== null;
+  }
+
+  protected override refresh(call: Call): void {
+    if (!this.state) throw notStarted(this.where());
+    super.refresh(call);
+  }
+
+  /** The request is cleared at once, so that one written from here on waits for the next frame. */
+  protected override accept(call: Call, request: unknown): boolean {
+    this.request = null;
+    if (request === null) return false;
+    const type = this.eventFor(request);
+    if (!type) call.fail(unknownState(this.where(), request, this.nodes.keys()));
+    const watcher = this.extras?.watcher;
+    watcher?.polling(request, type);
+    return type !== undefined || watcher !== undefined;
+  }
+
+  protected override retire(): void {}
+
+  /** A transition whose target was missing when the chart was made has none there. */
+  protected override take(call: Call, choice: Choice, type: string): void {
+    if (choice.transitions[0].target) {
+      super.take(call, choice, type);
+      return;
+    }
+    const { To } = this.links[((choice as Question).params as ConditionRef).at];
+    if (this.nodes.has(To)) super.take(call, this.choiceFor(To), type);
+    else call.fail(unknownState(this.where(), To, this.nodes.keys()));
+  }
+}
