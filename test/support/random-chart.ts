@@ -147,6 +147,7 @@ export function noting(owner: Witness, work: () => void) {
 
 /** Applies the part of a frame that comes before `FSMRun`. */
 export function prepare(machine, { request, event }) {
+  if (machine.getSnapshot().status === 'stopped') return;
   if (request) machine.nextState = request;
   if (event) noting(machine.context.owner, () => machine.send(event));
 }

@@ -23,7 +23,8 @@ export class LayerRunner {
 
   /** What inspectors watch. */
   get inspected(): object {
-    return { [ENGINE]: this.engine };
+    const { engine } = this;
+    return { [ENGINE]: engine, subscribe: engine.subscribe.bind(engine) };
   }
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */

@@ -46,6 +46,13 @@ export class Member extends Engine {
     this.times[this.at + 1] = clock[offset + 1];
   }
 
+  /** One warning does for a whole crowd, in which thousands may have died. */
+  override ignore(what: string): void {
+    if (this.roster.hasWarned) return;
+    super.ignore(what);
+    this.roster.hasWarned = !!this.extras?.hasWarned;
+  }
+
   override close(call: Call): void {
     this.rest();
     super.close(call);
@@ -113,6 +120,7 @@ export class Roster implements Subject, Seating {
   size = 0;
   frames = 0;
   added = 0;
+  hasWarned = false;
   private readonly mayGenerate: boolean;
   private isInOrder = true;
 
