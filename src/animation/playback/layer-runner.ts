@@ -24,7 +24,13 @@ export class LayerRunner {
   /** What inspectors watch. */
   get inspected(): object {
     const { engine } = this;
-    return { [ENGINE]: engine, subscribe: engine.subscribe.bind(engine) };
+    return {
+      [ENGINE]: engine,
+      subscribe: engine.subscribe.bind(engine),
+      get value() {
+        return engine.place.snapshot.value;
+      },
+    };
   }
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
