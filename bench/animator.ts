@@ -14,6 +14,7 @@ const FRAMES = 30;
 const ROUNDS = 41;
 const STEP = 1 / 60;
 const TARGET = 1.25;
+const RESTORE_TARGET = 3;
 
 interface Cast {
   make(): Object3D;
@@ -134,6 +135,30 @@ function checkSamePose(ours: Troupe, theirs: Troupe): void {
   }
 }
 
+/** Microseconds for an update and for a restore, both in the middle of an interrupted fade. */
+function updateAndRestore({ make, clips }: Cast): number[] {
+  const animator = new Animator(make(), clips, controllerFor(clips));
+  const saves = [0.2, 0.4].map((speed) => {
+    animator.setFloat('speed', speed);
+    for (const state of ['Other', 'Move']) {
+      animator.crossFade(state, 1e6);
+      animator.update(0.1);
+    }
+    return JSON.parse(JSON.stringify(animator.save()));
+  });
+  const works = [(): void => animator.update(STEP), (i: number): void => animator.restore(saves[i % 2])];
+  const troupes = works.map(
+    (work): Troupe => ({
+      models: [],
+      frame: () => {
+        for (let i = 0; i < CHARACTERS; i++) work(i);
+      },
+    }),
+  );
+  const rounds = Array.from({ length: ROUNDS }, () => troupes.map(millisecondsAFrame));
+  return works.map((_, side) => (1000 * median(rounds.map((round) => round[side]))) / CHARACTERS);
+}
+
 const cast = await loadCast(process.argv.slice(2));
 console.log(
   `${CHARACTERS} characters, ${cast.clips[1].tracks.length} tracks a clip. Processor time, the collector's threads included; medians of ${ROUNDS} alternating rounds\n`,
@@ -159,4 +184,13 @@ for (const [name, weight] of [
     console.error(`${name}: the ratio is above the target of ${TARGET}.`);
     process.exitCode = 1;
   }
+}
+
+const [update, restore] = updateAndRestore(cast);
+console.log(
+  `\nIn an interrupted fade, an update takes ${update.toFixed(1)} µs and a restore ${restore.toFixed(1)} µs: ${(restore / update).toFixed(1)} updates.`,
+);
+if (restore / update >= RESTORE_TARGET) {
+  console.error(`A restore should cost under ${RESTORE_TARGET} updates.`);
+  process.exitCode = 1;
 }
