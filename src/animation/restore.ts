@@ -18,6 +18,9 @@ function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
   head.reversed = saved.reversed;
   head.stage = saved.stage;
   head.seconds = saved.seconds;
+  head.loop = saved.loop;
+  head.speed = saved.speed ?? 1;
+  head.cue = saved.cue;
 }
 
 /** What a save says of one player, with its names resolved. */
@@ -32,7 +35,7 @@ interface Resolved {
 function loadPlayer({ player, saved, state, source, after }: Resolved): void {
   const { fade } = player;
   if (saved) load(player.current, state, saved.current);
-  else player.current.start(state, 0, player.parameters.posed);
+  else player.current.start(state, {}, player.parameters.posed);
   fade.end();
   if (saved?.fade && source) {
     load(player.source, source, saved.fade.source);

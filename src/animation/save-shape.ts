@@ -16,6 +16,9 @@ const playhead = fields({
   reversed: flag,
   stage: oneOf('new', 'still', 'moving'),
   seconds: between(0, 1e14),
+  loop: optional(flag),
+  speed: optional(between(-1e9, 1e9)),
+  cue: optional(text),
 });
 
 const fade = fields({

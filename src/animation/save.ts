@@ -18,6 +18,11 @@ export interface SavedPlayhead {
   /** `new` before its first update, and `still` until it moves: these say whether its opening events are owed. */
   stage: 'new' | 'still' | 'moving';
   seconds: number;
+  /** What it was started with, if that is not its state's own. */
+  loop?: boolean;
+  speed?: number;
+  /** The id of the chart's state that plays it. */
+  cue?: string;
 }
 
 /** A running fade. */
@@ -71,7 +76,18 @@ export interface SavedAnimator {
 /** JSON has no negative zero, and a save must equal its own round trip. */
 const plain = (value: number): number => value + 0;
 
-function savePlayhead({ state, time, residue, position, reversed, stage, seconds }: Playhead): SavedPlayhead {
+function savePlayhead({
+  state,
+  time,
+  residue,
+  position,
+  reversed,
+  stage,
+  seconds,
+  loop,
+  speed,
+  cue,
+}: Playhead): SavedPlayhead {
   return {
     state: [...state.path],
     time: [plain(time), plain(residue)],
@@ -79,6 +95,9 @@ function savePlayhead({ state, time, residue, position, reversed, stage, seconds
     reversed,
     stage,
     seconds,
+    ...(loop !== undefined && { loop }),
+    ...(speed !== 1 && { speed: plain(speed) }),
+    ...(cue !== undefined && { cue }),
   };
 }
 

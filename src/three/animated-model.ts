@@ -1,13 +1,10 @@
 import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
 import { carryOver } from '../animation/carry-over.js';
-import { Announcer } from '../animation/playback/events.js';
-import type { Playback } from '../animation/playback/playback.js';
-import { Restoration } from '../animation/restore.js';
-import { type SavedAnimator, saveAnimator } from '../animation/save.js';
+import { Performer } from '../animation/performer.js';
 import type { Controller } from '../controller/controller.js';
 import { graphOf } from '../controller/parse-controller.js';
 import { suggest } from '../controller/suggestion.js';
-import { FramechartError, quote } from '../runtime/errors.js';
+import { quote } from '../runtime/errors.js';
 import { checkClips, controllerFor } from './clip-choice.js';
 import type { Constraint, ConstraintStage } from './constraint.js';
 import { ModelNodes } from './model-nodes.js';
@@ -27,14 +24,11 @@ export interface AnimatorOptions {
 
 const OPTIONS = ['rootMotion', 'onWarning'];
 
-/** One model under a controller: the order of work from playback to pose, behind the Animator's checks of its callers. */
-export class AnimatedModel {
-  readonly announcer = new Announcer();
+/** One model under a controller: it fits the two together, and poses the model. */
+export class AnimatedModel extends Performer {
   readonly deltaPosition = new Vector3();
   readonly deltaRotation = new Quaternion();
-  title = 'Animator';
   controller = undefined as unknown as Controller;
-  playback = undefined as unknown as Playback;
   constraints: ConstraintStage | undefined = undefined;
   private rig = undefined as unknown as Rig;
   private output = undefined as unknown as ModelOutput;
@@ -43,6 +37,7 @@ export class AnimatedModel {
   private readonly onWarning: AnimatorOptions['onWarning'];
   /** Games often stand a model up just after they make its Animator, so the first update looks again. */
   private oriented = false;
+  private hasWarned = false;
   /** Warnings wait until the model is in order, as a listener may throw. */
   private readonly warnings: string[] = [];
   private readonly warn = (problem: string): number => this.warnings.push(problem);
@@ -53,14 +48,15 @@ export class AnimatedModel {
     controller: unknown,
     options: AnimatorOptions,
   ) {
+    super();
     const { rootMotion, onWarning } = options;
     this.rootMotion = (typeof rootMotion === 'string' && rootMotion ? { node: rootMotion } : rootMotion || undefined) as
       | RootMotionOptions
       | undefined;
     this.onWarning = onWarning;
-    if (!model?.isObject3D) throw this.refusal(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
+    if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
     if (OPTIONS.some((name) => name in Object(controller))) {
-      throw this.refusal(
+      throw this.fault(
         'its options stand where the controller goes. Write new Animator(model, clips, undefined, options).',
       );
     }
@@ -68,29 +64,39 @@ export class AnimatedModel {
     for (const name of Object.keys(options)) {
       if (!OPTIONS.includes(name)) this.warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
     }
-    this.pose();
-    this.tellWarnings();
+    this.rig.rootMotion?.clear();
+    this.show();
     this.announcer.flush();
   }
 
-  /** Everything in an update but calling the listeners. */
-  step(deltaTime: number): void {
-    const { playback, rootMotion } = this.rig;
+  prepare(): void {
+    const { rootMotion } = this.rig;
     if (rootMotion && !this.oriented) orientRootMotion(rootMotion, this.model, this.rootMotion as RootMotionOptions);
     this.oriented = true;
     rootMotion?.clear();
-    playback.step(deltaTime);
-    this.pose();
-    rootMotion?.sum(deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
+  }
+
+  show(): void {
+    const { poser, rootMotion, playback } = this.rig;
+    poser.pose(this.constraints ?? this.output);
+    rootMotion?.sum(this.deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
     this.output.checkRival();
     if (this.warnings.length > 0) this.tellWarnings();
+  }
+
+  /** Warns outside an update, and once. */
+  warnNow(problem: string): void {
+    if (this.hasWarned) return;
+    this.hasWarned = true;
+    this.warn(problem);
+    this.tellWarnings();
   }
 
   nodeNamed(name: string): Object3D {
     // What was attached after the model was looked over is found by looking again.
     const [node] = typeof name === 'string' ? [...this.rig.nodes.named(name), this.model.getObjectByName(name)] : [];
     if (node) return node;
-    throw this.refusal(new ModelNodes(this.model).missing(name));
+    throw this.fault(new ModelNodes(this.model).missing(name));
   }
 
   addConstraint(constraint: Constraint): void {
@@ -100,26 +106,13 @@ export class AnimatedModel {
     this.constraints = stage;
   }
 
-  save(): SavedAnimator {
-    return saveAnimator(this.playback, this.rig.poser);
-  }
-
-  restore(saved: SavedAnimator): void {
-    const restoration = new Restoration(this.playback, this.rig.poser, saved, this.title);
-    restoration.apply();
-    this.clearTravel();
-    this.pose();
-    restoration.announce();
-  }
-
   replace(controller: unknown, clips: readonly AnimationClip[] = this.clips): void {
     const saved = this.save();
     const earlier = this.playback;
     this.fit(controller, clips);
     const carried = carryOver(saved, this.playback.graph, this.rig.poser.clipSet, this.warn);
-    this.tellWarnings();
     try {
-      this.restore(carried);
+      this.planRestore(carried)();
     } finally {
       earlier.stop();
     }
@@ -130,7 +123,8 @@ export class AnimatedModel {
     this.constraints?.release();
     this.constraints = undefined;
     this.output.release();
-    this.clearTravel();
+    this.deltaPosition.set(0, 0, 0);
+    this.deltaRotation.identity();
   }
 
   /** Takes up a controller and clips. If they do not fit it throws, and nothing has changed. */
@@ -146,21 +140,12 @@ export class AnimatedModel {
     this.clips = clips.slice();
     this.rig = rig;
     this.playback = rig.playback;
+    this.poser = rig.poser;
     this.constraints?.undo();
     this.output?.release();
     returnToRest(this.model);
     this.output = new ModelOutput(rig.bindings, rig.poser.clipSet, this.warn);
     if (this.constraints) this.constraints.next = this.output;
-  }
-
-  private pose(): void {
-    this.rig.poser.pose(this.constraints ?? this.output);
-  }
-
-  private clearTravel(): void {
-    if (!this.rootMotion) return;
-    this.deltaPosition.set(0, 0, 0);
-    this.deltaRotation.identity();
   }
 
   private tellWarnings(): void {
@@ -173,9 +158,5 @@ export class AnimatedModel {
         this.announcer.errors.push(error);
       }
     }
-  }
-
-  private refusal(problem: string): FramechartError {
-    return new FramechartError('BAD_ARGUMENT', `${this.title}: ${problem}`);
   }
 }

@@ -1,3 +1,4 @@
+export type { CurrentState, PlayOptions } from '../animation/controls.js';
 export type {
   AnimatorClipEvent,
   AnimatorEventMap,
@@ -24,7 +25,7 @@ export type {
 } from '../controller/controller.js';
 export { parseController } from '../controller/parse-controller.js';
 export type { AnimatorOptions } from './animated-model.js';
-export { Animator, type CurrentState, type PlayOptions } from './animator.js';
+export { Animator } from './animator.js';
 export type { Constraint } from './constraint.js';
 export { type LookAt, type LookAtOptions, lookAt } from './constraints/look-at.js';
 export { type PlantFeet, type PlantFeetOptions, plantFeet } from './constraints/plant-feet.js';

@@ -19,6 +19,22 @@ describe('an animator with no controller', () => {
   });
 });
 
+describe('play', () => {
+  it('takes a loop and a speed for one playing, which a save keeps', () => {
+    const [game, other] = [0, 1].map(() => animate({ states: [state('A'), state('Ramp')] }));
+    game.animator.play('Ramp', { loop: false, speed: 2 });
+    game.run(1, 0.25);
+    other.animator.restore(game.animator.save());
+    other.run(1, 0.125);
+    expect([other.x(), other.animator.current()]).toMatchObject([0.75, { loop: false, length: 0.5 }]);
+    other.run(1, 5);
+    expect(other.x()).toBe(1);
+    other.animator.play('Ramp', { time: 0, speed: -1 });
+    other.run(1, 1.25);
+    expect(other.x()).toBe(0.75);
+  });
+});
+
 describe('a range', () => {
   const cut = { name: 'Cut', clip: 'Slow', range: [0.5, 1], events: [{ at: 0.5, name: 'middle' }] };
 

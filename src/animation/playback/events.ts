@@ -1,4 +1,5 @@
 import type { ClipEvent } from '../../controller/controller.js';
+import type { Heard } from '../../runtime/link/puppet.js';
 import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
 
 /** What every animator event tells. */
@@ -61,13 +62,8 @@ export interface EventFinder {
  * Reports, in order, the events that a stretch passes. Most fire on arrival. The one that opens a pass fires as
  * the pass gets under way, so that a loop which is left exactly at its end does not announce another.
  */
-export function findEvents(
-  events: readonly ClipEvent[],
-  stretch: Stretch,
-  loop: boolean,
-  stage: Stage,
-  finder: EventFinder,
-): void {
+export function findEvents(events: readonly ClipEvent[], stretch: Stretch, stage: Stage, finder: EventFinder): void {
+  const { loop } = stretch;
   const backward = stretch.to === stretch.from ? stretch.backward : stretch.to < stretch.from;
   const from = backward ? 1 - stretch.from : stretch.from;
   const to = backward ? 1 - stretch.to : stretch.to;
@@ -92,6 +88,11 @@ type Listener = (event: never) => void;
 /** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
 export class Announcer {
   readonly queue: AnimatorEvent[] = [];
+  /** While a chart runs the update, the clip events that it is to hear. */
+  heard: Heard[] | undefined = undefined;
+  /** Seconds of the update that are over, and the animator's seconds in each of the game's. */
+  offset = 0.5;
+  speed = 0.5;
   /** What users' code has thrown in this update. */
   readonly errors: unknown[] = [];
   /** Each list is replaced, never changed, so that listeners may come and go while they are being called. */
@@ -101,6 +102,11 @@ export class Announcer {
     ['exit', []],
     ['fadeEnd', []],
   ]);
+
+  /** The seconds into the update of a moment of the piece that is being played. */
+  timeOf(elapsed: number): number {
+    return this.offset + (elapsed / this.speed || 0);
+  }
 
   /** Calls the listeners in order of time. If any throw, the rest still run, and the first error comes out after. */
   flush(): void {

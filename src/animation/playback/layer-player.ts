@@ -6,7 +6,7 @@ import { Fade, type FadeTerms, type Origin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters } from './parameters.js';
-import { Playhead, SAME_POINT } from './playhead.js';
+import { Playhead, SAME_POINT, type Visit } from './playhead.js';
 import type { LayerClock, PlayingLayer } from './playing-layer.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
@@ -15,8 +15,7 @@ const MOST_ROUTES = 200;
 const FASTEST = 1e6;
 
 /** How the state that the machine is about to enter begins. */
-interface Arrival extends FadeTerms {
-  readonly time: number;
+interface Arrival extends FadeTerms, Visit {
   /** It belongs to the state that is fading out, which therefore stays the source. */
   readonly fromSource: boolean;
 }
@@ -50,6 +49,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** Seconds of this update already played, and the seconds being played now. */
   elapsed = 0.5;
   span = 0.5;
+  /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
+  calm = 0.5;
   /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
   unpolled = 0.5;
   /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
@@ -81,8 +82,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   /** Sends the machine straight to a state or sub-machine. */
-  play(node: GraphNode, duration: number, time: number): void {
-    this.arrival = { ...CUT, duration, time };
+  play(node: GraphNode, duration: number, { time, loop, speed }: Visit): void {
+    this.arrival = { ...CUT, duration, time, loop, speed };
     this.runner.play(node);
   }
 
@@ -102,15 +103,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     const values = this.parameters.posed;
     for (let stops = 0, last = false; !last; stops++) {
       const left = deltaTime - this.elapsed;
-      this.pace(this.current);
-      if (fade.active) this.pace(this.source);
-      this.wait = Infinity;
-      this.slack = 0;
-      if (stops < MAX_TRANSITIONS) {
-        this.watch(this.chart.anyState, 'any', this.current);
-        this.watch(this.current.state.links, 'destination', this.current);
-        if (fade.active) this.watch(this.source.state.links, 'source', this.source);
-      }
+      this.lookAhead(false, stops < MAX_TRANSITIONS);
       const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Infinity;
       this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
       last = this.span >= left;
@@ -136,6 +129,29 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.moved = false;
   }
 
+  /** Sets the playheads' rates and `wait`. With `events`, it sets `calm` too. */
+  lookAhead(events: boolean, exits = true): void {
+    const { fade, current, source, layers } = this;
+    this.wait = this.calm = Infinity;
+    this.slack = 0;
+    if (!current.state) return;
+    this.pace(current);
+    if (fade.active) this.pace(source);
+    if (exits) {
+      this.watch(this.chart.anyState, 'any', current);
+      this.watch(current.state.links, 'destination', current);
+      if (fade.active) this.watch(source.state.links, 'source', source);
+    }
+    if (!events) return;
+    current.until = this.wait;
+    source.until = fade.active ? fade.duration - fade.elapsed : Infinity;
+    for (let i = 0; i < layers.length; i++) {
+      layers[i].watch(current);
+      if (fade.active && !fade.frozen) layers[i].watch(source);
+    }
+    this.calm = Math.min(current.until, source.until);
+  }
+
   /** Resets the triggers that this layer has used. */
   consume(): void {
     while (this.used.length > 0) this.parameters.values[this.used.pop() as number] = 0;
@@ -144,9 +160,9 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   /** Seconds a pass of a state takes at its speed, or at speed 1 if it stands still. */
-  passTime(state: GraphState): number {
+  passTime({ state, speed: own }: Playhead): number {
     const { values } = this.parameters;
-    const speed = Math.abs(state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]));
+    const speed = Math.abs(own * state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]));
     this.measure(state, values);
     return Math.min(this.length / (speed || 1), 1e9) || 0;
   }
@@ -169,7 +185,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
 
   start(link: Link, fromSource: boolean): void {
     const { interruption, ordered, rank, offset } = link;
-    const unit = link.normalizedDuration ? this.passTime((fromSource ? this.source : this.current).state) : 1;
+    const unit = link.normalizedDuration ? this.passTime(fromSource ? this.source : this.current) : 1;
     const list = link.from ? 'source' : 'any';
     this.arrival = { duration: link.duration * unit, time: offset, interruption, ordered, list, rank, fromSource };
     this.taken.push(link);
@@ -193,7 +209,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     } else {
       fade.end();
     }
-    this.current.start(state, arrival.time, this.parameters.posed);
+    this.current.start(state, arrival, this.parameters.posed);
     this.unpolled = 0;
     this.unannounced = true;
   }
@@ -217,7 +233,14 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   private tell(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
-    const event = { name, state: name, path, tag, layer: this.layers[0].layer.index, elapsed: this.elapsed };
+    const event = {
+      name,
+      state: name,
+      path,
+      tag,
+      layer: this.layers[0].layer.index,
+      elapsed: this.announcer.timeOf(this.elapsed),
+    };
     this.announcer.queue.push(
       type === 'fadeEnd' ? { type, ...event, from: this.source.state.name } : { type, ...event },
     );
@@ -236,14 +259,16 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     }
   }
 
-  private pace(head: Playhead): void {
+  /** Sets a playhead's rate and length. */
+  pace(head: Playhead): void {
     const values = this.parameters.posed;
     const { state } = head;
     if (head.stage === 'new') head.aim(values);
-    const speed = state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
+    const speed = head.speed * state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
     this.measure(state, values);
     const rate = (head.reversed ? -speed : speed) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
+    head.length = rate > 0 ? this.length / Math.abs(speed) : Infinity;
   }
 
   /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */

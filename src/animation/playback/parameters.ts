@@ -10,7 +10,8 @@ const LARGEST = 1e9;
 /** A damped float this close to its target has arrived. */
 const ARRIVED = 1e-6;
 
-const SETTERS = { float: 'setFloat', int: 'setInteger', bool: 'setBool', trigger: 'setTrigger' };
+/** The method that sets each type. */
+export const SETTERS = { float: 'setFloat', int: 'setInteger', bool: 'setBool', trigger: 'setTrigger' } as const;
 
 /** One animator's parameters, by index. Bools and triggers are 0 or 1. */
 export class Parameters {
@@ -46,8 +47,8 @@ export class Parameters {
     this.seconds[index] = parameter.type === 'trigger' ? (parameter.buffer ?? 0) : 0;
   }
 
-  /** The index of a parameter that must exist and have this type. */
-  find(name: string, type: Parameter['type']): number {
+  /** The index of a parameter that must exist, and have this type if one is given. */
+  find(name: string, type?: Parameter['type']): number {
     const { title, parameterIndex, parameters } = this.graph;
     const index = parameterIndex.get(name);
     if (index === undefined) {
@@ -55,7 +56,7 @@ export class Parameters {
       throw new FramechartError('UNKNOWN_PARAMETER', `${title}: ${problem}`);
     }
     const actual = parameters[index].type;
-    if (actual === type) return index;
+    if (actual === type || !type) return index;
     throw new FramechartError(
       'BAD_ARGUMENT',
       `${title}: the parameter ${quote(name)} has type ${actual}, not ${type}. It goes with ${SETTERS[actual]}().`,

@@ -41,28 +41,43 @@ export class Playback {
 
   /** Takes the transitions that are due and plays on. The events wait in the announcer. */
   step(deltaTime: number): void {
-    if (this.speed === 1) {
-      this.play(deltaTime);
-      return;
-    }
-    this.play(deltaTime * this.speed);
-    const { queue } = this.announcer;
-    for (let i = 0; i < queue.length; i++) queue[i] = { ...queue[i], elapsed: queue[i].elapsed / (this.speed || 1) };
+    this.damp(deltaTime);
+    this.open();
+    this.run(deltaTime);
+  }
+
+  /** Begins an update of this length. */
+  damp(deltaTime: number): void {
+    this.announcer.offset = 0;
+    this.announcer.speed = this.speed;
+    this.parameters.damp(this.speed === 1 ? deltaTime : deltaTime * this.speed);
+  }
+
+  /** Takes the transitions that the parameters call for. */
+  open(): void {
+    const { players } = this;
+    // A fade that is interrupted now freezes the pose on screen, so motions take the new values only afterwards.
+    for (let i = 0; i < players.length; i++) players[i].begin();
+    this.parameters.pose();
+  }
+
+  /** Plays some or all of the update. */
+  run(deltaTime: number): void {
+    const { players } = this;
+    const seconds = this.speed === 1 ? deltaTime : deltaTime * this.speed;
+    for (let i = 0; i < players.length; i++) players[i].advance(seconds);
+    this.consume();
+    this.parameters.age(seconds);
+    this.announcer.offset += deltaTime;
+  }
+
+  /** Resets the triggers that the layers have used. */
+  consume(): void {
+    for (let i = 0; i < this.players.length; i++) this.players[i].consume();
   }
 
   /** Stops the layers' machines for good. */
   stop(): void {
     for (const { runner } of this.players) runner.stop();
-  }
-
-  private play(seconds: number): void {
-    const { parameters, players } = this;
-    parameters.damp(seconds);
-    // A fade that is interrupted now freezes the pose on screen, so motions take the new values only afterwards.
-    for (let i = 0; i < players.length; i++) players[i].begin();
-    parameters.pose();
-    for (let i = 0; i < players.length; i++) players[i].advance(seconds);
-    for (let i = 0; i < players.length; i++) players[i].consume();
-    parameters.age(seconds);
   }
 }

@@ -9,6 +9,13 @@ export const MOST_PASSES = 10_000;
 /** `new` has not been through an update; `still` has, but has not moved, so its opening events have fired. */
 export type Stage = 'new' | 'still' | 'moving';
 
+/** How a visit to a state begins. */
+export interface Visit {
+  readonly time?: number;
+  readonly loop?: boolean;
+  readonly speed?: number;
+}
+
 /** How far one visit to a state has got. */
 export class Playhead {
   state = undefined as unknown as GraphState;
@@ -28,11 +35,21 @@ export class Playhead {
   /** `position` and `stage` before the last advance. */
   lastPosition = 0.5;
   lastStage: Stage = 'new';
+  /** Seconds a pass at that rate, which is infinite if it stands still or rewinds. */
+  length = 0.5;
+  /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
+  loop: boolean | undefined = undefined;
+  speed = 0.5;
+  /** The name that a chart knows this visit by, while the state that started it lasts. */
+  cue: string | undefined = undefined;
   /** What `lookAhead` found. */
   until = 0.5;
 
-  start(state: GraphState, time: number, values: Float64Array): void {
+  start(state: GraphState, { time = 0, loop, speed = 1 }: Visit, values: Float64Array): void {
     this.state = state;
+    this.loop = loop;
+    this.speed = speed;
+    this.cue = undefined;
     this.time = time;
     this.residue = 0;
     this.seconds = 0;
@@ -44,14 +61,14 @@ export class Playhead {
   aim(values: Float64Array): void {
     const { speed, speedParameter } = this.state;
     const flipped = speedParameter >= 0 && values[speedParameter] < 0 && this.time === 0;
-    this.reversed = speed < 0 !== flipped;
+    this.reversed = speed * this.speed < 0 !== flipped;
     this.locate(values);
   }
 
   /** Moves on by `clock.span` seconds at `rate`. */
   advance(clock: { readonly span: number }, values: Float64Array): void {
     const step = this.rate * clock.span;
-    const oneShot = !this.state.motion.loop;
+    const oneShot = !(this.loop ?? this.state.motion.loop);
     if (oneShot && step < 0 && this.time > 1) {
       // A finished one-shot rewinds from its last frame, however long it has been held there.
       this.time = 1;
@@ -94,7 +111,7 @@ export class Playhead {
 
   /** Whether an exit time comes round every loop, rather than staying open once passed. */
   private recurs(link: Link): boolean {
-    return link.exitTime <= 1 && this.state.motion.loop;
+    return link.exitTime <= 1 && (this.loop ?? this.state.motion.loop);
   }
 
   private locate(values: Float64Array): void {
@@ -110,9 +127,12 @@ export class Stretch {
   to = 0.5;
   /** The part plays from its end to its start, so at the seam of a loop it shows its end. */
   backward = false;
+  loop = false;
 
-  measure(head: Playhead, { timeScale, loop, cycleOffset }: GraphMotion, values: Float64Array): void {
-    const { state } = head;
+  measure(head: Playhead, motion: GraphMotion, values: Float64Array): void {
+    const { timeScale, cycleOffset } = motion;
+    const { state, loop = motion.loop } = head;
+    this.loop = loop;
     const sign = Math.sign(timeScale);
     let shift = sign < 0 ? 1 : 0;
     if (loop) shift += cycleOffset + state.cycleOffset;

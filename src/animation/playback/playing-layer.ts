@@ -26,7 +26,6 @@ export class Play {
   time = 0.5;
   /** Within its layer. */
   weight = 0.5;
-  loop = false;
   readonly stretch = new Stretch();
 }
 
@@ -83,18 +82,35 @@ export class PlayingLayer implements EventFinder {
     const { clock, head } = this;
     const leaving = head !== clock.current;
     const progress = this.progressAt(along);
-    this.announcer.queue.push({
-      type: 'event',
-      name,
-      argument,
-      weight: this.weight * this.part.weight * (leaving ? 1 - progress : progress),
-      leaving,
-      layer: this.layer.index,
-      state: head.state.name,
-      path: head.state.path,
-      tag: head.state.tag,
-      elapsed: clock.elapsed + along * clock.span,
-    });
+    const weight = this.weight * this.part.weight * (leaving ? 1 - progress : progress);
+    const { announcer } = this;
+    const { cue, state } = head;
+    const elapsed = announcer.timeOf(clock.elapsed + along * clock.span);
+    const source = { layer: this.layer.index, state: state.name, path: state.path, tag: state.tag, elapsed };
+    announcer.queue.push({ type: 'event', name, argument, weight, leaving, ...source });
+    if (cue !== undefined || !leaving) announcer.heard?.push({ name, argument, weight, cue });
+  }
+
+  /** Shortens `head.until` to the seconds before one of its events is next found. */
+  watch(head: Playhead): void {
+    const mix = this.mixes[head.state.index];
+    if (!mix.hasEvents || this.weight === 0) return;
+    if (head.stage === 'new') head.until = 0;
+    mix.weigh(this.clock.parameters.posed);
+    for (let i = 0; i < mix.parts.length; i++) {
+      const { events, weight, motion } = mix.parts[i];
+      if (weight === 0) continue;
+      const { stretch } = play;
+      stretch.measure(head, motion, this.clock.parameters.posed);
+      const backward = head.rate < 0 !== stretch.backward;
+      for (let j = 0; j < events.length; j++) {
+        const at = backward ? 1 - events[j].at : events[j].at;
+        // One that opens a pass is found as the pass gets under way.
+        let way = (at || 3 * SAME_POINT) - (backward ? 1 - stretch.to : stretch.to);
+        if (stretch.loop) way -= Math.floor(way - SAME_POINT);
+        if (way > SAME_POINT) head.until = Math.min(head.until, way / Math.abs(head.rate));
+      }
+    }
   }
 
   /** The fade's progress at a point along the span that is being played. */
@@ -108,7 +124,6 @@ export class PlayingLayer implements EventFinder {
     const { posed } = this.clock.parameters;
     const { mirrorParameter } = head.state;
     play.take = (mirrorParameter >= 0 && posed[mirrorParameter] !== 0 ? part.flipped : part.take) as Take;
-    play.loop = part.motion.loop;
     play.stretch.measure(head, part.motion, posed);
     return play.take !== undefined;
   }
@@ -124,7 +139,7 @@ export class PlayingLayer implements EventFinder {
       if (!part.take || play.weight === 0) continue;
       this.aim(head, part);
       let phase = stretch.to;
-      if (play.loop) phase -= stretch.backward ? Math.ceil(phase - SAME_POINT) - 1 : Math.floor(phase + SAME_POINT);
+      if (stretch.loop) phase -= stretch.backward ? Math.ceil(phase - SAME_POINT) - 1 : Math.floor(phase + SAME_POINT);
       play.time = Math.max(0, Math.min(1, phase)) * play.take.duration;
       reader.read(play);
     }
@@ -141,7 +156,7 @@ export class PlayingLayer implements EventFinder {
       if (part.weight === 0) continue;
       this.part = part;
       const plays = this.aim(head, part);
-      if (part.events.length > 0 && part.heard) findEvents(part.events, play.stretch, play.loop, head.lastStage, this);
+      if (part.events.length > 0 && part.heard) findEvents(part.events, play.stretch, head.lastStage, this);
       if (!plays || !this.spanReader) continue;
       play.weight = part.weight * (head === current ? this.progressAt(0.5) : 1 - this.progressAt(0.5));
       this.spanReader.read(play);

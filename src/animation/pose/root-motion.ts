@@ -145,7 +145,7 @@ export class RootMotion implements SampleFilter {
   }
 
   /** Makes `whole` the travel of a clip over its stretch. False if the clip does not move the node. */
-  measure({ take, stretch: { from, to }, loop }: Play): boolean {
+  measure({ take, stretch: { from, to, loop } }: Play): boolean {
     const path = this.pathOf(this.clipSet.clips[take.index]);
     if (!path.position && !path.heading) return false;
     const { up } = this.space;

@@ -1,0 +1,232 @@
+import { type GraphNode, isWithin } from '../controller/graph.js';
+import type { Names } from '../controller/names.js';
+import { quote } from '../runtime/errors.js';
+import { PUPPET, type Puppet } from '../runtime/link/puppet.js';
+import { DrivenAnimator } from './driven.js';
+import type { Performer } from './performer.js';
+import type { AnimatorEventMap } from './playback/events.js';
+import type { LayerPlayer } from './playback/layer-player.js';
+import { fadeOf, layerHandle, normalizedTimeOf } from './playback/layer-view.js';
+import type { AnimatorLayerHandle } from './playback/layer-view-types.js';
+import { TOP_SPEED } from './playback/playback.js';
+import type { Visit } from './playback/playhead.js';
+import type { SavedAnimator } from './save.js';
+
+/** Options of `play` and `crossFade`. */
+export interface PlayOptions<Layer = number | string> {
+  /** An index or a name. Default, or -1 as in Unity: the first layer that has the state. */
+  layer?: Layer;
+  /** The normalised time to start at. With it, the state restarts even if it is playing. */
+  time?: number;
+  /** Takes the place of the state's own `loop`, for this playing. */
+  loop?: boolean;
+  /** Multiplies the state's own speed, for this playing. */
+  speed?: number;
+}
+
+/** What a layer is playing. A layer with no states gives an empty name and path. */
+export interface CurrentState<Name extends string = string> {
+  name: Name;
+  /** Its names from the layer's top. */
+  path: readonly string[];
+  tag: string | undefined;
+  /** Passes since its start. It keeps growing past 1, looping or not. */
+  normalizedTime: number;
+  /** Seconds a pass, at the present speed and blend. */
+  length: number;
+  loop: boolean;
+}
+
+const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;
+
+function go(
+  performer: Performer,
+  player: LayerPlayer,
+  node: GraphNode,
+  seconds: number,
+  visit: Visit | undefined,
+): void {
+  if (performer.status === 'disposed' || (visit?.time === undefined && isWithin(player.current.state, node))) return;
+  player.play(node, seconds, visit ?? {});
+  if (performer.status !== 'stepping') player.consume();
+}
+
+/** The calls that an Animator and a member of an AnimatorCrowd have in common. */
+export class AnimatorControls<N extends Names = Names> {
+  /** @internal */
+  declare readonly performer: Performer;
+  /** @internal Made when a chart first asks for it. */
+  puppet: Puppet | undefined = undefined;
+
+  /** @internal */
+  constructor(performer: Performer) {
+    this.performer = performer;
+  }
+
+  /** How fast all of it runs: its clips, fades, damping and trigger buffers. 0 holds it still. */
+  get speed(): number {
+    return this.performer.playback.speed;
+  }
+
+  set speed(speed: number) {
+    if (!(isAmount(speed) && speed >= 0 && speed <= TOP_SPEED)) {
+      this.performer.refuse(
+        'speed',
+        speed,
+        `a number from 0 to ${TOP_SPEED}. To play backward, give a state a negative speed`,
+      );
+    }
+    this.performer.playback.speed = speed;
+  }
+
+  /** Sets a float. `damping` replaces the parameter's own for this value; 0 sets it at once. */
+  setFloat(name: N['float'], value: number, damping?: number): void {
+    const index = this.performer.playback.parameters.find(name, 'float');
+    if (!Number.isFinite(value)) this.performer.refuse(`the value for ${quote(name)}`, value, 'a finite number');
+    if (damping !== undefined && !(isAmount(damping) && damping >= 0))
+      this.performer.refuse('damping', damping, 'seconds');
+    this.performer.playback.parameters.setFloat(index, value, damping);
+  }
+
+  /** Sets an int. */
+  setInteger(name: N['int'], value: number): void {
+    const index = this.performer.playback.parameters.find(name, 'int');
+    if (!Number.isSafeInteger(value)) this.performer.refuse(`the value for ${quote(name)}`, value, 'a whole number');
+    this.performer.playback.parameters.values[index] = value;
+  }
+
+  /** Sets a bool. */
+  setBool(name: N['bool'], value: boolean): void {
+    const index = this.performer.playback.parameters.find(name, 'bool');
+    if (typeof value !== 'boolean') this.performer.refuse(`the value for ${quote(name)}`, value, 'true or false');
+    this.performer.playback.parameters.values[index] = value ? 1 : 0;
+  }
+
+  /** Sets a trigger, until a transition uses it or its `buffer` runs out. */
+  setTrigger(name: N['trigger']): void {
+    this.performer.playback.parameters.setTrigger(this.performer.playback.parameters.find(name, 'trigger'));
+  }
+
+  /** Clears a trigger that has not been used. */
+  resetTrigger(name: N['trigger']): void {
+    this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'trigger')] = 0;
+  }
+
+  /** A float's value now, which trails the value set if it is damped. */
+  getFloat(name: N['float']): number {
+    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'float')];
+  }
+
+  /** An int's value. */
+  getInteger(name: N['int']): number {
+    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'int')];
+  }
+
+  /** A bool's value. */
+  getBool(name: N['bool']): boolean {
+    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'bool')] !== 0;
+  }
+
+  /** Whether a trigger is waiting to be used. */
+  getTrigger(name: N['trigger']): boolean {
+    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'trigger')] !== 0;
+  }
+
+  /** Sets a layer's weight, clamped from 0 to 1. The first layer always weighs 1. */
+  setLayerWeight(layer: number | N['layer'], weight: number): void {
+    const playing = this.performer.layerOf(layer);
+    if (!Number.isFinite(weight)) this.performer.refuse('the weight', weight, 'a number from 0 to 1');
+    if (playing.layer.index > 0) playing.weight = Math.max(0, Math.min(1, weight));
+  }
+
+  /** A layer's weight. */
+  getLayerWeight(layer: number | N['layer']): number {
+    return this.performer.layerOf(layer).weight;
+  }
+
+  /** The state that a layer is in: the target, once a fade starts. */
+  current(layer: number | N['layer'] = 0): CurrentState<N['state']> {
+    const player = this.performer.playerOf(layer);
+    const { state } = player.current;
+    return {
+      name: (state?.name ?? '') as N['state'],
+      path: state?.path ?? [],
+      tag: state?.tag,
+      normalizedTime: normalizedTimeOf(player),
+      length: state ? player.passTime(player.current) : 0,
+      loop: player.current.loop ?? state?.motion.loop ?? false,
+    };
+  }
+
+  /** A layer's running fade: the state being left, and progress from 0 to 1. */
+  fade(layer: number | N['layer'] = 0): { from: N['state']; progress: number } | undefined {
+    return fadeOf(this.performer.playerOf(layer)) as { from: N['state']; progress: number } | undefined;
+  }
+
+  /** Cuts to a state, named or by path. The one that `current()` names is left alone, unless given a time. */
+  play(state: N['state'] | readonly string[], options?: PlayOptions<number | N['layer']>): void {
+    this.crossFade(state, 0, options);
+  }
+
+  /** Fades to a state over `seconds`. The one that `current()` names is left alone, unless given a time. */
+  crossFade(state: N['state'] | readonly string[], seconds: number, options?: PlayOptions<number | N['layer']>): void {
+    const { performer } = this;
+    if (!(isAmount(seconds) && seconds >= 0)) performer.refuse("the fade's length", seconds, 'seconds, 0 or more');
+    if (options !== undefined && Object(options) !== options) performer.refuse('options', options, '{ layer, time }');
+    const time = options?.time;
+    if (time !== undefined && !isAmount(time)) performer.refuse('time', time, 'a normalised time');
+    if (!isAmount(options?.speed ?? 1)) performer.refuse('speed', options?.speed, 'a number');
+    if (typeof (options?.loop ?? true) !== 'boolean') performer.refuse('loop', options?.loop, 'true or false');
+    go(performer, performer.locate(state, options?.layer ?? -1), performer.located, seconds, options);
+  }
+
+  /** Listens for clip events (`event`), for states' `enter` and `exit`, or for `fadeEnd`. They fire only inside `update`. */
+  addEventListener<Type extends keyof AnimatorEventMap>(
+    type: Type,
+    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
+  ): void {
+    const { listeners } = this.performer.announcer;
+    if (this.performer.status === 'disposed') return;
+    const known =
+      listeners.get(type) ?? this.performer.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
+    if (typeof listener !== 'function') this.performer.refuse('the listener', listener, 'a function');
+    if (!known.includes(listener)) listeners.set(type, [...known, listener]);
+  }
+
+  /** Stops a listener from being called, from this moment on. */
+  removeEventListener<Type extends keyof AnimatorEventMap>(
+    type: Type,
+    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
+  ): void {
+    const { listeners } = this.performer.announcer;
+    const others = listeners.get(type)?.filter((other) => other !== listener);
+    if (others) listeners.set(type, others);
+  }
+
+  /** The parameters, triggers, states, times and running fades, as plain JSON. */
+  save(): SavedAnimator {
+    return this.performer.save();
+  }
+
+  /** Returns to a save and poses the model, firing no event. A save that does not fit is refused, and nothing changes. */
+  restore(saved: SavedAnimator): void {
+    this.performer.planRestore(saved)();
+  }
+
+  /** @internal How a chart drives it. */
+  [PUPPET](): Puppet {
+    this.puppet ??= new DrivenAnimator(this.performer, this);
+    return this.puppet;
+  }
+
+  /** @internal How `framechart/inspect` reaches the layers without importing three.js. */
+  [Symbol.for('framechart.layers')](): AnimatorLayerHandle[] {
+    const { performer } = this;
+    const { playback } = performer;
+    return playback.layers.map((layer) =>
+      layerHandle(playback, layer, (node, seconds) =>
+        go(performer, playback.playerOf(layer), node, seconds, undefined),
+      ),
+    );
+  }
+}

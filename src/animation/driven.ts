@@ -1,0 +1,109 @@
+import type { Heard, Playing, Puppet } from '../runtime/link/puppet.js';
+import type { Json } from '../runtime/saves/plain-json.js';
+import type { Performer } from './performer.js';
+import { SETTERS } from './playback/parameters.js';
+
+/** The calls of an animator that a chart makes. */
+interface Calls
+  extends Record<(typeof SETTERS)[keyof typeof SETTERS] | 'resetTrigger', (name: never, value: never) => void> {
+  crossFade(state: never, seconds: number, options: never): void;
+}
+
+/** How a chart drives an animator: it plays a frame in pieces, and stops wherever the chart has something to hear. */
+export class DrivenAnimator implements Puppet {
+  driver: object | undefined = undefined;
+  readonly heard: Heard[] = [];
+  wait = 0.5;
+  progress = 0.5;
+  length = 0.5;
+  /** The layers' conditions are to be read: the frame is new, or the chart has played or set something. */
+  private due = false;
+
+  constructor(
+    private readonly performer: Performer,
+    private readonly calls: Calls,
+  ) {}
+
+  checkPlay({ state, layer }: Playing): void {
+    this.performer.locate(state, layer);
+  }
+
+  checkSet(name: string): void {
+    this.performer.playback.parameters.find(name);
+  }
+
+  play(playing: Playing, cue: string): void {
+    this.calls.crossFade(playing.state as never, playing.fade ?? 0, { ...playing, time: 0 } as never);
+    this.performer.locate(playing.state, playing.layer).current.cue = cue;
+    this.due = true;
+  }
+
+  forget(cue: string): void {
+    for (const { current, source } of this.performer.playback.players) {
+      if (current.cue === cue) current.cue = undefined;
+      if (source.cue === cue) source.cue = undefined;
+    }
+  }
+
+  set(name: string, value: unknown): void {
+    const { parameters, graph } = this.performer.playback;
+    const { type } = graph.parameters[parameters.find(name)];
+    this.calls[type === 'trigger' && !value ? 'resetTrigger' : SETTERS[type]](name as never, value as never);
+    this.due = true;
+  }
+
+  measure(cue: string, { state, layer }: Playing): boolean {
+    const player = this.performer.locate(state, layer);
+    const head =
+      player.fade.active && player.source.cue === cue && player.current.cue !== cue ? player.source : player.current;
+    if (head.cue !== cue) return false;
+    player.pace(head);
+    this.progress = head.time;
+    this.length = head.length / this.performer.playback.speed;
+    return true;
+  }
+
+  open({ deltaTime }: { readonly deltaTime: number }): void {
+    const { performer } = this;
+    performer.mayBegin('FSMRun');
+    performer.deltaTime = deltaTime;
+    performer.announcer.heard = this.heard;
+    performer.prepare();
+    performer.playback.damp(deltaTime);
+    this.due = true;
+  }
+
+  look(): void {
+    const { playback, status } = this.performer;
+    this.wait = Infinity;
+    if (status === 'disposed') return;
+    if (this.due) playback.open();
+    this.due = false;
+    for (let i = 0; i < playback.players.length; i++) {
+      playback.players[i].lookAhead(true);
+      this.wait = Math.min(this.wait, playback.players[i].calm / playback.speed || 0);
+    }
+  }
+
+  run(): void {
+    if (this.performer.status !== 'disposed') this.performer.playback.run(this.wait);
+  }
+
+  close(): void {
+    const { performer } = this;
+    if (this.due && performer.status !== 'disposed') {
+      performer.playback.open();
+      performer.playback.consume();
+    }
+    performer.announcer.heard = undefined;
+    performer.finish();
+  }
+
+  save(): Json {
+    return this.performer.save() as unknown as Json;
+  }
+
+  planRestore(saved: unknown): () => void {
+    return this.performer.planRestore(saved);
+  }
+}

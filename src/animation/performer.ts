@@ -1,0 +1,107 @@
+import type { GraphNode } from '../controller/graph.js';
+import { suggest } from '../controller/suggestion.js';
+import { FramechartError, quote, reentrantCall } from '../runtime/errors.js';
+import { Announcer } from './playback/events.js';
+import { findDotted, findState, noSuchState } from './playback/find-state.js';
+import type { LayerPlayer } from './playback/layer-player.js';
+import type { Playback } from './playback/playback.js';
+import type { PlayingLayer } from './playback/playing-layer.js';
+import type { Poser } from './pose/poser.js';
+import { Restoration } from './restore.js';
+import { type SavedAnimator, saveAnimator } from './save.js';
+
+/** A playback and whatever shows it: a model, or a place in a crowd. It keeps the order of work in an update. */
+export abstract class Performer {
+  readonly announcer = new Announcer();
+  /** How errors name it. */
+  title = 'Animator';
+  playback = undefined as unknown as Playback;
+  /** What keeps the pose of an interrupted fade, for saves. */
+  poser: Poser | undefined = undefined;
+  status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
+  /** The length of the update that is running. */
+  deltaTime = 0.5;
+  /** What `locate` found. */
+  located = undefined as unknown as GraphNode;
+
+  /** Gets ready for the playback to move. */
+  abstract prepare(): void;
+  /** Shows where the playback has got to, `deltaTime` seconds after `prepare`. */
+  abstract show(): void;
+  /** Stops showing it, for good. */
+  abstract release(): void;
+
+  /** Shows the end of an update, and calls the listeners. */
+  finish(): void {
+    try {
+      // An inspector that hears of a step may have disposed of it.
+      if (this.status === 'disposed') return;
+      this.status = 'stepping';
+      this.show();
+      if (this.status === 'stepping') this.status = 'announcing';
+      this.announcer.flush();
+    } finally {
+      if ((this.status as string) !== 'disposed') this.status = 'idle';
+    }
+  }
+
+  save(): SavedAnimator {
+    this.mayBegin('save');
+    return saveAnimator(this.playback, this.poser);
+  }
+
+  /** Checks a save, changing nothing, and gives the function that applies it. Call that before planning another. */
+  planRestore(saved: unknown): () => void {
+    if (!this.mayBegin('restore')) throw this.fault('it has been disposed of. Restore into a new one.');
+    const restoration = new Restoration(this.playback, this.poser, saved, this.title);
+    return () => {
+      restoration.apply();
+      this.deltaTime = 0;
+      this.prepare();
+      this.show();
+      restoration.announce();
+    };
+  }
+
+  /** False once disposed of. It refuses a call from inside an update. */
+  mayBegin(method: string): boolean {
+    if (this.status === 'stepping' || this.status === 'announcing') throw reentrantCall(this.title, method);
+    return this.status === 'idle';
+  }
+
+  layerOf(layer: number | string): PlayingLayer {
+    const { layers } = this.playback;
+    if (typeof layer === 'number' && layers[layer]) return layers[layer];
+    for (let i = 0; i < layers.length; i++) if (layers[i].layer.definition.name === layer) return layers[i];
+    const names = layers.map((each) => each.layer.definition.name);
+    throw new FramechartError(
+      'UNKNOWN_LAYER',
+      `${this.title}: there is no layer ${quote(layer)}. ${suggest(layer, names)}`,
+    );
+  }
+
+  playerOf(layer: number | string): LayerPlayer {
+    return this.playback.playerOf(this.layerOf(layer));
+  }
+
+  /** The player of the layer that has a state, which it leaves in `located`. */
+  locate(state: string | readonly string[], layer: number | string = -1): LayerPlayer {
+    const only = layer === -1 ? undefined : this.playerOf(layer);
+    const { players } = this.playback;
+    for (let i = 0; i < 2 * players.length; i++) {
+      const player = players[i % players.length];
+      if (only && player !== only) continue;
+      this.located = (i < players.length ? findState(player, state) : findDotted(player, state)) as GraphNode;
+      if (this.located) return player;
+    }
+    throw noSuchState(this.title, only ? [only] : players, state);
+  }
+
+  fault(problem: string): FramechartError {
+    return new FramechartError('BAD_ARGUMENT', `${this.title}: ${problem}`);
+  }
+
+  refuse(what: string, value: unknown, wanted: string): never {
+    throw this.fault(`${what} is ${quote(value)}. Pass ${wanted}.`);
+  }
+}

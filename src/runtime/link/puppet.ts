@@ -1,0 +1,60 @@
+// All that the runtime knows of an animator, so that the core needs no three.js.
+import type { Json } from '../saves/plain-json.js';
+
+/** The key of the method by which an animator gives its `Puppet`. */
+export const PUPPET: unique symbol = /* @__PURE__ */ Symbol.for('framechart.puppet');
+
+/** What a chart's state plays, in full. */
+export interface Playing<Name extends string = string, Layer extends string = string> {
+  /** A state of the controller or, with no controller, a clip. */
+  readonly state: Name | readonly string[];
+  /** Seconds. Default 0. */
+  readonly fade?: number;
+  /** Takes the place of the state's own. */
+  readonly loop?: boolean;
+  /** An index or a name. Default: the first layer that has the state. */
+  readonly layer?: number | Layer;
+  /** Multiplies the state's own. */
+  readonly speed?: number;
+}
+
+/** A clip event that the chart has yet to hear. */
+export interface Heard {
+  readonly name: string;
+  readonly argument: unknown;
+  readonly weight: number;
+  /** Whose playing it came from, if anyone's. */
+  readonly cue: string | undefined;
+}
+
+/**
+ * An animator as a chart drives it. A frame is `open`, then `look` and `run` in turn until its time is used up, then
+ * `close`. Fractions come back in fields, which allocates nothing.
+ */
+export interface Puppet {
+  /** The chart that runs it, if any. */
+  driver: object | undefined;
+  readonly heard: Heard[];
+  /** From `look`: seconds until the next clip event can come. `run` plays this many, so shorten it as need be. */
+  wait: number;
+  /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
+  readonly progress: number;
+  readonly length: number;
+  /** Throws if it has no such state or layer, or no such parameter. */
+  checkPlay(playing: Playing): void;
+  checkSet(name: string): void;
+  /** Starts a state from its beginning. The playing is known as `cue` until `forget`. */
+  play(playing: Playing, cue: string): void;
+  forget(cue: string): void;
+  set(name: string, value: unknown): void;
+  /** False if something else has taken the playing's place. */
+  measure(cue: string, layer: Playing): boolean;
+  open(frame: { readonly deltaTime: number }): void;
+  look(): void;
+  run(): void;
+  /** Poses the model, and calls the animator's listeners. */
+  close(): void;
+  save(): Json;
+  /** Checks a save, changing nothing, and gives the function that applies it. */
+  planRestore(saved: unknown): () => void;
+}
