@@ -70,7 +70,13 @@ async function tryWithThree(project: string, three: string, types: string): Prom
   await install(project, three, types, locked('vite'));
   await run(project, 'npx --no -- tsc -p tsconfig.app.json');
   await run(project, 'node out/animator.js');
-  passed(`framechart/three compiles and runs with ${three}`);
+  // The tests are not type-checked, so this one is imported by its address.
+  const { writeExampleFiles } = await import(pathToFileURL(join(checkout, 'test/load/writers.ts')).href);
+  writeExampleFiles(join(project, 'characters'));
+  cpSync(join(checkout, 'test/fixtures/studio'), join(project, 'characters'), { recursive: true });
+  await run(project, 'node out/load.js');
+  await run(project, 'npx --no -- framechart retarget characters/hero.fbx characters/library.glb --out hero.glb');
+  passed(`framechart/three, framechart/load and the retarget command compile and run with ${three}`);
 }
 
 async function checkTarball(): Promise<void> {

@@ -26,14 +26,14 @@ function importsOf(file) {
 }
 
 /** The packages that a file needs, through any number of other files. */
-function packagesOf(entry, { types = true } = {}) {
+function packagesOf(entry, { types = true, except = [] } = {}) {
   const files = new Set([entry]);
   const packages = [];
   for (const file of files) {
     for (const { target, isFile, isType } of importsOf(file)) {
       if (isType && !types) continue;
       if (!isFile) packages.push(/^(@[^/]+\/)?[^/]+/.exec(target)[0]);
-      else if (target.endsWith('.ts')) files.add(target);
+      else if (target.endsWith('.ts') && !except.includes(target)) files.add(target);
     }
   }
   return sorted(packages);
@@ -53,10 +53,11 @@ describe('imports', () => {
 
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
     expect(packagesOf(entry)).toContain('fastest-levenshtein');
-    expect(packagesOf(entry)).not.toContain('three');
+    // The retarget command imports this file only when it is run.
+    expect(packagesOf(entry, { except: ['src/cli/retarget-glb.ts'] })).not.toContain('three');
   });
 
-  test.each(['three', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
+  test.each(['three', 'load', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
     expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
   });
 
@@ -67,9 +68,10 @@ describe('imports', () => {
     ['controller', ['runtime']],
     ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
+    ['load', ['runtime', 'controller', 'three']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
-    ['cli', ['runtime', 'controller', 'unity', 'inspect']],
+    ['cli', ['runtime', 'controller', 'three', 'load', 'unity', 'inspect']],
   ])('src/%s reaches into no folder but %j', (folder, below) => {
     const allowed = [folder, ...below].map((name) => `src/${name}/`);
     const strays = sourcesIn(`src/${folder}`)
@@ -95,7 +97,7 @@ describe('imports', () => {
 
 describe('the package', () => {
   test('its dependencies and peers are just what it imports', () => {
-    const entries = ['index', 'three/index', 'inspect/index', 'unity/index', 'cli/main'];
+    const entries = ['index', 'three/index', 'load/index', 'inspect/index', 'unity/index', 'cli/main'];
     const imported = entries.flatMap((entry) => packagesOf(`src/${entry}.ts`, { types: false }));
     const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
     expect(sorted(imported).filter((name) => !isBuiltIn(name))).toEqual(

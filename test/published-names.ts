@@ -17,6 +17,7 @@ export const published = {
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
       Interruption SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
   },
+  './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
     types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions

@@ -10,6 +10,7 @@ const OPTIONS = {
   cuts: { type: 'boolean' },
   'frame-rate': { type: 'string' },
   keyframes: { type: 'string' },
+  bone: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   format: { type: 'string', short: 'f' },
   theme: { type: 'string' },
@@ -26,6 +27,7 @@ const COMMANDS = new Map([
   ['import', [...UNITY, 'out', 'force', 'keyframes']],
   ['check', [...UNITY, 'json', 'export']],
   ['graph', [...UNITY, 'out', 'force', 'format', 'theme', 'export']],
+  ['retarget', ['out', 'force', 'bone']],
 ]);
 
 /** The error for a command line that makes no sense. */
@@ -50,14 +52,14 @@ export function parseArguments(args: string[]): { command: string; files: string
   const allowed = COMMANDS.get(command);
   if (!allowed) {
     const problem = command === undefined ? 'No command given' : `There is no command ${quote(command)}`;
-    throw usageError(`${problem}. Use import, check or graph.`);
+    throw usageError(`${problem}. Use import, check, graph or retarget.`);
   }
   const stray = Object.keys(options).find((name) => !allowed.includes(name));
   if (stray) throw usageError(`${command} does not take --${stray}.`);
   const empty = Object.entries(options).find(([, value]) => value === '');
   if (empty) throw usageError(`--${empty[0]} needs a value.`);
   if (!files.length) throw usageError(`${command} needs a file to read.`);
-  if (files.length > 1 && command !== 'check') {
+  if (files.length > 1 && command !== 'check' && command !== 'retarget') {
     throw usageError(`${command} reads one file, and got ${files.length}. Name the file to write with --out.`);
   }
   return { command, files, options };

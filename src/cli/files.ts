@@ -64,7 +64,7 @@ export function checkOutput(
 }
 
 /** Writes a result to standard output or a file. A file that is replaced is replaced whole, or not at all. */
-export function writeResult(text: string, out: string | undefined, force: boolean | undefined): void {
+export function writeResult(text: string | Uint8Array, out: string | undefined, force: boolean | undefined): void {
   if (out === undefined || out === '-') {
     process.stdout.write(text);
     return;

@@ -5,11 +5,13 @@ Commands:
   import <file>             Convert Unity's .controller, .overrideController or .anim to JSON
   check <file>...           Find faults in charts and controllers
   graph <file>              Draw a chart as SVG or Mermaid, or write it for Stately's editor
+  retarget <model> <clips>...
+                            Write a character as one GLB, with clips from any humanoid rig
 
 check and graph read controller JSON, .controller files, and JavaScript modules that
 export XState machines or controllers. A module is run. "-" is standard input.
 
-Options of import and graph:
+Options of import, graph and retarget:
   -o, --out <file>          Write to this file instead of standard output
       --force               Replace the file if it exists
 
@@ -27,6 +29,9 @@ Options of check:
 Options of graph:
   -f, --format <name>       svg, mermaid or stately. Default: from --out's extension, or svg
       --theme <name>        For SVG: auto, light or dark. Default: auto
+
+Options of retarget, which needs three.js and --out:
+      --bone <part=name>    Correct the model's bone map, as in head=Skull; may be repeated
 
 Options of check and graph:
       --export <name>       Use only this export of a module

@@ -9,6 +9,7 @@ import { type Options, parseArguments, usageError } from './arguments.js';
 import { checkOutput, displayName, fileError, printable, writeResult } from './files.js';
 import { HELP } from './help.js';
 import { importFile } from './import-file.js';
+import { retargetFiles } from './retarget.js';
 import { loadSources } from './sources.js';
 
 const DONE = 0;
@@ -92,6 +93,7 @@ export async function run(args: string[]): Promise<number> {
       return DONE;
     }
     if (command === 'check') return await runCheck(files, options);
+    if (command === 'retarget') return await retargetFiles(files, options).then(() => DONE);
     return await (command === 'import' ? runImport : runGraph)(files[0], options);
   } catch (error) {
     return complain(error);

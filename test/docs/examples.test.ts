@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { writeExampleFiles } from '../load/writers.js';
 import { parsePage, releasedPages, root } from './pages.js';
 import { allPrograms, brokenPromises, bundle, programsOf } from './programs.js';
 
@@ -14,6 +15,7 @@ beforeAll(() => {
   folder = mkdtempSync(join(tmpdir(), 'framechart-docs-'));
   symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'), 'junction');
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  writeExampleFiles(folder);
   writeFileSync(
     join(folder, 'log-at.js'),
     `import { writeFileSync } from 'node:fs';

@@ -4,6 +4,7 @@ import { bindPose } from '../humanoid/bind-pose.js';
 import type { Body, RequiredBone } from '../humanoid/body.js';
 import type { Joint } from '../humanoid/joints.js';
 import { restOf } from '../rest-pose.js';
+import { aimsIn } from './aim.js';
 import { Link, linksBetween } from './link.js';
 
 /** Both sides, each with the sign of its X on the stage. */
@@ -24,9 +25,12 @@ export class Figure {
   isPosed = false;
   /** The turn of the hips in the skin's own space, if there is a skin to trust. */
   readonly hipsInSkin?: Quaternion;
+  /** What a track sets in its model. */
+  readonly aimOf: ReturnType<typeof aimsIn>;
   readonly #children = new Map<Link, Link[]>();
 
   constructor({ joints, body }: { joints: Joint[]; body: Body }) {
+    this.aimOf = aimsIn(joints[0].node);
     const bound = bindPose(joints[0].node);
     const links = new Map<Joint | undefined, Link>();
     for (const joint of joints) {

@@ -1,11 +1,11 @@
 import { type KeyframeTrack, type Mesh, type Object3D, PropertyBinding } from 'three';
 import { restOf } from '../rest-pose.js';
-import { aimOf } from './playback.js';
+import { aimOf } from './aim.js';
 
 /** What a track must be called to reach a node: by name where that finds it, so that it plays on clones too. */
 export function trackName(model: Object3D, node: Object3D, property: string): string {
   const name = `${node.name}.${property}`;
-  return node.name && aimOf({ name } as KeyframeTrack, model).node === node ? name : `${node.uuid}.${property}`;
+  return node.name && aimOf({ name }, model).node === node ? name : `${node.uuid}.${property}`;
 }
 
 /** A copy of a track under another name. */

@@ -7,8 +7,6 @@ import {
   type KeyframeTrack,
   Matrix4,
   type Object3D,
-  PropertyBinding,
-  Quaternion,
   Vector3,
 } from 'three';
 import { restMatrix } from '../humanoid/bind-pose.js';
@@ -16,35 +14,9 @@ import { restOf } from '../rest-pose.js';
 import type { Figure } from './figure.js';
 import type { Link } from './link.js';
 
-const TRANSFORMS = ['position', 'quaternion', 'rotation', 'scale'];
-
-/** The node that a track moves in a model, as a mixer would find it, and the property. */
-export function aimOf(
-  track: KeyframeTrack,
-  model: Object3D,
-): { node?: Object3D; property: string; index?: string; isTransform: boolean } {
-  try {
-    const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(
-      track.name,
-    );
-    const isBone = objectName === 'bones';
-    const node = (PropertyBinding.findNode(model, isBone ? objectIndex : nodeName) ?? undefined) as
-      | Object3D
-      | undefined;
-    return {
-      node,
-      property: propertyName,
-      index: propertyIndex,
-      isTransform: (isBone || !objectName) && TRANSFORMS.includes(propertyName),
-    };
-  } catch {
-    return { property: '', isTransform: false };
-  }
-}
-
 /** Plays a clip on a figure, as an AnimationMixer would on its model. */
 export class Playback {
-  /** The tracks that move the figure. */
+  /** The tracks that move the figure, and change. */
   readonly tracks: KeyframeTrack[] = [];
   readonly #figure: Figure;
   readonly #writers: ((time: number) => void)[] = [];
@@ -60,7 +32,7 @@ export class Playback {
     const own = restOf(model);
     let movesModel = false;
     for (const track of clip.tracks) {
-      const { node, property, index, isTransform } = aimOf(track, model);
+      const { node, property, index, isTransform } = figure.aimOf(track);
       const link = node && links.get(node);
       if (!link || !isTransform || !track.times.length) continue;
       const isModel = link === top && !(model as Bone).isBone;
@@ -68,10 +40,20 @@ export class Playback {
       const into = isModel ? own : link;
       if (property === 'rotation' && !eulers.has(into))
         eulers.set(into, new Euler().setFromQuaternion(into.quaternion, node.rotation.order));
-      this.tracks.push(track);
-      this.#writers.push(
-        writerOf(track, into, property, index, eulers.get(into), clip.blendMode === AdditiveAnimationBlendMode),
+      const write = writerOf(
+        track,
+        into,
+        property,
+        index,
+        eulers.get(into),
+        clip.blendMode === AdditiveAnimationBlendMode,
       );
+      // Exporters give every bone a position and a scale, and nearly all of those never change.
+      if (isConstant(track)) write(0);
+      else {
+        this.#writers.push(write);
+        this.tracks.push(track);
+      }
     }
     if (movesModel) {
       const [inverse, matrix] = [restMatrix(model).invert(), new Matrix4()];
@@ -89,6 +71,13 @@ export class Playback {
   }
 }
 
+function isConstant({ times, values }: KeyframeTrack): boolean {
+  const size = values.length / times.length;
+  for (let at = size; at < values.length; at++) if (values[at] !== values[at - size]) return false;
+  // A cubic spline's keys may be equal while its tangents carry it away between them.
+  return size <= 4;
+}
+
 type Transform = Pick<Link, 'position' | 'quaternion' | 'scale'>;
 
 function writerOf(
@@ -102,7 +91,8 @@ function writerOf(
   // glTF's loader gives a cubic spline's track a factory of its own.
   const interpolant = (track as unknown as { createInterpolant(): Interpolant }).createInterpolant();
   if (property === 'quaternion') {
-    const base = isAdditive ? into.quaternion.clone() : new Quaternion();
+    if (!isAdditive) return (time) => into.quaternion.fromArray(interpolant.evaluate(time)).normalize();
+    const base = into.quaternion.clone();
     return (time) => into.quaternion.fromArray(interpolant.evaluate(time)).premultiply(base).normalize();
   }
   const vector = property === 'rotation' ? (euler as Euler) : into[property as 'position' | 'scale'];

@@ -2,13 +2,13 @@ import { AdditiveAnimationBlendMode, AnimationClip, AnimationUtils, type Keyfram
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { BoneMap } from '../humanoid/corrections.js';
 import { readBody } from '../humanoid/humanoid.js';
-
+import { aimOf } from './aim.js';
 import { Figure } from './figure.js';
 import { takeStage } from './footing.js';
 import { record } from './keys.js';
 import { counterparts, trackName } from './other-tracks.js';
 import { bearingWith, floorOf, takeStageToPerform } from './performer.js';
-import { aimOf, Playback } from './playback.js';
+import { Playback } from './playback.js';
 import { Puppet } from './puppet.js';
 import { stringsOf } from './strings.js';
 
@@ -84,18 +84,18 @@ export function retarget(
   };
 
   return clips.map((clip) => {
-    const isBody = (track: KeyframeTrack, model: Object3D, body: Set<Object3D | undefined>): boolean => {
-      const { node, isTransform } = aimOf(track, model);
+    const isBody = (track: KeyframeTrack, figure: Figure, body: Set<Object3D | undefined>): boolean => {
+      const { node, isTransform } = figure.aimOf(track);
       return isTransform && body.has(node);
     };
-    const others = clip.tracks.filter((track) => !isBody(track, sourceModel, heard));
+    const others = clip.tracks.filter((track) => !isBody(track, source, heard));
     const result = new AnimationClip(clip.name, clip.duration, others.length < clip.tracks.length ? carry(clip) : []);
     if (clip.blendMode === AdditiveAnimationBlendMode) {
       const reference = new AnimationClip('', 0, carry(new AnimationClip('', 0, [])));
       AnimationUtils.makeClipAdditive(result, 0, reference);
     }
     for (const track of others) {
-      const found = counterparts(track, sourceModel, targetModel).filter((each) => !isBody(each, targetModel, spoken));
+      const found = counterparts(track, sourceModel, targetModel).filter((each) => !isBody(each, target, spoken));
       result.tracks.push(...found);
       if (!found.length) options.onUnbound?.(track, clip);
     }

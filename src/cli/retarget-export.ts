@@ -1,0 +1,83 @@
+import {
+  type BufferGeometry,
+  type Material,
+  type Mesh,
+  type MeshPhongMaterial,
+  MeshStandardMaterial,
+  type Object3D,
+} from 'three';
+import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import { colourPictures } from '../load/fbx-textures.js';
+import { chunksOf, type GltfFile } from '../load/gltf-file.js';
+import { quote } from '../runtime/errors.js';
+
+/** As much of a browser's FileReader as the exporter uses. */
+class BlobReader {
+  result?: ArrayBuffer;
+  onloadend?: () => void;
+
+  async readAsArrayBuffer(blob: Blob): Promise<void> {
+    this.result = await blob.arrayBuffer();
+    this.onloadend?.();
+  }
+}
+
+/** Gives each mesh glTF's kind of material, and its texture coordinates glTF's way up. Returns each one's original. */
+function convertLooks(model: Object3D): Map<Material, Material> {
+  const converted = new Map<Material, Material>();
+  const geometries = new Set<BufferGeometry>();
+  const convert = (material: Material): Material => {
+    const { name, color, emissive, opacity, transparent, side } = material as MeshPhongMaterial;
+    if (!converted.has(material))
+      converted.set(
+        material,
+        new MeshStandardMaterial({ name, color, emissive, opacity, transparent, side, roughness: 0.8 }),
+      );
+    return converted.get(material) as Material;
+  };
+  model.traverse((node) => {
+    const mesh = node as Mesh;
+    if (!mesh.isMesh) return;
+    mesh.material = Array.isArray(mesh.material) ? mesh.material.map(convert) : convert(mesh.material);
+    geometries.add(mesh.geometry);
+  });
+  for (const {
+    attributes: { uv },
+  } of geometries)
+    for (let at = 0; uv && at < uv.count; at++) uv.setY(at, 1 - uv.getY(at));
+  return new Map([...converted].map(([original, material]) => [material, original]));
+}
+
+/** A model from an FBX or BVH file as glTF, without its clips. The model is changed on the way. */
+export async function exportModel(model: Object3D, warn: (text: string) => void): Promise<Omit<GltfFile, 'clips'>> {
+  const originals = convertLooks(model);
+  const indices = new Map<Object3D, number>();
+  const materials: Material[] = [];
+  const exporter = new GLTFExporter().register((writer) => ({
+    writeMaterialAsync: async (material) => void materials.push(material),
+    afterParse() {
+      for (const [node, index] of (writer as unknown as { nodeMap: typeof indices }).nodeMap) indices.set(node, index);
+    },
+  }));
+  Object.assign(globalThis, { FileReader: globalThis.FileReader ?? BlobReader });
+  const bytes = new Uint8Array(
+    (await exporter.parseAsync(model, { binary: true, trs: true, onlyVisible: false })) as ArrayBuffer,
+  );
+  const [text, binary] = chunksOf({ name: 'the exported model', bytes });
+  const json = JSON.parse(new TextDecoder().decode(text));
+
+  const [images, textures] = [[], []] as object[][];
+  for (const [index, material] of materials.entries()) {
+    const read = colourPictures.get(originals.get(material) as Material);
+    const picture = await read?.();
+    if (picture?.[0] === 0x89 || picture?.[0] === 0xff) {
+      const source = images.push({ uri: `data:;base64,${Buffer.from(picture).toString('base64')}` }) - 1;
+      json.materials[index].pbrMetallicRoughness.baseColorTexture = { index: textures.push({ source }) - 1 };
+    } else if (read) {
+      warn(
+        `the texture of the material ${quote(material.name)} ${picture ? 'is not a PNG or JPEG picture' : 'was not found'}, so it is left out.`,
+      );
+    }
+  }
+  return { json: { ...json, images, textures }, buffers: [binary], indices };
+}

@@ -1,0 +1,74 @@
+import { AnimationClip, type KeyframeTrack, type Object3D } from 'three';
+import { FramechartError } from '../runtime/errors.js';
+import { findHumanoid } from '../three/humanoid/humanoid.js';
+import { aimOf } from '../three/retarget/aim.js';
+import { counterparts, renamed } from '../three/retarget/other-tracks.js';
+import { retarget } from '../three/retarget/retarget.js';
+import { isSameRig } from './same-rig.js';
+
+/** A file's model and clips. */
+export interface Rig {
+  name: string;
+  model: Object3D;
+  clips: AnimationClip[];
+}
+
+/** A clip for the model, with how it was made. */
+export interface Fitted {
+  clip: AnimationClip;
+  isRetargeted: boolean;
+  unbound: string[];
+}
+
+/** A bone's name less its namespace, which differs from one export to the next. */
+function bareName(node: Object3D): string {
+  return String(node.userData.originalName ?? node.userData.name ?? node.name)
+    .replace(/^.*[:|]/, '')
+    .replace(/\W/g, '')
+    .toLowerCase();
+}
+
+/** The clips with each track on the model's node of its name. */
+function bindByName(from: Rig, model: Object3D): Fitted[] {
+  const byBareName = new Map<string, Object3D>();
+  model.traverse((node) => byBareName.has(bareName(node)) || byBareName.set(bareName(node), node));
+  const bind = (track: KeyframeTrack): KeyframeTrack[] => {
+    const { node, isTransform } = aimOf(track, from.model);
+    if (!isTransform) return counterparts(track, from.model, model);
+    if (!node?.name) return [];
+    const twin = model.getObjectByName(node.name) ?? byBareName.get(bareName(node));
+    return twin?.name ? [renamed(track, twin.name + track.name.slice(node.name.length))] : [];
+  };
+  return from.clips.map(({ name, duration, tracks, userData }) => {
+    const bound = tracks.map(bind);
+    const unbound = tracks.filter((_, index) => !bound[index].length).map((track) => track.name);
+    return {
+      clip: Object.assign(new AnimationClip(name, duration, bound.flat()), { userData }),
+      isRetargeted: false,
+      unbound,
+    };
+  });
+}
+
+/** Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names. */
+export function fitClips(from: Rig, to: Rig): Fitted[] {
+  const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
+  if (!movesBones || isSameRig(from.clips, from.model, to.model)) return bindByName(from, to.model);
+  const [source, target] = [from, to].map(({ model }) => findHumanoid(model));
+  if (typeof source !== 'string' && typeof target !== 'string') {
+    const unbound = new Map(from.clips.map((clip) => [clip, [] as string[]]));
+    const clips = retarget(from.clips, from.model, to.model, {
+      onUnbound: (track, clip) => unbound.get(clip)?.push(track.name),
+    });
+    return clips.map((clip, index) => ({ clip, isRetargeted: true, unbound: unbound.get(from.clips[index]) ?? [] }));
+  }
+
+  const fitted = bindByName(from, to.model);
+  const total = from.clips.reduce((sum, { tracks }) => sum + tracks.length, 0);
+  if (fitted.reduce((sum, { unbound }) => sum + unbound.length, 0) <= total / 2) return fitted;
+  const [name, reason] = typeof target === 'string' ? [to.name, target] : [from.name, source];
+  throw new FramechartError(
+    'NOT_HUMANOID',
+    `${from.name}: its clips are for another skeleton than that of ${to.name}, and cannot be retargeted, since ${name} is not a humanoid: ${reason}. Use clips made for this skeleton.`,
+  );
+}

@@ -1,0 +1,85 @@
+import { Group, LoadingManager, type Object3D } from 'three';
+import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
+import { GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import { quote } from '../runtime/errors.js';
+import { damaged, fileError } from './file-error.js';
+import type { Contents, Reading } from './formats.js';
+import { type GltfJson, readGltfFile } from './gltf-file.js';
+import { hasDisk } from './input.js';
+import { vrmBones } from './vrm.js';
+
+/** One white pixel, for a texture that is not at hand. */
+const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACH5BAAAAAAALAAAAAABAAEAAAICRAEAOw==';
+
+async function dracoDecoder(): Promise<DRACOLoader> {
+  if (hasDisk()) return (await import('./draco-in-node.js')).dracoInNode as unknown as DRACOLoader;
+  // Left alone, it takes the decoder that lies in three.js, which a bundler serves with the game.
+  return new (await import('three/addons/loaders/DRACOLoader.js')).DRACOLoader();
+}
+
+/** Points each picture at a copy in memory. Returns the copies' URLs. */
+async function localiseImages(json: GltfJson, { sideFile, note }: Reading): Promise<string[]> {
+  const urls: string[] = [];
+  const images = (json.images ?? []).filter(({ uri }) => uri !== undefined && !/^data:/i.test(uri));
+  const files = await Promise.all(images.map(({ uri }) => sideFile(String(uri))));
+  images.forEach((image, index) => {
+    const bytes = files[index];
+    if (!bytes) note('skipped', `the texture ${quote(image.uri)} was not found with the model, so it is blank.`);
+    image.uri = bytes ? urls[urls.push(URL.createObjectURL(new Blob([bytes]))) - 1] : BLANK;
+  });
+  return urls;
+}
+
+/** Reads a GLB, glTF, VRM or VRM animation. */
+export async function readGltf(reading: Reading): Promise<Contents> {
+  const { name, note, textures } = reading;
+  const file = await readGltfFile(reading).catch((error) => {
+    throw error.name === 'AbortError' ? error : damaged(name, 'glTF 2.0', error);
+  });
+  const json = structuredClone(file.json);
+  const uses = (pattern: RegExp): boolean => pattern.test(String([json.extensionsUsed, json.extensionsRequired]));
+
+  // Whatever else a file or an extension may ask for, only what is already in memory can be reached.
+  const manager = new LoadingManager().setURLModifier((url) => (/^(data|blob):/i.test(url) ? url : BLANK));
+  manager.onError = () => note('skipped', 'a texture could not be decoded, so it is left out.');
+  const loader = new GLTFLoader(manager);
+  if (uses(/meshopt/))
+    loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
+  reading.configureGltf?.(loader);
+  const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder() : undefined;
+  if (draco) loader.setDRACOLoader(draco);
+  if (textures && !loader.ktx2Loader && json.extensionsRequired?.includes('KHR_texture_basisu')) {
+    throw fileError(
+      name,
+      'its textures are KTX2. Give the loader a KTX2Loader in the option "configureGltf", or export it with PNG, JPEG or WebP.',
+    );
+  }
+  loader.register((parser: GLTFParser) => {
+    parser.loadBuffer = async (index) => file.buffers[index]?.buffer as ArrayBuffer;
+    if (!textures) parser.assignTexture = async () => null;
+    return { name: 'framechart_files' };
+  });
+
+  const urls = textures ? await localiseImages(json, reading) : [];
+  try {
+    const {
+      scene = new Group(),
+      animations,
+      parser,
+      userData,
+    } = await loader.parseAsync(json as unknown as string, '');
+    scene.traverse((node: Object3D) => {
+      const index = parser.associations.get(node)?.nodes;
+      if (index !== undefined) file.indices.set(node, index);
+    });
+    file.clips = animations;
+    // A plugin's result, such as three-vrm's, stays within reach, and out of the JSON by which a clone copies userData.
+    Object.defineProperty(scene.userData, 'gltf', { value: userData });
+    return { root: scene, clips: animations, unit: 1, bones: vrmBones(file), gltf: file };
+  } catch (error) {
+    throw damaged(name, 'glTF 2.0', error);
+  } finally {
+    draco?.dispose();
+    for (const url of urls) URL.revokeObjectURL(url);
+  }
+}

@@ -1,0 +1,144 @@
+import type { AnimationClip, Object3D } from 'three';
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { clone as cloneWithSkeleton } from 'three/addons/utils/SkeletonUtils.js';
+import { FramechartError, quote } from '../runtime/errors.js';
+import type { BoneMap } from '../three/humanoid/corrections.js';
+import { ClipList } from './clip-list.js';
+import { fileError } from './file-error.js';
+import { fitClips } from './fit-clips.js';
+import type { GltfFile } from './gltf-file.js';
+import { type CharacterSource, inputOf } from './input.js';
+import { openRig } from './open-rig.js';
+import type { Note, ReportEntry } from './report.js';
+import { type ReadSideFile, SIDE_FILE, sideFileReader } from './side-files.js';
+
+/** Options of `loadCharacter`. */
+export interface LoadOptions {
+  /** Is told how much of the whole job is done, from 0 to 1, and which file has just moved it on. */
+  onProgress?: (fraction: number, file: string) => void;
+  /** Stops the loading, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Corrections to the model's humanoid bones, by node name. They stay with the model and its clones. */
+  bones?: BoneMap;
+  /** The metres in one unit of the model's file, where the file is wrong about it or silent. */
+  unit?: number;
+  /** Is given each GLTFLoader before use, to set a KTX2Loader or a DRACOLoader of your own, or to register a plugin. */
+  configureGltf?: (loader: GLTFLoader) => void;
+}
+
+/** A model with clips that play on it. */
+export interface Character {
+  /** In metres and upright. Its own position, rotation and scale are yours to set. */
+  model: Object3D;
+  /** The model's own clips and then those of the other files, in order. No two have the same name. */
+  clips: AnimationClip[];
+  /** What was renamed, retargeted, converted or left out. */
+  report: ReportEntry[];
+  /** A new copy of the model as it was loaded, with bones of its own. It shares geometry, materials and `clips`. */
+  clone: () => Object3D;
+}
+
+/** A character, with what a writer needs of the model's file. */
+export interface Loaded extends Character {
+  gltf?: GltfFile;
+  sideFile: ReadSideFile;
+}
+
+function checkArguments(others: unknown, { unit }: LoadOptions): void {
+  const refusal = (problem: string): FramechartError =>
+    new FramechartError('BAD_ARGUMENT', `loadCharacter: ${problem}.`);
+  if (typeof others === 'string' || !(Symbol.iterator in Object(others))) {
+    throw refusal(`the second argument is ${quote(others)}. Pass an array of clip files, and any options after it`);
+  }
+  if (unit !== undefined && !(unit > 0 && unit < Infinity))
+    throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);
+}
+
+/** As `loadCharacter`, and keeps the model's file. */
+export async function load(
+  source: CharacterSource,
+  others: Iterable<CharacterSource>,
+  options: LoadOptions,
+): Promise<Loaded> {
+  checkArguments(others, options);
+  const { signal, configureGltf } = options;
+  signal?.throwIfAborted();
+  // One file that fails stops the rest from downloading.
+  const failure = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
+  const [main, ...rest] = [source, ...others].map((each) => inputOf(each, stop));
+  const sides = rest.filter(({ name }) => SIDE_FILE.test(name));
+  const inputs = [main, ...rest.filter(({ name }) => !SIDE_FILE.test(name))];
+
+  const done = inputs.map(() => 0);
+  const advance = (index: number, part: number): void => {
+    stop.throwIfAborted();
+    done[index] = part;
+    options.onProgress?.(done.reduce((a, b) => a + b) / done.length, inputs[index].name);
+  };
+  const reports = inputs.map((): ReportEntry[] => []);
+  const notes = inputs.map(
+    ({ name: file }, index): Note =>
+      (kind, text, about) => {
+        const message = `${file}: ${text}`;
+        if (about || !reports[index].some((entry) => entry.message === message))
+          reports[index].push({ kind, file, ...about, message });
+      },
+  );
+  const sideFiles = inputs.map((input) => sideFileReader(input, sides, stop));
+  const open = async (_: unknown, index: number): ReturnType<typeof openRig> => {
+    const { name, read } = inputs[index];
+    const bytes = await read((fraction) => advance(index, 0.7 * fraction));
+    advance(index, 0.7);
+    // How a clip's own model was converted is of no interest.
+    const note: Note = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
+    const textures = !index && typeof createImageBitmap === 'function';
+    const rig = await openRig(
+      { name, bytes, sideFile: sideFiles[index], note, textures, configureGltf },
+      index ? {} : options,
+    );
+    if (index && !rig.clips.length) throw fileError(name, 'it holds no clips. Export it with its animation.');
+    advance(index, 0.9);
+    return rig;
+  };
+  const rigs = await Promise.all(inputs.map(open)).catch((error) => {
+    failure.abort();
+    signal?.throwIfAborted();
+    throw error;
+  });
+
+  const [{ model, gltf }] = rigs;
+  const list = new ClipList();
+  rigs.forEach((rig, index) => {
+    const fitted = index
+      ? fitClips(rig, rigs[0])
+      : rig.clips.map((clip) => ({ clip, isRetargeted: false, unbound: [] }));
+    list.add(rig.name, fitted, notes[index]);
+    advance(index, 1);
+  });
+  model.animations = [...list.clips];
+  // Clones come from a copy that nothing else can reach, so they are at rest whatever has become of the model.
+  const template = cloneWithSkeleton(model);
+  return {
+    model,
+    clips: list.clips,
+    report: reports.flat(),
+    clone: () => cloneWithSkeleton(template),
+    gltf,
+    sideFile: sideFiles[0],
+  };
+}
+
+/**
+ * Loads a character from a GLB, glTF, VRM, FBX or BVH file, with the clips of any `others`, which are retargeted if
+ * they are for another humanoid rig. `others` may also hold the model's `.bin` files and pictures. In Node there are
+ * no textures. Rejects with `BAD_MODEL_FILE`, naming the file and the cause, if one cannot be used.
+ */
+export async function loadCharacter(
+  source: CharacterSource,
+  others: Iterable<CharacterSource> = [],
+  options: LoadOptions = {},
+): Promise<Character> {
+  const { model, clips, report, clone } = await load(source, others, options);
+  return { model, clips, report, clone };
+}
