@@ -28,6 +28,8 @@ export interface Contents {
   bones?: BoneMap;
   /** A glTF file as it was read. Its nodes' numbers are never changed, so that clips can be written back into it. */
   gltf?: GltfFile;
+  /** What GLTFLoader's plugins made, such as three-vrm's avatar. */
+  userData?: object;
 }
 
 /** A file's text. */

@@ -28,8 +28,9 @@ export interface GltfFile {
 export function chunksOf({ name, bytes }: Pick<Reading, 'name' | 'bytes'>): Uint8Array<ArrayBuffer>[] {
   if (bytes[0] !== 0x67) return [bytes];
   const view = new DataView(bytes.buffer, bytes.byteOffset);
-  if (bytes.length < 20 || view.getUint32(8, true) > bytes.length) throw cutShort(name);
+  if (bytes.length < 20) throw cutShort(name);
   if (view.getUint32(4, true) < 2) throw fileError(name, 'it is glTF 1. Export it as glTF 2.0.');
+  if (view.getUint32(8, true) > bytes.length) throw cutShort(name);
   const chunks = [];
   for (let at = 12; at + 8 <= view.getUint32(8, true) && chunks.length < 2; ) {
     const end = at + 8 + view.getUint32(at, true);

@@ -73,9 +73,7 @@ export async function readGltf(reading: Reading): Promise<Contents> {
       if (index !== undefined) file.indices.set(node, index);
     });
     file.clips = animations;
-    // A plugin's result, such as three-vrm's, stays within reach, and out of the JSON by which a clone copies userData.
-    Object.defineProperty(scene.userData, 'gltf', { value: userData });
-    return { root: scene, clips: animations, unit: 1, bones: vrmBones(file), gltf: file };
+    return { root: scene, clips: animations, unit: 1, bones: vrmBones(file), gltf: file, userData };
   } catch (error) {
     throw damaged(name, 'glTF 2.0', error);
   } finally {

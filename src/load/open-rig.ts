@@ -53,5 +53,7 @@ export async function openRig(
   }
   const model = standUp(contents, note, unit);
   model.animations = clips;
+  // Not enumerable, since a clone copies userData through JSON.
+  Object.defineProperty(model.userData, 'gltf', { value: contents.userData });
   return { name, model, clips, gltf };
 }

@@ -49,6 +49,7 @@ export function findBody(joints: Joint[], given: Given): Body | string {
     namedLegs = namedArms = undefined;
   }
   if (!limbs) return `no pair of ${lacking} was found`;
+  if (meaningOf(limbs[1][0][2]).part === 'lowerArm') return 'it has no hands';
   const [pelvis, shoulders] = limbs.map(([a, b]) => middle(a[0], b[0]));
   const up = shoulders.clone().sub(pelvis);
   const [down, reach] = limbs.map(([a, b]) => span(a[0], tipOf(a[2])).lerp(span(b[0], tipOf(b[2])), 0.5));

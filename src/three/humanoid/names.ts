@@ -80,7 +80,7 @@ export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean):
   const upper = parts.map((part) => named(above, part, side)).find(Boolean);
   const tip = isArm ? 'hand' : 'foot';
   // A foot that was animated by inverse kinematics often hangs from the root.
-  let end = named(below(lower), tip) ?? named(joints, tip, side);
+  let end = named(below(lower), tip) ?? named(joints, tip, side) ?? best(lower.children, (child) => gap(child, lower));
   if (!upper || !end) return;
   // Where a hand follows a wrist closely and carries the fingers or a prop, the hand's turn is the whole turn.
   const hand = isArm ? named(end.children, tip) : undefined;

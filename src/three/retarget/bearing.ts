@@ -21,6 +21,12 @@ function frameOf(up: Vector3, left: Vector3): Quaternion {
   return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(x, y, x.clone().cross(y))).normalize();
 }
 
+/** The frame along the axes of `space` that is nearest to a frame. */
+function squared(frame: Quaternion, space: Quaternion): Quaternion {
+  const up = snap(new Vector3(0, 1, 0).applyQuaternion(frame), space);
+  return frameOf(up, snap(new Vector3(1, 0, 0).applyQuaternion(frame).projectOnPlane(up), space));
+}
+
 /** From between the feet to between the shoulders, and from the right hip to the left. */
 function bodyAxes({ bones }: Figure): { up: Vector3; left: Vector3 } {
   return {
@@ -84,23 +90,24 @@ export function bearingOf(figure: Figure): Bearing {
   );
   const spaces = [figure.stage, ...holders];
   const skinSpace = hipsInSkin?.clone().invert().premultiply(bones.hips.turn);
-  // A body is never quite straight, so the axis that it is nearest to is a better guide to the vertical than itself.
-  const space = skinSpace ?? (best(spaces, ({ turn }) => -Math.round(snap(up, turn).angleTo(up) * 10)) as Link).turn;
-  const vertical = snap(up, space);
-  const isTilted = isNeutral && vertical.angleTo(up) > 0.35;
-  const body = frameOf(isTilted ? up : vertical, left);
+  // A body is never quite straight or square, so the nearest axes of what holds it are a better guide than itself.
+  const measured = frameOf(up, left);
+  const space = best(spaces, ({ turn }) => -Math.round(10 * squared(measured, turn).angleTo(measured))) as Link;
+  const vertical = snap(up, skinSpace ?? space.turn);
+  const body = frameOf(isNeutral && vertical.angleTo(up) > 0.35 ? up : vertical, left);
+  const stage = squared(body, space.turn);
+  const isLevel =
+    new Vector3(0, 1, 0).applyQuaternion(body).angleTo(new Vector3(0, 1, 0).applyQuaternion(stage)) < 0.05;
+  const asItRests = { body, stage, origin: isLevel ? undefined : space };
+  if (!skinSpace || !figure.isPosed) return asItRests;
 
-  if (!skinSpace) {
-    const isSquare = way(bones.rightFoot, bones.leftFoot).angleTo(left) < 0.03;
-    return { body, stage: isSquare ? body : frameOf(vertical, snap(left.projectOnPlane(vertical), space)) };
-  }
   const isAligned = ({ turn }: Link): boolean =>
     AXES.every((axis) => {
       const turned = axis.clone().applyQuaternion(skinSpace);
       return snap(turned, turn).angleTo(turned) < 0.002;
     });
   // The top bone has no bind pose of its own. If it is askew to all that hold it, it is posed, and they know better.
-  if (spaces.some(isAligned) || !figure.isPosed) return { body, stage: body };
+  if (spaces.some(isAligned)) return asItRests;
   const origin = best(spaces.reverse(), ({ turn }) => -turn.angleTo(skinSpace)) as Link;
   return { body, stage: skinSpace.invert().premultiply(origin.turn).multiply(body), origin };
 }

@@ -50,7 +50,7 @@ export function takeStage(figure: Figure, { body, stage, origin }: Bearing): Foo
   // A pose may have moved the top bone without turning it.
   else if (figure.isPosed && Math.hypot(home.x, home.z) > 0.2 * leg)
     home.copy(groundOf(figure).at).setY(isGrounded ? 0 : home.y);
-  else if (body !== stage) home.setX(bones.hips.at.x).setZ(bones.hips.at.z);
+  else home.setX(bones.hips.at.x).setZ(bones.hips.at.z);
   return { home, height, stature: Math.abs(rise) < 0.4 * leg ? height : height - rise, soles };
 }
 

@@ -10,7 +10,7 @@ const HEAP = 3;
 const STRAIGHT = 0.3;
 
 /** A few times spread over a clip, its first frame among them. */
-function probesOf(clip: AnimationClip): number[] {
+export function probesOf(clip: AnimationClip): number[] {
   return Array.from({ length: 16 }, (_, index) => (Math.max(clip.duration, 0) * index) / 16);
 }
 

@@ -4,6 +4,7 @@ import { restOf } from '../rest-pose.js';
 import { type Figure, SIDES } from './figure.js';
 import { clearance, type Footing } from './footing.js';
 import { type Link, way } from './link.js';
+import type { Playback } from './playback.js';
 import type { Pull } from './strings.js';
 
 /** A figure with the way that it meets the ground. */
@@ -31,8 +32,8 @@ export interface Channel {
   property: 'position' | 'quaternion';
 }
 
-/** The hips give way to the feet by at most this part of their height, so that they still move as the source's do. */
-const MOST_SETTLING = 0.05;
+/** The hips give way to the feet by at most this part of their height. */
+const MOST_LIFT = 0.05;
 
 const [turn, point] = [new Quaternion(), new Vector3()];
 
@@ -88,15 +89,12 @@ export class Puppet {
   readonly #target: Standing;
   /** The links that need placing, each after all that it depends on. */
   readonly #steps: Step[] = [];
-  readonly #hasTethers: boolean;
-  readonly #hipsAt = new Vector3();
 
   constructor(source: Standing, target: Standing, pulls: Map<Link, Pull>) {
     this.#source = source;
     this.#target = target;
     const { figure, footing } = target;
     const tethers = tethersOf(figure, [...pulls.keys()]);
-    this.#hasTethers = tethers.size > 0;
     const seen = new Set([figure.stage]);
     const visit = (link: Link): void => {
       if (seen.has(link)) return;
@@ -116,33 +114,42 @@ export class Puppet {
     if (figure.isPosed) for (const link of Object.values(figure.bones)) if (link) visit(link);
   }
 
-  /** Takes the source's present pose. `floor` is the height of the source's floor. */
-  follow(floor: number): void {
+  /** Takes the source's present pose. `floor` is the height of the source's floor, and `lift` is added to the hips'. */
+  follow(floor: number, lift: number): void {
     const [from, to] = [this.#source.footing, this.#target.footing];
     const { hips } = this.#target.figure.bones;
     const leader = this.#source.figure.bones.hips.at;
-    const hipsAt = this.#hipsAt.subVectors(leader, from.home).setY(leader.y - floor - from.height);
-    hipsAt.multiplyScalar(to.stature / from.stature).add(to.home).y += to.height;
-    for (const step of this.#steps) {
-      const { link, pull, tether } = step;
+    for (const { link, pull, tether } of this.#steps) {
       if (pull) link.turnTo(pull(turn).multiply(link.zero));
       else if (tether) link.turnTo(turn.multiplyQuaternions(tether.leader.turn, tether.turn));
-      this.#place(step);
+      if (link === hips) {
+        point.subVectors(leader, from.home).setY(leader.y - floor - from.height);
+        point.multiplyScalar(to.stature / from.stature).add(to.home).y += to.height + lift;
+        link.moveTo(point);
+      } else if (tether) {
+        link.moveTo(point.copy(tether.offset).applyQuaternion(tether.leader.turn).add(tether.leader.at));
+      }
+      link.place();
     }
-
-    // Legs of other proportions fold by other amounts, which would leave a planted foot in the air or in the ground.
-    const lift = clearance(from, floor) / from.stature;
-    const isPlanted = 1 - MathUtils.smoothstep(lift, 0.03, 0.25);
-    const bearsWeight = MathUtils.smoothstep((leader.y - floor) / from.stature, 0.2, 0.45);
-    const error = (lift - clearance(to, to.home.y) / to.stature) * isPlanted * bearsWeight;
-    hipsAt.y += to.stature * MathUtils.clamp(error, -MOST_SETTLING, MOST_SETTLING);
-    if (this.#hasTethers) for (const step of this.#steps) this.#place(step);
-    else hips.moveTo(hipsAt);
   }
 
-  #place({ link, tether }: Step): void {
-    if (link === this.#target.figure.bones.hips) link.moveTo(this.#hipsAt);
-    else if (tether) link.moveTo(point.copy(tether.offset).applyQuaternion(tether.leader.turn).add(tether.leader.at));
-    link.place();
+  /**
+   * The lift that best keeps planted feet on the ground, since legs of other proportions fold by other amounts. It is
+   * one height for a whole clip, so that the hips still rise and fall just as the source's do.
+   */
+  liftFor(playback: Playback, times: readonly number[], floor: number): number {
+    const [from, to] = [this.#source.footing, this.#target.footing];
+    // Where a foot bears weight only for a moment, the lift tends to none.
+    let [sum, weights] = [0, 0.05 * times.length];
+    for (const time of times) {
+      playback.seek(time);
+      this.follow(floor, 0);
+      const gap = clearance(from, floor) / from.stature;
+      const standing = (this.#source.figure.bones.hips.at.y - floor) / from.stature;
+      const weight = (1 - MathUtils.smoothstep(gap, 0.03, 0.15)) * MathUtils.smoothstep(standing, 0.2, 0.45);
+      sum += weight * (gap - clearance(to, to.home.y) / to.stature);
+      weights += weight;
+    }
+    return to.stature * MathUtils.clamp(sum / weights, -MOST_LIFT, MOST_LIFT);
   }
 }

@@ -7,7 +7,7 @@ import { Figure } from './figure.js';
 import { takeStage } from './footing.js';
 import { record } from './keys.js';
 import { counterparts, trackName } from './other-tracks.js';
-import { bearingWith, floorOf, takeStageToPerform } from './performer.js';
+import { bearingWith, floorOf, probesOf, takeStageToPerform } from './performer.js';
 import { Playback } from './playback.js';
 import { Puppet } from './puppet.js';
 import { stringsOf } from './strings.js';
@@ -76,9 +76,10 @@ export function retarget(
   const carry = (clip: AnimationClip): KeyframeTrack[] => {
     const playback = new Playback(source, clip);
     const floor = floorOf(clip, playback, footing);
+    const lift = clip.blendMode === AdditiveAnimationBlendMode ? 0 : puppet.liftFor(playback, probesOf(clip), floor);
     const pose = (time: number): void => {
       playback.seek(time);
-      puppet.follow(floor);
+      puppet.follow(floor, lift);
     };
     return record(puppet.channels, names, pose, playback.tracks, Math.max(clip.duration, 0));
   };
@@ -91,7 +92,7 @@ export function retarget(
     const others = clip.tracks.filter((track) => !isBody(track, source, heard));
     const result = new AnimationClip(clip.name, clip.duration, others.length < clip.tracks.length ? carry(clip) : []);
     if (clip.blendMode === AdditiveAnimationBlendMode) {
-      const reference = new AnimationClip('', 0, carry(new AnimationClip('', 0, [])));
+      const reference = new AnimationClip('', 0, carry(new AnimationClip('', 0, [], clip.blendMode)));
       AnimationUtils.makeClipAdditive(result, 0, reference);
     }
     for (const track of others) {

@@ -107,6 +107,22 @@ describe('every bone is found', () => {
     expectTruth(model);
   });
 
+  test('where the forearms end in a bone with no telling name', () => {
+    const model = person('Mixamo', { fingers: false });
+    for (const hand of ['leftHand', 'rightHand']) truthOf(model)[hand].name = `${hand[0]}Tip`;
+    expectTruth(model);
+  });
+
+  test('with no names, under a thousand bones of hair', () => {
+    const model = person();
+    for (let strand = 0; strand < 100; strand++) {
+      const [x, z] = [Math.sin(strand), Math.cos(strand)].map((value) => 0.12 * value);
+      for (let bone = truthOf(model).head, n = 0; n < 10; n++)
+        bone = addBone(bone, `Hair${strand}_${n}`, x, 1.7 - 0.07 * n, z);
+    }
+    expectTruth(anonymise(model));
+  });
+
   test('past the bones within a palm', () => {
     const model = person('Unreal');
     const bones = truthOf(model);
@@ -174,6 +190,12 @@ describe('what is no humanoid is refused, with the reason', () => {
     expect.objectContaining({ code: 'NOT_HUMANOID', message: expect.stringMatching(message) });
 
   test('a mesh', () => expect(() => humanoid(new Mesh())).toThrow(refusal(/no skeleton/)));
+
+  test('a body with no hands', () => {
+    const model = person();
+    for (const hand of ['leftHand', 'rightHand']) truthOf(model)[hand].removeFromParent();
+    expect(() => humanoid(model)).toThrow(refusal(/no hands/));
+  });
 
   test('a snake', () => {
     const model = new Group();

@@ -47,7 +47,7 @@ export function film({ model, look }, clip, count = 24) {
 
 /** The worst of each error over a clip: angles in degrees, and lengths as parts of the hips' standing height. */
 export function judge(source, clip, target, result, count = 24) {
-  const worst = { limbs: 0, head: 0, turns: 0, fingers: 0, stretch: 0, rise: 0, travel: 0, feet: 0 };
+  const worst = { limbs: 0, head: 0, turns: 0, fingers: 0, stretch: 0, rise: 0, bob: 0, travel: 0, feet: 0 };
   const note = (name, value) => {
     worst[name] = Math.max(worst[name], value);
   };
@@ -93,6 +93,10 @@ export function judge(source, clip, target, result, count = 24) {
     note(
       'rise',
       apart((pose) => pose.hips.at.y),
+    );
+    note(
+      'bob',
+      apart((pose, standing) => pose.hips.at.y - films[standing === source.standing ? 0 : 1][0].hips.at.y),
     );
     for (const axis of ['x', 'z'])
       note(

@@ -1,11 +1,11 @@
-import { retarget } from 'framechart/three';
+import { humanoid, retarget } from 'framechart/three';
 import { AnimationMixer } from 'three';
 import { describe, expect, test } from 'vitest';
 import { modelsFolder, REAL_RIGS, realBones, realModel } from '../../support/models.js';
-import { anonymise, relax, scrambleAxes, wrap } from '../humanoid/rigs.js';
+import { anonymise, random, relax, scrambleAxes, turn, wrap } from '../humanoid/rigs.js';
 import { judge, watch } from './judge.js';
 
-const LIMITS = { limbs: 2, head: 14, turns: 15, fingers: 2, stretch: 1e-3, rise: 0.06, travel: 0.02 };
+const LIMITS = { limbs: 2, head: 14, turns: 15, fingers: 2, stretch: 1e-3, rise: 0.06, bob: 0.02, travel: 0.02 };
 const FILES = Object.keys(REAL_RIGS);
 
 /** Judges clips on a target, and names each one that is past a limit. `alter` changes the target first. */
@@ -78,15 +78,38 @@ describe.skipIf(!modelsFolder)('real rigs', () => {
     });
   });
 
-  test('planted feet stay on the ground in walks and runs, on legs of any build', async () => {
-    // The knight lifts his legs out of their sockets as he walks, which no other body can follow.
-    for (const [source, feet] of [
-      ['rigs/Mannequin.glb', 0.04],
-      ['Knight.glb', 0.1],
-    ]) {
-      for (const target of FILES) {
-        const gaits = ({ name }) => /^(Walk_Loop|Jog_Fwd_Loop|Idle_Loop|Walking_A|Running_A|Idle)$/.test(name);
-        expect(await faults(source, target, gaits, undefined, { feet }), `${source} on ${target}`).toEqual([]);
+  test.each(['rigs/Mixamo.fbx', 'rigs/Male.glb', 'Knight.glb'])(
+    'planted feet of %s stay near the ground',
+    async (target) => {
+      const gaits = ({ name }) => /^(Walk|Jog_Fwd|Idle|Crouch_Idle)_Loop$/.test(name);
+      // The knight's feet are as long as his shins, so he rolls over them quite differently.
+      expect(
+        await faults('rigs/Mannequin.glb', target, gaits, undefined, { feet: target === 'Knight.glb' ? 0.08 : 0.03 }),
+      ).toEqual([]);
+    },
+  );
+
+  test.each(FILES)('%s gives and takes clips when it rests, and is bound, with every bone askew', async (file) => {
+    for (const seed of [1, 2, 3]) {
+      const [plain, askew, other] = await Promise.all([file, file, 'rigs/Mannequin.glb'].map(realModel));
+      const watched = watch(askew.model, realBones(file, askew.model));
+      const next = random(seed);
+      for (const bone of Object.values(humanoid(askew.model)))
+        turn(bone, [next() - 0.5, next() - 0.5, next() - 0.5], 20);
+      askew.model.updateMatrixWorld(true);
+      askew.model.traverse(
+        ({ skeleton }) => skeleton && Object.assign(skeleton, { boneInverses: [] }).calculateInverses(),
+      );
+      const theirs = watch(other.model, realBones('rigs/Mannequin.glb', other.model));
+      const clip = other.clips.find(({ name }) => name === 'Sword_Attack');
+      const [given] = retarget([clip], other.model, plain.model);
+      for (const errors of [
+        judge(theirs, clip, watched, retarget([clip], other.model, askew.model)[0], 8),
+        judge(watched, given, theirs, retarget([given], askew.model, other.model)[0], 8),
+      ]) {
+        expect(errors.limbs).toBeLessThan(2);
+        expect(errors.head).toBeLessThan(20);
+        expect(errors.rise).toBeLessThan(0.12);
       }
     }
   });

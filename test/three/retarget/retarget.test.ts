@@ -37,7 +37,17 @@ import { film, judge, watch } from './judge.js';
 
 const same = (model) => model;
 const frameOf = (model) => (model.children[0].isBone ? model : model.children[0]);
-const CLOSE = { limbs: 0.5, head: 3, turns: 5, fingers: 1, stretch: 1e-4, rise: 0.03, travel: 0.03, feet: 0.02 };
+const CLOSE = {
+  limbs: 0.5,
+  head: 3,
+  turns: 5,
+  fingers: 1,
+  stretch: 1e-4,
+  rise: 0.03,
+  bob: 0.02,
+  travel: 0.03,
+  feet: 0.02,
+};
 
 function expectWithin(errors, limits = CLOSE) {
   const over = Object.entries(errors).filter(([name, value]) => !(value <= limits[name]));
