@@ -11,10 +11,17 @@ import { vrmBones } from './vrm.js';
 /** One white pixel, for a texture that is not at hand. */
 const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACH5BAAAAAAALAAAAAABAAEAAAICRAEAOw==';
 
-async function dracoDecoder(): Promise<DRACOLoader> {
+async function dracoDecoder(name: string): Promise<DRACOLoader> {
   if (hasDisk()) return (await import('./draco-in-node.js')).dracoInNode as unknown as DRACOLoader;
-  // Left alone, it takes the decoder that lies in three.js, which a bundler serves with the game.
-  return new (await import('three/addons/loaders/DRACOLoader.js')).DRACOLoader();
+  const { DRACOLoader, ...rest } = await import('three/addons/loaders/DRACOLoader.js');
+  // This names the decoder that lies in three.js, which a bundler serves with the game. Older releases lack it.
+  if (!rest.DRACO_GLTF_CONFIG) {
+    throw fileError(
+      name,
+      'it needs a Draco decoder. Update three.js, or give the loader a DRACOLoader in the option "configureGltf".',
+    );
+  }
+  return new DRACOLoader().setDecoderPath(rest.DRACO_GLTF_CONFIG);
 }
 
 /** Points each picture at a copy in memory. Returns the copies' URLs. */
@@ -46,7 +53,7 @@ export async function readGltf(reading: Reading): Promise<Contents> {
   if (uses(/meshopt/))
     loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
   reading.configureGltf?.(loader);
-  const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder() : undefined;
+  const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder(name) : undefined;
   if (draco) loader.setDRACOLoader(draco);
   if (textures && !loader.ktx2Loader && json.extensionsRequired?.includes('KHR_texture_basisu')) {
     throw fileError(

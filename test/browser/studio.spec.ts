@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { bvh, fbx } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
+import { person, truthOf } from '../three/humanoid/rigs.js';
+import { exercise } from '../three/retarget/exercise.js';
 import { ogreProject } from '../unity/ogre-project.js';
 import { expect, test } from './fixtures.js';
 import { difference, drop, frames, openStudio, picture, rowsOf } from './studio-page.js';
@@ -122,13 +125,13 @@ test('a bad file is explained and leaves the last good ones, and nothing that a 
   const bad = [
     ['cut.glb', draco.subarray(0, 2000), /cut\.glb was not opened: it is cut short/],
     ['noise.glb', Buffer.from(draco).fill(255, draco.length - 700, draco.length), /damaged/],
-    ['text.glb', 'hello', /not a glTF file/],
+    ['text.glb', 'hello', /not a GLB, glTF, VRM, FBX or BVH file/],
     ['alone.gltf', gltf, /needs "puppet.bin"/],
     ['remote.gltf', gltf.replace('puppet.bin', `${elsewhere}/puppet.bin`), /nothing is downloaded/],
     ['broken.json', '{', /not valid JSON/],
     ['wrong.json', '{ "version": 1, "layers": [{ "name": "L", "initial": "Nowhere" }] }', /no state "Nowhere"/],
     ['lfs.controller', 'version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],
-    ['hero.fbx', 'Kaydara', /Export it as \.glb/],
+    ['hero.blend', 'BLENDER', /Export it as \.glb/],
   ];
   for (const [name, contents, message] of bad) {
     await drop(page, [name, contents]);
@@ -145,9 +148,21 @@ test('a bad file is explained and leaves the last good ones, and nothing that a 
   await drop(page, ['far.gltf', gltf.replace('puppet skin.png', `${elsewhere}/puppet.png`)], `${OWN}/puppet.bin`);
   await expect(problem(page)).toBeHidden();
   await tab(page, 'Warnings');
-  await expect(page.getByRole('tabpanel')).toContainText('puppet.png" was not dropped with the model');
+  await expect(page.getByRole('tabpanel')).toContainText('puppet.png" was not found with the model');
   await expect(page.getByRole('tabpanel')).not.toContainText('could not be decoded');
   expect(requests).toEqual([]);
+});
+
+test('an FBX model is dropped with the clip file of another rig, which is retargeted', async ({ page }) => {
+  const actor = person('CMU');
+  await drop(
+    page,
+    ['Walk.bvh', bvh(truthOf(actor).hips, exercise(actor))],
+    ['hero.fbx', fbx(person('Mixamo'), undefined, { meshes: ['Body'] })],
+  );
+  await expect(page.getByTestId('studio-model')).toHaveText('hero.fbx');
+  await tab(page, 'Warnings');
+  await expect(page.getByRole('tabpanel')).toContainText('Walk.bvh: the clip "Walk" is retargeted');
 });
 
 test('a dropped folder is searched, and a large controller is imported in a worker with progress shown', async ({

@@ -62,7 +62,7 @@ export function mount(root: HTMLElement): () => void {
     element(
       'p',
       {},
-      'Drop a glTF model, a Unity .controller or JSON. ',
+      'Drop a glTF or FBX model, a Unity .controller or JSON. ',
       element('span', { class: 'muted' }, 'Nothing is uploaded.'),
     ),
     button('Choose files', () => picker.click()),

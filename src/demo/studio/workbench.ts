@@ -14,7 +14,8 @@ export interface Work {
   choices: ReadonlyMap<string, string | undefined>;
 }
 
-const MODEL = /\.(?:glb|gltf)$/i;
+const MODEL = /\.(?:glb|gltf|vrm)$/i;
+const MOTION = /\.(?:fbx|bvh|vrma)$/i;
 const UNITY_ASSET = /\.(?:meta|anim|mask|asset|blendtree|controller|overrideController)$/i;
 
 /** Holds the character and the controller. A change takes effect only once it is known to run. */
@@ -72,17 +73,23 @@ export class Workbench {
       }
     };
 
-    const model = first(MODEL);
     const assets = files.filter(({ path }) => UNITY_ASSET.test(path));
     for (const asset of assets) this.#assets.set(asset.path, asset);
-    // An FBX is of use only for its frame rate, and only its .meta leads to it.
+    // To a controller, an FBX is of use only for its frame rate, and only its .meta leads to it.
     for (const file of files) if (/\.fbx$/i.test(file.path)) this.#assets.set(file.path, file);
     const adds = assets.length > 0 || files.some(({ path }) => this.#assets.has(`${path}.meta`));
     // An override controller comes with the controller that it is based on, and is the one meant.
     const own = first(/\.overrideController$/i) ?? first(/\.controller$/i);
     const controller = own ?? first(/\.json$/i) ?? (adds ? this.work.loaded?.unity : undefined);
 
-    if (model) await attempt(model, async () => ({ character: await loadModel(model, files) }));
+    // Among a Unity project's files, an FBX is there for its frame rate. Otherwise the largest is the one with the mesh.
+    const motions = adds || own ? [] : files.filter(({ path }) => MOTION.test(path));
+    const model =
+      first(MODEL) ??
+      motions.filter(({ path }) => /\.fbx$/i.test(path)).sort((a, b) => b.file.size - a.file.size)[0] ??
+      motions[0];
+    const clipFiles = motions.filter((file) => file !== model);
+    if (model) await attempt(model, async () => ({ character: await loadModel(model, clipFiles, files) }));
     if (controller) {
       await attempt(controller, async () => ({
         loaded: await loadController(controller, [...this.#assets.values()], progress),
@@ -98,10 +105,10 @@ function fitWork({ character, loaded, choices }: Work): Fitting {
 }
 
 function whyUnused(files: readonly DroppedFile[], hasAssets: boolean): string {
-  const foreign = files.find(({ path }) => /\.(?:fbx|blend|dae|obj)$/i.test(path));
+  const foreign = files.find(({ path }) => /\.(?:blend|dae|obj)$/i.test(path));
   if (foreign && !hasAssets)
-    return `${foreign.file.name} is not glTF. Export it as .glb, from Blender or with Unity's glTFast.`;
+    return `${foreign.file.name} is not glTF or FBX. Export it as .glb, from Blender or with Unity's glTFast.`;
   if (hasAssets) return 'Those files describe clips. Now drop the .controller that uses them.';
   const what = files.length === 1 ? files[0].file.name : 'That';
-  return `${what} is not something the Studio opens. It takes .glb, .gltf, .controller and .json files.`;
+  return `${what} is not something the Studio opens. It takes .glb, .gltf, .vrm, .fbx, .controller and .json files.`;
 }
