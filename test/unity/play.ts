@@ -34,7 +34,8 @@ export function play(controller, lengths = {}) {
     const length = Object.hasOwn(lengths, name) ? lengths[name] : 1;
     return new AnimationClip(name, length, [new NumberKeyframeTrack('probe.position[x]', [0], [index + 1])]);
   });
-  return { animator: new Animator(model, clips, controller), probe };
+  // The probe lies outside every mask, which the Animator would point out each time.
+  return { animator: new Animator(model, clips, controller, { onWarning: () => {} }), probe };
 }
 
 /** Numbers from 0 to 1, the same for a seed. */
