@@ -31,6 +31,12 @@ function tidy({ name, bytes, note }: Reading): string {
     if (keyword === 'END') return 'End Site';
     if (keyword === 'CHANNELS') {
       const channels = words.slice(1).map((word) => word[0].toUpperCase() + word.slice(1).toLowerCase());
+      const odd = channels.findIndex((channel) => !/^[XYZ](position|rotation)$/.test(channel));
+      if (odd >= 0)
+        throw fileError(
+          name,
+          `it has a channel ${quote(words[odd + 1].slice(0, 40))}. Export it with positions and rotations only.`,
+        );
       width += channels.length;
       return `CHANNELS ${channels.length} ${channels.join(' ')}`;
     }

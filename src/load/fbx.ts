@@ -37,7 +37,8 @@ function checkedText({ name, bytes }: Reading): ArrayBuffer {
     if (line.endsWith('{') && line[0] !== ';') depth++;
     return indent + line + (/^\w+: *,?$/.test(line) && raw.endsWith(' ') ? ' ' : '');
   });
-  return new TextEncoder().encode(lines.join('\n')).buffer;
+  // It also refuses a file by chance, for the letters at certain places among the first 200.
+  return new TextEncoder().encode(`${';'.repeat(256)}\n${lines.join('\n')}`).buffer;
 }
 
 function parse(buffer: ArrayBuffer, textures: FbxTextures): Group {

@@ -1,9 +1,9 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import type { AnimationClip, Object3D } from 'three';
-import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { cutShort, fileError } from './file-error.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfLoaderSettings } from './gltf-settings.js';
 import type { Note } from './report.js';
 import type { ReadSideFile } from './side-files.js';
 
@@ -15,7 +15,7 @@ export interface Reading {
   note: Note;
   /** Whether to decode textures, which a file that only gives clips has no use for. */
   textures: boolean;
-  configureGltf?: (loader: GLTFLoader) => void;
+  configureGltf?: (loader: GltfLoaderSettings) => void;
 }
 
 /** What a file holds, in its own units and axes. */

@@ -5,6 +5,7 @@ import { quote } from '../runtime/errors.js';
 import { damaged, fileError } from './file-error.js';
 import type { Contents, Reading } from './formats.js';
 import { type GltfJson, readGltfFile } from './gltf-file.js';
+import type { GltfLoaderSettings } from './gltf-settings.js';
 import { hasDisk } from './input.js';
 import { vrmBones } from './vrm.js';
 
@@ -52,7 +53,7 @@ export async function readGltf(reading: Reading): Promise<Contents> {
   const loader = new GLTFLoader(manager);
   if (uses(/meshopt/))
     loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
-  reading.configureGltf?.(loader);
+  reading.configureGltf?.(loader as unknown as GltfLoaderSettings);
   const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder(name) : undefined;
   if (draco) loader.setDRACOLoader(draco);
   if (textures && !loader.ktx2Loader && json.extensionsRequired?.includes('KHR_texture_basisu')) {

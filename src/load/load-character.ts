@@ -1,5 +1,4 @@
 import type { AnimationClip, Object3D } from 'three';
-import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone as cloneWithSkeleton } from 'three/addons/utils/SkeletonUtils.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
@@ -7,6 +6,7 @@ import { ClipList } from './clip-list.js';
 import { fileError } from './file-error.js';
 import { fitClips } from './fit-clips.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfLoaderSettings } from './gltf-settings.js';
 import { type CharacterSource, inputOf } from './input.js';
 import { openRig } from './open-rig.js';
 import type { Note, ReportEntry } from './report.js';
@@ -23,7 +23,7 @@ export interface LoadOptions {
   /** The metres in one unit of the model's file, where the file is wrong about it or silent. */
   unit?: number;
   /** Is given each GLTFLoader before use, to set a KTX2Loader or a DRACOLoader of your own, or to register a plugin. */
-  configureGltf?: (loader: GLTFLoader) => void;
+  configureGltf?: (loader: GltfLoaderSettings) => void;
 }
 
 /** A model with clips that play on it. */

@@ -130,6 +130,7 @@ describe('clips from other files', () => {
       'BVH with braces on the same line, and names with spaces and dots',
       () => walk.replace(/\n\s*\{/g, ' {').replace(/JOINT ([lr])(?!ower)(\w+)/g, 'JOINT rig:my $2.$1'),
     ],
+    ['FBX with a long comment', () => `; FBX of Kaydara, ${'a'.repeat(200)}\n${fbx(actor, motion)}`],
     [
       'FBX whose tabs have become spaces',
       () => `\uFEFF${fbx(actor, motion).replaceAll('\t', '    ').replaceAll('\n', '\r\n')}`,
@@ -248,6 +249,16 @@ describe('a bone map', () => {
     expect(humanoid(clone()).head.name).toBe('head_End');
     await expect(loadCharacter(hero, [], { bones: { head: 'Skull' } })).rejects.toThrow(/^hero.gltf: .*"Skull"/);
   });
+});
+
+test('a glTF plugin is run, and what it makes is on the model', async () => {
+  const plugin = (parser) => ({
+    name: 'count',
+    afterRoot: async ({ userData }) => void Object.assign(userData, { parser }),
+  });
+  const { model, clone } = await loadCharacter(hero, [], { configureGltf: (loader) => loader.register(plugin) });
+  expect(model.userData.gltf.parser.json.asset.version).toBe('2.0');
+  expect([clone().userData, model.clone().userData]).toEqual([{}, {}]);
 });
 
 describe('a clone', () => {

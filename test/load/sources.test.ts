@@ -124,6 +124,7 @@ describe('a file that cannot be used is named, with the cause', () => {
     ['cut.bvh', capture.slice(0, -400), /cut short/],
     ['cut-early.bvh', capture.slice(0, 400), /cut short/],
     ['commas.bvh', capture.replaceAll('.', ','), /where a number should be/],
+    ['scaled.bvh', capture.replace('Zrotation', 'Zscale'), /a channel "Zscale"/],
     ['old.fbx', binaryFbx(6100, 0, 0, 0, 0), /FBX 6.1.*2011 or later/],
     ['old.gltf', '{ "asset": { "version": "1.0" } }', /glTF 1/],
     ['package.gltf', '{ "name": "game" }', /JSON, but not glTF/],

@@ -4,11 +4,11 @@ import { branches } from './shape.js';
 
 const FINGERS = ['Thumb', 'Index', 'Middle', 'Ring', 'Little'];
 const NAMES = [
-  /thumb|finger0(?!\d\D)|親指/i,
-  /index|finger1|人指/i,
-  /mid|finger2|中指/i,
-  /ring|finger3|薬指/i,
-  /pink|little|small|finger4|小指/i,
+  /thumb|finger0(?!\d\D)/i,
+  /index|finger1/i,
+  /mid|finger2/i,
+  /ring|finger3/i,
+  /pink|little|small|finger4/i,
 ];
 const JOINTS = ['Metacarpal', 'Proximal', 'Intermediate', 'Distal'];
 

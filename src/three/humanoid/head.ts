@@ -1,24 +1,9 @@
-import type { Object3D, SkinnedMesh, Vector3 } from 'three';
-import { below, best, type Joint } from './joints.js';
+import type { Vector3 } from 'three';
+import { below, best, gap, type Joint } from './joints.js';
 import { branches } from './shape.js';
-
-/** How much skin each bone moves. */
-function skinWeights(model: Object3D): Map<Object3D, number> {
-  const weights = new Map<Object3D, number>();
-  model.traverse((node) => {
-    const { skeleton, geometry } = node as SkinnedMesh;
-    const { skinIndex, skinWeight } = (skeleton && geometry?.attributes) ?? {};
-    for (let vertex = 0; skinWeight && vertex < skinWeight.count; vertex++) {
-      const bone = skeleton.bones[skinIndex.getX(vertex)];
-      weights.set(bone, (weights.get(bone) ?? 0) + skinWeight.getX(vertex));
-    }
-  });
-  return weights;
-}
 
 /** Finds a head with no telling name, on the chain that rises from between the shoulders. `hasTips`: the toes have end marks. */
 export function headByShape(
-  model: Object3D,
   chest: Joint,
   shoulders: Vector3,
   up: Vector3,
@@ -41,10 +26,7 @@ export function headByShape(
     });
     if (joint) chain.push(joint);
   }
-  const weights = skinWeights(model);
-  const last = chain.at(-1);
-  // The last joint may only mark the top of the head.
-  const isTip =
-    last && weights.size ? !weights.get(last.node) || (hasTips && chain.length > 2) : hasTips || chain.length > 2;
-  return (isTip && chain.at(-2)) || last;
+  const [before, next, last] = [chain.at(-3), chain.at(-2), chain.at(-1)];
+  // The last joint may only mark the top of the head, which is taller than a bone of the neck.
+  return last && next && (hasTips || (before && gap(next, last) > 1.3 * gap(before, next))) ? next : last;
 }

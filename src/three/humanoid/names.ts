@@ -9,20 +9,20 @@ export type Side = 'left' | 'right';
 // Longer words come first, so that the "r" of "upperarm" is never read as a side.
 const PARTS = {
   upperArm: 'upperarm|uparm|armupper|humerus|shldr|bicep',
-  lowerArm: 'forearm|lowerarm|lowarm|armlower|elbow|radius|ひじ',
+  lowerArm: 'forearm|lowerarm|lowarm|armlower|elbow|radius',
   upperLeg: 'upperleg|upleg|legupper|thigh|femur',
-  lowerLeg: 'lowerleg|lowleg|leglower|shin|calf|knee|tibia|ひざ',
-  hand: 'hand|wrist|手首',
-  foot: 'foot|ankle|足首',
-  toes: 'toebase|toes?|ball|つま先',
-  collar: 'clavicle|collar(?:bone)?|肩',
+  lowerLeg: 'lowerleg|lowleg|leglower|shin|calf|knee|tibia',
+  hand: 'hand|wrist',
+  foot: 'foot|ankle',
+  toes: 'toebase|toes?|ball',
+  collar: 'clavicle|collar(?:bone)?',
   shoulder: 'shoulder',
-  arm: 'arm|腕',
-  leg: 'leg|足',
+  arm: 'arm',
+  leg: 'leg',
   hips: 'hips?|pelvis',
-  neck: 'neck(?:lower)?|首',
-  head: 'head|頭',
-  eye: 'eye|目',
+  neck: 'neck(?:lower)?',
+  head: 'head',
+  eye: 'eye',
   jaw: 'jaw(?:root)?',
 };
 type Part = keyof typeof PARTS;
@@ -36,7 +36,7 @@ const HELPER = / (ik|fk|pole|target|ctrl|control|mch|org|twist|roll|tweak|normal
 
 /** A name's words, in lower case, each with a space on both sides. */
 export function wordsOf({ node }: Joint): string {
-  return ` ${(node.name.match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])|[^\0-~]+/g) ?? []).join(' ')} `.toLowerCase();
+  return ` ${(node.name.match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])/g) ?? []).join(' ')} `.toLowerCase();
 }
 
 const meanings = new WeakMap<Joint, { part?: Part; side?: Side; rank: number }>();
@@ -49,11 +49,11 @@ export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: numbe
   const words = wordsOf(joint);
   const [, before, ...groups] = NAME.exec(words.replaceAll(' ', '')) ?? [];
   const after = groups.pop();
-  const mark = (/left|right|左|右|(?<= )[lr](?= )/.exec(words)?.[0] ?? after ?? before)?.[0];
+  const mark = (/left|right|(?<= )[lr](?= )/.exec(words)?.[0] ?? after ?? before)?.[0];
   meaning = {
     // Rigify numbers its spine all the way up.
     part: /spine\W?006$/.test(name) ? 'head' : (Object.keys(PARTS)[groups.findIndex(Boolean)] as Part),
-    side: mark ? (/l|左/.test(mark) ? 'left' : 'right') : undefined,
+    side: mark ? (mark === 'l' ? 'left' : 'right') : undefined,
     rank: (words.includes(' def ') ? 2 : 0) - (HELPER.test(words) ? 4 : 0) + ('isBone' in joint.node ? 1 : 0),
   };
   meanings.set(joint, meaning);

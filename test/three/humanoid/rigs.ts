@@ -78,6 +78,11 @@ export const SCHEMES = {
     'mixamorig',
     (f, n) => `$Hand${pinky(f)}${n}_01${n}`,
   ],
+  MikuMikuDance: [
+    '腰 上半身 上半身2 上半身3 首 頭 肩% 腕% ひじ% 手首% 足% ひざ% 足首% つま先%',
+    '',
+    (f, n) => `${'親人中薬小'[FINGERS.indexOf(f)]}指${n}%`,
+  ],
   French: [
     'bassin dos1 dos2 dos3 cou tete epaule_% bras_% avantbras_% main_% cuisse_% mollet_% pied_% orteil_%',
     '',
