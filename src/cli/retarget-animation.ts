@@ -1,5 +1,11 @@
-import { type AnimationClip, InterpolateDiscrete, type KeyframeTrack, type Mesh, type Object3D } from 'three';
-import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import {
+  type AnimationClip,
+  InterpolateDiscrete,
+  type KeyframeTrack,
+  type Mesh,
+  NumberKeyframeTrack,
+  type Object3D,
+} from 'three';
 import { aimOf } from '../three/retarget/aim.js';
 import type { Document } from './retarget-document.js';
 
@@ -17,14 +23,24 @@ function interpolationOf(track: KeyframeTrack): string {
   return track.getInterpolation() === InterpolateDiscrete ? 'STEP' : 'LINEAR';
 }
 
-/** glTF animates all of a mesh's morph targets with one curve, where FBX has one for each. */
-function withWholeMorphs(clip: AnimationClip, model: Object3D): AnimationClip {
-  const { Utils } = GLTFExporter as unknown as {
-    Utils: { mergeMorphTargetTracks(clip: AnimationClip, root: Object3D): AnimationClip };
-  };
-  return clip.tracks.some(({ name }) => name.includes('.morphTargetInfluences['))
-    ? Utils.mergeMorphTargetTracks(clip, model)
-    : clip;
+/** glTF animates all of a mesh's morph targets with one curve, where a clip may have one for each, by its number. */
+function withWholeMorphs({ tracks }: AnimationClip, model: Object3D): KeyframeTrack[] {
+  const whole: KeyframeTrack[] = [];
+  const parts = new Map<Mesh, Map<number, KeyframeTrack>>();
+  for (const track of tracks) {
+    const { node, property, index } = aimOf(track, model);
+    if (!node || property !== 'morphTargetInfluences' || index === undefined) whole.push(track);
+    else parts.set(node as Mesh, (parts.get(node as Mesh) ?? new Map()).set(Number(index), track));
+  }
+  for (const [{ name, morphTargetInfluences = [] }, curves] of parts) {
+    const times = [...new Set([...curves.values()].flatMap((curve) => [...curve.times]))].sort((a, b) => a - b);
+    const readers = morphTargetInfluences.map((_, index) => curves.get(index)?.InterpolantFactoryMethodLinear());
+    const values = times.flatMap((time) =>
+      morphTargetInfluences.map((rest, index) => readers[index]?.evaluate(time)[0] ?? rest),
+    );
+    whole.push(new NumberKeyframeTrack(`${name}.morphTargetInfluences`, times, values));
+  }
+  return whole;
 }
 
 /** Adds a clip of `model` to a file, in which its nodes have these indices. Returns whether it had anything to add. */
@@ -45,7 +61,7 @@ export function addAnimation(
   const inputs = new Map<string, number>();
   const channels = new Map<string, object>();
   const samplers: object[] = [];
-  for (const track of withWholeMorphs(clip, model).tracks) {
+  for (const track of withWholeMorphs(clip, model)) {
     const { node, property } = aimOf(track, model);
     // A mesh of several materials is one node in the file, and a group of meshes here.
     const index =

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Box3 } from 'three';
+import { AnimationMixer, Box3 } from 'three';
 import { afterAll, expect, test, vi } from 'vitest';
 import { run } from '../../src/cli/run.js';
 import { bvh, fbx, gltf, PICTURE } from '../load/writers.js';
@@ -71,6 +71,31 @@ test.each([
   expect(json.materials.some((material) => material.pbrMetallicRoughness.baseColorTexture)).toBe(true);
   expect(bytes.includes(PICTURE)).toBe(true);
   expect(new Box3().setFromObject(model, true).max.y).toBeGreaterThan(0.5);
+});
+
+test("a face's curves are written for the morph targets of the same names", async () => {
+  const withFace = (model, clips, targetNames) =>
+    gltf(model, clips, (json) => {
+      const points =
+        json.accessors.push({ componentType: 5126, count: 3, type: 'VEC3', min: [0, 0, 0], max: [0, 0, 0] }) - 1;
+      json.meshes = [
+        {
+          primitives: [{ attributes: { POSITION: points }, targets: targetNames.map(() => ({ POSITION: points })) }],
+          extras: { targetNames },
+        },
+      ];
+      const node = json.nodes.push({ name: targetNames.join(''), mesh: 0 }) - 1;
+      json.nodes[0].children.push(node);
+      // The first accessor holds the times, from 0 to 1, and serves for the weights too.
+      for (const { channels, samplers } of json.animations)
+        channels.push({ sampler: samplers.push({ input: 0, output: 0 }) - 1, target: { node, path: 'weights' } });
+    });
+  const { model, clips } = await retarget(
+    write('face.gltf', withFace(hero, [], ['blink', 'smile'])),
+    write('grin.gltf', withFace(actor, [motion], ['smile'])),
+  );
+  new AnimationMixer(model).clipAction(clips[0]).play().getMixer().update(0.5);
+  expect(model.getObjectByName('blinksmile').morphTargetInfluences).toEqual([0, 0.5]);
 });
 
 test('--bone corrects the map', async () => {

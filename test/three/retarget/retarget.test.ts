@@ -320,6 +320,20 @@ describe('what a clip holds', () => {
     expect((twist.rotation.x * 180) / Math.PI).toBeCloseTo(40, 0);
   });
 
+  test("in Rigify's export of deforming bones alone, what hangs from the root goes with the body", () => {
+    const [source, target] = [person(), person('Rigify')];
+    const bones = truthOf(moveTo('root', 'leftShoulder', 'leftUpperArm', 'leftUpperLeg', 'rightUpperLeg')(target));
+    const nose = addBone(bones.hips.parent, 'DEF-nose', 0, 1.64, 0.1);
+    const offsets = () => [
+      bones.head.worldToLocal(placeOf(nose)),
+      bones.leftShoulder.worldToLocal(placeOf(bones.leftUpperArm)),
+    ];
+    const before = offsets();
+    played(target, retarget([exercise(source)], source, target)[0], 0.8);
+    expect(placeOf(nose).z).toBeGreaterThan(1);
+    for (const [index, offset] of offsets().entries()) expect(offset.distanceTo(before[index])).toBeLessThan(1e-4);
+  });
+
   test('morph targets go by name, a like tail turns, and a track with no counterpart is reported', () => {
     const [source, target] = [addClutter(person()), addClutter(person('Unity'))];
     const face = (name, ...morphs) => {
