@@ -11,7 +11,7 @@ const sorted = (names) => [...new Set(names)].sort();
 const sourcesIn = (folder) =>
   readdirSync(folder, { recursive: true })
     .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
-    .filter((path) => /\.tsx?$/.test(path));
+    .filter((path) => /\.tsx?$/.test(path) && !path.includes('/node_modules/'));
 
 /** What a file imports: packages by name, and files by path. Those that it wants only types from are marked. */
 function importsOf(file) {
@@ -105,10 +105,13 @@ describe('the package', () => {
     );
   });
 
-  test('its lock file names no registry, so that it installs from any', () => {
-    const { packages } = JSON.parse(read('package-lock.json'));
-    expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
-  });
+  test.each(['.', 'examples/server'])(
+    'the lock file in %s names no registry, so that it installs from any',
+    (folder) => {
+      const { packages } = JSON.parse(read(`${folder}/package-lock.json`));
+      expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
+    },
+  );
 });
 
 describe('exports', () => {

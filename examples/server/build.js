@@ -1,0 +1,23 @@
+// Bundles the server and its page into dist/. framechart and the charts come from the checkout and XState from this
+// folder, so nothing needs installing above it. In your own game, framechart is a dependency like any other.
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const shared = {
+  absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
+  alias: { framechart: '../../src/index.ts', xstate: 'xstate' },
+  bundle: true,
+  format: 'esm',
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ['main.ts', 'capacity.ts'],
+    platform: 'node',
+    external: ['@colyseus/*', 'colyseus.js', 'ioredis', 'ws'],
+  }),
+  build({ ...shared, entryPoints: ['page/page.ts', 'page/index.html'], loader: { '.html': 'copy' }, minify: true }),
+]);

@@ -1,0 +1,79 @@
+// Measures what one process holds: `npm run capacity -- --rooms 25,50,100 --guards 8 --seconds 10`.
+// It starts a server of its own on the loopback address, and fills it with players over real WebSockets.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { Client, type Room } from 'colyseus.js';
+import { FrameLoop } from 'framechart';
+import { botCommand } from './game/bot.js';
+import { TICK, TICK_RATE } from './game/command.js';
+import { COMMAND, encode, ROOM, SEATS } from './net/protocol.js';
+import type { Status } from './net/routes.js';
+import { wholeNumber } from './settings.js';
+
+const { values } = parseArgs({
+  options: {
+    rooms: { type: 'string', default: '25,50,100,200' },
+    guards: { type: 'string', default: '8' },
+    seconds: { type: 'string', default: '10' },
+  },
+});
+const loads = values.rooms.split(',').map((text) => wholeNumber('rooms', text, 1, 1000));
+const guards = wholeNumber('guards', values.guards, 1, 200);
+const seconds = wholeNumber('seconds', values.seconds, 1, 120);
+
+const main = fileURLToPath(new URL('main.js', import.meta.url));
+const flags = ['--port', '0', '--guards', String(guards), '--max-rooms', '1000'];
+const server = spawn(process.execPath, [main, ...flags], { stdio: ['ignore', 'pipe', 'inherit'] });
+process.on('exit', () => server.kill('SIGKILL'));
+const [greeting] = await once(server.stdout, 'data');
+const [url] = /http:\S+\//.exec(String(greeting)) as RegExpExecArray;
+const status = async (): Promise<Status> => (await fetch(`${url}status`)).json();
+
+// These players send a command on every tick and read every message. They do not predict: that is no cost to a server.
+const players: Room[] = [];
+let tick = 0;
+const loop = new FrameLoop({
+  fixedStep: TICK,
+  fixedUpdate() {
+    tick++;
+    for (const [index, player] of players.entries()) player.sendBytes(COMMAND, encode(botCommand(index, tick)));
+  },
+});
+loop.start();
+
+const client = new Client(url);
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}.\n`);
+console.log('| Rooms | Players | Characters | Ticks a second | Share of a core | CPU µs a room tick | Memory, MB |');
+console.log('|---|---|---|---|---|---|---|');
+for (const load of loads.sort((a, b) => a - b)) {
+  while (players.length < load * SEATS) {
+    const player = await client.joinOrCreate(ROOM);
+    player.onMessage('*', () => {});
+    players.push(player);
+  }
+  await sleep(seconds * 500);
+  const before = await status();
+  await sleep(seconds * 1000);
+  const after = await status();
+  const grew = (key: keyof Status): number => after[key] - before[key];
+  const rate = grew('ticks') / grew('seconds') / after.rooms;
+  const cells = [
+    after.rooms,
+    after.players,
+    after.players + after.rooms * guards,
+    rate.toFixed(1),
+    `${Math.round((100 * grew('cpuSeconds')) / grew('seconds'))}%`,
+    Math.round((1e6 * grew('cpuSeconds')) / grew('ticks')),
+    Math.round(after.residentBytes / 1e6),
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+  if (rate < TICK_RATE * 0.9) {
+    console.log('\nThe server has fallen behind, so no more rooms are added.');
+    break;
+  }
+}
+process.exit();

@@ -1,0 +1,96 @@
+import { type Client, ErrorCode, type Room } from 'colyseus.js';
+import { type Command, TICK_RATE } from '../game/command.js';
+import { Prediction } from './prediction.js';
+import { COMMAND, encode, isLegal, LEGAL, REFUSED, ROOM, type ServerMessages } from './protocol.js';
+
+/** With this many commands unanswered, the line counts as dead, even if nothing has closed it. */
+const MOST_AHEAD = 3 * TICK_RATE;
+const RETRY_MILLISECONDS = 250;
+const MOST_RETRIES = 80;
+/** Colyseus's close code when a player leaves or the server shuts down. */
+const CONSENTED = 4000;
+
+/** A player's line to a room, in a browser or in Node. It predicts, and it reconnects when the line drops. */
+export class Connection {
+  status: 'playing' | 'reconnecting' | 'closed' = 'reconnecting';
+  /** Why it is closed, in words for the player. */
+  reason = '';
+  room!: Room;
+  /** A reconnection starts a new one. */
+  prediction!: Prediction;
+  /** Called after each tick that the server confirms. */
+  onTick: (() => void) | undefined;
+
+  private constructor(private readonly client: Client) {}
+
+  /** Joins the room with that id, or else any room with a free seat, or else a new one. */
+  static async open(client: Client, roomId?: string): Promise<Connection> {
+    const connection = new Connection(client);
+    await connection.enter(await (roomId ? client.joinById(roomId) : client.joinOrCreate(ROOM)));
+    return connection;
+  }
+
+  /** Call it once a tick. It plays the command here at once, and sends it. While the line is down it does nothing. */
+  play(command: Command): void {
+    if (!isLegal(command)) throw new RangeError(LEGAL);
+    if (this.status !== 'playing') return;
+    if (this.prediction.ahead >= MOST_AHEAD) {
+      this.room.removeAllListeners();
+      this.room.connection.close();
+      void this.reconnect();
+      return;
+    }
+    this.prediction.play(command);
+    this.room.sendBytes(COMMAND, encode(command));
+  }
+
+  /** Gives up the seat. */
+  async leave(): Promise<void> {
+    const connected = this.status === 'playing';
+    this.close('You left the room.');
+    if (connected) await this.room.leave();
+  }
+
+  private enter(room: Room): Promise<void> {
+    this.room = room;
+    return new Promise((resolve, reject) => {
+      room.onMessage('welcome', ({ player, save }: ServerMessages['welcome']) => {
+        this.prediction = new Prediction(player, save);
+        if (this.status === 'closed') void room.leave();
+        else this.status = 'playing';
+        resolve();
+      });
+      room.onMessage('tick', (moves: ServerMessages['tick']) => {
+        this.prediction.confirm(moves);
+        this.onTick?.();
+      });
+      room.onMessage('save', (save: ServerMessages['save']) => this.prediction.overrule(save));
+      room.onLeave((code, reason) => {
+        if (this.status !== 'playing') reject(new Error('The connection closed before the server had answered.'));
+        else if (code === REFUSED) this.close(`The server refused a message. ${reason}`);
+        else if (code === CONSENTED) this.close('The server closed the room.');
+        else void this.reconnect();
+      });
+    });
+  }
+
+  private async reconnect(): Promise<void> {
+    this.status = 'reconnecting';
+    // The server turns a token down until it has noticed the drop itself, which can take it three pings.
+    for (let tries = 0; tries < MOST_RETRIES; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      if (this.status !== 'reconnecting') return;
+      try {
+        return await this.enter(await this.client.reconnect(this.room.reconnectionToken));
+      } catch (error) {
+        if ((error as { code?: unknown }).code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID) break;
+      }
+    }
+    this.close('The connection was lost, and the seat is gone.');
+  }
+
+  private close(reason: string): void {
+    this.status = 'closed';
+    this.reason = reason;
+  }
+}

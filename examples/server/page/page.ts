@@ -1,0 +1,43 @@
+import { Client } from 'colyseus.js';
+import { FrameLoop } from 'framechart';
+import { TICK } from '../game/command.js';
+import { Connection } from '../net/connection.js';
+import { listenToControls } from './controls.js';
+import { draw } from './drawing.js';
+
+const canvas = document.querySelector('canvas') as HTMLCanvasElement;
+const status = document.querySelector('[role=status]') as HTMLElement;
+const figures = document.querySelector('#figures') as HTMLElement;
+
+function headline({ status, reason, prediction }: Connection): string {
+  if (status === 'closed') return `${reason} Reload to play again.`;
+  if (status === 'reconnecting') return 'The connection dropped. Reconnecting.';
+  const { match, knights } = prediction.confirmed;
+  const stage = match.matches('playing') ? `Wave ${match.context.wave}` : `You ${match.curState}`;
+  return `${stage}, with ${knights.length} in the room. You are the yellow knight.`;
+}
+
+function play(connection: Connection): void {
+  const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+  const command = listenToControls(canvas);
+  addEventListener('pagehide', () => void connection.leave());
+  new FrameLoop({
+    fixedStep: TICK,
+    fixedUpdate: () => connection.play(command()),
+    render() {
+      const { prediction, room } = connection;
+      const { ahead, rollbacks, corrections } = prediction;
+      draw(pen, prediction);
+      const text = headline(connection);
+      if (status.textContent !== text) status.textContent = text;
+      figures.textContent = `Room ${room.roomId}: ${ahead} ticks ahead, ${rollbacks} rollbacks, ${corrections} corrections.`;
+    },
+  }).start();
+}
+
+Connection.open(new Client(location.origin), new URLSearchParams(location.search).get('room') ?? undefined).then(
+  play,
+  (error: Error) => {
+    status.textContent = `No room could be joined: ${error.message || 'the server did not answer.'}`;
+  },
+);

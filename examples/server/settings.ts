@@ -1,0 +1,62 @@
+import { parseArgs } from 'node:util';
+import type { RoomSettings } from './net/arena-room.js';
+
+/** What the command line says. docs/server.md lists the flags. */
+export interface Settings extends RoomSettings {
+  readonly host: string;
+  readonly port: number;
+  readonly redis: string | undefined;
+  /** Where clients reach this process, when there are several. */
+  readonly publicAddress: string | undefined;
+  /** Milliseconds added to each round trip. */
+  readonly lag: number;
+}
+
+/** A flag's value as a whole number in a range, or an error that names the flag. */
+export function wholeNumber(flag: string, text: string, least: number, most: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new Error(`--${flag} takes a whole number from ${least} to ${most}, and not "${text}".`);
+}
+
+/** A host and port as they stand in a URL. */
+export function addressOf(host: string, port: number): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+/** Reads the flags. A bad one is an error that says what it takes. */
+export function readSettings(args: string[]): Settings {
+  const { values } = parseArgs({
+    args,
+    options: {
+      host: { type: 'string', default: '127.0.0.1' },
+      port: { type: 'string', default: '2567' },
+      redis: { type: 'string' },
+      'public-address': { type: 'string' },
+      guards: { type: 'string', default: '8' },
+      'max-rooms': { type: 'string', default: '100' },
+      grace: { type: 'string', default: '20' },
+      lag: { type: 'string', default: '0' },
+    },
+  });
+  const { host, redis, 'public-address': given } = values;
+  const port = wholeNumber('port', values.port, 0, 65_535);
+  // Node takes an empty host to mean every interface, and ioredis takes an empty URL to mean its default server.
+  if (!host) throw new Error('--host takes an address, such as 127.0.0.1.');
+  if (redis !== undefined && !/^rediss?:\/\/./.test(redis)) throw new Error('--redis takes a URL: redis://host:port.');
+  if (given?.includes('://')) throw new Error('--public-address takes host:port, with no scheme before it.');
+  if (redis && !given && (port === 0 || host === '0.0.0.0' || host === '::')) {
+    throw new Error(
+      'Other processes send clients here, so give the host:port that they can reach as --public-address.',
+    );
+  }
+  return {
+    host,
+    port,
+    redis,
+    publicAddress: given ?? (redis && addressOf(host, port)),
+    guards: wholeNumber('guards', values.guards, 1, 200),
+    maxRooms: wholeNumber('max-rooms', values['max-rooms'], 1, 10_000),
+    grace: wholeNumber('grace', values.grace, 1, 3600),
+    lag: wholeNumber('lag', values.lag, 0, 2000),
+  };
+}
