@@ -20,7 +20,7 @@ export const published = {
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
-    types: `ChartSource Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
+    types: `ChartSource CheckOptions Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions
       XStateInspectOptions`,
   },
   './unity': {

@@ -11,6 +11,8 @@ const OPTIONS = {
   'frame-rate': { type: 'string' },
   keyframes: { type: 'string' },
   bone: { type: 'string', multiple: true },
+  controller: { type: 'string' },
+  model: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   format: { type: 'string', short: 'f' },
   theme: { type: 'string' },
@@ -25,7 +27,7 @@ export type Options = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>[
 const UNITY = ['assets', 'clips', 'clip', 'cuts', 'frame-rate'];
 const COMMANDS = new Map([
   ['import', [...UNITY, 'out', 'force', 'keyframes']],
-  ['check', [...UNITY, 'json', 'export']],
+  ['check', [...UNITY, 'json', 'export', 'controller', 'model']],
   ['graph', [...UNITY, 'out', 'force', 'format', 'theme', 'export']],
   ['retarget', ['out', 'force', 'bone']],
 ]);

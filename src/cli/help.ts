@@ -25,6 +25,8 @@ Options for .controller files:
 
 Options of check:
       --json                Print the findings as JSON
+      --controller <file>   Check what the charts play and set against this controller
+      --model <file>        Check clip names against this model's. Repeat it to add clip files
 
 Options of graph:
   -f, --format <name>       svg, mermaid or stately. Default: from --out's extension, or svg

@@ -1,7 +1,8 @@
-// The retarget command. It alone needs three.js, so what uses that is imported only once the command is run.
-import { FramechartError, quote } from '../runtime/errors.js';
+// The retarget command. It needs three.js, so what uses that is imported only once the command is run.
+import { quote } from '../runtime/errors.js';
 import { type Options, usageError } from './arguments.js';
 import { checkOutput, printable, writeResult } from './files.js';
+import { needsThree } from './needs-three.js';
 
 function bonesOf(pairs: string[] | undefined): Record<string, string | null> | undefined {
   const entries = pairs?.map((pair) => {
@@ -21,10 +22,7 @@ export async function retargetFiles(files: string[], { out, force, bone }: Optio
   if (files.includes('-')) throw usageError('retarget does not read standard input. Name the files.');
   const bones = bonesOf(bone);
   for (const file of files) checkOutput(out, force, file);
-  const { characterAsGlb } = await import('./retarget-glb.js').catch((error) => {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND' || !error.message.includes("'three'")) throw error;
-    throw new FramechartError('BAD_ARGUMENT', 'retarget needs three.js. Run "npm install three", and try again.');
-  });
+  const { characterAsGlb } = await import('./retarget-glb.js').catch(needsThree('retarget'));
   const { glb, messages } = await characterAsGlb(files, bones);
   writeResult(glb, out, force);
   for (const message of messages) console.error(printable(message));

@@ -6,6 +6,7 @@ import { toMermaid } from '../inspect/export/mermaid.js';
 import { toStatelyConfig } from '../inspect/export/stately-config.js';
 import { quote } from '../runtime/errors.js';
 import { type Options, parseArguments, usageError } from './arguments.js';
+import { checkOptionsOf } from './check-options.js';
 import { checkOutput, displayName, fileError, printable, writeResult } from './files.js';
 import { HELP } from './help.js';
 import { importFile } from './import-file.js';
@@ -41,11 +42,13 @@ async function runCheck(files: string[], options: Options): Promise<number> {
   const findings: ({ file: string; export?: string } & Finding)[] = [];
   let status = DONE;
   let checked = 0;
+  const against = await checkOptionsOf(options);
   // One file that cannot be read does not keep the others from being checked.
   for (const file of files) {
     try {
       for (const { name, source } of await loadSources(file, options)) {
-        for (const finding of check(source)) findings.push({ file: displayName(file), export: name, ...finding });
+        for (const finding of check(source, against))
+          findings.push({ file: displayName(file), export: name, ...finding });
         checked++;
       }
     } catch (error) {

@@ -2,7 +2,7 @@ export type { Connection } from './bridge/session.js';
 export { connectStately, type StatelyInspector } from './bridge/stately.js';
 export { connectXStateInspect, type XStateInspectOptions } from './bridge/xstate-inspect.js';
 export type { ChartSource } from './charts.js';
-export { check, type Finding, type FindingCode } from './check/index.js';
+export { type CheckOptions, check, type Finding, type FindingCode } from './check/index.js';
 export { type SvgOptions, toSvg } from './diagram/index.js';
 export { toMermaid } from './export/mermaid.js';
 export { toStatelyConfig } from './export/stately-config.js';

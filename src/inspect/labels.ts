@@ -2,7 +2,9 @@
 // All of it is plain text, unescaped. None of it calls a guard or an action.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { transitionsOf } from '../runtime/chart/tree.js';
+import type { Playing } from '../runtime/link/puppet.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
+import { playsOf, setsOf } from './plays.js';
 
 /** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */
 const FIELD_NAMES = new Set(['', 'anonymous', 'guard', 'actions', 'entry', 'exit', 'onStay', 'onFixedStay', 'src']);
@@ -118,9 +120,28 @@ export function actionLabels(actions: unknown): string[] {
   return authoredActions(actions).map(actionLabel);
 }
 
-/** The lines of a state's box: `entry / swing`, `stay / walk`, `fixed stay / push`, `exit / sheathe`, `invoke / load`. */
+function playLabel({ state, fade, loop, layer, speed }: Playing): string {
+  const details = [
+    layer !== undefined && layer !== -1 && `layer ${layer}`,
+    fade && `fade ${fade} s`,
+    loop !== undefined && (loop ? 'loop' : 'once'),
+    speed !== undefined && speed !== 1 && `speed ${speed}`,
+  ].filter(Boolean);
+  return [state].flat().join('.') + (details.length ? ` (${details.join(', ')})` : '');
+}
+
+/** What a state has its animator do: `Chop (fade 0.1 s, once)` to play, and `armed = true` to set. */
+export function animationLabels(node: AnyStateNode): { play: string[]; set: string[] } {
+  return {
+    play: playsOf(node).map(playLabel),
+    set: setsOf(node).map(([name, value]) => `${name} = ${parameterText(value)}`),
+  };
+}
+
+/** The lines of a state's box: `play / Chop`, `entry / swing`, `stay / walk`, `exit / sheathe`, `invoke / load`. */
 export function stateLines(node: AnyStateNode): string[] {
   const lists: [string, string[]][] = [
+    ...Object.entries(animationLabels(node)),
     ['entry', actionLabels(node.entry)],
     ['stay', actionLabels(node.meta?.onStay)],
     ['fixed stay', actionLabels(node.meta?.onFixedStay)],

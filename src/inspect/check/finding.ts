@@ -8,6 +8,11 @@ export type FindingCode =
   | 'ALWAYS_CYCLE'
   | 'MISSING_IMPLEMENTATION'
   | 'BAD_STAY_ACTION'
+  | 'MISSPELT_NAME'
+  | 'MISSING_CLIP_EVENT'
+  | 'UNKNOWN_CLIP'
+  | 'UNKNOWN_LAYER'
+  | 'UNKNOWN_PARAMETER'
   | 'UNUSED_PARAMETER'
   | 'IMPOSSIBLE_TRANSITION';
 
@@ -19,9 +24,9 @@ export interface Finding {
    * An `info` is no fault if the game does its part, such as calling `play()`: a chart with only these passes.
    */
   readonly severity: 'error' | 'warning' | 'info';
-  /** The machine's id or the layer's name. It is empty for a controller's parameters. */
+  /** The machine's id or the layer's name. It is empty for a controller's parameters and clips. */
   readonly chart: string;
-  /** The names of the states from the top down to the one at fault, or a parameter's name. Empty for the root. */
+  /** The names of the states from the top down to the one at fault, or a parameter's or clip's name. Empty for the root. */
   readonly path: readonly string[];
   /** What is wrong, where, and how to fix it. */
   readonly message: string;

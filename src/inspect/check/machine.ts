@@ -1,4 +1,5 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { Graph } from '../../controller/graph.js';
 import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
 import { combinatorOf, type Implementation } from '../../runtime/xstate/internals.js';
@@ -7,6 +8,9 @@ import { checkCycles } from './cycles.js';
 import type { Finding, Report } from './finding.js';
 import { checkHidden } from './hidden.js';
 import { checkMissing } from './missing.js';
+import { checkEvents } from './misspelt-events.js';
+import { checkKeys } from './misspelt-keys.js';
+import { checkPlaying, clipEventsOf } from './playing.js';
 import { checkReach } from './reach.js';
 import { described, named } from './wording.js';
 
@@ -55,8 +59,8 @@ function checkHistory(node: AnyStateNode, report: Report<AnyStateNode>): void {
   }
 }
 
-/** The findings for one XState machine. */
-export function checkMachine(chart: string, machine: AnyStateMachine): Finding[] {
+/** The findings for one XState machine. `animator` is the controller of what it drives, if that is known. */
+export function checkMachine(chart: string, machine: AnyStateMachine, animator?: Graph): Finding[] {
   const findings: Finding[] = [];
   const report: Report<AnyStateNode> = (code, severity, node, text) => {
     const message = `Machine ${quote(chart)}${node.parent ? `, state ${named(node)}` : ''}: ${text}`;
@@ -65,9 +69,11 @@ export function checkMachine(chart: string, machine: AnyStateMachine): Finding[]
   const nodes = treeOf(machine.root);
   for (const node of nodes) {
     checkMissing(node, report);
+    checkKeys(node, report);
     checkAfters(node, report);
     checkHistory(node, report);
   }
+  checkPlaying(nodes, animator, checkEvents(nodes, animator && clipEventsOf(animator), report), report);
   checkReach(nodes, checkHidden(nodes, report), report);
   checkCycles(nodes, report);
   return findings;

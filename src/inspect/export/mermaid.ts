@@ -1,7 +1,7 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { treeOf } from '../../runtime/chart/tree.js';
 import { type ChartSource, chartsOf } from '../charts.js';
-import { eventLabel, invokeLabel, shownTransitions, stateLabel } from '../labels.js';
+import { animationLabels, eventLabel, invokeLabel, shownTransitions, stateLabel } from '../labels.js';
 import { childrenOf, historyDefault, isWithin } from '../topology.js';
 import { PortableChart } from './portable-chart.js';
 
@@ -69,6 +69,7 @@ class MermaidWriter {
   details(node: AnyStateNode): string[] {
     const { chart } = this;
     const lists = {
+      ...animationLabels(node),
       entry: chart.entry(node),
       stay: chart.actions(node.meta?.onStay),
       'fixed stay': chart.actions(node.meta?.onFixedStay),

@@ -2,6 +2,7 @@ import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition, StateValue
 import { stateKey } from '../../runtime/chart/state-key.js';
 import { treeOf } from '../../runtime/chart/tree.js';
 import { actionLabel, authoredActions, guardLabel, isInLayer, stateLabel } from '../labels.js';
+import { playsOf, setsOf } from '../plays.js';
 import { historyDefault } from '../topology.js';
 
 /**
@@ -94,9 +95,19 @@ export class PortableChart {
     return authoredActions(actions).map((action) => this.named(action, actionLabel(action)));
   }
 
-  /** A state's stay actions, and its label if its key could not hold it. Other `meta` may be anything, and is left out. */
-  meta(node: AnyStateNode): Record<string, string | string[]> | undefined {
-    const meta: Record<string, string | string[]> = {};
+  /**
+   * A state's stay actions, what it plays and sets, and its label if its key could not hold it. Other `meta` may be
+   * anything, and is left out.
+   */
+  meta(node: AnyStateNode): Record<string, unknown> | undefined {
+    const meta: Record<string, unknown> = {};
+    const plain = (fields: [string, unknown][]): object =>
+      Object.fromEntries(fields.filter(([, value]) => value !== undefined && Object(value) !== value));
+    const plays = playsOf(node).map(({ state, ...rest }) =>
+      typeof state === 'string' && !Object.keys(rest).length ? state : { state, ...plain(Object.entries(rest)) },
+    );
+    if (plays.length) meta.play = plays.length === 1 ? plays[0] : plays;
+    if (setsOf(node).length) meta.set = plain(setsOf(node));
     if (node.parent && stateLabel(node) !== this.key(node)) meta.label = stateLabel(node);
     for (const field of ['onStay', 'onFixedStay']) {
       const names = this.actions(node.meta?.[field]);

@@ -1,0 +1,49 @@
+import type { Controller } from '../../controller/controller.js';
+import type { Graph } from '../../controller/graph.js';
+import type { ControllerJson } from '../../controller/names.js';
+import { graphOf } from '../../controller/parse-controller.js';
+import { suggest } from '../../controller/suggestion.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import type { Finding } from './finding.js';
+
+/** What a chart's animator will be made from. Without them, the names that its states play cannot be checked. */
+export interface CheckOptions {
+  controller?: Controller | ControllerJson;
+  /** The `AnimationClip`s, or their names. */
+  clips?: readonly (string | { readonly name: string })[];
+}
+
+/** The names of the clips in the options, if there are any. Options that make no sense are refused. */
+export function clipNamesOf(options: CheckOptions): string[] | undefined {
+  const refusal = (problem: string): FramechartError => new FramechartError('BAD_ARGUMENT', `check: ${problem}`);
+  const stray = Object.keys(options).find((name) => name !== 'controller' && name !== 'clips');
+  if (stray) throw refusal(`there is no option ${quote(stray)}. Pass { controller, clips }, or one of the two.`);
+  const { clips } = options;
+  if (clips === undefined) return undefined;
+  const names = Array.isArray(clips) ? clips.map((clip) => clip?.name ?? clip) : [undefined];
+  if (names.every((name) => typeof name === 'string')) return [...new Set(names)];
+  throw refusal('clips must be an array of AnimationClips, or of their names.');
+}
+
+/** The controller that an Animator would have: the one given, or else a state for each clip. */
+export function graphFor(controller: unknown, clips: string[] | undefined): Graph | undefined {
+  if (controller !== undefined) return graphOf(controller);
+  const states = clips?.map((name) => ({ name, clip: name }));
+  return states && graphOf({ version: 1, layers: [{ name: 'Base', states }] });
+}
+
+/** The controller of the animator that a running target drives, if it drives one. */
+export function drivenBy(_source: unknown): Graph | undefined {
+  return undefined;
+}
+
+/** A finding for each clip that a controller names and that is not there. */
+export function missingClips(graph: Graph, clips: string[]): Finding[] {
+  const known = new Set(clips);
+  return [...graph.clips]
+    .filter(([name]) => !known.has(name))
+    .map(([name, place]) => {
+      const message = `${place}: there is no clip ${quote(name)}. ${suggest(name, clips)}`;
+      return { code: 'UNKNOWN_CLIP', severity: 'error', chart: '', path: [name], message };
+    });
+}
