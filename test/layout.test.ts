@@ -54,7 +54,9 @@ describe('imports', () => {
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
     expect(packagesOf(entry)).toContain('fastest-levenshtein');
     // The command imports these files only when it is given a model.
-    expect(packagesOf(entry, { except: ['src/cli/retarget-glb.ts', 'src/load/load-character.ts'] })).not.toContain('three');
+    expect(packagesOf(entry, { except: ['src/cli/retarget-glb.ts', 'src/load/load-character.ts'] })).not.toContain(
+      'three',
+    );
   });
 
   test.each(['three', 'load', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {

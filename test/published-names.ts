@@ -2,7 +2,7 @@
 export const published = {
   '.': {
     values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
-      frameTypes stateConfig timing`,
+      frameSetup frameTypes stateConfig timing`,
     types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
       OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions Timing`,
   },
@@ -15,7 +15,7 @@ export const published = {
     types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
-      Interruption SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
+      Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './inspect': {

@@ -17,6 +17,7 @@ export interface Names {
   trigger: string;
   state: string;
   layer: string;
+  event: string;
 }
 
 type OfType<Parameters, Type> = {
@@ -42,6 +43,20 @@ type StateNames<Holder, Depth extends unknown[] = []> = Depth['length'] extends 
       : never
     : never;
 
+/** The lists that hold motions, at any depth: a layer's or sub-machine's states, a tree's children, a synced layer's own. */
+type PartsOf<Holder> =
+  | (Holder extends { readonly states?: readonly (infer Part)[] } ? Part : never)
+  | (Holder extends { readonly blend?: { readonly children: readonly (infer Part)[] } } ? Part : never)
+  | (Holder extends { readonly sync?: { readonly motions?: readonly (infer Part)[] } } ? Part : never);
+
+type EventNames<Holder, Depth extends unknown[] = []> = Holder extends object
+  ? Depth['length'] extends 8
+    ? string
+    :
+        | (Holder extends { readonly events?: readonly { readonly name: infer Name extends string }[] } ? Name : never)
+        | EventNames<PartsOf<Holder>, [...Depth, 0]>
+  : never;
+
 /** A literal controller's own names, and any string for a controller that was loaded or built. */
 export type NamesOf<C extends ControllerJson> = number extends C['version']
   ? Names
@@ -52,4 +67,5 @@ export type NamesOf<C extends ControllerJson> = number extends C['version']
       trigger: ParameterNames<C, 'trigger'>;
       state: StateNames<C['layers'][number]> & string;
       layer: C['layers'][number] extends { readonly name: infer Name extends string } ? Name : string;
+      event: Controller extends C ? string : EventNames<C['layers'][number]> & string;
     };

@@ -1,4 +1,5 @@
 import type { AnyStateMachine, EventFromLogic, EventObject, InputFrom, StateSchemaFrom } from 'xstate';
+import type { Playing } from './link/puppet.js';
 
 /** A frame's times, in seconds. */
 export interface Timing {
@@ -7,8 +8,29 @@ export interface Timing {
   timeInState: number;
 }
 
-/** The events that a frame polls. Read their times with `timing(event)`. */
-export type FrameEvent =
+/** The names that a chart's animator knows. `NamesOf<typeof controller>` gives them. */
+export interface AnimationNames {
+  state: string;
+  layer: string;
+  event: string;
+  float: string;
+  int: string;
+  bool: string;
+  trigger: string;
+}
+
+/** With no controller, an animator has a state for each clip, and little else. */
+type NamesFrom<TNames> = [TNames] extends [AnimationNames]
+  ? TNames
+  : { state: TNames & string; layer: 'Base'; event: never; float: never; int: never; bool: never; trigger: never };
+
+type ClipEventOf<TName extends string> = TName extends unknown
+  ? { type: `clip.${TName}`; argument?: string | number | boolean; weight?: number } & Partial<Timing>
+  : never;
+
+/** The events that a frame polls, and those that clips send. Read a polled one's times with `timing(event)`. */
+export type FrameEvent<TClipEvent extends string = string> =
+  | ClipEventOf<TClipEvent>
   | ({ type: 'frame' } & Partial<Timing>)
   | ({ type: 'interrupt' } & Partial<Timing>)
   | ({ type: `next.${string}` } & Partial<Timing>);
@@ -17,8 +39,28 @@ export type FrameEvent =
 export type StayAction<TContext> =
   string | { type: string; params?: unknown } | ((args: { context: TContext; event: FrameEvent }) => void);
 
-/** What framechart reads from a state's `meta`. Other keys are yours. */
-export interface FrameMeta<TContext> {
+type Play<TNames extends AnimationNames> = TNames['state'] | Playing<TNames['state'], TNames['layer']>;
+
+type Values<TContext, TName extends string, TValue> = {
+  [TKey in TName]?: TValue | ((args: { context: TContext }) => TValue);
+};
+
+/** The keys of `meta` that drive an animator. */
+interface AnimationMeta<TContext, TNames extends AnimationNames> {
+  /** What the animator starts on entry: a name, an object with the details, or a list for several layers. */
+  play?: Play<TNames> | readonly Play<TNames>[];
+  /** The animator's parameters to set on entry. */
+  set?: string extends TNames['float']
+    ? Values<TContext, string, number | boolean>
+    : Values<TContext, TNames['float'] | TNames['int'], number> &
+        Values<TContext, TNames['bool'] | TNames['trigger'], boolean>;
+}
+
+/** A chart with no animator may have other uses for a key. The usual type stays, for completion. */
+type OrYours<TValue> = TValue | NonNullable<unknown> | null;
+
+/** The keys of `meta` that need no animator. */
+interface PlainMeta<TContext> {
   /** Runs every frame while the state is active. */
   onStay?: StayAction<TContext> | readonly StayAction<TContext>[];
   /** Runs on every `fixedRun`. */
@@ -28,16 +70,39 @@ export interface FrameMeta<TContext> {
   [key: string]: unknown;
 }
 
-/** The `types` for XState's `setup()`: the owner, the rest of the context, and your own events. */
+/** What framechart reads from a state's `meta`. Other keys are yours. */
+export interface FrameMeta<TContext> extends PlainMeta<TContext> {
+  /** What the animator starts on entry: a name, an object with the details, or a list for several layers. */
+  play?: OrYours<AnimationMeta<TContext, AnimationNames>['play']>;
+  /** The animator's parameters to set on entry. */
+  set?: OrYours<AnimationMeta<TContext, AnimationNames>['set']>;
+}
+
+/** The names after `clip.` that a chart may wait for. Any that its author has declared keep their own types. */
+type ClipNames<TNames, TEvents extends EventObject> = [TNames] extends [undefined]
+  ? [Extract<TEvents['type'], `clip.${string}`>] extends [never]
+    ? string
+    : 'clip.end' extends TEvents['type']
+      ? never
+      : 'end'
+  : 'end' | NamesFrom<TNames>['event'];
+
+/**
+ * The `types` for `setup()`: the owner, the rest of the context, your own events, and what the animator can play.
+ * Give the last as `NamesOf<typeof controller>` or, with no controller, as the clips' names: `'Idle' | 'Run'`.
+ */
 export function frameTypes<
   TOwner = undefined,
   TContext extends object = object,
   TEvents extends EventObject = never,
+  TNames extends AnimationNames | string | undefined = undefined,
 >(): {
   context: { owner: TOwner } & TContext;
   input: { owner: TOwner } & Partial<TContext> & Record<string, unknown>;
-  events: FrameEvent | TEvents;
-  meta: FrameMeta<{ owner: TOwner } & TContext>;
+  events: FrameEvent<ClipNames<TNames, TEvents>> | TEvents;
+  meta: [TNames] extends [undefined]
+    ? FrameMeta<{ owner: TOwner } & TContext>
+    : PlainMeta<{ owner: TOwner } & TContext> & AnimationMeta<{ owner: TOwner } & TContext, NamesFrom<TNames>>;
 } {
   return {} as never;
 }
@@ -52,7 +117,8 @@ export function timing(event: EventObject): Readonly<Timing> {
   return (event as Partial<Timing>).deltaTime === undefined ? NO_TIME : (event as EventObject & Timing);
 }
 
-type KeysIn<TSchema> = 0 extends 1 & TSchema
+/** The keys of the states in a config, at every depth. */
+export type KeysIn<TSchema> = 0 extends 1 & TSchema
   ? string
   : TSchema extends { states: infer TStates }
     ? string extends keyof TStates
