@@ -1,4 +1,4 @@
-// Measures one engine on one case, in a process of its own: `node measure.js <engine> <characters> <percent>`.
+// Measures one engine on one case, in a process of its own: `node measure.js <engine> <characters> <percent> <pattern>`.
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { contenders } from './engines/index.js';
 import { median } from './median.js';
@@ -13,14 +13,15 @@ export interface Measurement {
   checksum: number;
 }
 
-const [name, countText, percentText] = process.argv.slice(2);
+const [name, countText, percentText, pattern] = process.argv.slice(2);
 const contender = contenders[name];
 const count = Number(countText);
 const percent = Number(percentText);
 const warmUpFrames = Math.max(10, Math.min(2000, 4e5 / count));
 /** Frames that every engine runs before the checksum. After that, each is timed for as many as fit in a second. */
 const CHECKED_FRAMES = 5;
-const SIGNAL_CYCLE = 64;
+/** A whole number of turns for everyone, when they move in step. */
+const SIGNAL_CYCLE = 50;
 
 const used = (): number => getHeapStatistics().used_heap_size;
 
@@ -53,17 +54,27 @@ const random = (below: number): number => {
   seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
   return Math.floor((seed / 2 ** 32) * below);
 };
-const signals = Array.from({ length: warmUpFrames + SIGNAL_CYCLE }, (_, frame) => {
+function scattered(frame: number): Int32Array {
   const share = frame < warmUpFrames / 2 ? Math.max(percent / 100, Math.min(0.5, 6 / warmUpFrames)) : percent / 100;
   const chosen = new Set<number>();
   while (chosen.size < Math.round(count * share)) chosen.add(random(count));
   return Int32Array.from(chosen, (index) => index * 4 + 1 + random(3));
-});
+}
+
+/** The characters take turns to move on by one state, so that nearly all neighbours are in the same one. */
+function inStep(frame: number): Int32Array {
+  const share = Math.round((count * percent) / 100);
+  return Int32Array.from({ length: share }, (_, index) => ((frame * share + index) % count) * 4 + 1);
+}
+
+const signals = Array.from({ length: warmUpFrames + SIGNAL_CYCLE }, (_, frame) =>
+  pattern === 'in step' ? inStep(frame) : scattered(frame),
+);
 
 function signal(frame: number): void {
   const due = contender.switchesFirst ? frame - 1 : frame;
   if (due < 0) return;
-  const list = signals[due < warmUpFrames ? due : warmUpFrames + (due % SIGNAL_CYCLE)];
+  const list = signals[due < warmUpFrames ? due : warmUpFrames + ((due - warmUpFrames) % SIGNAL_CYCLE)];
   for (let index = 0; index < list.length; index++) bodies[list[index] >> 2].signal = list[index] & 3;
 }
 

@@ -4,6 +4,7 @@ import type { Contender } from '../workload.js';
 import { bareSwitch } from './bare-switch.js';
 import { crowdContender, runner, xstate } from './charts.js';
 import { fsmContender } from './fsm.js';
+import { BareFSM, BareStateMachine } from './originals.js';
 import { stateMachineContender } from './state-machine.js';
 import { yuka } from './yuka.js';
 
@@ -11,6 +12,8 @@ import { yuka } from './yuka.js';
 export const contenders: Record<string, Contender> = {
   switch: bareSwitch,
   Yuka: yuka,
+  'bare FSM': fsmContender(BareFSM),
+  'bare StateMachine': stateMachineContender(BareStateMachine),
   'hand-rolled FSM': fsmContender(handrolled.FSM),
   'hand-rolled StateMachine': stateMachineContender(handrolled.StateMachine),
   'plain XState': xstate,

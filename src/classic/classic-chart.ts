@@ -1,8 +1,8 @@
 import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import { ENGINE } from '../runtime/engine/call.js';
 import { RunningChart } from '../runtime/running-chart.js';
-import { loadSave } from '../runtime/saves/load.js';
-import type { Saved } from '../runtime/saves/save.js';
+import { restoreEngine } from '../runtime/saves/load.js';
+import { type Saved, saveEngine } from '../runtime/saves/save.js';
 import { type ClassicEngine, STATE_SLOT } from './classic-engine.js';
 
 /** The members that `FSM` and `StateMachine` have in common: a Runner's, with ids where it has keys. */
@@ -37,11 +37,15 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
 
   /** The XState actor, which is made when it is first asked for. A restore, or a change to the states, replaces it. */
   get actor(): Actor<AnyStateMachine> {
-    return this[ENGINE].needActor().actor;
+    return this[ENGINE].needActor().actor as unknown as Actor<AnyStateMachine>;
+  }
+
+  override save(): Saved {
+    return saveEngine(this[ENGINE], this[ENGINE].saveExtra());
   }
 
   override restore(saved: Saved): void {
     const engine = this[ENGINE];
-    engine.restore(loadSave(engine, saved, (copy) => engine.adaptSave(copy)));
+    restoreEngine(engine, saved, (copy, refuse) => engine.adaptSave(copy, refuse));
   }
 }

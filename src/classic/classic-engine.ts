@@ -4,10 +4,9 @@ import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
 import type { Call } from '../runtime/engine/call.js';
-import { Engine, type Restored } from '../runtime/engine/engine.js';
+import { Engine } from '../runtime/engine/engine.js';
 import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
-import { refuseSave } from '../runtime/saves/load.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
@@ -102,10 +101,6 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
     return id;
   }
 
-  override get name(): string {
-    return this.title;
-  }
-
   override where(): string {
     return placeOf(this.title, this.id);
   }
@@ -151,7 +146,7 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   }
 
   override eventFor(id: unknown): string | undefined {
-    if (this.isOutdated || !this.isWhole) {
+    if (this.isOutdated === true || this.isWhole === false) {
       if (!this.stateOf(id)) return undefined;
       this.fit(id as StateId);
     }
@@ -178,7 +173,7 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
 
   override entered(effect: Effect): void {
     super.entered(effect);
-    this.arriving = this.layout.positionAt[effect.facts?.index as number];
+    this.arriving = this.layout.positionAt[effect.index];
   }
 
   runEnter(): void {
@@ -188,8 +183,8 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
       this.heading = destination;
       return;
     }
-    const state = (this.isOutdated ? this.stateOf(id) : this.members[this.arriving]) as TState;
-    if (!this.isWhole) this.isOutdated = this.stale = true;
+    const state = (this.isOutdated === true ? this.stateOf(id) : this.members[this.arriving]) as TState;
+    if (this.isWhole === false) this.isOutdated = this.stale = true;
     this.id = id;
     this.state = state;
     this.inside = true;
@@ -199,29 +194,32 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   runExit(): void {
     const { inside, state } = this;
     this.inside = false;
-    if (inside && state) this.exit(state);
+    if (inside === true && state !== undefined) this.exit(state);
   }
 
   /** Checks what a save adds, and finds its state by id, since a key depends on `names` and on the siblings. */
-  adaptSave(saved: Saved): void {
-    if (classicShape(saved.classic)) refuseSave(this, 'it is not the save of an FSM or a StateMachine');
-    const { id } = saved.classic as unknown as ClassicSave;
-    const isUnstarted = id === null && this.kind === 'StateMachine';
-    const node = this.layout.nodes[isUnstarted ? 0 : (this.positions.get(id) as number)];
-    if (!node && !isUnstarted) refuseSave(this, `the state ${quote(id)} is gone`);
+  adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
+    if (classicShape(saved.classic)) refuse('it is not the save of an FSM or a StateMachine');
+    const classic = saved.classic as unknown as ClassicSave;
+    const isUnstarted = classic.id === null && this.kind === 'StateMachine';
+    const node = this.layout.nodes[isUnstarted ? 0 : (this.positions.get(classic.id) as number)];
+    if (!node && !isUnstarted) refuse(`the state ${quote(classic.id)} is gone`);
     if (isUnstarted) saved.states = saved.states.filter(({ path }) => path.length === 0);
     if (isUnstarted && node) saved.states.push({ path: [node.key], time: [0, 0] });
     for (const state of saved.states) if (state.path.length === 1) state.path = [node.key];
+    return () => this.restoreExtra(classic);
   }
 
-  override saveExtra(): ClassicSave {
+  /** What it adds to a save. */
+  saveExtra(): ClassicSave {
     return { id: this.id, inside: this.inside, args: [] };
   }
 
-  protected override restoreExtra({ classic }: Restored): void {
-    ({ id: this.id, inside: this.inside } = classic as ClassicSave);
-    this.state = this.stateOf(this.id);
-    this.place = placeIn(this.layout, this.positions.get(this.id));
+  protected restoreExtra({ id, inside }: ClassicSave): void {
+    this.id = id;
+    this.inside = this.kind === 'FSM' ? inside : id !== null;
+    this.state = this.stateOf(id);
+    this.place = placeIn(this.layout, this.positions.get(id));
     this.stale = true;
   }
 
@@ -241,12 +239,12 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   }
 
   /** A switch that is sent on passes through the state first asked for, with no hook, in the same macrostep. */
-  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): void {
-    super.replay(call, args, choice, ready);
+  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
+    const hasMoved = super.replay(call, args, choice, ready);
     const { heading } = this;
-    if (heading === undefined) return;
+    if (heading === undefined) return hasMoved;
     this.heading = undefined;
-    super.replay(call, args, this.choiceFor(heading), undefined);
+    return super.replay(call, args, this.choiceFor(heading), undefined);
   }
 
   /** The chart's transition to a state, from any. */

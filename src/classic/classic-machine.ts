@@ -53,20 +53,26 @@ export interface Hooks {
   evaluateNow?(reference: ConditionRef): boolean;
 }
 
-// There are no hooks when a visualizer or a test runs the chart by itself.
-const hooksOf = (args: Args): Partial<Hooks> | undefined => (args as { [ENGINE]?: Hooks })[ENGINE];
-const stay = (args: Args): void => hooksOf(args)?.runStay?.();
+type Keyed = { [ENGINE]?: { current(): Partial<Hooks> } };
+
+/** There are no hooks when a visualizer or a test runs the chart by itself. */
+function hooksOf(args: Args): Partial<Hooks> {
+  const subject = (args as Keyed)[ENGINE];
+  return subject === undefined ? {} : subject.current();
+}
+
+const stay = (args: Args): void => hooksOf(args).runStay?.();
 const actions = {
-  OnEnter: (args: Args): void => hooksOf(args)?.runEnter?.(),
-  OnExit: (args: Args): void => hooksOf(args)?.runExit?.(),
+  OnEnter: (args: Args): void => hooksOf(args).runEnter?.(),
+  OnExit: (args: Args): void => hooksOf(args).runExit?.(),
   OnStay: stay,
   OnUpdate: stay,
-  OnFixedUpdate: (args: Args): void => hooksOf(args)?.runFixedStay?.(),
+  OnFixedUpdate: (args: Args): void => hooksOf(args).runFixedStay?.(),
 };
 
 function condition(args: Args, reference: ConditionRef): boolean {
   const hooks = hooksOf(args);
-  return hooks?.evaluate ? hooks.evaluate(reference.at) : !!args.context.owner?.[ENGINE]?.evaluateNow?.(reference);
+  return hooks.evaluate ? hooks.evaluate(reference.at) : !!args.context.owner?.[ENGINE]?.evaluateNow?.(reference);
 }
 
 /** The XState machine of an outline: hooks are its entry, exit and stay actions, and conditions its guards. */

@@ -1,6 +1,5 @@
 import type { Choice, Stay } from '../runtime/chart/chart.js';
 import { type Call, report } from '../runtime/engine/call.js';
-import type { Restored } from '../runtime/engine/engine.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine, type ClassicSave } from './classic-engine.js';
 import type { FSMOptions } from './rules.js';
@@ -38,9 +37,9 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     return { ...super.saveExtra(), args: this.args ?? [] };
   }
 
-  protected override restoreExtra(restored: Restored): void {
-    super.restoreExtra(restored);
-    this.args = (restored.classic as ClassicSave).args;
+  protected override restoreExtra(classic: ClassicSave): void {
+    super.restoreExtra(classic);
+    this.args = classic.args;
   }
 
   /** The first state has its place in the chart even before it is added. */
@@ -61,7 +60,7 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     const { switching, args } = this;
     this.switching = false;
     try {
-      if (switching && args) state.OnEnter(...args);
+      if (switching === true && args !== undefined) state.OnEnter(...args);
       else state.OnEnter();
     } finally {
       if (switching) this.clearRequest();
@@ -69,13 +68,14 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
   }
 
   protected exit(state: StateBase<TOwner>): void {
-    if (this.switching && this.args) state.OnExit(...this.args);
+    if (this.switching === true && this.args !== undefined) state.OnExit(...this.args);
     else state.OnExit();
   }
 
   protected override destination(id: StateId): StateId {
-    const wanted = this.switching ? (this.request as StateId) : id;
-    if ((wanted === id && !this.isOutdated && this.state) || this.states.has(wanted)) return wanted;
+    const wanted = this.switching === true ? (this.request as StateId) : id;
+    if ((wanted === id && this.isOutdated === false && this.state !== undefined) || this.states.has(wanted))
+      return wanted;
     report(unknownState(`${this.where()}, after its OnExit`, wanted, this.states.keys()));
     // With the first target gone too, the state that was left is entered again.
     const instead = this.states.has(id) ? id : (this.id as StateId);
@@ -83,7 +83,7 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     return instead;
   }
 
-  protected override beginStale(call: Call): void {
+  protected override prepare(call: Call): void {
     if (!this.state) throw unknownState(this.where(), this.id, this.states.keys());
     if (!this.inside) {
       const { request, args } = this;
@@ -100,22 +100,20 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
   /** The request is read after the events that `OnStay` sent, as it is the last thing in the original's frame. */
   protected override stay(call: Call, stays: Stay[]): void {
     super.stay(call, stays);
-    if (call.queue.length > 0) this.drain(call);
+    if (call.queue !== undefined) this.drain(call);
   }
 
-  protected override accept(call: Call, request: unknown): boolean {
-    if (this.isNoRequest(request)) return false;
-    const watcher = this.extras?.watcher;
-    // A request for the current state stays set.
-    if (request === this.id) this.isRequested = true;
-    if (request === this.id && !watcher) return false;
-    const type = this.eventFor(request);
-    watcher?.polling(request, type);
-    if (!type) {
-      this.clearRequest();
-      call.fail(unknownState(this.where(), request, this.states.keys()));
-    }
-    return true;
+  protected override accept(call: Call, request: unknown): string | undefined {
+    // A request for the current state stays set. Only a watcher need hear of it.
+    const isCurrent = request === this.id;
+    const type = isCurrent && this.extras === undefined ? undefined : super.accept(call, request);
+    if (isCurrent) this.isRequested = true;
+    else if (type === undefined && !this.isNoRequest(request)) this.clearRequest();
+    return type;
+  }
+
+  protected override requestable(): Iterable<unknown> {
+    return this.states.keys();
   }
 
   /** The request stays set through `OnExit`, which may change it, and `OnEnter`. */

@@ -1,5 +1,5 @@
 import type { EventObject } from 'xstate';
-import { calls, ENGINE } from '../runtime/engine/call.js';
+import { calls, ENGINE, type Subject } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import type { State } from './state.js';
 import type { StateBase } from './state-base.js';
@@ -16,9 +16,9 @@ export interface StateConfig<TOwner> {
 
 /** The engine, or else the plain actor, whose action is running. It reads `self` last, since that can make an actor. */
 function machineOf(args: { self?: unknown }): object {
-  type Keyed = { [ENGINE]?: object } | undefined;
-  const self = (args as Keyed)?.[ENGINE] ?? args.self;
-  return (self as Keyed)?.[ENGINE] ?? self ?? (calls.top.subject?.current() as object);
+  type Keyed = { [ENGINE]?: Subject } | undefined;
+  const subject = (args as Keyed)?.[ENGINE] ?? (args.self as Keyed)?.[ENGINE];
+  return subject?.current() ?? args.self ?? (calls.top.current() as object);
 }
 
 /**

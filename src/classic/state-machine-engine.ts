@@ -1,6 +1,5 @@
 import type { Choice, Question } from '../runtime/chart/chart.js';
 import type { Call } from '../runtime/engine/call.js';
-import type { Restored } from '../runtime/engine/engine.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine, type Link, NO_LINKS } from './classic-engine.js';
 import type { ConditionRef } from './classic-machine.js';
@@ -85,25 +84,19 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     state.OnExit();
   }
 
-  protected override restoreExtra(restored: Restored): void {
-    super.restoreExtra(restored);
-    this.inside = this.id !== null;
-  }
-
   protected override refresh(call: Call): void {
     if (!this.state) throw notStarted(this.where());
     super.refresh(call);
   }
 
   /** The request is cleared at once, so that one written from here on waits for the next frame. */
-  protected override accept(call: Call, request: unknown): boolean {
+  protected override accept(call: Call, request: unknown): string | undefined {
     this.request = null;
-    if (request === null) return false;
-    const type = this.eventFor(request);
-    if (!type) call.fail(unknownState(this.where(), request, this.nodes.keys()));
-    const watcher = this.extras?.watcher;
-    watcher?.polling(request, type);
-    return type !== undefined || watcher !== undefined;
+    return super.accept(call, request);
+  }
+
+  protected override requestable(): Iterable<unknown> {
+    return this.nodes.keys();
   }
 
   protected override retire(): void {}

@@ -52,8 +52,7 @@ export class Recorder implements Watcher {
     this.wasPolled = chosen !== undefined;
   }
 
-  asked(transition: Transition, passed: boolean, threw: boolean): void {
-    if (passed) return;
+  denied(transition: Transition, threw: boolean): void {
     this.note(transition, threw ? 'threw' : 'failed');
     this.deniedAt.set(transition, this.selection);
   }

@@ -33,7 +33,7 @@ class EngineProbe implements Probe {
   }
 
   get name(): string {
-    return this.layerName ?? this.engine.name;
+    return this.layerName ?? this.engine.logic().id;
   }
 
   get machine(): AnyStateMachine {

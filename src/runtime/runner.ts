@@ -4,7 +4,7 @@ import { ENGINE } from './engine/call.js';
 import { Engine, type FrameOrder, isSwitchFirst } from './engine/engine.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
 import { RunningChart } from './running-chart.js';
-import { discreet } from './xstate/live-actor.js';
+import { withoutOwner } from './xstate/without-owner.js';
 
 /** Options of a `Runner`. */
 export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachine> {
@@ -32,12 +32,12 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
     super(engine);
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };
-    if (inspector) engine.needExtras().inspect = discreet(inspector, given.owner);
+    if (inspector) engine.needExtras().inspect = withoutOwner(inspector, given.owner);
     engine.start(initial, given);
   }
 
   /** The XState actor, which is made when it is first needed. Events sent straight to it work. A restore replaces it. */
   get actor(): Actor<TMachine> {
-    return this[ENGINE].needActor().actor as Actor<TMachine>;
+    return this[ENGINE].needActor().actor as unknown as Actor<TMachine>;
   }
 }

@@ -1,7 +1,7 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
 import { ENGINE } from './engine/call.js';
 import type { Engine } from './engine/engine.js';
-import { loadSave } from './saves/load.js';
+import { restoreEngine } from './saves/load.js';
 import { type Saved, saveEngine } from './saves/save.js';
 
 /** A function that takes each new snapshot, or an observer with one as its `next`. */
@@ -53,8 +53,7 @@ export class RunningChart<
 
   /** Seconds of game time since `curState` was entered. */
   get timeInState(): number {
-    const engine = this[ENGINE];
-    return engine.timeIn(engine.place.leafSlot);
+    return this[ENGINE].timeIn(this[ENGINE].place.leafSlot);
   }
 
   /** The XState machine that this runs. */
@@ -74,12 +73,13 @@ export class RunningChart<
 
   /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */
   FSMRun(deltaTime = 0): void {
-    this[ENGINE].run('FSMRun', deltaTime);
+    const engine = this[ENGINE];
+    engine.run(engine.openFrame('FSMRun', deltaTime), false);
   }
 
   /** Runs the `meta.onFixedStay` actions of the active states. Game time does not move. */
   fixedRun(deltaTime = 0): void {
-    this[ENGINE].runFixed('fixedRun', deltaTime);
+    this[ENGINE].run(this[ENGINE].openFrame('fixedRun', deltaTime), true);
   }
 
   /** Sends an event now. From one of the machine's own hooks or guards, it waits for the step to end. */
@@ -99,7 +99,7 @@ export class RunningChart<
 
   /** Returns to a save, running no hook. A save that does not fit is refused, and nothing changes. */
   restore(saved: Saved): void {
-    this[ENGINE].restore(loadSave(this[ENGINE], saved));
+    restoreEngine(this[ENGINE], saved);
   }
 
   /** Runs the exit actions of the active states and stops. From a hook or guard, it waits for the step to end. */

@@ -3,6 +3,7 @@ import type { GraphNode, GraphState, StateGraph } from '../../controller/graph.j
 import { type StepCache, stepsOf } from '../../runtime/chart/step-cache.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import { Engine } from '../../runtime/engine/engine.js';
+import { coarsePart } from '../../runtime/time/clock.js';
 import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
 
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
@@ -38,7 +39,7 @@ export class LayerRunner {
     const call = this.engine.openFrame('FSMRun', 0);
     call.event.deltaTime = Math.min(clock.unpolled, 600);
     clock.unpolled = 0;
-    this.engine.finish(call);
+    this.engine.run(call, false);
   }
 
   /** Sends the machine straight to a state or sub-machine. */
@@ -48,10 +49,21 @@ export class LayerRunner {
 
   /** Puts the machine in a state that has lasted `seconds`, and runs no action. It throws only what an inspector throws. */
   restore(state: GraphState, seconds: number): void {
-    const { steps } = this;
+    const { steps, engine } = this;
     let node = steps.chart.machine.root;
     for (const key of this.keys.get(state) ?? []) node = node.states[key];
-    this.engine.jump(steps.placeIn(node), seconds);
+    const call = engine.open('restore');
+    try {
+      engine.times.fill(0, engine.at, engine.at + steps.chart.timesLength);
+      engine.times[engine.at] = coarsePart(seconds);
+      engine.times[engine.at + 1] = seconds - coarsePart(seconds);
+      engine.reset(steps.placeIn(node), true, undefined);
+      engine.announceReset(call);
+      engine.drain(call);
+    } catch (error) {
+      call.fail(error);
+    }
+    engine.close(call);
   }
 
   /** The state or sub-machine that one of the machine's nodes stands for. */

@@ -37,7 +37,7 @@ export interface StateFacts {
   readonly wildcards: string[];
 }
 
-const UNGUARDED: Bound = { run: () => true, params: undefined };
+const unguarded = (): boolean => true;
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
 
@@ -54,7 +54,6 @@ export function chartOf(machine: AnyStateMachine): Chart {
 
 /** An XState machine, with what running it once a frame needs to know. */
 export class Chart {
-  readonly machine: AnyStateMachine;
   /** In document order. */
   readonly states = new Map<AnyStateNode, StateFacts>();
   readonly histories: AnyStateNode[] = [];
@@ -66,8 +65,7 @@ export class Chart {
   /** Transitions whose guards use `stateIn`. */
   private readonly placeBound = new Set<AnyTransitionDefinition>();
 
-  constructor(machine: AnyStateMachine) {
-    this.machine = machine;
+  constructor(readonly machine: AnyStateMachine) {
     this.timesLength = this.add(machine.root, FIRST_SLOT);
   }
 
@@ -91,20 +89,21 @@ export class Chart {
     return [type, ...wildcards].flatMap((key) => node.transitions.get(key) ?? []);
   }
 
-  /** A transition's question in a snapshot's states. All states share it, unless it asks which are active. */
-  questionOf(transition: AnyTransitionDefinition, snapshot: AnyMachineSnapshot): Question {
-    const question = this.questions.get(transition) as Question;
-    if (!this.placeBound.has(transition)) return question;
-    return this.question(transition, question.id, (guard) => guard.check?.(snapshot, snapshot as never, guard));
-  }
-
-  private question(
-    transition: AnyTransitionDefinition,
-    id: Choice['id'],
-    isIn: (guard: Implementation) => unknown,
-  ): Question {
+  /** A transition's question in a snapshot's states. All states share it, unless its guard asks which are active. */
+  questionOf(transition: AnyTransitionDefinition, snapshot?: AnyMachineSnapshot): Question {
+    const known = this.questions.get(transition);
+    if (known && !this.placeBound.has(transition)) return known;
     const { guard, source } = transition;
-    const { run, params } = guard ? bindGuard(this.machine, guard as Reference, this.where(source), isIn) : UNGUARDED;
+    const { run, params } = bindGuard(
+      this.machine,
+      (guard as Reference) || unguarded,
+      this.where(source),
+      (stateIn) => {
+        this.placeBound.add(transition);
+        return snapshot && stateIn.check?.(snapshot, snapshot as never, stateIn);
+      },
+    );
+    const id = known?.id ?? this.questions.size;
     return { run, params, slot: this.factsOf(source).slot, id, transition, transitions: [transition] };
   }
 
@@ -142,10 +141,7 @@ export class Chart {
     });
     for (const transition of transitionsOf(node)) {
       const { eventType } = transition;
-      questions.set(
-        transition,
-        this.question(transition, questions.size, () => this.placeBound.add(transition)),
-      );
+      questions.set(transition, this.questionOf(transition));
       if (/^next\.(?!\*$)/.test(eventType)) this.requests.set(eventType.slice(5), eventType);
     }
     if (node.type === 'history') this.histories.push(node);

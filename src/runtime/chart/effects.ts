@@ -3,7 +3,7 @@ import * as xstate from 'xstate';
 import { attempt } from '../engine/call.js';
 import type { Alarm } from '../time/timers.js';
 import type { Args, Implementation, Reference } from '../xstate/internals.js';
-import type { Chart, StateFacts } from './chart.js';
+import type { Chart } from './chart.js';
 import { actionOf, nameOf, paramsOf } from './implementations.js';
 
 /** One thing that a microstep does, to any machine on its chart. */
@@ -21,14 +21,17 @@ export interface Effect {
   readonly name: string;
   /** The state that is being entered, for `enter`, its entry actions and its last `invoke`; or whose `output` it is. */
   readonly node: AnyStateNode | undefined;
-  readonly facts: StateFacts | undefined;
+  /** For `enter`: the offset of the state's entry time, and its index in the chart. */
+  readonly slot: number;
+  readonly index: number;
   /** For a `raise` whose event and delay never change. */
   readonly alarm: Alarm | undefined;
 }
 
 /** An effect. All have the same fields in the same order, so that the loop that runs them sees one shape. */
-export function effect(kind: Effect['kind'], { action, params, name, node, facts, alarm }: Partial<Effect>): Effect {
-  return { kind, action, params, name, node, facts, alarm } as Effect;
+export function effect(kind: Effect['kind'], fields: Partial<Effect>): Effect {
+  const { action, params, name, node, slot = 0, index = 0, alarm } = fields;
+  return { kind, action, params, name, node, slot, index, alarm } as Effect;
 }
 
 /** What an action does in a replay. `node` is the state whose entry action it is. */

@@ -6,7 +6,7 @@ import { lineOf } from './tree.js';
 
 /** One microstep, as XState took it. */
 export interface Step {
-  readonly effects: readonly Effect[];
+  readonly effects: Effect[];
   readonly to: Place;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
@@ -38,6 +38,8 @@ export class Place {
   readonly frame: Question[];
   /** For each active leaf, its `always` transitions and then its parents'. */
   readonly always: Question[][];
+  /** A frame has guards to ask here. */
+  readonly isPolled: boolean;
   /** More than one transition can be taken at once. */
   readonly isParallel: boolean;
   /** The machine has reached its top-level final state. */
@@ -53,22 +55,20 @@ export class Place {
   /** In document order, with the root. */
   readonly active: AnyStateNode[];
   readonly chart: Chart;
-  readonly source: StepSource;
-  /** A snapshot with no context, of the user's machine and of the tracing copy. */
-  readonly snapshot: AnyMachineSnapshot;
-  readonly traced: AnyMachineSnapshot;
   /** The active states in the order in which XState asks them: children before parents. */
   private readonly innermostFirst: AnyStateNode[] = [];
   private readonly requested = new Map<string, Question[]>();
   private sent: Map<string, Question[]> | undefined;
   private matched: Map<string, boolean> | undefined;
 
-  constructor(source: StepSource, snapshot: AnyMachineSnapshot, traced: AnyMachineSnapshot) {
+  /** The snapshots have no context. They are of the user's machine and of the tracing copy. */
+  constructor(
+    private readonly source: StepSource,
+    readonly snapshot: AnyMachineSnapshot,
+    readonly traced: AnyMachineSnapshot,
+  ) {
     const { chart } = source;
-    this.source = source;
     this.chart = chart;
-    this.snapshot = snapshot;
-    this.traced = traced;
     this.isDone = snapshot.status === 'done';
     const outermostFirst: AnyStateNode[] = [];
     const leaves: AnyStateNode[] = [];
@@ -91,6 +91,7 @@ export class Place {
     this.interrupts = this.questions('interrupt', true, outermostFirst).filter(
       ({ transition }) => transition.reenter || !this.hasReached(transition),
     );
+    this.isPolled = this.frame.length + this.interrupts.length > 0;
     this.always = nodesOf(snapshot)
       .filter(({ type }) => type === 'atomic' || type === 'final')
       .map((leaf) =>
@@ -113,9 +114,7 @@ export class Place {
 
   /** Whether a transition has targets, and all of them are active. */
   hasReached({ target }: AnyTransitionDefinition): boolean {
-    if (!target?.length) return false;
-    for (let index = 0; index < target.length; index++) if (!this.active.includes(target[index])) return false;
-    return true;
+    return !!target?.length && target.every((node) => this.active.includes(node));
   }
 
   /** The questions for an event that is sent. */

@@ -41,7 +41,6 @@ export function stepsOf(machine: AnyStateMachine): StepCache {
  * were reached, and keeps the result. No rule of statecharts is written here.
  */
 export class StepCache implements StepSource {
-  readonly chart: Chart;
   readonly initial: Step;
   /** Steps and places held. */
   size = 0;
@@ -57,9 +56,8 @@ export class StepCache implements StepSource {
   private effects: Effect[] = [];
   private chosen: AnyTransitionDefinition[] | undefined;
 
-  constructor(chart: Chart) {
+  constructor(readonly chart: Chart) {
     const tracer = privateCopy(chart.machine);
-    this.chart = chart;
     this.tracer = tracer;
     const copies = treeOf(tracer.root);
     for (const [node, facts] of chart.states) {
@@ -67,7 +65,7 @@ export class StepCache implements StepSource {
       const { entry, exit, invoke, initial, output } = node;
       this.twins.set(node, copy).set(copy, node);
       copy.entry = this.noting(() => [
-        effect('enter', { node, facts }),
+        effect('enter', { node, ...facts }),
         ...this.effectsOf(entry, node),
         ...invoke.map((each) => invoking(node, each)),
       ]);

@@ -3,7 +3,7 @@ import type { Chart } from '../chart/chart.js';
 import { actionOf } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { actionsOf } from '../chart/tree.js';
-import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js';
+import { type Call, calls, ENGINE } from '../engine/call.js';
 import { type FrameOrder, isSwitchFirst } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
@@ -59,8 +59,8 @@ function open(crowd: Crowd, method: string, deltaTime: number): Call {
     const where = stepsOf(crowd.machine).chart.where();
     throw isValid ? reentrantCall(where, method) : badDeltaTime(where, deltaTime);
   }
-  roster.tidy();
-  const call = openCall(roster);
+  roster.tidy(true);
+  const call = calls.top.open(roster);
   call.event.deltaTime = deltaTime;
   return call;
 }
@@ -98,15 +98,15 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   add(owner: OwnerOf<TMachine>, input?: InputOf<TMachine>): CrowdMember<TMachine> {
     const roster = this[ENGINE];
     const { initial } = stepsOf(this.machine);
-    if (!isBusy(roster)) roster.closeGaps();
-    const member = new Member(roster, initial.to, ++roster.added);
+    if (!isBusy(roster)) roster.tidy(false);
+    const member = new Member(roster, initial.to);
     member.face = Reflect.construct(RunningChart, [member], roster.givesSelf ? Runner : RunningChart);
     roster.admit(member);
     try {
       member.start(initial, { owner, ...input });
     } catch (error) {
-      if (member.rank > 0) roster.dismiss(member);
-      if (member.seat >= 0) roster.vacate(member);
+      roster.dismiss(member);
+      roster.vacate(member);
       throw error;
     }
     return member.face as CrowdMember<TMachine>;
@@ -114,10 +114,8 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
 
   /** Takes a member out and runs its exit actions. Returns whether it was a member. A restore brings it back. */
   remove(member: CrowdMember<TMachine>): boolean {
-    const roster = this[ENGINE];
     const engine = (member as unknown as RunningChart | undefined)?.[ENGINE] as Member | undefined;
-    if (engine?.roster !== roster || engine.rank < 0) return false;
-    roster.dismiss(engine);
+    if (!this[ENGINE].dismiss(engine)) return false;
     engine.stop();
     return true;
   }
@@ -126,7 +124,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   FSMRun(deltaTime = 0): void {
     const call = open(this, 'FSMRun', deltaTime);
     this[ENGINE].frame(call);
-    closeCall(call);
+    call.close(this[ENGINE]);
   }
 
   /** Runs the `meta.onFixedStay` actions of every member. */
@@ -135,11 +133,11 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     const { members } = this[ENGINE];
     for (let seat = 0, count = members.length; seat < count; seat++) {
       try {
-        members[seat]?.runFixed('fixedRun', deltaTime);
+        members[seat]?.run((members[seat] as Member).openFrame('fixedRun', deltaTime), true);
       } catch (error) {
         call.fail(error);
       }
     }
-    closeCall(call);
+    call.close(this[ENGINE]);
   }
 }

@@ -2,14 +2,17 @@ import type { MachineContext } from 'xstate';
 import type { Stay } from '../chart/chart.js';
 import type { Place } from '../chart/place.js';
 import type { Call } from '../engine/call.js';
-import { END, FRAME, INTERRUPT, LATE_STAY, STAY, TIME } from '../engine/engine.js';
 import { nodesOf } from '../xstate/internals.js';
+
+/** What a member's frame has come to: its start, the end of a part, or a guard of a polled event that has passed. */
+export type Handover = 'start' | 'stay' | 'interrupt' | 'frame' | 'switch' | 'end';
 
 /** What the generated loop reads and writes of a crowd. The arrays have an item for each seat. */
 export interface Seating {
   /** The seat whose turn it is, and the last one whose time has moved on. */
   cursor: number;
   timed: number;
+  /** How many seats the running frame has. Later ones were taken during it. */
   readonly count: number;
   /** The member's case in the loop. A hook that asks anything of its own member sets it to 0, the plain way. */
   readonly cases: number[];
@@ -17,8 +20,8 @@ export interface Seating {
   /** When its next timer is due. */
   readonly wakes: number[];
   readonly clock: Float64Array;
-  /** Runs the rest of one member's frame the plain way. See `Engine.frame`. */
-  resume(call: Call, from: number, passed: number): void;
+  /** Runs the rest of one member's frame the plain way. */
+  resume(call: Call, from: Handover, passed: number): void;
 }
 
 /** Runs one frame of a crowd. */
@@ -43,27 +46,27 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
     if (value === undefined) return 'undefined';
     return `v${values.includes(value) ? values.indexOf(value) : values.push(value) - 1}`;
   };
-  const handOver = (from: number, passed: number): string => `{ from = ${from}; passed = ${passed}; break; }`;
-  const ifDisturbed = (from: number): string => `if (cases[i] === 0) ${handOver(from, -1)}`;
+  const handOver = (from: Handover, passed: number): string => `{ from = '${from}'; passed = ${passed}; break; }`;
+  const ifDisturbed = (from: Handover): string => `if (cases[i] === 0) ${handOver(from, -1)}`;
   const each = (list: Stay[], code: (call: string, index: number) => string): string[] =>
     list.map(({ run, params, slot }, index) => {
       const setSlot = slot === list[index - 1]?.slot ? '' : `call.slot = ${slot};`;
       return setSlot + code(`${nameOf(run)}(args, ${nameOf(params)})`, index);
     });
   const stays = (list: Stay[]): string[] => each(list, (call) => `try { ${call}; } catch (e) { call.fail(e); }`);
-  const guards = (list: Stay[], from: number): string[] =>
+  const guards = (list: Stay[], from: Handover): string[] =>
     each(list, (call, index) => `try { if (${call}) ${handOver(from, index)} } catch (e) { call.fail(e); }`);
 
   const cases = places.flatMap(({ onStay, interrupts, frame }, index) => [
     `case ${index + 1}:`,
-    ...(switchFirst ? [] : [...stays(onStay), ifDisturbed(TIME)]),
+    ...(switchFirst ? [] : [...stays(onStay), ifDisturbed('stay')]),
     'seating.timed = i;',
     ...(interrupts.length
-      ? [`event.type = 'interrupt';`, ...guards(interrupts, INTERRUPT), `event.type = 'frame';`]
+      ? [`event.type = 'interrupt';`, ...guards(interrupts, 'interrupt'), `event.type = 'frame';`]
       : []),
-    ...guards(frame, FRAME),
-    ...(switchFirst ? [ifDisturbed(LATE_STAY), ...stays(onStay)] : []),
-    ifDisturbed(END),
+    ...guards(frame, 'frame'),
+    ...(switchFirst ? [ifDisturbed('switch'), ...stays(onStay)] : []),
+    ifDisturbed('end'),
     'continue;',
   ]);
   const source = `'use strict'; // ${serial++}
@@ -71,7 +74,7 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
     return (seating, call) => {
       const { cases, contexts, wakes, clock, count } = seating, { args, event } = call, end = clock[0] + clock[1];
       for (let i = 0; i < count; i++) {
-        let from = ${STAY}, passed = -1;
+        let from = 'start', passed = -1;
         seating.cursor = i;
         args.context = contexts[i];
         if (end < wakes[i]) switch (cases[i]) { ${cases.join('\n')} }

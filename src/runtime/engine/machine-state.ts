@@ -4,44 +4,42 @@ import type { Place } from '../chart/place.js';
 import { NO_DELAY, newTimes, WAKE } from '../time/clock.js';
 import { type Alarm, type Timer, withoutTimers, withTimer } from '../time/timers.js';
 import { nodesOf, snapshotWith } from '../xstate/internals.js';
-import { type ActorHost, type Inspector, LiveActor } from '../xstate/live-actor.js';
+import { type ActorHost, type Inspector, LiveActor, NO_CHILDREN } from '../xstate/live-actor.js';
 import type { Call, Hooked, Subject } from './call.js';
 import type { Watcher } from './watcher.js';
 
 /** What most machines never have, and so get only on demand. */
 export class Extras {
-  watcher: Watcher | undefined = undefined;
-  live: LiveActor | undefined = undefined;
+  watcher?: Watcher;
+  live?: LiveActor;
+  inspect?: Inspector;
+  subscribers?: Set<{ next?(snapshot: AnyMachineSnapshot): void; complete?(): void }>;
   /** An error from an event that no caller was waiting on, for the next call to throw. */
-  error: [unknown] | undefined = undefined;
-  subscribers: Set<{ next?(snapshot: AnyMachineSnapshot): void; complete?(): void }> | undefined = undefined;
+  error?: [unknown];
   /** The last one given out, which is given again while nothing has changed. */
-  snapshot: AnyMachineSnapshot | undefined = undefined;
+  snapshot?: AnyMachineSnapshot;
   /** Of the final state that was entered last, and then of the machine. */
-  output: unknown = undefined;
-  inspect: Inspector | undefined = undefined;
+  output?: unknown;
   /** It has said that it is stopped. */
-  hasWarned = false;
+  hasWarned?: boolean;
 }
-
-const NO_CHILDREN = {};
 
 /** Where one running machine is: its place, context, clock and timers, and its actor if it has one. */
 export abstract class MachineState implements Hooked, Subject, ActorHost {
-  place: Place;
   call: Call | undefined = undefined;
   extras: Extras | undefined = undefined;
   context = undefined as unknown as MachineContext;
-  /** See clock.ts. */
-  readonly times: number[];
-  readonly at: number;
   running = true;
-  timers: Timer | undefined = undefined;
+  // These get no field until they have their values, so that V8 knows their types. For `times`, see clock.ts.
+  declare place: Place;
+  declare readonly times: Float64Array;
+  declare readonly at: number;
+  declare timers: Timer | undefined;
 
   constructor(place: Place, timesLength: number) {
     this.place = place;
-    this.times = newTimes(timesLength);
-    this.at = this.times.length - timesLength;
+    [this.times, this.at] = newTimes(timesLength);
+    this.timers = undefined;
   }
 
   abstract send(event: AnyEventObject): void;
@@ -90,12 +88,11 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
   }
 
   /** A step is entering a state. */
-  entered({ node, facts }: Effect): void {
+  entered({ node, slot }: Effect): void {
     const { times, at } = this;
-    const slot = at + (facts?.slot as number);
-    times[slot] = times[at];
-    times[slot + 1] = times[at + 1];
-    this.extras?.watcher?.entered(node as never);
+    times[at + slot] = times[at];
+    times[at + slot + 1] = times[at + 1];
+    if (this.extras !== undefined) this.extras.watcher?.entered(node as never);
   }
 
   schedule(alarm: Alarm): void {
@@ -106,7 +103,7 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
   }
 
   cancel<TKey>(matches: (alarm: Alarm, key: TKey) => boolean, key?: TKey): void {
-    this.setTimers(withoutTimers(this.timers, matches, key));
+    this.setTimers(withoutTimers(this.timers, matches, key as TKey));
   }
 
   setTimers(first: Timer | undefined): void {
@@ -114,23 +111,16 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
     this.times[this.at + WAKE] = first ? first.coarse + first.fine - NO_DELAY : Infinity;
   }
 
-  /** XState's snapshot of the machine, as of its last whole macrostep. */
-  snapshot(): AnyMachineSnapshot {
-    this.view();
-    return this.extras?.live?.actor.getSnapshot() ?? this.makeSnapshot(this.running);
-  }
-
-  /** The snapshot for the present place and context. It is the same object for as long as they are. */
-  protected makeSnapshot(isRunning: boolean): AnyMachineSnapshot {
+  /** XState's snapshot as of the last whole macrostep. It is the same object for as long as nothing changes. */
+  snapshot(isRunning: boolean = this.running): AnyMachineSnapshot {
     const { snapshot, isDone } = this.view();
     const { context } = this;
     const extras = this.needExtras();
+    const { live, snapshot: last } = extras;
     const status = isDone || isRunning ? snapshot.status : 'stopped';
-    const children = extras.live?.children ?? NO_CHILDREN;
-    const last = extras.snapshot;
-    if (last?.status === status && last.context === context && last.children === children) {
-      if (nodesOf(last) === nodesOf(snapshot)) return last;
-    }
+    const children = live?.children ?? NO_CHILDREN;
+    const isSame = last?.status === status && last.context === context && last.children === children;
+    if (isSame && nodesOf(last) === nodesOf(snapshot)) return last;
     const output = isDone ? extras.output : undefined;
     extras.snapshot = snapshotWith(snapshot, { machine: this.logic(), status, context, children, output });
     return extras.snapshot;
@@ -145,22 +135,18 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
     const logic = this.logic();
     const extras = this.needExtras();
     if (extras.live) return extras.live;
-    const live = new LiveActor(this, logic, this.makeSnapshot(true), { inspect: extras.inspect, input });
-    live.children = NO_CHILDREN;
+    const live = new LiveActor(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
     extras.live = live;
     // One that is made while the initial states are entered is started when they have been.
-    if (this.call?.held) return live;
-    live.actor.start();
-    if (!this.running) live.inside._stop();
+    if (!this.call?.held) live.actor.start();
+    if (!this.running) live.actor._stop();
     return live;
   }
 
   /** Stops the actor and its children, running no action, and forgets it. */
-  protected dropActor(): void {
-    const { extras } = this;
-    if (!extras?.live) return;
-    const { inside } = extras.live;
-    extras.live = undefined;
-    inside._stop();
+  dropActor(): void {
+    const actor = this.extras?.live?.actor;
+    if (this.extras) this.extras.live = undefined;
+    actor?._stop();
   }
 }

@@ -22,7 +22,7 @@ class AssignArgs extends ActionArgs {
         child = spawn(...parts);
       };
       const action = Object.assign(xstate.assign({}) as Implementation, { assignment });
-      runBuiltIn(machine, call, place, { action } as Effect, args, undefined);
+      runBuiltIn(machine, call, place, { action } as Effect, args);
       return child;
     };
   }
@@ -46,21 +46,15 @@ export function initialContext(machine: MachineState, call: Call, event: AnyEven
  * Runs every effect of a microstep that starts from `place`, whichever of them throw. It returns the arguments for
  * what follows, which are new ones if XState would have made a new snapshot.
  */
-export function runEffects(
-  machine: MachineState,
-  call: Call,
-  place: Place,
-  effects: readonly Effect[],
-  first: Args,
-): Args {
+export function runEffects(machine: MachineState, call: Call, place: Place, effects: Effect[], first: Args): Args {
   let args = first;
   for (let index = 0; index < effects.length; index++) {
     const effect = effects[index];
     const { kind, action, params } = effect;
     try {
       if (kind === 'enter') machine.entered(effect);
-      else if (machine.extras?.live || call.held) args = runEffect(machine, call, place, effect, args);
-      else if (kind === 'action') action(args, evaluate(params, args));
+      else if (kind === 'action' && call.held === undefined && !machine.extras?.live)
+        action(args, evaluate(params, args));
       else args = runEffect(machine, call, place, effect, args);
     } catch (error) {
       call.fail(error);
@@ -76,7 +70,13 @@ function runEffect(machine: MachineState, call: Call, place: Place, effect: Effe
   if (kind === 'action') {
     execute(machine, call, effect.name, params, () => action(args, params));
   } else if (kind === 'assign') {
-    return assign(machine, call, place, action, args, params);
+    const { assignment } = action;
+    const given = new AssignArgs(machine, call, place, args);
+    const changes: Record<string, unknown> =
+      typeof assignment === 'function' ? (assignment(given, params) as never) : {};
+    if (typeof assignment !== 'function')
+      for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
+    return new ActionArgs(machine, { ...args.context, ...changes }, args.event);
   } else if (kind === 'done') {
     raise(call, withOutput(machine, params));
   } else if (kind === 'output') {
@@ -101,7 +101,7 @@ function runEffect(machine: MachineState, call: Call, place: Place, effect: Effe
 
 function raise(call: Call, event: AnyEventObject): void {
   call.raised ??= [];
-  call.raised.push({ event, chain: call.chain });
+  call.raised.push([event, call.chain]);
 }
 
 /** A traced `done.state` event, with the output that this machine has just computed for it. */
@@ -120,43 +120,23 @@ function execute(machine: MachineState, call: Call, type: unknown, params: unkno
   else run();
 }
 
-function assign(
-  machine: MachineState,
-  call: Call,
-  place: Place,
-  { assignment }: Implementation,
-  args: Args,
-  params: unknown,
-): Args {
-  const given = new AssignArgs(machine, call, place, args);
-  let changes: Record<string, unknown> = {};
-  if (typeof assignment === 'function') changes = assignment(given, params) as never;
-  else for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
-  return new ActionArgs(machine, { ...args.context, ...changes }, args.event);
-}
-
 /** Has XState carry out one of its own actions, on the live actor. */
 function runBuiltIn(
   machine: MachineState,
   call: Call,
   place: Place,
-  { kind, action, node }: Effect,
+  effect: Effect,
   args: Args,
-  params: unknown,
+  params?: unknown,
 ): Args {
+  const { kind, action, node } = effect;
   const live = machine.needActor();
   const { scope, retries } = live;
   const { context, event } = args;
   const before = snapshotWith(place.traced, { context, children: live.children });
   const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
-  const [after, resolved, more] = (action as Required<Implementation>).resolve(
-    scope,
-    before,
-    args,
-    params,
-    action,
-    extra,
-  );
+  const { resolve } = action as Required<Implementation>;
+  const [after, resolved, more] = resolve(scope, before, args, params, action, extra);
   live.children = after.children;
   for (const raised of extra.internalQueue) raise(call, raised);
   if (action.retryResolve && node?.invoke.length) {

@@ -1,21 +1,18 @@
 import type { AnyEventObject, AnyMachineSnapshot, Observer, Subscription } from 'xstate';
-import type { Choice } from '../chart/chart.js';
+import type { Choice, Question } from '../chart/chart.js';
 import { effectOf, stopping } from '../chart/effects.js';
-import type { Step } from '../chart/place.js';
+import type { Place, Step } from '../chart/place.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
-import type { Args, Reference } from '../xstate/internals.js';
-import { snapshotWith } from '../xstate/internals.js';
+import { type Args, type Reference, snapshotWith } from '../xstate/internals.js';
 import type { LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
-import { admit, lengthen, MAX_NESTING, resumeChain, runFlat } from './chains.js';
+import { ActionArgs, attempt, type Call, calls } from './call.js';
+import { admit, MAX_NESTING, noteLink, resumeChain, runFlat } from './chains.js';
 import { MachineState } from './machine-state.js';
 import { initialContext, runEffects } from './run-effects.js';
-import { selectAlways, selectSent } from './select.js';
+import { firstToPass, selectAlways, selectInRegions } from './select.js';
 
 /** The event that exit actions see when a machine is stopped. */
 export const STOP: AnyEventObject = { type: 'framechart.stop' };
-
-const isChildError = ({ type }: AnyEventObject): boolean => type.startsWith('xstate.error.actor');
 
 /** Takes events one at a time, replays the microsteps that XState has computed for each, and tells who listens. */
 export abstract class Stepper extends MachineState {
@@ -23,18 +20,15 @@ export abstract class Stepper extends MachineState {
   start(first: Step, input: object): void {
     this.during('start', (call) => {
       const event = { type: 'xstate.init', input };
-      const held: (() => void)[] = [];
-      call.held = held;
+      call.held = [];
       if (this.extras?.inspect) this.needActor(input);
       this.context = initialContext(this, call, event);
       this.replay(call, new ActionArgs(this, this.context, event), undefined, first);
-      call.held = undefined;
+      const { held } = call;
       const live = this.extras?.live;
-      for (const action of held) live ? live.scope.defer(action) : attempt(action);
-      if (live) {
-        live.inside._snapshot = this.makeSnapshot(true);
-        live.actor.start();
-      }
+      call.held = undefined;
+      if (live) live.start(this.snapshot(), held);
+      else held.forEach(attempt);
       this.drain(call);
       if (call.errors > 0) this.stop();
     });
@@ -44,12 +38,9 @@ export abstract class Stepper extends MachineState {
     if (typeof event?.type !== 'string' || event.type === '*') {
       throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
     }
-    if (!this.running) {
-      this.ignore(`the event ${quote(event.type)}`);
-      return;
-    }
-    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
-    this.post(event);
+    if (this.running) this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    if (this.running) this.post(event);
+    else this.ignore(`the event ${quote(event.type)}`);
   }
 
   stop(): void {
@@ -67,22 +58,18 @@ export abstract class Stepper extends MachineState {
   }
 
   subscribe(subscriber: Observer<AnyMachineSnapshot> | ((snapshot: AnyMachineSnapshot) => void)): Subscription {
-    const extras = this.needExtras();
-    extras.subscribers ??= new Set();
-    const { subscribers } = extras;
-    const observer =
-      typeof subscriber === 'function'
-        ? { next: subscriber }
-        : { next: subscriber.next?.bind(subscriber), complete: subscriber.complete?.bind(subscriber) };
-    subscribers.add(observer);
+    const subscribers = this.extras?.subscribers ?? new Set();
+    const { next, complete } =
+      typeof subscriber === 'function' ? ({ next: subscriber } as Observer<never>) : subscriber;
+    const observer = { next: next?.bind(subscriber) as never, complete: complete?.bind(subscriber) };
+    this.needExtras().subscribers = subscribers.add(observer);
     return { unsubscribe: () => void subscribers.delete(observer) };
   }
 
   /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
-  ignore(what: string): void {
-    const extras = this.needExtras();
-    if (this.place.isDone || extras.hasWarned || this.call) return;
-    extras.hasWarned = true;
+  ignore(what: string, memory: { hasWarned?: boolean } = this.needExtras()): void {
+    if (this.place.isDone || memory.hasWarned || this.call) return;
+    memory.hasWarned = true;
     warnStopped(this.where(), what);
   }
 
@@ -90,14 +77,14 @@ export abstract class Stepper extends MachineState {
   open(method: string): Call {
     if (this.ownCall() !== undefined) throw reentrantCall(this.where(), method);
     this.syncClock();
-    const call = openCall(this);
+    const call = calls.top.open(this);
     if (this.extras !== undefined) this.takeHeldError(call);
     return call;
   }
 
   /** Ends a call, and throws its first error. */
   close(call: Call): void {
-    closeCall(call);
+    call.close(this);
   }
 
   /** Runs `work` and then the events that it sent, as one call. */
@@ -115,157 +102,154 @@ export abstract class Stepper extends MachineState {
   /** Handles an event now, or after the running step. */
   post(event: AnyEventObject): void {
     const own = this.ownCall();
+    const handleNow = (): void => this.during('send', (call) => this.handle(call, event));
     if (own) {
-      own.queue.push({ event, chain: own.chain });
+      own.queue ??= [];
+      own.queue.push([event, own.chain]);
       this.disturb();
-    } else if (calls.top.depth < MAX_NESTING) {
-      this.handleNow(event);
-    } else {
-      runFlat(this, () => this.handleNow(event));
-    }
+    } else if (calls.top.depth < MAX_NESTING) handleNow();
+    else runFlat(this, handleNow);
   }
 
   /** Makes a call throw the error, if any, that came between calls. */
   takeHeldError(call: Call): void {
-    const { extras } = this;
-    if (!extras?.error) return;
-    call.fail(extras.error[0]);
-    extras.error = undefined;
+    if (!this.extras?.error) return;
+    call.fail(this.extras.error[0]);
+    this.extras.error = undefined;
   }
 
   /** Handles the waiting events, and returns whether it had to break a cycle. */
-  protected drain(call: Call): boolean {
+  drain(call: Call): boolean {
     const { queue } = call;
-    const { length } = queue;
-    while (call.handled < queue.length) {
-      const waiting = queue[call.handled++];
-      resumeChain(call, waiting, queue.length - length);
-      this.handle(call, waiting.event);
+    for (const length = queue?.length; queue && call.handled < queue.length; ) {
+      const [event, chain] = queue[call.handled++];
+      resumeChain(call, chain, queue.length - (length as number));
+      this.handle(call, event);
     }
     const { halted } = call;
-    if (length > 0) queue.length = call.handled = 0;
+    call.queue = undefined;
+    call.chain = call.handled = 0;
     call.halted = false;
-    call.chain = 0;
     return halted;
   }
 
+  /** Tells the watcher and the subscribers that the state was set with no transition, or that the machine stopped. */
+  announceReset(call: Call): void {
+    this.extras?.watcher?.reset();
+    this.notify(call);
+  }
+
+  /** Takes a macrostep with the transitions that an event enables. */
   protected handle(call: Call, event: AnyEventObject): void {
     if (event === STOP && this.running) this.halt(call);
-    else if (this.running && !call.halted) this.step(call, event, undefined);
-    // A child that throws as it is stopped has no parent left to tell.
-    else if (isChildError(event)) call.fail(event.error);
+    // Guards that send events can make a cycle with no transition in it.
+    else if (this.running && (call.chain > MAX_TRANSITIONS ? admit(call, this) : !call.halted)) {
+      const args = new ActionArgs(this, this.context, event);
+      const choice = this.select(call, this.place, this.place.onEvent(event.type), args, -1);
+      if (!choice && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
+      this.step(call, args, choice && admit(call, this) ? choice : undefined);
+      // A child that throws as it is stopped has no parent left to tell.
+    } else if (event.type.startsWith('xstate.error.actor')) call.fail(event.error);
   }
 
-  /** Takes a macrostep: with a choice that has been made, or else with the transitions that the event enables. */
-  protected step(call: Call, event: AnyEventObject, chosen: Choice | undefined): void {
-    const { chain } = call;
-    const args = new ActionArgs(this, this.context, event);
-    let choice = chosen;
-    if (choice) this.extras?.live?.inspect('event', { sourceRef: undefined, event });
-    else choice = this.enabled(call, args);
-    if (choice && !admit(call, this)) choice = undefined;
-    this.replay(call, args, choice, undefined);
-    if (this.extras !== undefined) this.publish(call, event, call.chain !== chain);
+  /** Asks guards in order, once each, and returns what XState would select. `passed` has been asked, unless it is -1. */
+  protected select(call: Call, place: Place, questions: Question[], args: Args, passed: number): Choice | undefined {
+    const watcher = this.extras === undefined ? undefined : this.extras.watcher;
+    const first = passed < 0 ? firstToPass(call, questions, args, watcher) : passed;
+    if (first < 0) return undefined;
+    return place.isParallel === true ? selectInRegions(call, questions.slice(first), args, watcher) : questions[first];
   }
 
-  /** Replays a microstep, then those of `always` transitions and raised events, in the order of XState's macrostep. */
-  protected replay(call: Call, first: Args, chosen: Choice | undefined, ready: Step | undefined): void {
+  /** Takes a macrostep, and tells the actor, the watcher and the subscribers. */
+  protected step(call: Call, args: Args, choice: Choice | undefined): void {
+    const hasMoved = this.replay(call, args, choice, undefined);
+    if (this.extras === undefined) return;
+    if (this.extras.live) this.updateActor(args.event);
+    if (!this.running) this.setTimers(undefined);
+    this.extras.watcher?.stepped(args.event);
+    if (hasMoved) this.notify(call);
+  }
+
+  /** Replays a microstep, then those of `always` transitions and raised events, as XState would. Returns whether any was taken. */
+  protected replay(call: Call, first: Args, chosen: Choice | undefined, ready: Step | undefined): boolean {
+    let hasMoved = false;
     let { place } = this;
     let args = first;
-    let choice = chosen;
-    let wasAlways = false;
-    for (let index = 0, step = ready; ; step = undefined) {
+    for (let choice = chosen, step = ready, wasAlways = false, index = 0; ; step = undefined) {
       const before = args;
-      if (choice) {
+      if (choice !== undefined) {
         step = place.step(choice);
-        lengthen(call, choice);
-        this.extras?.watcher?.took(choice.transitions);
+        hasMoved = true;
+        if (++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
+        if (this.extras !== undefined) this.extras.watcher?.took(choice.transitions);
       }
-      if (step) {
+      if (step !== undefined) {
         args = runEffects(this, call, place, step.effects, args);
         place = step.to;
       }
-      const live = this.extras?.live;
-      if (live && (choice || !step)) {
-        const snapshot = snapshotWith(place.snapshot, { context: args.context, children: live.children });
-        live.inspect('microstep', { event: args.event, snapshot, _transitions: choice?.transitions ?? [] });
-      }
-      if (place.isDone || call.halted) break;
+      if (this.extras !== undefined && (choice || !step)) this.inspectMicrostep(place, args, choice);
+      if ((place.always.length === 0 && call.raised === undefined) || place.isDone || call.halted) break;
       const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
-      choice = mayDiffer && place.always.length > 0 ? selectAlways(call, place, args, this.extras?.watcher) : undefined;
+      choice = mayDiffer ? selectAlways(call, place.always, args, this.extras?.watcher) : undefined;
       wasAlways = choice !== undefined;
       if (!choice) {
-        const raised = call.raised?.[index++];
-        if (!raised) break;
-        resumeChain(call, raised, call.raised?.length as number);
-        args = new ActionArgs(this, args.context, raised.event);
-        choice = selectSent(call, place, args, this.extras?.watcher);
+        if (!call.raised?.[index]) break;
+        const [event, chain] = call.raised[index++];
+        resumeChain(call, chain, call.raised.length);
+        args = new ActionArgs(this, args.context, event);
+        choice = this.select(call, place, place.onEvent(event.type), args, -1);
       }
       if (choice && !admit(call, this)) break;
     }
     call.raised = undefined;
-    if (place.isDone) {
-      runEffects(this, call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
-      this.running = false;
-      this.setTimers(undefined);
-    }
+    if (place.isDone === true) this.end(call, place, args);
     this.place = place;
     this.context = args.context;
+    return hasMoved;
   }
 
-  /** Tells the actor, the watcher and the subscribers that a macrostep is over. */
-  protected publish(call: Call, event: AnyEventObject, hasMoved: boolean): void {
-    if (this.extras?.live) {
-      const snapshot = this.makeSnapshot(true);
-      this.extras.live?.inside.update(snapshot, event);
-      if (!this.running) this.setTimers(undefined);
-    }
-    this.extras?.watcher?.stepped(event);
-    if (hasMoved) this.notify(call);
+  /** Hands the actor the snapshot that an event has led to. */
+  updateActor(event: AnyEventObject): void {
+    const snapshot = this.snapshot();
+    this.extras?.live?.actor.update(snapshot, event);
   }
 
-  /** Tells subscribers of the snapshot, and of the end if this is it. */
-  protected notify(call: Call): void {
+  private inspectMicrostep(place: Place, { context, event }: Args, choice: Choice | undefined): void {
+    const live = this.extras?.live;
+    const snapshot = live && snapshotWith(place.snapshot, { context, children: live.children });
+    live?.inspect('microstep', { event, snapshot, _transitions: choice?.transitions ?? [] });
+  }
+
+  private end(call: Call, place: Place, args: Args): void {
+    runEffects(this, call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
+    this.running = false;
+    this.setTimers(undefined);
+  }
+
+  private notify(call: Call): void {
     const subscribers = this.extras?.subscribers;
     if (!subscribers?.size) return;
     const snapshot = this.snapshot();
     call.notifying = true;
     for (const subscriber of [...subscribers]) {
-      if (!subscribers.has(subscriber)) continue;
-      attempt(() => {
-        if (snapshot.status !== 'stopped') subscriber.next?.(snapshot);
-        if (!this.running) subscriber.complete?.();
-      });
+      if (subscribers.has(subscriber) && snapshot.status !== 'stopped') attempt(() => subscriber.next?.(snapshot));
+      if (subscribers.has(subscriber) && !this.running) attempt(() => subscriber.complete?.());
     }
     call.notifying = false;
   }
 
   /** Runs every exit action, innermost first, and stops. */
-  protected halt(call: Call): void {
+  private halt(call: Call): void {
     const { place } = this;
-    const exits = [...place.active].reverse().flatMap((node) => node.exit as Reference[]);
-    const effects = exits.map((action) => effectOf(place.chart, action));
+    const effects = [...place.active]
+      .reverse()
+      .flatMap(({ exit }) => exit.map((each) => effectOf(place.chart, each as Reference)));
     call.halted = true;
     this.replay(call, new ActionArgs(this, this.context, STOP), undefined, { effects, to: place, moved: false });
-    const live = this.extras?.live;
-    live?.inside.update(this.makeSnapshot(true), STOP);
+    if (this.extras?.live) this.updateActor(STOP);
     this.running = false;
-    live?.inside._stop();
+    this.extras?.live?.stop();
     this.setTimers(undefined);
-    this.extras?.watcher?.reset();
-    this.notify(call);
-  }
-
-  private handleNow(event: AnyEventObject): void {
-    this.during('send', (call) => this.handle(call, event));
-  }
-
-  private enabled(call: Call, args: Args): Choice | undefined {
-    // Guards that send events can make a cycle with no transition in it.
-    if (call.chain > MAX_TRANSITIONS && !admit(call, this)) return undefined;
-    const choice = selectSent(call, this.place, args, this.extras?.watcher);
-    // XState would end the actor on a child's error that nothing handles.
-    if (!choice && isChildError(args.event)) call.fail(args.event.error);
-    return choice;
+    this.announceReset(call);
   }
 }

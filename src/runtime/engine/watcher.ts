@@ -6,7 +6,8 @@ export interface Watcher {
   polling(request: unknown, type: string | undefined): void;
   /** The switch has chosen, or found nothing. */
   polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
-  asked(transition: AnyTransitionDefinition, passed: boolean, threw: boolean): void;
+  /** A guard has said no. */
+  denied(transition: AnyTransitionDefinition, threw: boolean): void;
   took(transitions: readonly AnyTransitionDefinition[]): void;
   entered(node: AnyStateNode): void;
   /** An event and all that it set off have been handled. */

@@ -1,12 +1,13 @@
 import type { AnyStateNode } from 'xstate';
-import { type Effect, effectOf } from '../chart/effects.js';
+import { type Effect, effectOf, invoking } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { compatible } from '../chart/tree.js';
 import { ActionArgs } from '../engine/call.js';
-import { type Engine, RESTORE, type Restored } from '../engine/engine.js';
+import type { Engine } from '../engine/engine.js';
+import { runEffects } from '../engine/run-effects.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
-import { appendTimes, coarsePart } from '../time/clock.js';
+import { coarsePart } from '../time/clock.js';
 import { type Timer, withTimer } from '../time/timers.js';
 import { type Implementation, nodesOf } from '../xstate/internals.js';
 import { copyJson } from './plain-json.js';
@@ -14,6 +15,9 @@ import { isOrphanTimer, type Saved, type SavedTime } from './save.js';
 import { between, list, oneOf, optional, record, type Shape, shape, text } from './shape.js';
 
 const MAX_TIMERS = 10_000;
+
+/** The event of what a restore starts. */
+const RESTORE = { type: 'framechart.restore' };
 
 function makeSaveShape(): Shape {
   const seconds = between(-1e-6, 1e15);
@@ -37,14 +41,6 @@ function makeSaveShape(): Shape {
 
 const saveShape = /* @__PURE__ */ makeSaveShape();
 
-/** Throws the error for a save that cannot be opened. */
-export function refuseSave(engine: Engine, problem: string): never {
-  throw new FramechartError(
-    'BAD_SAVE',
-    `Machine ${quote(engine.name)} cannot restore this save: ${problem}. Nothing was changed.`,
-  );
-}
-
 /** A copy of a save, if it is plain JSON of the right version and shape. */
 function validateSave(input: unknown, refuse: (problem: string) => never): Saved {
   if (record({})(input)) refuse(`it is ${quote(input)}, not the object that save() returns (parse text first)`);
@@ -61,14 +57,20 @@ function validateSave(input: unknown, refuse: (problem: string) => never): Saved
   return saved.timers.length > MAX_TIMERS ? refuse('it has over 10,000 timers') : saved;
 }
 
-/** Checks a save against an engine's chart. It changes nothing. `adapt` may edit the save's copy first. */
-export function loadSave(engine: Engine, input: unknown, adapt?: (saved: Saved) => void): Restored {
+/** What `FSM` and `StateMachine` add: it checks and edits the save's copy, and returns its own part of the restore. */
+export type Adapter = (saved: Saved, refuse: (problem: string) => never) => () => void;
+
+/** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors start afresh. */
+export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
   const { chart } = engine.view();
   const { root } = chart.machine;
-  const refuse = (problem: string): never => refuseSave(engine, problem);
+  const refuse = (problem: string): never => {
+    const message = `Machine ${quote(engine.logic().id)} cannot restore this save: ${problem}. Nothing was changed.`;
+    throw new FramechartError('BAD_SAVE', message);
+  };
   const saved = validateSave(input, refuse);
-  adapt?.(saved);
+  const restoreRest = adapt?.(saved, refuse);
   const { status, invoked = {}, nextState: request } = saved;
 
   const find = (path: string[], isHistory = false): AnyStateNode => {
@@ -110,7 +112,7 @@ export function loadSave(engine: Engine, input: unknown, adapt?: (saved: Saved) 
   const nodes = nodesOf(place.snapshot);
 
   let timers: Timer | undefined;
-  const times = appendTimes([], chart.timesLength);
+  const times = new Float64Array(chart.timesLength);
   const restart: Effect[] = [];
   const pending = new Set(saved.timers.map(({ event }) => event.type));
   for (const { event, id, duration, remaining } of saved.timers) {
@@ -139,16 +141,37 @@ export function loadSave(engine: Engine, input: unknown, adapt?: (saved: Saved) 
   if (!engine.isNoRequest(request) && !engine.eventFor(request)) refuse(`its nextState, ${quote(request)}, is gone`);
   const { owner: _forged, ...rest } = saved.context;
   const context = 'owner' in engine.context ? { owner: engine.context.owner, ...rest } : rest;
-  const startedBy: Restored['startedBy'] = (id) => (Object.hasOwn(invoked, id) ? invoked[id] : RESTORE);
   const running = status === 'active';
-  // An `input` that throws must refuse the save before anything has changed.
-  for (const { id, input } of running ? nodes.flatMap((node) => node.invoke) : []) {
-    try {
-      evaluate(input, new ActionArgs(engine, context, startedBy(id)));
-    } catch (error) {
-      refuse(`the input of ${quote(id)} threw ${error}`);
-    }
+  const invokes = (running ? place.active : []).flatMap((node) =>
+    node.invoke.map((invoke) => {
+      const args = new ActionArgs(engine, context, Object.hasOwn(invoked, invoke.id) ? invoked[invoke.id] : RESTORE);
+      try {
+        evaluate(invoke.input, args);
+      } catch (error) {
+        refuse(`the input of ${quote(invoke.id)} threw ${error}`);
+      }
+      return [invoking(node, invoke), args] as const;
+    }),
+  );
+
+  // An error held from before the restore belongs to a history that is being thrown away.
+  if (engine.extras || place.isDone) {
+    Object.assign(engine.needExtras(), { error: undefined, hasWarned: false, output: saved.output });
   }
-  const { output, classic } = saved;
-  return { place, context, running, output, times, timers, request, restart, startedBy, classic };
+  engine.during('restore', (call) => {
+    engine.times.set(times, engine.at);
+    engine.reset(place, running, timers);
+    Object.assign(engine, { context, request, isRequested: true });
+    restoreRest?.();
+    if (engine.extras?.inspect) engine.needActor();
+    runEffects(engine, call, place, restart, new ActionArgs(engine, context, RESTORE));
+    for (const [effect, args] of invokes) runEffects(engine, call, place, [effect], args);
+    const actor = engine.extras?.live?.actor;
+    if (actor && running) engine.updateActor(RESTORE);
+    // A restore runs no hook, so what the new children have already sent waits for the next frame.
+    for (const [event] of call.queue?.splice(0) ?? []) {
+      engine.schedule({ event, id: undefined, duration: 0, source: actor, target: actor });
+    }
+    engine.announceReset(call);
+  });
 }

@@ -54,7 +54,7 @@ export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
 }
 
 /** Writes a save. */
-export function saveEngine(engine: Engine): Saved {
+export function saveEngine(engine: Engine, classic?: object): Saved {
   const call = engine.ownCall();
   if (call?.notifying === false) throw reentrantCall(engine.where(), 'save');
   const { chart, active, snapshot, isDone } = engine.view();
@@ -65,9 +65,9 @@ export function saveEngine(engine: Engine): Saved {
   const legal = new Set(compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf));
   const states = [...new Set([...nodesOf(snapshot), ...legal])].filter((node) => legal.has(node));
   // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
-  const timers: unknown[] = (call?.queue.slice(call.handled) ?? [])
-    .filter(({ event }) => !/^(xstate|framechart)\./.test(event.type))
-    .map(({ event }) => ({ event, duration: 0, remaining: [0, 0] }));
+  const timers: unknown[] = (call?.queue?.slice(call.handled) ?? [])
+    .filter(([{ type }]) => !/^(xstate|framechart)\./.test(type))
+    .map(([event]) => ({ event, duration: 0, remaining: [0, 0] }));
   for (let timer = engine.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
@@ -94,7 +94,7 @@ export function saveEngine(engine: Engine): Saved {
     invoked: invoked.length ? Object.fromEntries(invoked) : undefined,
     nextState: engine.request,
     output: isDone ? extras?.output : undefined,
-    classic: engine.saveExtra(),
+    classic,
   };
   return copyJson(saved, (problem) => {
     throw new FramechartError(

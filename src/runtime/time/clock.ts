@@ -16,24 +16,18 @@ export const SAME_INSTANT = 1e-9;
 /** A delay shorter than this counts as none, when looking for cycles. */
 export const NO_DELAY = 1e-6;
 
-/** Adding this to a time and taking it away again rounds it to the grid. */
-const GRID = 2 ** 26;
-
-/** The part of a time that lies on the grid. */
+/** The part of a time that lies on the grid. Adding a large number and taking it away again rounds to it. */
 export function coarsePart(seconds: number): number {
-  return seconds + GRID - GRID;
+  return seconds + 2 ** 26 - 2 ** 26;
 }
 
-/** Appends the times of a machine that has just started. */
-export function appendTimes(times: number[], length: number): number[] {
-  for (let offset = 0; offset < length; offset++) times.push(offset === WAKE ? Infinity : 0);
-  return times;
-}
+let shared = /* @__PURE__ */ new Float64Array(0);
+let used = 0;
 
-let shared: number[] = [];
-
-/** An array that ends with a new machine's times. Machines made together tend to run together, so they share one. */
-export function newTimes(length: number): number[] {
-  if (shared.length > 400) shared = [];
-  return appendTimes(shared, length);
+/** Where a new machine's times are. Machines made together tend to run together, so they share an array. */
+export function newTimes(length: number): [times: Float64Array, at: number] {
+  if (used + length > shared.length) [shared, used] = [new Float64Array(Math.max(512, length)), 0];
+  shared[used + WAKE] = Infinity;
+  used += length;
+  return [shared, used - length];
 }

@@ -46,12 +46,12 @@ export function withTimer(
 export function withoutTimers<TKey>(
   first: Timer | undefined,
   matches: (alarm: Alarm, key: TKey) => boolean,
-  key?: TKey,
+  key: TKey,
 ): Timer | undefined {
   let head = first;
-  while (head && matches(head.alarm, key as TKey)) head = head.next;
+  while (head && matches(head.alarm, key)) head = head.next;
   for (let timer = head; timer; timer = timer.next) {
-    while (timer.next && matches(timer.next.alarm, key as TKey)) timer.next = timer.next.next;
+    while (timer.next && matches(timer.next.alarm, key)) timer.next = timer.next.next;
   }
   return head;
 }

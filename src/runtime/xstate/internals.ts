@@ -1,6 +1,5 @@
 // Every use of XState's less public parts is typed here, and compatibility.ts checks them at start-up.
 import type {
-  AnyActor,
   AnyActorRef,
   AnyActorScope,
   AnyEventObject,
@@ -50,16 +49,14 @@ export interface Implementation {
 /** An action or a guard as a config gives it. */
 export type Reference = string | Implementation | { type: string; params?: unknown };
 
-/** An actor, with the methods that XState keeps to itself. */
-export type ActorInside = Pick<AnyActor, 'send' | 'stop' | 'start' | 'getSnapshot'> & {
-  logic: unknown;
-  src: unknown;
+/** An actor, with the members that XState keeps to itself. */
+export type ActorInside = AnyActorRef & {
+  logic: AnyStateMachine;
   _snapshot: AnyMachineSnapshot;
   /** Takes a snapshot as the result of an event: runs what was deferred, and tells observers. */
   update(snapshot: AnyMachineSnapshot, event: AnyEventObject): void;
-  /** Every event arrives here, from any sender. */
+  /** Every event arrives at `_send`, from any sender. `_stop` stops it and its children, running no action. */
   _send(event: AnyEventObject): void;
-  /** Stops the actor and its children, running no action. */
   _stop(): void;
   system: {
     scheduler: {
@@ -68,7 +65,7 @@ export type ActorInside = Pick<AnyActor, 'send' | 'stop' | 'start' | 'getSnapsho
       cancelAll(source: AnyActorRef): void;
     };
     _sendInspectionEvent(event: object): void;
-    _relay(source: AnyActorRef, target: AnyActorRef, event: AnyEventObject): void;
+    _relay(source: unknown, target: unknown, event: AnyEventObject): void;
   };
 };
 

@@ -1,0 +1,26 @@
+import { attempt } from '../engine/call.js';
+import type { Inspector } from './live-actor.js';
+
+/** An inspector that is never shown the owner, and whose errors cannot leave an actor's mailbox stuck. */
+export function withoutOwner(inspector: Inspector, owner: unknown): Inspector {
+  /** An instance that holds other objects is only named, since a scene node leads to the whole scene. */
+  const show = (value: unknown, depth = 0): unknown => {
+    if (typeof value !== 'object' || !value) return value;
+    if (value === owner || depth > 6) return value === owner ? '[owner]' : '[…]';
+    if (Array.isArray(value)) return value.map((item) => show(item, depth + 1));
+    const fields = Object.entries(value);
+    const { name = 'Object' } = Object.getPrototypeOf(value)?.constructor ?? {};
+    if (name === 'Object') return Object.fromEntries(fields.map(([key, item]) => [key, show(item, depth + 1)]));
+    const holdsObjects = 'size' in value || fields.some(([, item]) => Object(item) === item);
+    return holdsObjects ? `[${name}]` : value;
+  };
+  return (inspected) => {
+    const shown = { ...inspected } as unknown as Record<string, Record<string, unknown>>;
+    for (const key of ['event', 'action']) if (shown[key]) shown[key] = show(shown[key]) as never;
+    shown.snapshot &&= { ...shown.snapshot };
+    const { snapshot } = shown;
+    for (const key of ['context', 'input', 'output']) if (snapshot?.[key]) snapshot[key] = show(snapshot[key]);
+    if (Object(snapshot?.context).owner === '[owner]') delete Object(snapshot.context).owner;
+    attempt(() => inspector(shown as never));
+  };
+}
