@@ -1,9 +1,9 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
-import type { Choice } from '../runtime/chart/chart.js';
+import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
-import type { Call } from '../runtime/engine/call.js';
+import type { ActionArgs, Call } from '../runtime/engine/call.js';
 import { Engine } from '../runtime/engine/engine.js';
 import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
@@ -37,6 +37,22 @@ const classicShape = /* @__PURE__ */ record({
 /** Asks for a state by its id, since its key is not known until there is a chart. */
 const SET_STATE = 'framechart.set';
 
+/** What no frame reads. It is kept apart, since the size of what a frame does read decides its speed. */
+interface Rare {
+  readonly kind: Outline['kind'];
+  readonly title: string;
+  readonly names: StateMachineOptions['names'];
+  /** How many parts of the chart it has run on since its last change. */
+  parts: number;
+  named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined;
+}
+
+/**
+ * What a switch carries from one effect to the next, with no hook in between: the position of the state that it is
+ * entering, and the state that it has been sent on to.
+ */
+const passing: { position: number; heading: StateId | undefined } = { position: -1, heading: undefined };
+
 /** No links. */
 export const NO_LINKS: readonly never[] = [];
 
@@ -55,27 +71,14 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   inside = false;
   /** The states or transitions have changed since the chart was made, or the machine has left its part of it. */
   protected isOutdated = true;
-  private isWhole = false;
-  private layout = undefined as unknown as Layout;
-  /** The states of the chart, by position, and the reverse. */
+  /** The chart's states, by position. */
   private members: (TState | undefined)[] = NO_LINKS as never;
-  private ids: readonly StateId[] = NO_LINKS;
-  private positions = undefined as unknown as Layout['positions'];
-  /** The position of the state that a step is entering. */
-  private arriving = -1;
-  /** The state that the running switch has been sent on to. */
-  private heading: StateId | undefined = undefined;
-  private partsSinceChange = 0;
-  private named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined = undefined;
-  private readonly kind: Outline['kind'];
-  private readonly title: string;
-  private readonly names: StateMachineOptions['names'];
+  private layout = undefined as unknown as Layout;
+  private readonly rare: Rare;
 
-  constructor(kind: Outline['kind'], { name, names }: StateMachineOptions) {
+  constructor(kind: Outline['kind'], options: StateMachineOptions) {
     super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
-    this.kind = kind;
-    this.title = name ?? kind;
-    this.names = names;
+    this.rare = { kind, title: options.name ?? kind, names: options.names, parts: 0, named: undefined };
     this.stale = true;
   }
 
@@ -86,7 +89,8 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   protected abstract stateOf(id: unknown): TState | undefined;
   protected abstract enter(state: TState): void;
   protected abstract exit(state: TState): void;
-  abstract runStay(): void;
+  abstract runStay(deltaTime: number): void;
+  runFixedStay(_deltaTime: number): void {}
 
   /** The transitions out of a state, or with null those out of any. */
   protected linksOf(_id: StateId | null): readonly Link[] {
@@ -102,62 +106,56 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   }
 
   override where(): string {
-    return placeOf(this.title, this.id);
+    return placeOf(this.rare.title, this.id);
   }
 
   /** Says that the states or transitions have changed. */
   change(): void {
     this.isOutdated = this.stale = true;
-    this.partsSinceChange = 0;
-  }
-
-  override openFrame(method: string, deltaTime: number): Call {
-    const call = super.openFrame(method, deltaTime);
-    call.boxedDeltaTime = deltaTime;
-    return call;
+    this.rare.parts = 0;
   }
 
   override view(): Place {
     // A hook sees the chart that its step began on.
-    if (!this.call) this.fitWhole();
-    if (this.isWhole) return this.place;
+    if (this.depth === 0) this.fitWhole();
+    if (this.layout?.isWhole) return this.place;
     const layout = this.wholeLayout();
-    const id = this.ids[this.layout?.positionAt[this.place.chart.factsOf(this.place.leaf).index]];
+    const id = this.layout?.ids[this.layout.positionAt[this.place.chart.factsOf(this.place.leaf).index]];
     return placeIn(layout, layout.positions.get(id) ?? layout.positions.get(this.id));
   }
 
   /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
   override logic(): AnyStateMachine {
     const { machine } = this.view().chart;
-    if (this.title === this.kind) return machine;
-    if (this.named?.logic.root !== machine.root) {
-      const id = stateKey(this.title, new Set());
-      this.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
+    if (this.rare.title === this.rare.kind) return machine;
+    if (this.rare.named?.logic.root !== machine.root) {
+      const id = stateKey(this.rare.title, new Set());
+      this.rare.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
     }
-    return this.named.logic;
+    return this.rare.named.logic;
   }
 
   /** The same as a machine of its own, whose states have the name in their ids. */
   ownMachine(): AnyStateMachine {
     const logic = this.logic();
-    if (!this.named) return logic;
-    this.named.machine ??= logic.provide({});
-    return this.named.machine;
+    if (!this.rare.named) return logic;
+    this.rare.named.machine ??= logic.provide({});
+    return this.rare.named.machine;
   }
 
   override eventFor(id: unknown): string | undefined {
-    if (this.isOutdated === true || this.isWhole === false) {
+    if (this.isOutdated === true || this.layout.isWhole === false) {
       if (!this.stateOf(id)) return undefined;
       this.fit(id as StateId);
     }
-    const position = this.positions.get(id);
+    const position = this.layout.positions.get(id);
     return position === undefined ? undefined : this.layout.events[position];
   }
 
   /** The id of one of the chart's states. */
   idOf(key: string): StateId | undefined {
     this.view();
-    return this.ids[this.layout.nodes.findIndex((node) => node.key === key)];
+    return this.layout.ids[this.layout.nodes.findIndex((node) => node.key === key)];
   }
 
   /** Switches to a state now, or after the running step. */
@@ -167,24 +165,25 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
       return;
     }
     // Those who watch or save the machine see its own event.
-    const { events, positions } = this.isWhole && !this.isOutdated ? this.layout : this.wholeLayout();
+    const { events, positions } = !this.isOutdated && this.layout.isWhole ? this.layout : this.wholeLayout();
     this.send({ type: events[positions.get(id) as number] });
   }
 
   override entered(effect: Effect): void {
     super.entered(effect);
-    this.arriving = this.layout.positionAt[effect.index];
+    passing.position = this.layout.positionAt[effect.index];
   }
 
   runEnter(): void {
-    const id = this.ids[this.arriving];
+    const { position } = passing;
+    const id = this.layout.ids[position];
     const destination = this.destination(id);
     if (destination !== id) {
-      this.heading = destination;
+      passing.heading = destination;
       return;
     }
-    const state = (this.isOutdated === true ? this.stateOf(id) : this.members[this.arriving]) as TState;
-    if (this.isWhole === false) this.isOutdated = this.stale = true;
+    const state = (this.isOutdated === true ? this.stateOf(id) : this.members[position]) as TState;
+    if (this.layout.isWhole === false) this.isOutdated = this.stale = true;
     this.id = id;
     this.state = state;
     this.inside = true;
@@ -201,8 +200,8 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
     if (classicShape(saved.classic)) refuse('it is not the save of an FSM or a StateMachine');
     const classic = saved.classic as unknown as ClassicSave;
-    const isUnstarted = classic.id === null && this.kind === 'StateMachine';
-    const node = this.layout.nodes[isUnstarted ? 0 : (this.positions.get(classic.id) as number)];
+    const isUnstarted = classic.id === null && this.rare.kind === 'StateMachine';
+    const node = this.layout.nodes[isUnstarted ? 0 : (this.layout.positions.get(classic.id) as number)];
     if (!node && !isUnstarted) refuse(`the state ${quote(classic.id)} is gone`);
     if (isUnstarted) saved.states = saved.states.filter(({ path }) => path.length === 0);
     if (isUnstarted && node) saved.states.push({ path: [node.key], time: [0, 0] });
@@ -217,10 +216,34 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
 
   protected restoreExtra({ id, inside }: ClassicSave): void {
     this.id = id;
-    this.inside = this.kind === 'FSM' ? inside : id !== null;
+    this.inside = this.rare.kind === 'FSM' ? inside : id !== null;
     this.state = this.stateOf(id);
-    this.place = placeIn(this.layout, this.positions.get(id));
+    this.place = placeIn(this.layout, this.layout.positions.get(id));
     this.stale = true;
+  }
+
+  /** Each list of stay actions in this chart is one call of a hook, which is quicker made from here. */
+  protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
+    try {
+      if (stays === this.place.onStay) this.runStay(deltaTime);
+      else this.runFixedStay(deltaTime);
+    } catch (error) {
+      call.fail(error);
+    }
+    // An FSM reads its request after the events that `OnStay` sent, as the original's frame ends with it.
+    if (call.queue !== undefined) this.drain(call);
+  }
+
+  /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
+  protected override argsFor(call: Call, choice: Choice, type: string): ActionArgs {
+    if (this.extras !== undefined) return super.argsFor(call, choice, type);
+    call.args.context = this.context;
+    return call.args;
+  }
+
+  override updateActor(event: AnyEventObject): void {
+    // A hook has asked for the actor in the middle of such a switch, whose event is the frame's own.
+    super.updateActor(event === this.ownCall()?.event ? { ...event, type: `next.${this.view().leaf.key}` } : event);
   }
 
   protected override refresh(_call: Call): void {
@@ -241,9 +264,9 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   /** A switch that is sent on passes through the state first asked for, with no hook, in the same macrostep. */
   protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
     const hasMoved = super.replay(call, args, choice, ready);
-    const { heading } = this;
+    const { heading } = passing;
     if (heading === undefined) return hasMoved;
-    this.heading = undefined;
+    passing.heading = undefined;
     return super.replay(call, args, this.choiceFor(heading), undefined);
   }
 
@@ -254,16 +277,16 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
   }
 
   private fitWhole(): void {
-    if (this.isOutdated || !this.isWhole) this.adopt(this.allIds(), true);
+    if (this.isOutdated || !this.layout.isWhole) this.adopt(this.allIds(), true);
   }
 
   /** Makes sure that the chart has the current state's transitions, and `target`. */
   private fit(target: StateId | undefined): void {
-    if (!this.isOutdated && (target === undefined || this.positions.has(target))) return;
+    if (!this.isOutdated && (target === undefined || this.layout.positions.has(target))) return;
     const { extras } = this;
     // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
-    const isSeen = extras?.watcher || extras?.live || (this.call?.chain ?? 0) > 100;
-    if (!this.layout || isSeen || ++this.partsSinceChange > this.size) {
+    const isSeen = extras?.watcher || extras?.live || (this.ownCall()?.chain ?? 0) > 100;
+    if (!this.layout || isSeen || ++this.rare.parts > this.size) {
       this.fitWhole();
       return;
     }
@@ -278,7 +301,7 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
 
   /** The outline of all the states, or of a part that has only the current state's transitions. It notes the links. */
   private outline(ids: StateId[], isWhole: boolean, links: Link[] = []): Outline {
-    const { names } = this;
+    const { names } = this.rare;
     const positions = new Map(ids.map((id, position) => [id as StateId | null, position]));
     const edgesOf = (from: StateId | null): Edge[] =>
       this.linksOf(from).map((link) => {
@@ -291,23 +314,21 @@ export abstract class ClassicEngine<TState> extends Engine implements Hooks {
       if (!isWhole) return [position, `${position}`, id === this.id ? edgesOf(id) : []];
       return [id, String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id), edgesOf(id)];
     });
-    return { kind: this.kind, initial: (isWhole && positions.get(this.firstId())) || 0, states, any };
+    return { kind: this.rare.kind, initial: (isWhole && positions.get(this.firstId())) || 0, states, any };
   }
 
   private adopt(ids: StateId[], isWhole: boolean): void {
     const links: Link[] = [];
     const old = this.layout;
     const layout = layoutFor(this.outline(ids, isWhole, links));
-    this.layout = layout;
-    this.ids = isWhole ? layout.ids : ids;
-    this.positions = isWhole ? layout.positions : new Map(ids.map((id, position) => [id, position]));
+    // A part is shared under numbers, and this machine's cover of it gives them their ids.
+    this.layout = isWhole ? layout : { ...layout, ids, positions: new Map(ids.map((id, at) => [id, at])), isWhole };
     this.members = ids.map((id) => this.stateOf(id));
     this.holdLinks(links);
-    this.place = placeIn(layout, this.positions.get(this.id));
-    this.isWhole = isWhole;
+    this.place = placeIn(layout, this.layout.positions.get(this.id));
     this.isOutdated = false;
-    if (old === layout) return;
-    if (old) outgrow(old);
+    if (old?.steps === layout.steps) return;
+    if (old?.isWhole) outgrow(old);
     const { extras } = this;
     if (extras?.live?.actor.logic.root !== layout.steps.chart.machine.root) this.dropActor();
     extras?.watcher?.reset();

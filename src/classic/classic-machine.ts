@@ -3,6 +3,7 @@ import * as xstate from 'xstate';
 import { stateKey } from '../runtime/chart/state-key.js';
 import { type StepCache, stepsOf } from '../runtime/chart/step-cache.js';
 import { ENGINE } from '../runtime/engine/call.js';
+import { timing } from '../runtime/frame-types.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import type { StateId } from './state-base.js';
@@ -21,6 +22,8 @@ export interface Outline {
 /** The chart that all machines of one outline share. A state's position is its index in the outline. */
 export interface Layout {
   readonly text: string;
+  /** False for a machine's cover of a part of its chart. */
+  readonly isWhole: boolean;
   readonly steps: StepCache;
   /** By position: the state's id, its node, and the event that asks for it. */
   readonly ids: readonly StateId[];
@@ -45,8 +48,8 @@ export interface ConditionRef {
 export interface Hooks {
   runEnter(): void;
   runExit(): void;
-  runStay(): void;
-  runFixedStay?(): void;
+  runStay(deltaTime: number): void;
+  runFixedStay(deltaTime: number): void;
   /** Asks a condition of the chart that the engine is on. */
   evaluate?(at: number): boolean;
   /** The same when XState itself asks, as under `can()`, of a chart that may be older. */
@@ -61,13 +64,13 @@ function hooksOf(args: Args): Partial<Hooks> {
   return subject === undefined ? {} : subject.current();
 }
 
-const stay = (args: Args): void => hooksOf(args).runStay?.();
+const stay = (args: Args): void => hooksOf(args).runStay?.(timing(args.event).deltaTime);
 const actions = {
   OnEnter: (args: Args): void => hooksOf(args).runEnter?.(),
   OnExit: (args: Args): void => hooksOf(args).runExit?.(),
   OnStay: stay,
   OnUpdate: stay,
-  OnFixedUpdate: (args: Args): void => hooksOf(args).runFixedStay?.(),
+  OnFixedUpdate: (args: Args): void => hooksOf(args).runFixedStay?.(timing(args.event).deltaTime),
 };
 
 function condition(args: Args, reference: ConditionRef): boolean {
@@ -138,7 +141,7 @@ function makeLayout(outline: Outline, text: string): Layout {
   const weight = outline.states.reduce((sum, [, , edges]) => sum + 1 + edges.length, 1 + outline.any.length);
   const positions = new Map(ids.map((id, position) => [id, position]));
   const events = nodes.map(({ key }) => chart.requests.get(key) as string);
-  return { text, steps, ids, nodes, events, positions, positionAt, weight, uses: 0 };
+  return { text, isWhole: true, steps, ids, nodes, events, positions, positionAt, weight, uses: 0 };
 }
 
 /** The layout of an outline: the one that other machines have, or else a new one. */

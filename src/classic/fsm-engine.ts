@@ -1,4 +1,4 @@
-import type { Choice, Stay } from '../runtime/chart/chart.js';
+import type { Choice } from '../runtime/chart/chart.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine, type ClassicSave } from './classic-engine.js';
@@ -29,8 +29,8 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     this.args = undefined;
   }
 
-  runStay(): void {
-    (this.state as StateBase<TOwner>).OnStay((this.call as Call).boxedDeltaTime as number);
+  runStay(deltaTime: number): void {
+    (this.state as StateBase<TOwner>).OnStay(deltaTime);
   }
 
   override saveExtra(): ClassicSave {
@@ -95,12 +95,6 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
       this.drain(call);
     }
     this.refresh(call);
-  }
-
-  /** The request is read after the events that `OnStay` sent, as it is the last thing in the original's frame. */
-  protected override stay(call: Call, stays: Stay[]): void {
-    super.stay(call, stays);
-    if (call.queue !== undefined) this.drain(call);
   }
 
   protected override accept(call: Call, request: unknown): string | undefined {

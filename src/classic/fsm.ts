@@ -61,7 +61,6 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
 
   /** Runs the current state's `OnStay`, then switches if `nextState` names another. */
   override FSMRun(deltaTime = 0): void {
-    const engine = this[ENGINE];
-    engine.run(engine.openFrame('FSMRun', deltaTime), false);
+    this[ENGINE].run('FSMRun', deltaTime);
   }
 }

@@ -18,7 +18,7 @@ export interface StateConfig<TOwner> {
 function machineOf(args: { self?: unknown }): object {
   type Keyed = { [ENGINE]?: Subject } | undefined;
   const subject = (args as Keyed)?.[ENGINE] ?? (args.self as Keyed)?.[ENGINE];
-  return subject?.current() ?? args.self ?? (calls.top.current() as object);
+  return subject?.current() ?? args.self ?? (calls.stack[calls.depth].current() as object);
 }
 
 /**

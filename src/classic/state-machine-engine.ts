@@ -39,12 +39,12 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     return request === null;
   }
 
-  runStay(): void {
-    (this.state as State<TOwner>).OnUpdate((this.call as Call).boxedDeltaTime as number);
+  runStay(deltaTime: number): void {
+    (this.state as State<TOwner>).OnUpdate(deltaTime);
   }
 
-  runFixedStay(): void {
-    (this.state as State<TOwner>).OnFixedUpdate((this.call as Call).boxedDeltaTime as number);
+  override runFixedStay(deltaTime: number): void {
+    (this.state as State<TOwner>).OnFixedUpdate(deltaTime);
   }
 
   evaluate(at: number): boolean {

@@ -57,8 +57,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** Takes the first transition that holds, if any, then runs the current state's `OnUpdate`. */
   Update(deltaTime = 0): void {
-    const engine = this[ENGINE];
-    engine.run(engine.openFrame('Update', deltaTime), false);
+    this[ENGINE].run('Update', deltaTime);
   }
 
   /** `Update`, by the first tutorial's name. */
@@ -68,6 +67,6 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** Runs the current state's `OnFixedUpdate`. */
   FixedUpdate(deltaTime = 0): void {
-    this[ENGINE].run(this[ENGINE].openFrame('FixedUpdate', deltaTime), true);
+    this[ENGINE].runFixed('FixedUpdate', deltaTime);
   }
 }

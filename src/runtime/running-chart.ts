@@ -73,13 +73,12 @@ export class RunningChart<
 
   /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */
   FSMRun(deltaTime = 0): void {
-    const engine = this[ENGINE];
-    engine.run(engine.openFrame('FSMRun', deltaTime), false);
+    this[ENGINE].run('FSMRun', deltaTime);
   }
 
   /** Runs the `meta.onFixedStay` actions of the active states. Game time does not move. */
   fixedRun(deltaTime = 0): void {
-    this[ENGINE].run(this[ENGINE].openFrame('fixedRun', deltaTime), true);
+    this[ENGINE].runFixed('fixedRun', deltaTime);
   }
 
   /** Sends an event now. From one of the machine's own hooks or guards, it waits for the step to end. */

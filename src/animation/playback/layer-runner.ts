@@ -9,6 +9,7 @@ import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from '.
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
 export class LayerRunner {
   private readonly engine: Engine;
+  private readonly clock = { seconds: 0.5 };
   private readonly steps: StepCache;
   private readonly keys: LayerMachine['keys'];
 
@@ -36,10 +37,9 @@ export class LayerRunner {
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
   poll(clock: { unpolled: number }): void {
-    const call = this.engine.openFrame('FSMRun', 0);
-    call.event.deltaTime = Math.min(clock.unpolled, 600);
+    this.clock.seconds = Math.min(clock.unpolled, 600);
     clock.unpolled = 0;
-    this.engine.run(call, false);
+    this.engine.run('update', 0, this.clock);
   }
 
   /** Sends the machine straight to a state or sub-machine. */

@@ -23,6 +23,7 @@ export interface Choice {
 /** A transition's guard, to ask. If it alone passes, it is the choice. */
 export interface Question extends Bound, Choice {
   readonly transition: AnyTransitionDefinition;
+  readonly isGuarded: boolean;
 }
 
 /** What is worked out once for each state. */
@@ -104,7 +105,15 @@ export class Chart {
       },
     );
     const id = known?.id ?? this.questions.size;
-    return { run, params, slot: this.factsOf(source).slot, id, transition, transitions: [transition] };
+    return {
+      run,
+      params,
+      slot: this.factsOf(source).slot,
+      id,
+      transition,
+      transitions: [transition],
+      isGuarded: !!guard,
+    };
   }
 
   /** Checks and records a state and those below it. Returns the first slot that they leave free. */

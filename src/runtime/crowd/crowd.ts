@@ -3,7 +3,7 @@ import type { Chart } from '../chart/chart.js';
 import { actionOf } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { actionsOf } from '../chart/tree.js';
-import { type Call, calls, ENGINE } from '../engine/call.js';
+import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js';
 import { type FrameOrder, isSwitchFirst } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
@@ -46,10 +46,9 @@ function whyActorsAreNeeded(chart: Chart): string | undefined {
 
 /** Whether a hook of one of a crowd's members is running. */
 function isBusy(roster: Roster): boolean {
-  for (let call: Call | undefined = calls.top; call?.subject; call = call.outer) {
-    if (call.subject === roster || (call.subject as Member).roster === roster) return true;
-  }
-  return false;
+  return (
+    calls.depth > 0 && calls.stack.some(({ subject }) => subject === roster || (subject as Member)?.roster === roster)
+  );
 }
 
 function open(crowd: Crowd, method: string, deltaTime: number): Call {
@@ -60,7 +59,7 @@ function open(crowd: Crowd, method: string, deltaTime: number): Call {
     throw isValid ? reentrantCall(where, method) : badDeltaTime(where, deltaTime);
   }
   roster.tidy(true);
-  const call = calls.top.open(roster);
+  const call = openCall(roster);
   call.event.deltaTime = deltaTime;
   return call;
 }
@@ -124,7 +123,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   FSMRun(deltaTime = 0): void {
     const call = open(this, 'FSMRun', deltaTime);
     this[ENGINE].frame(call);
-    call.close(this[ENGINE]);
+    closeCall(call, this[ENGINE]);
   }
 
   /** Runs the `meta.onFixedStay` actions of every member. */
@@ -133,11 +132,11 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     const { members } = this[ENGINE];
     for (let seat = 0, count = members.length; seat < count; seat++) {
       try {
-        members[seat]?.run((members[seat] as Member).openFrame('fixedRun', deltaTime), true);
+        members[seat]?.runFixed('fixedRun', deltaTime);
       } catch (error) {
         call.fail(error);
       }
     }
-    call.close(this[ENGINE]);
+    closeCall(call, this[ENGINE]);
   }
 }

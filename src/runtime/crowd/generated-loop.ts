@@ -14,7 +14,11 @@ export interface Seating {
   timed: number;
   /** How many seats the running frame has. Later ones were taken during it. */
   readonly count: number;
-  /** The member's case in the loop. A hook that asks anything of its own member sets it to 0, the plain way. */
+  /** The last seat whose member was asked for something in its own turn. */
+  readonly disturbed: number;
+  /** Some member has had a timer. */
+  readonly hasTimers: boolean;
+  /** The member's case in the loop, or 0 for the plain way. */
   readonly cases: number[];
   readonly contexts: (MachineContext | undefined)[];
   /** When its next timer is due. */
@@ -47,7 +51,7 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
     return `v${values.includes(value) ? values.indexOf(value) : values.push(value) - 1}`;
   };
   const handOver = (from: Handover, passed: number): string => `{ from = '${from}'; passed = ${passed}; break; }`;
-  const ifDisturbed = (from: Handover): string => `if (cases[i] === 0) ${handOver(from, -1)}`;
+  const ifDisturbed = (from: Handover): string => `if (seating.disturbed === i) ${handOver(from, -1)}`;
   const each = (list: Stay[], code: (call: string, index: number) => string): string[] =>
     list.map(({ run, params, slot }, index) => {
       const setSlot = slot === list[index - 1]?.slot ? '' : `call.slot = ${slot};`;
@@ -62,7 +66,7 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
     ...(switchFirst ? [] : [...stays(onStay), ifDisturbed('stay')]),
     'seating.timed = i;',
     ...(interrupts.length
-      ? [`event.type = 'interrupt';`, ...guards(interrupts, 'interrupt'), `event.type = 'frame';`]
+      ? ['call.isInterrupt = true;', ...guards(interrupts, 'interrupt'), 'call.isInterrupt = false;']
       : []),
     ...guards(frame, 'frame'),
     ...(switchFirst ? [ifDisturbed('switch'), ...stays(onStay)] : []),
@@ -72,12 +76,12 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
   const source = `'use strict'; // ${serial++}
     const [${values.map((_, index) => `v${index}`)}] = values;
     return (seating, call) => {
-      const { cases, contexts, wakes, clock, count } = seating, { args, event } = call, end = clock[0] + clock[1];
+      const { cases, contexts, wakes, clock, count } = seating, { args } = call, end = clock[0] + clock[1];
       for (let i = 0; i < count; i++) {
         let from = 'start', passed = -1;
         seating.cursor = i;
         args.context = contexts[i];
-        if (end < wakes[i]) switch (cases[i]) { ${cases.join('\n')} }
+        if (seating.hasTimers === false || end < wakes[i]) switch (cases[i]) { ${cases.join('\n')} }
         seating.resume(call, from, passed);
       }
     };`;

@@ -1,7 +1,8 @@
 import type { AnyActorRef, MachineContext } from 'xstate';
 import type { Place } from '../chart/place.js';
-import type { Call, Subject } from '../engine/call.js';
+import { type Call, calls, type Subject } from '../engine/call.js';
 import { Engine } from '../engine/engine.js';
+import { reentrantCall } from '../errors.js';
 import { coarsePart, FIRST_SLOT, WAKE } from '../time/clock.js';
 import type { Timer } from '../time/timers.js';
 import type { Handover, Seating, SharedLoop } from './generated-loop.js';
@@ -31,15 +32,17 @@ export class Member extends Engine {
   }
 
   override ownCall(): Call | undefined {
-    return this.call ?? (this.roster.current() === this ? this.roster.call : undefined);
+    return this.roster.current() === this ? calls.stack[this.roster.depth] : super.ownCall();
   }
 
   override disturb(): void {
-    if (this.seat >= 0) this.roster.cases[this.seat] = 0;
+    const { roster, seat } = this;
+    if (seat >= 0) roster.cases[seat] = 0;
+    if (seat === roster.cursor) roster.disturbed = seat;
   }
 
   override syncClock(): void {
-    if (this.call !== undefined || this.running === false || this.seat < 0) return;
+    if (this.depth > 0 || this.running === false || this.seat < 0) return;
     const { roster, times, at } = this;
     const offset = roster.clockOf(this.seat);
     times[at] = roster.clock[offset];
@@ -49,6 +52,12 @@ export class Member extends Engine {
   /** One warning does for a whole crowd, in which thousands may have died. */
   override ignore(what: string): void {
     super.ignore(what, this.roster);
+  }
+
+  override open(method: string): Call {
+    if (this.ownCall()) throw reentrantCall(this.where(), method);
+    this.syncClock();
+    return super.open(method);
   }
 
   override close(call: Call): void {
@@ -70,6 +79,7 @@ export class Member extends Engine {
     const coarse = roster.clock[offset] - times[at];
     const fine = roster.clock[offset + 1] - times[at + 1];
     if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
+    if (this.timers !== undefined) roster.hasTimers = true;
     const isQuiet = running === true && this.isRequested === false && !(extras?.watcher || extras?.error);
     roster.cases[seat] = isQuiet ? roster.loop.caseOf(this.place) : 0;
     roster.contexts[seat] = this.context;
@@ -93,10 +103,12 @@ export class Member extends Engine {
 
 /** A crowd's members in the order added. What a quiet frame reads of them is in parallel arrays. */
 export class Roster implements Subject, Seating {
-  call: Call | undefined = undefined;
+  depth = 0;
   cursor = -1;
   timed = -1;
   count = 0;
+  disturbed = -1;
+  hasTimers = false;
   /** Undefined where a member has left, until the gaps are closed. */
   readonly members: (Member | undefined)[] = [];
   readonly cases: number[] = [];
@@ -183,7 +195,7 @@ export class Roster implements Subject, Seating {
     clock[0] += part;
     clock[1] += call.event.deltaTime - part;
     this.frames++;
-    this.timed = -1;
+    this.timed = this.disturbed = -1;
     this.count = this.members.length;
     try {
       const loop = this.mayGenerate && this.loop.generated(this.switchFirst);
@@ -199,19 +211,20 @@ export class Roster implements Subject, Seating {
   resume(call: Call, from: Handover, passed: number): void {
     const member = this.members[this.cursor];
     if (member === undefined) return;
+    call.isInterrupt = false;
     member.syncClock();
-    member.call = call;
+    member.depth = this.depth;
     try {
       if (member.extras !== undefined) member.takeHeldError(call);
       if (from === 'frame' || from === 'interrupt') member.afterGuard(call, from, passed);
-      else if (from === 'start') member.frame(call);
-      else if (from === 'stay') member.afterStay(call);
-      else if (from === 'switch') member.afterSwitch(call);
+      else if (from === 'start') member.frame(call, 0);
+      else if (from === 'stay') member.afterStay(call, 0);
+      else if (from === 'switch') member.afterSwitch(call, 0);
       else member.drain(call);
     } catch (error) {
       call.fail(error);
     }
-    member.call = undefined;
+    member.depth = 0;
     this.timed = this.cursor;
     member.rest();
   }

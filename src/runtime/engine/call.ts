@@ -14,7 +14,8 @@ export interface Hooked {
 
 /** What a call is made on: a machine, or a crowd. `current` is the machine whose turn it is. */
 export interface Subject {
-  call: Call | undefined;
+  /** The depth of the call that is running on it, or 0. Storing a number costs less than storing the call. */
+  depth: number;
   current(): Hooked | undefined;
 }
 
@@ -44,14 +45,20 @@ export class ActionArgs implements Args {
 
 /** The event of stay actions and polled guards. A class, so that its number field is overwritten in place. */
 class FrameEvent {
-  type = 'frame';
-  deltaTime = 0.5;
+  declare readonly type: string;
+  declare deltaTime: number;
 
   constructor(call: Call) {
-    // Few hooks read it, so it is worked out only for those that do. It is an own property, so that copies have it.
+    // Few hooks read these, so they are worked out only for those that do. They are its own, so that copies have them.
+    Object.defineProperty(this, 'type', { enumerable: true, get: type });
+    this.deltaTime = 0.5;
     Object.defineProperty(this, ENGINE, { value: call });
     Object.defineProperty(this, 'timeInState', { enumerable: true, get: timeInState });
   }
+}
+
+function type(this: { [ENGINE]: Call }): string {
+  return this[ENGINE].isInterrupt ? 'interrupt' : (this[ENGINE].requested ?? 'frame');
 }
 
 function timeInState(this: { [ENGINE]: Call }): number {
@@ -66,11 +73,12 @@ export class Call {
   subject: Subject | undefined = undefined;
   /** Offset of the entry time of the state whose stay action or guard is running. */
   slot = 0;
+  /** What is being polled, if it is not `frame`. */
+  isInterrupt = false;
+  requested: string | undefined = undefined;
   readonly event = new FrameEvent(this);
   /** What stay actions and polled guards are given. */
   readonly args: ActionArgs = new ActionArgs(this as never, undefined as never, this.event);
-  /** `event.deltaTime` as the caller passed it. Handing on that field's number would allocate a box for it. */
-  boxedDeltaTime: unknown = undefined;
   /** Events that wait for the stay list or the step to end, and how many of them have been handled. */
   queue: Waiting[] | undefined = undefined;
   handled = 0;
@@ -88,12 +96,6 @@ export class Call {
   halted = false;
   /** A subscriber is running, not a hook. */
   notifying = false;
-  inner: Call | undefined = undefined;
-
-  constructor(
-    readonly outer: Call | undefined,
-    readonly depth: number,
-  ) {}
 
   current(): Hooked | undefined {
     return this.subject === undefined ? undefined : this.subject.current();
@@ -103,40 +105,41 @@ export class Call {
   fail(error: unknown): void {
     if (this.errors++ === 0) this.error = error;
   }
-
-  /** Begins a call inside this one. Catch whatever it runs, and `close` it. */
-  open(subject: Subject): Call {
-    if (this.inner === undefined) this.inner = new Call(this, this.depth + 1);
-    const call = this.inner;
-    call.subject = subject;
-    calls.top = subject.call = call;
-    return call;
-  }
-
-  /** Ends the call, and throws its first error. */
-  close(subject: Subject): void {
-    calls.top = this.outer as Call;
-    if (this.errors > 0) this.abandon();
-    // An owner must not be kept alive by the last frame that it ran.
-    subject.call = this.subject = this.args.context = undefined as never;
-  }
-
-  private abandon(): never {
-    // When the stack overflows, the calls inside this one may have had no room to close.
-    for (let open: Call | undefined = this; open?.subject; open = open.inner) open.subject.call = undefined;
-    // The next call at this depth gets a new one, whatever state the error left this one in.
-    calls.top.inner = undefined;
-    throw this.error;
-  }
 }
 
-/** Its `top` is the innermost running call, or one with no subject. */
-export const calls: { top: Call } = { top: /* @__PURE__ */ new Call(undefined, 0) };
+/** The running calls are those from 1 to `depth`. */
+export const calls = { depth: 0, stack: [/* @__PURE__ */ new Call()] };
+
+/** Begins a call. Catch whatever it runs, and end it with `closeCall`. */
+export function openCall(subject: Subject): Call {
+  const { stack } = calls;
+  const depth = calls.depth + 1;
+  if (depth === stack.length) stack.push(new Call());
+  const call = stack[depth];
+  call.subject = subject;
+  subject.depth = calls.depth = depth;
+  return call;
+}
+
+/** Ends a call, and throws its first error. */
+export function closeCall(call: Call, subject: Subject): void {
+  calls.depth = subject.depth - 1;
+  subject.depth = 0;
+  // An owner must not be kept alive by the last frame that it ran.
+  call.subject = call.args.context = undefined as never;
+  if (call.errors > 0) abandon(call);
+}
+
+/** Drops a call that an error may have left in any state, and those inside it, which may have had no stack to close. */
+function abandon({ error }: Call): never {
+  for (const { subject } of calls.stack.splice(calls.depth + 1)) if (subject) subject.depth = 0;
+  throw error;
+}
 
 /** Hands a user's error to the running call. With none, it is thrown at once. */
 export function report(error: unknown): undefined {
-  if (!calls.top.subject) throw error;
-  calls.top.fail(error);
+  if (calls.depth === 0) throw error;
+  calls.stack[calls.depth].fail(error);
 }
 
 /** Runs a user's function, and reports what it throws. */

@@ -1,4 +1,4 @@
-import type { Choice, Question, Stay } from '../chart/chart.js';
+import type { Choice, Stay } from '../chart/chart.js';
 import type { Place } from '../chart/place.js';
 import { badDeltaTime, FramechartError, isDeltaTime, quote, unknownState } from '../errors.js';
 import { coarsePart, NO_DELAY, SAME_INSTANT, WAKE } from '../time/clock.js';
@@ -64,19 +64,28 @@ export class Engine extends Stepper {
     return this.place.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
   }
 
-  /** Begins the call of a frame. */
-  openFrame(method: string, deltaTime: number): Call {
-    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
+  /** Runs a frame, as one call. An Animator gives its seconds in `clock`, since passing them would allocate a box. */
+  run(method: string, deltaTime: number, clock?: { seconds: number }): void {
+    if (!isDeltaTime(deltaTime)) this.refuse(deltaTime);
     const call = this.open(method);
-    call.event.deltaTime = deltaTime;
-    return call;
+    call.event.deltaTime = clock === undefined ? deltaTime : clock.seconds;
+    try {
+      this.frame(call, deltaTime);
+    } catch (error) {
+      call.fail(error);
+    }
+    this.close(call);
   }
 
-  /** Runs the frame that `openFrame` began, or only its fixed stay actions, and ends the call. */
-  run(call: Call, isFixed: boolean): void {
+  /** Runs the fixed stay actions, as one call. */
+  runFixed(method: string, deltaTime: number): void {
+    if (!isDeltaTime(deltaTime)) this.refuse(deltaTime);
+    const call = this.open(method);
+    call.event.deltaTime = deltaTime;
     try {
-      if (isFixed) this.lateStay(call, 'onFixedStay');
-      else this.frame(call);
+      if (this.stale && this.running) this.refresh(call);
+      if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
+      this.drain(call);
     } catch (error) {
       call.fail(error);
     }
@@ -84,36 +93,47 @@ export class Engine extends Stepper {
   }
 
   /** A whole frame. A crowd's loop runs the quiet part of it in line, and hands over to one of the later parts. */
-  frame(call: Call): void {
+  frame(call: Call, deltaTime: number): void {
     if (this.stale === true && this.running) this.prepare(call);
     if (this.running === false) return;
     this.frames++;
-    if (this.switchFirst === false) this.stay(call, this.place.onStay);
-    this.afterStay(call);
+    if (this.switchFirst === false) this.stay(call, this.place.onStay, deltaTime);
+    this.afterStay(call, deltaTime);
   }
 
-  afterStay(call: Call): void {
+  afterStay(call: Call, boxed: number): void {
     // What the stay actions asked for is handled now. What entry, exit and guards ask for waits a frame.
-    const { request, isRequested } = this;
+    const { request, isRequested, times, at } = this;
     if (isRequested === true) this.isRequested = false;
     if (call.queue !== undefined) this.drain(call);
     if (this.running === false) return;
-    this.advance(call);
-    const mayMove = isRequested === true || this.place.isPolled === true || this.stale === true;
-    if ((mayMove || this.extras !== undefined) && this.running === true) this.switch(call, isRequested, request);
-    this.afterSwitch(call);
+    const { deltaTime } = call.event;
+    const part = coarsePart(deltaTime);
+    const coarse = times[at] + part;
+    const fine = times[at + 1] + (deltaTime - part);
+    if (this.timers !== undefined && coarse + fine >= times[at + WAKE]) this.fireTimers(call, coarse, fine);
+    times[at] = coarse;
+    times[at + 1] = fine;
+    const isPlain = isRequested === false && this.stale === false && this.extras === undefined;
+    if (isPlain === false || this.place.isPolled === true) this.switch(call, isRequested, request);
+    if (this.switchFirst === true || call.queue !== undefined) this.afterSwitch(call, boxed);
   }
 
   /** Goes on from a guard of `interrupt` or of `frame` that has passed. */
   afterGuard(call: Call, type: 'interrupt' | 'frame', passed: number): void {
-    const choice = this.poll(call, type === 'frame' ? this.place.frame : this.place.interrupts, type, passed);
+    const { place } = this;
+    const choice =
+      type === 'frame' ? this.select(call, place, place.frame, call.args, passed) : this.interrupt(call, passed);
     this.take(call, choice as Choice, type);
-    this.afterSwitch(call);
+    this.afterSwitch(call, 0);
   }
 
-  afterSwitch(call: Call): void {
-    if (call.queue !== undefined || call.chain > 0) this.drain(call);
-    if (this.switchFirst === true) this.lateStay(call, 'onStay');
+  afterSwitch(call: Call, deltaTime: number): void {
+    if (call.queue !== undefined) this.drain(call);
+    if (this.switchFirst === false || this.running === false) return;
+    if (this.stale === true) this.refresh(call);
+    this.stay(call, this.place.onStay, deltaTime);
+    if (call.queue !== undefined) this.drain(call);
   }
 
   /** Puts the machine in a place, with no action run. It is for the caller to set the times and announce it. */
@@ -154,12 +174,20 @@ export class Engine extends Stepper {
 
   /** Takes the transitions that a frame has chosen, with the event that was polled. */
   protected take(call: Call, choice: Choice, type: string): void {
-    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(choice.slot) };
-    if (this.extras !== undefined) this.extras.live?.inspect('event', { sourceRef: undefined, event });
-    this.step(call, new ActionArgs(this, this.context, event), choice);
+    this.step(call, this.argsFor(call, choice, type), choice);
+    if (call.halted === true) this.drain(call);
+    else if (call.queue === undefined) call.chain = 0;
   }
 
-  protected stay(call: Call, stays: Stay[]): void {
+  /** What the actions of a polled switch are given. They may keep it, so it is not the frame's own event. */
+  protected argsFor(call: Call, { slot }: Choice, type: string): ActionArgs {
+    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(slot) };
+    if (this.extras !== undefined) this.extras.live?.inspect('event', { sourceRef: undefined, event });
+    return new ActionArgs(this, this.context, event);
+  }
+
+  /** `_deltaTime` is for hooks that take it as an argument. Reading it off the event would allocate a box for them. */
+  protected stay(call: Call, stays: Stay[], _deltaTime: number): void {
     const { args } = call;
     args.context = this.context;
     for (let index = 0; index < stays.length; index++) {
@@ -173,25 +201,11 @@ export class Engine extends Stepper {
     }
   }
 
-  private lateStay(call: Call, kind: 'onStay' | 'onFixedStay'): void {
-    if (this.running === false) return;
-    if (this.stale === true) this.refresh(call);
-    this.stay(call, kind === 'onStay' ? this.place.onStay : this.place.onFixedStay);
-    if (call.queue !== undefined) this.drain(call);
+  private refuse(deltaTime: number): never {
+    throw badDeltaTime(this.where(), deltaTime);
   }
 
-  /** Moves game time on, stopping at each deadline on the way, so that leftover time carries. */
-  private advance(call: Call): void {
-    const { times, at } = this;
-    const { deltaTime } = call.event;
-    const part = coarsePart(deltaTime);
-    const coarse = times[at] + part;
-    const fine = times[at + 1] + (deltaTime - part);
-    if (this.timers !== undefined && coarse + fine >= times[at + WAKE]) this.fireTimers(call, coarse, fine);
-    times[at] = coarse;
-    times[at + 1] = fine;
-  }
-
+  /** Stops at each deadline on the way to a time, so that leftover time carries. */
   private fireTimers(call: Call, coarse: number, fine: number): void {
     const { times, at } = this;
     for (let timer = this.timers; timer; timer = timer.next) timer.isFresh = false;
@@ -213,13 +227,15 @@ export class Engine extends Stepper {
   }
 
   private switch(call: Call, isRequested: boolean, request: unknown): void {
+    if (this.running === false) return;
     const watcher = this.extras === undefined ? undefined : this.extras.watcher;
     if (watcher !== undefined) watcher.polling(undefined, undefined);
     let asked = isRequested === true ? this.accept(call, request) : undefined;
     if (this.stale === true) this.refresh(call);
+    if (call.args.context !== this.context) call.args.context = this.context;
     let type = 'interrupt';
     let choice: Choice | undefined;
-    if (this.place.interrupts.length > 0) choice = this.poll(call, this.place.interrupts, type, -1);
+    if (this.place.interrupts.length > 0) choice = this.interrupt(call, -1);
     if (choice === undefined && this.stale === true) {
       this.refresh(call);
       asked &&= this.eventFor(request);
@@ -228,9 +244,8 @@ export class Engine extends Stepper {
       type = asked;
       choice = this.grant(call, asked);
     }
-    if (choice === undefined) {
+    if (choice === undefined && this.place.frame.length > 0) {
       type = 'frame';
-      call.args.context = this.context;
       choice = this.select(call, this.place, this.place.frame, call.args, -1);
     }
     if (isRequested === true) this.retire(choice);
@@ -242,25 +257,24 @@ export class Engine extends Stepper {
   private grant(call: Call, type: string): Choice | undefined {
     const { place } = this;
     const questions = place.onRequest(type);
-    const choice = this.poll(call, questions, type, -1);
-    return choice === undefined || questions.length === 1 ? choice : withoutReached(place, choice);
+    if (questions.length === 1 && questions[0].isGuarded === false) return questions[0];
+    call.requested = type;
+    const choice = this.select(call, place, questions, call.args, -1);
+    call.requested = undefined;
+    return choice && withoutReached(place, choice);
   }
 
-  private poll(call: Call, questions: Question[], type: string, passed: number): Choice | undefined {
-    const { args, event } = call;
-    event.type = type;
-    args.context = this.context;
-    const choice = this.select(call, this.place, questions, args, passed);
-    event.type = 'frame';
-    return typeof choice?.id === 'string' && type === 'interrupt' ? outermostFirst(choice) : choice;
+  private interrupt(call: Call, passed: number): Choice | undefined {
+    call.isInterrupt = true;
+    const choice = this.select(call, this.place, this.place.interrupts, call.args, passed);
+    call.isInterrupt = false;
+    return choice !== undefined && choice.transitions.length > 1 ? outermostFirst(choice) : choice;
   }
 }
 
 function withoutReached(place: Place, choice: Choice): Choice | undefined {
-  return revised(
-    choice,
-    choice.transitions.filter((each) => !place.hasReached(each)),
-  );
+  const left = choice.transitions.filter((each) => !place.hasReached(each));
+  return left.length === choice.transitions.length ? choice : revised(choice, left);
 }
 
 function outermostFirst(choice: Choice): Choice | undefined {

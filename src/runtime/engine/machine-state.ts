@@ -5,7 +5,7 @@ import { NO_DELAY, newTimes, WAKE } from '../time/clock.js';
 import { type Alarm, type Timer, withoutTimers, withTimer } from '../time/timers.js';
 import { nodesOf, snapshotWith } from '../xstate/internals.js';
 import { type ActorHost, type Inspector, LiveActor, NO_CHILDREN } from '../xstate/live-actor.js';
-import type { Call, Hooked, Subject } from './call.js';
+import { type Call, calls, type Hooked, type Subject } from './call.js';
 import type { Watcher } from './watcher.js';
 
 /** What most machines never have, and so get only on demand. */
@@ -26,7 +26,7 @@ export class Extras {
 
 /** Where one running machine is: its place, context, clock and timers, and its actor if it has one. */
 export abstract class MachineState implements Hooked, Subject, ActorHost {
-  call: Call | undefined = undefined;
+  depth = 0;
   extras: Extras | undefined = undefined;
   context = undefined as unknown as MachineContext;
   running = true;
@@ -67,7 +67,7 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
 
   /** The call that is running this machine's hooks, if any. */
   ownCall(): Call | undefined {
-    return this.call;
+    return this.depth > 0 ? calls.stack[this.depth] : undefined;
   }
 
   /** Says that its next frame, or the rest of this one, has more to do than stay actions and guards. */
@@ -138,7 +138,7 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
     const live = new LiveActor(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
     extras.live = live;
     // One that is made while the initial states are entered is started when they have been.
-    if (!this.call?.held) live.actor.start();
+    if (!this.ownCall()?.held) live.actor.start();
     if (!this.running) live.actor._stop();
     return live;
   }

@@ -53,7 +53,7 @@ export function runEffects(machine: MachineState, call: Call, place: Place, effe
     const { kind, action, params } = effect;
     try {
       if (kind === 'enter') machine.entered(effect);
-      else if (kind === 'action' && call.held === undefined && !machine.extras?.live)
+      else if (kind === 'action' && call.held === undefined && machine.extras?.live === undefined)
         action(args, evaluate(params, args));
       else args = runEffect(machine, call, place, effect, args);
     } catch (error) {

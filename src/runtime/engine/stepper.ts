@@ -5,7 +5,7 @@ import type { Place, Step } from '../chart/place.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
 import { type Args, type Reference, snapshotWith } from '../xstate/internals.js';
 import type { LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, attempt, type Call, calls } from './call.js';
+import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
 import { admit, MAX_NESTING, noteLink, resumeChain, runFlat } from './chains.js';
 import { MachineState } from './machine-state.js';
 import { initialContext, runEffects } from './run-effects.js';
@@ -68,23 +68,22 @@ export abstract class Stepper extends MachineState {
 
   /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
   ignore(what: string, memory: { hasWarned?: boolean } = this.needExtras()): void {
-    if (this.place.isDone || memory.hasWarned || this.call) return;
+    if (this.place.isDone || memory.hasWarned || this.depth > 0) return;
     memory.hasWarned = true;
     warnStopped(this.where(), what);
   }
 
   /** Begins a call that the machine's own hooks may not make. */
   open(method: string): Call {
-    if (this.ownCall() !== undefined) throw reentrantCall(this.where(), method);
-    this.syncClock();
-    const call = calls.top.open(this);
+    if (this.depth > 0) throw reentrantCall(this.where(), method);
+    const call = openCall(this);
     if (this.extras !== undefined) this.takeHeldError(call);
     return call;
   }
 
   /** Ends a call, and throws its first error. */
   close(call: Call): void {
-    call.close(this);
+    closeCall(call, this);
   }
 
   /** Runs `work` and then the events that it sent, as one call. */
@@ -107,7 +106,7 @@ export abstract class Stepper extends MachineState {
       own.queue ??= [];
       own.queue.push([event, own.chain]);
       this.disturb();
-    } else if (calls.top.depth < MAX_NESTING) handleNow();
+    } else if (calls.depth < MAX_NESTING) handleNow();
     else runFlat(this, handleNow);
   }
 
