@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as adapter from 'framechart';
 import * as handrolled from 'framechart/handrolled';
 import { expect, test } from 'vitest';
+import { ACTOR_TIMES } from '../support/random-chart.js';
 
 const recordings = readFileSync(new URL('../fixtures/conformance/fsm.jsonl', import.meta.url), 'utf8')
   .trim()
@@ -9,9 +10,9 @@ const recordings = readFileSync(new URL('../fixtures/conformance/fsm.jsonl', imp
   .map((line) => JSON.parse(line));
 
 test.each([
-  ['on XState', adapter],
-  ['hand-rolled', handrolled],
-])('the FSM %s matches every recording of the C#', (_, { FSM, StateBase }) => {
+  ...ACTOR_TIMES.map(([name, from]) => [`on XState, with ${name},`, adapter, from]),
+  ['hand-rolled', handrolled, Infinity],
+])('the FSM %s matches every recording of the C#', (_, { FSM, StateBase }, from) => {
   expect(recordings).toHaveLength(40);
   for (const { initial, steps } of recordings) {
     const fsm = new FSM(initial);
@@ -26,7 +27,8 @@ test.each([
       }
       return state;
     };
-    for (const { op, id, name, writes, ...expected } of steps) {
+    for (const [index, { op, id, name, writes, ...expected }] of steps.entries()) {
+      const actor = index >= from && fsm.actor;
       if (op === 'add') fsm.AddState(id, stateCalled(id, name));
       if (op === 'remove') fsm.RemoveSatate(id);
       if (op === 'get') expect(name === null ? fsm.GetState(id) : fsm.GetState(id).name).toBe(name);
@@ -35,7 +37,7 @@ test.each([
       frame = { calls: [], writes };
       fsm.FSMRun();
       expect({ calls: frame.calls, curState: fsm.curState, nextState: fsm.nextState }).toEqual(expected);
-      if (FSM === adapter.FSM) expect(fsm.actor.getSnapshot().value).toBe(String(expected.curState));
+      if (actor) expect(actor.getSnapshot().value).toBe(String(expected.curState));
     }
   }
 });

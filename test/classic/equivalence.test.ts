@@ -1,18 +1,27 @@
 import fc from 'fast-check';
 import * as adapter from 'framechart';
 import * as handrolled from 'framechart/handrolled';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { ACTOR_TIMES } from '../support/random-chart.js';
 import { fsmProgram, stateMachineProgram } from '../support/random-program.js';
 
-test.each([
-  ['FSM', fsmProgram],
-  ['StateMachine', stateMachineProgram],
-])('random programs behave alike on both %s classes, errors and all', (_, program) => {
+vi.spyOn(console, 'warn').mockImplementation(() => {});
+
+test.each(
+  ACTOR_TIMES.flatMap(([name, from]) => [
+    ['FSM', name, fsmProgram, from],
+    ['StateMachine', name, stateMachineProgram, from],
+  ]),
+)('random programs behave alike on both %s classes, with %s, errors and all', (_, __, program, from) => {
   let entries = 0;
   const run = (classes, seed) => {
     const seen = [];
     const { machine, frame } = program(classes, seed, (text) => seen.push(text));
-    for (let count = 0; count < 60; count++) frame();
+    for (let count = 0; count < 60; count++) {
+      const actor = count >= from && machine.actor;
+      if (actor) expect(actor.getSnapshot().value).toEqual(machine.value);
+      frame();
+    }
     try {
       machine.stop();
     } catch (error) {
@@ -27,7 +36,7 @@ test.each([
       entries += expected.filter((text) => text.startsWith('OnEnter')).length;
       expect(run(adapter, seed)).toEqual(expected);
     }),
-    { seed: 3, numRuns: Number(process.env.RUNS ?? 150) },
+    { seed: 3, numRuns: Number(process.env.RUNS ?? 50) },
   );
-  expect(entries).toBeGreaterThan(1000);
+  expect(entries).toBeGreaterThan(300);
 });

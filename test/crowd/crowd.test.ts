@@ -250,3 +250,40 @@ test('a member that finishes as it starts has no timers left, like a Runner', ()
   expect(saved).toMatchObject({ status: 'done', timers: [] });
   expect(saved).toEqual(new Runner(machine, { owner: {} }).save());
 });
+
+describe.each([
+  ['generated loop', {}, {}],
+  ['plain loop', { generateCode: false }, {}],
+  ['Runners', {}, { invoke: { src: fromCallback(() => {}) } }],
+])('on its %s, a removed member', (_, options, extra) => {
+  test('comes back with its save, to its old place in the order and its own time', () => {
+    const { crowd, members, take } = crowdOf('xyz', options, extra);
+    crowd.FSMRun(0.75);
+    const saved = members.y.save();
+    crowd.remove(members.y);
+    crowd.FSMRun(5);
+    members.y.restore(saved);
+    take();
+    crowd.FSMRun(0.5);
+    expect([take(), members.y.timeInState]).toEqual([['rest x', 'stay y', 'exit y', 'rest z'], 0.25]);
+    expect([crowd.size, [...crowd].indexOf(members.y), crowd.remove(members.y)]).toEqual([3, 1, true]);
+  });
+
+  test('stays out with a save that was taken after it left', () => {
+    const { crowd, members } = crowdOf('xy', options, extra);
+    crowd.remove(members.y);
+    members.y.restore(members.y.save());
+    expect([...crowd].map(({ context }) => context.owner.name)).toEqual(['x']);
+  });
+});
+
+test('in the middle of a frame, the members that have had their turn are ahead in time', () => {
+  const { crowd, members, owners } = crowdOf('xyz');
+  let seen;
+  owners.y.stay = () => {
+    seen = [...crowd].map(({ timeInState }) => timeInState);
+  };
+  members.z.FSMRun(0.125);
+  for (let frame = 0; frame < 2; frame++) crowd.FSMRun(0.25);
+  expect(seen).toEqual([0.5, 0.25, 0.375]);
+});

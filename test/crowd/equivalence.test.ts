@@ -25,7 +25,7 @@ test.each([
       const crowd = new Crowd(machine, { order, generateCode: loop === 'generated' });
       expect(crowd.fallbackReason).toBeUndefined();
       const pairs = [];
-      // An inspected Runner takes no shortcut, so most of these compare a replay with XState's full step.
+      // An inspected Runner has an actor from the start, on which XState itself carries out `raise` and `cancel`.
       const join = (number) =>
         pairs.push([
           startWith((owner) => crowd.add(owner), seed + number),

@@ -342,3 +342,36 @@ test("an FSM's save finds its state by id, whatever the keys and names have beco
   expect([reordered.curState, named.curState, named.value]).toEqual(['a.b', 2, 'move']);
   expect(codeOf(() => make(['a_b']).restore(make(['a.b']).save()))).toBe('BAD_SAVE');
 });
+
+describe('states with names that XState or JavaScript reads specially', () => {
+  const named = (key) =>
+    createMachine({
+      initial: 'first',
+      states: {
+        first: { on: { go: '#odd' } },
+        [key]: { id: 'odd', initial: key, states: { [key]: { after: { 1000: '#last' } } } },
+        last: { id: 'last' },
+      },
+    });
+
+  test.each(['#x', 'a.b', 'constructor', '*'])('%s is saved and restored', (key) => {
+    const [first, second] = [new Runner(named(key)), new Crowd(named(key)).add({})];
+    first.send({ type: 'go' });
+    first.FSMRun(0.5);
+    second.restore(JSON.parse(JSON.stringify(first.save())));
+    expect(second.value).toEqual({ [key]: key });
+    second.FSMRun(0.5);
+    expect(second.curState).toBe('last');
+  });
+
+  test('__proto__, which XState loses, is refused at the start', () => {
+    expect(thrown(() => new Runner(named('__proto__'))).message).toContain('"__proto__". Rename it.');
+  });
+
+  test.each(['__proto__', '#x'])('%s is saved and restored in an FSM', (id) => {
+    const [first, second] = [new FSM(id), new FSM('other')];
+    for (const fsm of [first, second]) for (const each of [id, 'other']) fsm.AddState(each, new StateBase(each, null));
+    second.restore(JSON.parse(JSON.stringify(first.save())));
+    expect(second.curState).toBe(id);
+  });
+});

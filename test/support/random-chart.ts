@@ -1,5 +1,18 @@
 import { timing } from 'framechart';
-import { and, assign, cancel, createMachine, not, or, raise, stateIn } from 'xstate';
+import {
+  and,
+  assign,
+  cancel,
+  createMachine,
+  emit,
+  enqueueActions,
+  fromCallback,
+  not,
+  or,
+  raise,
+  sendTo,
+  stateIn,
+} from 'xstate';
 import { seeded } from './calls.js';
 
 /** The owner of a random chart. Its guards' answers depend on its seed and on how many calls it has had. */
@@ -21,9 +34,10 @@ export class Witness {
 
 /**
  * A random nested, parallel chart with history. With `game`, it also has timers, interrupts, requests, stay
- * actions, and hooks that throw, send and write `nextState`, none of which a plain actor could mirror.
+ * actions, and hooks that throw, send and write `nextState`, none of which a plain actor could mirror. With `actors`, it
+ * also invokes, spawns, enqueues, emits, computes outputs and reads `self`.
  */
-export function randomChart(seed: number, game: boolean) {
+export function randomChart(seed: number, game: boolean, actors = false) {
   const { below, chance, pick } = seeded(seed);
   const nodes = [];
   const grow = (depth: number, mayBeFinal: boolean) => {
@@ -75,9 +89,26 @@ export function randomChart(seed: number, game: boolean) {
     if (kind === 6) return and([not(guard(0.5, depth + 1)), guard(odds, depth + 1)]);
     return and([stateIn(`#${pick(keys)}`), guard(odds, depth + 1)]);
   };
+  const child = fromCallback(({ input: { owner, name }, receive }) => {
+    owner.call(`start ${name}`);
+    receive(({ type }) => owner.call(`${name} gets ${type}`));
+    return () => owner.call(`stop ${name}`);
+  });
+  const actorAction = (name) =>
+    pick([
+      (args) => record(`${name} in ${JSON.stringify(args.self.getSnapshot().value)}`, args),
+      assign({ child: ({ spawn, context: { owner } }) => spawn(child, { input: { owner, name } }).id.length * 0 }),
+      emit({ type: name }),
+      enqueueActions((args) => {
+        if (record(name, args) < 0.5) args.enqueue.assign({ n: args.context.n + 1 });
+        if (args.check('rare')) args.enqueue.raise({ type: 'inner.call' });
+        args.enqueue({ type: 'act', params: { name } });
+      }),
+    ]);
   const actions = () =>
     Array.from({ length: below(3) }, () => {
       const name = `a${serial++}`;
+      if (actors && chance(0.25)) return actorAction(name);
       const kind = below(game ? 12 : 10);
       if (kind < 4) return (args) => act(name, args);
       if (kind < 6) return { type: 'act', params: { name } };
@@ -99,6 +130,12 @@ export function randomChart(seed: number, game: boolean) {
     node.entry = actions();
     node.exit = actions();
     if (game && chance(0.6)) node.meta = { onStay: (args) => act(`stay ${node.id}`, args) };
+    if (actors && (node.type === 'final' || node === root)) {
+      node.output = (args) => record(`output ${node.id} of ${args.event.output}`, args);
+    } else if (actors && chance(0.15)) {
+      node.invoke = { id: node.id, src: child, input: ({ context: { owner } }) => ({ owner, name: node.id }) };
+      node.entry.push(sendTo(node.id, { type: 'hello' }));
+    }
     if (node.type === 'final') continue;
     if (chance(0.6)) node.on.frame = some(0.15);
     if (chance(0.3)) node.on.ping = some(0.5);
@@ -193,3 +230,10 @@ export function hasIllegalStates({ _nodes: nodes, historyValue }) {
     [nodes, ...Object.values(historyValue)].some(clashes)
   );
 }
+
+/** When a test asks for the live actor: the frame's number, or never. */
+export const ACTOR_TIMES = [
+  ['no actor', Infinity],
+  ['an actor from the start', 0],
+  ['an actor asked for mid-run', 7],
+] as const;

@@ -1,0 +1,127 @@
+import * as adapter from 'framechart';
+import * as handrolled from 'framechart/handrolled';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { chart, codeOf } from '../support/calls.js';
+
+const { Condition, FSM, Runner, State, StateBase, StateMachine } = adapter;
+
+afterEach(() => vi.restoreAllMocks());
+
+function heap() {
+  gc();
+  gc();
+  return process.memoryUsage().heapUsed;
+}
+
+function ring(machine, size = 6) {
+  for (let key = 0; key < size; key++) {
+    machine.AddState(key, new State(null)).AddTransition((key + 1) % size, new Condition(() => true));
+  }
+  return machine;
+}
+
+describe('a machine that gains a state before each of 3,000 frames switches to it, and keeps little', () => {
+  test('an FSM', () => {
+    const before = heap();
+    const fsm = new FSM(1);
+    for (let id = 1; id <= 3000; id++) {
+      fsm.AddState(id, new StateBase(id, null));
+      fsm.nextState = id;
+      fsm.FSMRun();
+      expect(fsm.curState).toBe(id);
+    }
+    expect(heap() - before).toBeLessThan(3e6);
+    expect([fsm.value, Object.keys(fsm.machine.states).length]).toEqual(['3000', 3000]);
+  });
+
+  test('a StateMachine', () => {
+    const before = heap();
+    const machine = ring(new StateMachine(), 1);
+    machine.AddState(1, new State(null));
+    machine.SetState(1);
+    for (let key = 2; key <= 3000; key++) {
+      machine.AddState(key, new State(null));
+      machine.AddTransition(key - 1, key, new Condition(() => true));
+      machine.Update();
+      expect(machine.curState).toBe(key);
+    }
+    machine.stop();
+    expect(heap() - before).toBeLessThan(3e6);
+  });
+});
+
+test('a hook sees the whole chart while the states are changing', () => {
+  const seen = [];
+  const fsm = new FSM('a');
+  const add = (id) => {
+    const OnEnter = () =>
+      seen.push([fsm.value, Object.keys(fsm.machine.states).join(''), fsm.actor.getSnapshot().value]);
+    fsm.AddState(id, Object.assign(new StateBase(id, null), { OnEnter }));
+  };
+  for (const id of 'abc') add(id);
+  fsm.FSMRun();
+  add('d');
+  fsm.nextState = 'd';
+  fsm.FSMRun();
+  expect([seen, fsm.actor.getSnapshot().value]).toEqual([[['a', 'abcd', 'a']], 'd']);
+});
+
+test('1,000 machines of one shape share a chart, whatever their names, and each shows its own', () => {
+  const before = heap();
+  const machines = Array.from({ length: 1000 }, (_, index) => {
+    const machine = ring(new StateMachine({ name: `orc ${index}` }));
+    machine.SetState(0);
+    machine.subscribe(() => {});
+    machine.Update();
+    return machine;
+  });
+  expect(heap() - before).toBeLessThan(8e6);
+  const [, second] = machines;
+  expect([
+    second.machine.id,
+    second.machine.states[1].id,
+    second.actor.logic.id,
+    second.getSnapshot().machine.id,
+  ]).toEqual(['orc 1', 'orc 1.1', 'orc 1', 'orc 1']);
+});
+
+test('a StateMachine that has not started is in no state, and takes no transition', () => {
+  const machine = ring(new StateMachine());
+  machine.send({ type: 'frame' });
+  expect([machine.curState, machine.value, machine.matches('0'), machine.actor.getSnapshot().value]).toEqual([
+    null,
+    {},
+    false,
+    {},
+  ]);
+  expect(codeOf(() => new StateMachine().FixedUpdate())).toBe('NOT_STARTED');
+  machine.SetState(2);
+  expect(machine.actor.getSnapshot().value).toBe('2');
+});
+
+describe('a stopped machine warns once of what it ignores', () => {
+  const request = (machine) => {
+    machine.nextState = 1;
+  };
+  test.each([
+    ...[adapter, handrolled].flatMap((classes) => [
+      ['SetState(1)', () => ring(new classes.StateMachine()), (machine) => machine.SetState(1)],
+      ['nextState', () => ring(new classes.StateMachine()), request],
+      ['nextState', () => new classes.FSM(2), (fsm) => fsm.request(1)],
+    ]),
+    ['nextState', () => new Runner(chart({})), request],
+    ['the event "hit"', () => new Runner(chart({})), (runner) => runner.send({ type: 'hit' })],
+  ])('%s', (what, make, call) => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const machine = make();
+    const { curState } = machine;
+    machine.stop();
+    call(machine);
+    call(machine);
+    machine.FSMRun();
+    expect([warn.mock.calls, machine.curState]).toEqual([
+      [[expect.stringContaining(`has stopped, so ${what} does nothing`)]],
+      curState,
+    ]);
+  });
+});

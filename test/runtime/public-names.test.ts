@@ -1,0 +1,50 @@
+import * as framechart from 'framechart';
+import * as handrolled from 'framechart/handrolled';
+import { expect, test } from 'vitest';
+import { chart } from '../support/calls.js';
+
+const { Condition, Crowd, FrameLoop, FSM, Runner, State, StateBase, StateMachine } = framechart;
+
+function namesOf(object) {
+  if (object === Object.prototype) return [];
+  const names = [...Object.getOwnPropertyNames(object), ...namesOf(Object.getPrototypeOf(object))];
+  return [...new Set(names)].filter((name) => name !== 'constructor').sort();
+}
+
+const BASIC = 'FSMRun curState nextState stop timeInState';
+const MEMBER = `${BASIC} context fixedRun getSnapshot machine matches restore save send subscribe value`;
+const OF_FSM = 'AddState GetState RemoveSatate RemoveState request';
+const OF_STATE_MACHINE = 'AddAnyTransition AddState AddTransition FixedUpdate SetState Update';
+
+test.each([
+  ['a Runner', () => new Runner(chart({})), `${MEMBER} actor`],
+  ['a crowd member', () => new Crowd(chart({})).add({}), MEMBER],
+  ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fallbackReason fixedRun machine remove size'],
+  ['an FSM', () => new FSM(1), `${MEMBER} actor ${OF_FSM}`],
+  ['a StateMachine', () => new StateMachine(), `${MEMBER} actor ${OF_STATE_MACHINE}`],
+  ['a hand-rolled FSM', () => new handrolled.FSM(1), `${BASIC} ${OF_FSM}`],
+  ['a hand-rolled StateMachine', () => new handrolled.StateMachine(), `${BASIC} fixedRun ${OF_STATE_MACHINE}`],
+  ['a StateNode', () => new StateMachine().AddState(0, new State(null)), 'AddTransition Key State Transitions'],
+  ['a Condition', () => new Condition(() => true), 'Evaluate label'],
+  ['a FrameLoop', () => new FrameLoop(), 'add advance fixedStep paused remove start step stop timeScale'],
+])('%s has only its documented members', (_, make, names) => {
+  expect(namesOf(make())).toEqual(names.split(' ').sort());
+});
+
+test.each([
+  ['on XState', framechart],
+  ['hand-rolled', handrolled],
+])('a subclass of the FSM %s may have its own running, step and state', (_, classes) => {
+  class Hero extends classes.FSM {
+    running = false;
+    state = 'mine';
+    step() {
+      throw new Error('not the machine’s');
+    }
+  }
+  const hero = new Hero(1);
+  for (const id of [1, 2]) hero.AddState(id, new StateBase(id, null));
+  hero.nextState = 2;
+  hero.FSMRun();
+  expect([hero.curState, hero.running, hero.state]).toEqual([2, false, 'mine']);
+});
