@@ -86,6 +86,29 @@ describe('imports', () => {
     expect(strays.map(show)).toEqual([]);
   });
 
+  test('no file of src imports itself through others, not even for a type', () => {
+    const finished = new Set();
+    const cycles = [];
+    const visit = (trail) => {
+      for (const { target, isFile } of importsOf(trail.at(-1))) {
+        if (!isFile || !/\.tsx?$/.test(target) || finished.has(target)) continue;
+        if (trail.includes(target)) cycles.push([...trail.slice(trail.indexOf(target)), target].join(' > '));
+        else visit([...trail, target]);
+      }
+      finished.add(trail.at(-1));
+    };
+    for (const file of sourcesIn('src')) if (!finished.has(file)) visit([file]);
+    expect([cycles, finished.size > 100]).toEqual([[], true]);
+  });
+
+  test('every folder of src is a layer, and imports only from those before it', () => {
+    const layers = 'runtime classic handrolled controller animation three load react inspect unity studio cli demo';
+    const layerOf = (path) => layers.split(' ').indexOf(path.split('/')[1]);
+    const files = sourcesIn('src').filter((file) => file !== 'src/index.ts');
+    const upward = files.flatMap(importsOf).filter(({ file, target }) => layerOf(target) > layerOf(file));
+    expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
+  });
+
   test.each(['src/demo', 'machines', 'examples'])('%s uses the public entry points only', (folder) => {
     const entries = Object.keys(manifest.exports).map((path) => posix.join('framechart', path));
     const imports = sourcesIn(folder).flatMap(importsOf);

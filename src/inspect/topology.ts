@@ -1,11 +1,12 @@
 // Which states a transition leaves and enters, by XState's rules, worked out without running anything.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { lineOf } from '../runtime/chart/tree.js';
+import { memoised } from './memoised.js';
 
 /** A state's children, without history states, which are never active. */
-export function childrenOf(node: AnyStateNode): AnyStateNode[] {
-  return Object.values(node.states).filter((child) => child.type !== 'history');
-}
+export const childrenOf: (node: AnyStateNode) => readonly AnyStateNode[] = /* @__PURE__ */ memoised(
+  (node: AnyStateNode) => Object.values(node.states).filter((child) => child.type !== 'history'),
+);
 
 /** Whether `node` is `outer` or lies inside it. */
 export function isWithin(node: AnyStateNode, outer: AnyStateNode): boolean {

@@ -54,9 +54,8 @@ test('a hook sees the whole chart while the states are changing', () => {
   const seen = [];
   const fsm = new FSM('a');
   const add = (id) => {
-    const OnEnter = () =>
-      seen.push([fsm.value, Object.keys(fsm.machine.states).join(''), fsm.actor.getSnapshot().value]);
-    fsm.AddState(id, Object.assign(new StateBase(id, null), { OnEnter }));
+    const look = () => seen.push([fsm.value, Object.keys(fsm.machine.states).join(''), fsm.actor.getSnapshot().value]);
+    fsm.AddState(id, Object.assign(new StateBase(id, null), { OnEnter: look }));
   };
   for (const id of 'abc') add(id);
   fsm.FSMRun();

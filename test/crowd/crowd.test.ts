@@ -279,7 +279,7 @@ describe.each([
 
 test('in the middle of a frame, the members that have had their turn are ahead in time', () => {
   const { crowd, members, owners } = crowdOf('xyz');
-  let seen;
+  let seen = [];
   owners.y.stay = () => {
     seen = [...crowd].map(({ timeInState }) => timeInState);
   };

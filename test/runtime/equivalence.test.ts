@@ -9,9 +9,11 @@ import { ACTOR_TIMES, randomChart, Witness } from '../support/random-chart.js';
 function watch(actor, { calls }) {
   actor.subscribe({ next: ({ value }) => calls.push(JSON.stringify(value)), complete: () => calls.push('complete') });
   actor.on('*', ({ type }) => calls.push(`emitted ${type}`));
-  actor.system.inspect(({ type, event, action, snapshot }) =>
-    calls.push(`${type} ${event?.type ?? action?.type} ${JSON.stringify(snapshot?.value)}`),
-  );
+  actor.system.inspect(({ type, event, action, snapshot }) => {
+    // A frame's event is announced only once a guard has passed, and so later than a plain actor's.
+    if (type === '@xstate.event' && event.type === 'frame') return;
+    calls.push(`${type} ${event?.type ?? action?.type} ${JSON.stringify(snapshot?.value)}`);
+  });
 }
 
 const cases = ACTOR_TIMES.flatMap(([name, from]) => [

@@ -1,6 +1,7 @@
 // Which of a machine's transitions can never win, under the Runner's order of asking.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
+import { memoised } from '../memoised.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';
@@ -9,21 +10,35 @@ type Transition = AnyTransitionDefinition;
 
 const isPolled = (type: string): boolean => type === 'frame' || type === 'interrupt' || type.startsWith('next.');
 
-/** A state's own transitions for an event. */
-function handlers(node: AnyStateNode, type: string): Transition[] {
-  if (!type) return node.always ?? [];
-  const matches = (key: string): boolean => key === type || isWildcardFor(key, type, isPolled(type));
-  return [...node.transitions].flatMap(([key, list]) => (matches(key) ? list : []));
-}
+/** A state's unguarded transitions for an event: those of the exact name, and then the wildcards'. */
+const unguardedOf = memoised((node: AnyStateNode) => {
+  const wildcards = [...node.transitions.keys()].filter((key) => key.endsWith('*'));
+  const known = new Map<string, Transition[]>();
+  return (type: string): Transition[] => {
+    const keys = [type, ...wildcards.filter((key) => key !== type && isWildcardFor(key, type, isPolled(type)))];
+    const all = (): Transition[] =>
+      type ? keys.flatMap((key) => node.transitions.get(key) ?? []) : (node.always ?? []);
+    if (!known.has(type))
+      known.set(
+        type,
+        all().filter(({ guard }) => !guard),
+      );
+    return known.get(type) as Transition[];
+  };
+});
 
 /** Whether an interrupt is sure to be asked while `node` is active. One whose targets are active is skipped. */
 function isAskedIn({ reenter, target }: Transition, node: AnyStateNode): boolean {
   return reenter || !target?.length || target.some((each) => !canCoexist(each, node));
 }
 
+const sureInterrupt = memoised((node: AnyStateNode) =>
+  memoised((at: AnyStateNode) => unguardedOf(node)('interrupt').find((each) => isAskedIn(each, at))),
+);
+
 /** An unguarded handler of `node`, which answers the event whenever it gets that far while `at` is active. */
 function catchAll(node: AnyStateNode, type: string, at: AnyStateNode): Transition | undefined {
-  return handlers(node, type).find((each) => !each.guard && (type !== 'interrupt' || isAskedIn(each, at)));
+  return type === 'interrupt' ? sureInterrupt(node)(at) : unguardedOf(node)(type)[0];
 }
 
 /** A catch-all below `node`, if there is one whichever of its children are active. */
@@ -51,15 +66,36 @@ function passingThrough(node: AnyStateNode): Transition | undefined {
   return undefined;
 }
 
-function hiderOf(transition: Transition, earlier: readonly Transition[]): Transition | undefined {
-  const { source, eventType, guard, target, reenter } = transition;
-  const skippedTogether = (other: Transition): boolean =>
-    !reenter && !!target && !!other.target && target.every((node) => other.target?.includes(node));
-  const before = earlier.find(
-    (other) =>
-      (!other.guard || (typeof guard === 'string' && other.guard === guard)) &&
-      (eventType !== 'interrupt' || isAskedIn(other, source) || skippedTogether(other)),
-  );
+/** The transitions so far in one list that could hide a later one, filed so that a long list is not read through. */
+class Earlier {
+  /** By guard: a name, or undefined for none. Then by target, or under undefined if it is always asked. */
+  private readonly filed = new Map<unknown, Map<AnyStateNode | undefined, [Transition, number][]>>();
+
+  add(transition: Transition, index: number): void {
+    const { guard, eventType, source, target = [] } = transition;
+    if (guard && typeof guard !== 'string') return;
+    const byTarget = this.filed.get(guard || undefined) ?? new Map();
+    this.filed.set(guard || undefined, byTarget);
+    for (const key of eventType !== 'interrupt' || isAskedIn(transition, source) ? [undefined] : target) {
+      if (!byTarget.get(key)?.push([transition, index])) byTarget.set(key, [[transition, index]]);
+    }
+  }
+
+  /** The first that passes whenever this one would. An interrupt that can be skipped counts if they are skipped together. */
+  hiderOf({ guard, target, reenter }: Transition): Transition | undefined {
+    const found = [undefined, guard].flatMap((key) => {
+      const byTarget = this.filed.get(key);
+      const alike = reenter || !target ? undefined : byTarget?.get(target[0]);
+      const skippedTogether = alike?.find(([other]) => target?.every((node) => other.target?.includes(node)));
+      return [byTarget?.get(undefined)?.[0], skippedTogether].filter((each) => each !== undefined);
+    });
+    return found.sort((a, b) => a[1] - b[1])[0]?.[0];
+  }
+}
+
+function hiderOf(transition: Transition, earlier: Earlier): Transition | undefined {
+  const { source, eventType } = transition;
+  const before = earlier.hiderOf(transition);
   if (before) return before;
   if (isPolled(eventType)) {
     const outer = lineOf(source).slice(eventType === 'interrupt' ? 1 : 0);
@@ -96,8 +132,10 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
   const hidden = new Set<Transition>();
   for (const node of nodes) {
     for (const list of [...node.transitions.values(), node.always ?? []]) {
+      const earlier = new Earlier();
       list.forEach((transition, index) => {
-        const hider = hiderOf(transition, list.slice(0, index));
+        const hider = hiderOf(transition, earlier);
+        earlier.add(transition, index);
         if (!hider) return;
         hidden.add(transition);
         const where = hider.source === node ? '' : ` in ${named(hider.source)}`;

@@ -5,6 +5,7 @@ import type { Graph, GraphMachine, GraphNode, GraphState, Link, StateGraph } fro
 import { quote } from '../../runtime/errors.js';
 import { canHold, implies } from './conditions.js';
 import type { Report } from './finding.js';
+import { rivalsIn } from './rivals.js';
 
 /** A machine and everything in it, in document order. */
 function nodesIn(node: GraphNode): GraphNode[] {
@@ -57,7 +58,9 @@ export function checkLinks(graph: Graph, definition: Layer, chart: StateGraph, r
   const isAskedWhenever = (first: Link, second: Link): boolean =>
     first.reenter || (first.to === second.to && !second.reenter);
 
+  const findInAnyState = rivalsIn(chart.anyState);
   const visit = (list: readonly Link[], node: GraphNode, name: string): void => {
+    const findRival = rivalsIn(list);
     list.forEach((link, index) => {
       const subject = `${described(link, name)} is never taken, because`;
       if (!canHold(graph, link.tests)) {
@@ -65,11 +68,18 @@ export function checkLinks(graph: Graph, definition: Layer, chart: StateGraph, r
         report('IMPOSSIBLE_TRANSITION', 'warning', node, `${subject} no value meets all its conditions. Correct one.`);
         return;
       }
-      const own = list.find(
-        (other, at) => at < index && beats(other, link) && (list !== chart.anyState || isAskedWhenever(other, link)),
+      const own = findRival(
+        link,
+        index,
+        (other) => beats(other, link) && (list !== chart.anyState || isAskedWhenever(other, link)),
       );
       const any =
-        link.from && chart.anyState.find((other) => isAskedIn(other, node as GraphState) && beats(other, link));
+        link.from &&
+        findInAnyState(
+          link,
+          chart.anyState.length,
+          (other) => isAskedIn(other, node as GraphState) && beats(other, link),
+        );
       if (!own && !any) return;
       dead.add(link);
       const winner = own ? described(own, name) : described(any as Link, 'Any State transition');

@@ -1,6 +1,7 @@
 // The states that a machine can never enter, and those that it can never leave. Any guard is taken to pass sometimes.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { lineOf, transitionsOf } from '../../runtime/chart/tree.js';
+import { memoised } from '../memoised.js';
 import { canCoexist, childrenOf, domainOf, entersOf, entrySet, isLeaf, isWithin } from '../topology.js';
 import { type Report, TERMINAL_TAG } from './finding.js';
 import { isOpenIn } from './hidden.js';
@@ -45,14 +46,18 @@ function explore(
   return { reached, live };
 }
 
-function hasWayOut(leaf: AnyStateNode, live: ReadonlySet<Transition>): boolean {
+function hasWayOut(
+  leaf: AnyStateNode,
+  live: ReadonlySet<Transition>,
+  movesOf: (node: AnyStateNode) => Transition[],
+): boolean {
   const leaves = (transition: Transition): boolean => {
     if (!transition.target?.length || !isWithin(leaf, domainOf(transition))) return false;
     const entered = entersOf(transition);
     return !entered.has(leaf) || transition.target.some((node) => node.type === 'history');
   };
   const line = lineOf(leaf);
-  if (line.some((node) => transitionsOf(node).some((each) => live.has(each) && leaves(each) && isOpenIn(each, leaf)))) {
+  if (line.some((node) => movesOf(node).some((each) => leaves(each) && isOpenIn(each, leaf)))) {
     return true;
   }
   // Another region may take the whole parallel state with it.
@@ -73,6 +78,9 @@ export function checkReach(
   // What only an interrupt leads to, such as death, is an ending by design.
   const ordinary = explore(root, (each) => !hidden.has(each) && each.eventType !== 'interrupt').reached;
   const interrupted = new Set([...live].flatMap((each) => (each.eventType === 'interrupt' && each.target) || []));
+  const movesOf = memoised((node: AnyStateNode) =>
+    transitionsOf(node).filter((each) => live.has(each) && each.target?.length),
+  );
   for (const node of nodes) {
     if (node.type === 'history') continue;
     if (!reached.has(node)) {
@@ -93,7 +101,7 @@ export function checkReach(
       report('IMPOSSIBLE_TRANSITION', 'warning', node, text);
     }
     if (!isLeaf(node) || node.type === 'final' || !ordinary.has(node) || interrupted.has(node)) continue;
-    if (hasWayOut(node, live)) continue;
+    if (hasWayOut(node, live, movesOf)) continue;
     const line = lineOf(node);
     const hasElsewhere = line.slice(1).some((outer) => outer.type === 'compound' && childrenOf(outer).length > 1);
     if (!hasElsewhere || line.some((outer) => outer.tags.includes(TERMINAL_TAG))) continue;

@@ -186,7 +186,7 @@ export abstract class Stepper extends MachineState {
         args = runEffects(this, call, place, step.effects, args);
         place = step.to;
       }
-      if (this.extras !== undefined && (choice || !step)) this.inspectMicrostep(place, args, choice);
+      if (this.extras !== undefined && (step !== ready || call.held === undefined)) this.inspectMicrostep(place, args, choice);
       if ((place.always.length === 0 && call.raised === undefined) || place.isDone || call.halted) break;
       const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
       choice = mayDiffer ? selectAlways(call, place.always, args, this.extras?.watcher) : undefined;
@@ -244,6 +244,7 @@ export abstract class Stepper extends MachineState {
       .reverse()
       .flatMap(({ exit }) => exit.map((each) => effectOf(place.chart, each as Reference)));
     call.halted = true;
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
     this.replay(call, new ActionArgs(this, this.context, STOP), undefined, { effects, to: place, moved: false });
     if (this.extras?.live) this.updateActor(STOP);
     this.running = false;
