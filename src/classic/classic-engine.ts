@@ -3,8 +3,8 @@ import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
+import { ActorEngine } from '../runtime/engine/actor-engine.js';
 import type { ActionArgs, Call } from '../runtime/engine/call.js';
-import { Engine } from '../runtime/engine/engine.js';
 import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
 import type { Saved } from '../runtime/saves/save.js';
@@ -63,7 +63,7 @@ export const NO_LINKS: readonly never[] = [];
  * That takes as long as the machine is large. So while the states keep changing and nobody is looking, it runs on
  * the part of the chart around the current state, with numbers for names. The same few parts come up again and again.
  */
-export abstract class ClassicEngine<TState> extends Engine implements Hooks {
+export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks {
   /** The current state and its id. A `StateMachine` has neither until it starts. */
   state: TState | undefined = undefined;
   id: StateId | null = null;

@@ -1,6 +1,6 @@
 import { Loader, type Material, type Mesh, type Object3D, Texture } from 'three';
 import { quote } from '../runtime/errors.js';
-import type { Reading } from './formats.js';
+import type { Reading } from './reading.js';
 
 /** Reads the picture that colours a material, for a writer that passes it on without decoding it. */
 export const colourPictures: WeakMap<Material, () => Promise<Uint8Array<ArrayBuffer> | undefined>> = new WeakMap();

@@ -1,41 +1,6 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
-import type { AnimationClip, Object3D } from 'three';
-import type { BoneMap } from '../three/humanoid/corrections.js';
+import type { Contents } from './contents.js';
 import { cutShort, fileError } from './file-error.js';
-import type { GltfFile } from './gltf-file.js';
-import type { GltfLoaderSettings } from './gltf-settings.js';
-import type { Note } from './report.js';
-import type { ReadSideFile } from './side-files.js';
-
-/** What a format's reader is given. */
-export interface Reading {
-  name: string;
-  bytes: Uint8Array<ArrayBuffer>;
-  sideFile: ReadSideFile;
-  note: Note;
-  /** Whether to decode textures, which a file that only gives clips has no use for. */
-  textures: boolean;
-  configureGltf?: (loader: GltfLoaderSettings) => void;
-}
-
-/** What a file holds, in its own units and axes. */
-export interface Contents {
-  root: Object3D;
-  clips: AnimationClip[];
-  /** Metres in one of the file's units, if the format says. */
-  unit?: number;
-  /** The file's own map of its humanoid bones. */
-  bones?: BoneMap;
-  /** A glTF file as it was read. Its nodes' numbers are never changed, so that clips can be written back into it. */
-  gltf?: GltfFile;
-  /** What GLTFLoader's plugins made, such as three-vrm's avatar. */
-  userData?: object;
-}
-
-/** A file's text. */
-export function textOf(bytes: Uint8Array): string {
-  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
-}
+import { type Reading, textOf } from './reading.js';
 
 const MISTAKES: [RegExp, string][] = [
   [/^version https:\/\/git-lfs/, 'it is a Git LFS pointer, not the model. Run "git lfs pull" in its repository.'],

@@ -1,7 +1,7 @@
 import type { AnimationClip, Object3D } from 'three';
 import { quote } from '../runtime/errors.js';
 import { cutShort, fileError } from './file-error.js';
-import { type Reading, textOf } from './formats.js';
+import { type Reading, textOf } from './reading.js';
 
 /** The parts of a glTF file's JSON that are read or written here. */
 export interface GltfJson {

@@ -2,11 +2,12 @@ import { Group, LoadingManager, type Object3D } from 'three';
 import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { quote } from '../runtime/errors.js';
+import type { Contents } from './contents.js';
 import { damaged, fileError } from './file-error.js';
-import type { Contents, Reading } from './formats.js';
 import { type GltfJson, readGltfFile } from './gltf-file.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
 import { hasDisk } from './input.js';
+import type { Reading } from './reading.js';
 import { vrmBones } from './vrm.js';
 
 /** One white pixel, for a texture that is not at hand. */

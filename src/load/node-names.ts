@@ -1,7 +1,7 @@
 import type { Bone, Mesh, Object3D } from 'three';
 import { quote } from '../runtime/errors.js';
 import { aimOf } from '../three/retarget/aim.js';
-import type { Contents } from './formats.js';
+import type { Contents } from './contents.js';
 import type { Note } from './report.js';
 
 /**

@@ -1,10 +1,12 @@
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { findHumanoid, humanoid } from '../three/humanoid/humanoid.js';
+import type { Contents } from './contents.js';
 import { fileError } from './file-error.js';
 import type { Rig } from './fit-clips.js';
-import { type Contents, type Reading, readContents } from './formats.js';
+import { readContents } from './formats.js';
 import { nameNodes } from './node-names.js';
+import type { Reading } from './reading.js';
 import { standUp } from './stand-up.js';
 
 /** Keeps a bone map on a file's model. The user's is an order; the file's own is dropped if it makes no sense. */

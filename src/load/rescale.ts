@@ -1,5 +1,5 @@
 import type { BufferGeometry, Matrix4, Mesh, SkinnedMesh } from 'three';
-import type { Contents } from './formats.js';
+import type { Contents } from './contents.js';
 
 /**
  * Multiplies every length in a file by `factor`. Unlike a scale on top, this leaves a bone's own scale at 1, so that a

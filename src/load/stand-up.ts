@@ -4,7 +4,7 @@ import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
 import { Figure } from '../three/retarget/figure.js';
 import { takeStageToPerform } from '../three/retarget/performer.js';
-import type { Contents } from './formats.js';
+import type { Contents } from './contents.js';
 import type { Note } from './report.js';
 import { rescale } from './rescale.js';
 

@@ -1,7 +1,8 @@
 import type { Actor, AnyStateMachine, EventFromLogic, InspectionEvent, Observer, SnapshotFrom } from 'xstate';
 import { stepsOf } from './chart/step-cache.js';
+import { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
-import { Engine, type FrameOrder, isSwitchFirst } from './engine/engine.js';
+import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
 import { RunningChart } from './running-chart.js';
 import { withoutOwner } from './xstate/without-owner.js';
@@ -28,7 +29,7 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
 > {
   constructor(machine: TMachine, { owner, input, order, inspect }: RunnerOptions<TMachine> = {}) {
     const { initial, chart } = stepsOf(machine);
-    const engine = new Engine(initial.to, chart.timesLength, isSwitchFirst(order));
+    const engine = new ActorEngine(initial.to, chart.timesLength, isSwitchFirst(order));
     super(engine);
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };

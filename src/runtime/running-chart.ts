@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
+import type { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
-import type { Engine } from './engine/engine.js';
 import { restoreEngine } from './saves/load.js';
 import { type Saved, saveEngine } from './saves/save.js';
 
@@ -20,10 +20,10 @@ export class RunningChart<
   TRequest = unknown,
 > {
   /** @internal */
-  declare readonly [ENGINE]: Engine;
+  declare readonly [ENGINE]: ActorEngine;
 
   /** @internal */
-  constructor(engine: Engine) {
+  constructor(engine: ActorEngine) {
     this[ENGINE] = engine;
   }
 

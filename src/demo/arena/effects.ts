@@ -1,8 +1,7 @@
 import { Color, Group, InstancedMesh, MeshBasicMaterial, Object3D, OctahedronGeometry, Vector3 } from 'three';
 import { type Decal, decal, ringShape } from './decal.js';
 import { STEP } from './sim/controls.js';
-import type { Cue } from './sim/fight.js';
-import type { Fighter } from './sim/fighter.js';
+import type { Cue, Fighter } from './sim/fighter.js';
 
 const SPARKS = 160;
 const SPARK_LIFE = 0.5;

@@ -6,8 +6,7 @@ import { Figure } from './figure.js';
 import { FollowCamera } from './follow-camera.js';
 import { Pacer } from './pacer.js';
 import { STEP } from './sim/controls.js';
-import type { Cue } from './sim/fight.js';
-import type { Fighter } from './sim/fighter.js';
+import type { Cue, Fighter } from './sim/fighter.js';
 import type { Session } from './sim/session.js';
 import { Tags } from './tags.js';
 

@@ -2,8 +2,7 @@ import { type Camera, MathUtils, Vector3 } from 'three';
 import { element, setText } from '../element.js';
 import type { Figure } from './figure.js';
 import { STEP } from './sim/controls.js';
-import type { Cue } from './sim/fight.js';
-import type { Fighter } from './sim/fighter.js';
+import type { Cue, Fighter } from './sim/fighter.js';
 
 const WORD_LIFE = 0.9;
 /** How far toward the picture's edge a tag may go, where the edge is 1. */

@@ -40,7 +40,13 @@ export function effectOf(chart: Chart, reference: Reference, node?: AnyStateNode
   const { resolve, type = '', event, id } = action;
   const params = paramsOf(reference);
   const delay = chart.delayOf(action);
-  const kind = resolve ? (/^xstate\.(assign|raise|cancel)$/.exec(type)?.[1] ?? 'builtIn') : 'action';
+  // XState has its own error for an event that is only a name.
+  const kind =
+    typeof event === 'string'
+      ? 'builtIn'
+      : resolve
+        ? (/^xstate\.(assign|raise|cancel)$/.exec(type)?.[1] ?? 'builtIn')
+        : 'action';
   const isConstant = typeof event === 'object' && typeof delay === 'number' && !params;
   const alarm = isConstant ? { event, id, duration: delay > 0 ? delay / 1000 : 0 } : undefined;
   return effect(kind as Effect['kind'], { action, params, name: nameOf(reference) || '(anonymous)', node, alarm });

@@ -10,6 +10,8 @@ export interface Step {
   readonly to: Place;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
+  /** Its transitions have neither targets nor actions: they only forbid. */
+  readonly isEmpty: boolean;
 }
 
 /** Where a place gets the steps that it does not know yet. */

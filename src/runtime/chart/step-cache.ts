@@ -88,13 +88,14 @@ export class StepCache implements StepSource {
     });
     const first = tracer.getInitialSnapshot(inertScope);
     if (first.status === 'error') throw first.error;
-    this.initial = { effects: this.effects, to: this.placeOf(first), moved: true };
+    this.initial = { effects: this.effects, to: this.placeOf(first), moved: true, isEmpty: false };
     this.blank = snapshotWith(first, { status: 'active', value: {}, tags: new Set() }, [tracer.root]);
   }
 
   trace(from: Place, { id, transitions }: Choice): Step {
     const next = this.take(from.traced, transitions);
-    const step = { effects: this.effects, to: this.placeOf(next), moved: next !== from.traced };
+    const isEmpty = transitions.every(({ target, actions }) => !target && actions.length === 0);
+    const step = { effects: this.effects, to: this.placeOf(next), moved: next !== from.traced, isEmpty };
     this.makeRoom(1);
     from.steps.set(id, step);
     this.filled.add(from);

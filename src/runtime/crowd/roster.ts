@@ -1,14 +1,14 @@
 import type { AnyActorRef, MachineContext } from 'xstate';
 import type { Place } from '../chart/place.js';
+import { ActorEngine } from '../engine/actor-engine.js';
 import { type Call, calls, type Subject } from '../engine/call.js';
-import { Engine } from '../engine/engine.js';
 import { reentrantCall } from '../errors.js';
 import { coarsePart, FIRST_SLOT, WAKE } from '../time/clock.js';
 import type { Timer } from '../time/timers.js';
 import type { Handover, Seating, SharedLoop } from './generated-loop.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
-export class Member extends Engine {
+export class Member extends ActorEngine {
   /** Its seat, or -1; and its place in the order added, which is negative while it is out of the crowd. */
   seat = -1;
   rank = 0;

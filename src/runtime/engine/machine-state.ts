@@ -1,10 +1,11 @@
 import type { AnyActorRef, AnyEventObject, AnyMachineSnapshot, AnyStateMachine, MachineContext } from 'xstate';
 import type { Effect } from '../chart/effects.js';
+import { evaluate } from '../chart/implementations.js';
 import type { Place } from '../chart/place.js';
 import { NO_DELAY, newTimes, WAKE } from '../time/clock.js';
 import { type Alarm, type Timer, withoutTimers, withTimer } from '../time/timers.js';
-import { nodesOf, snapshotWith } from '../xstate/internals.js';
-import { type ActorHost, type Inspector, LiveActor, NO_CHILDREN } from '../xstate/live-actor.js';
+import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
+import type { Inspector, LiveActor } from '../xstate/live-actor.js';
 import { type Call, calls, type Hooked, type Subject } from './call.js';
 import type { Watcher } from './watcher.js';
 
@@ -25,7 +26,7 @@ export class Extras {
 }
 
 /** Where one running machine is: its place, context, clock and timers, and its actor if it has one. */
-export abstract class MachineState implements Hooked, Subject, ActorHost {
+export class MachineState implements Hooked, Subject {
   depth = 0;
   extras: Extras | undefined = undefined;
   context = undefined as unknown as MachineContext;
@@ -41,10 +42,6 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
     [this.times, this.at] = newTimes(timesLength);
     this.timers = undefined;
   }
-
-  abstract send(event: AnyEventObject): void;
-  abstract stop(): void;
-  abstract receive(from: LiveActor, event: AnyEventObject): void;
 
   current(): this {
     return this;
@@ -127,20 +124,47 @@ export abstract class MachineState implements Hooked, Subject, ActorHost {
   }
 
   self(): AnyActorRef | undefined {
-    return this.needActor().actor;
+    return undefined;
   }
 
-  /** The live actor, made now if there is none: between frames or in the middle of a step alike. */
-  needActor(input?: unknown): LiveActor {
-    const logic = this.logic();
-    const extras = this.needExtras();
-    if (extras.live) return extras.live;
-    const live = new LiveActor(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
-    extras.live = live;
-    // One that is made while the initial states are entered is started when they have been.
-    if (!this.ownCall()?.held) live.actor.start();
-    if (!this.running) live.actor._stop();
-    return live;
+  /**
+   * Runs every effect of a microstep that starts from `place`, whichever of them throw. It returns the arguments for
+   * what follows, which are new ones if XState would have made a new snapshot.
+   */
+  runEffects(call: Call, place: Place, effects: Effect[], first: Args): Args {
+    let args = first;
+    for (let index = 0; index < effects.length; index++) {
+      const effect = effects[index];
+      const { kind, action, params } = effect;
+      try {
+        if (kind === 'enter') this.entered(effect);
+        else if (kind !== 'action' || call.held !== undefined || this.extras?.live)
+          args = this.perform(call, place, effect, args);
+        else action(args, evaluate(params, args));
+      } catch (error) {
+        call.fail(error);
+      }
+    }
+    return args;
+  }
+
+  protected perform(call: Call, _place: Place, { action, name, params }: Effect, args: Args): Args {
+    const given = evaluate(params, args);
+    this.execute(call, name, given, () => action(args, given));
+    return args;
+  }
+
+  /** Does what an action does, in sight of inspectors: now, or once the initial states have been entered. */
+  protected execute(call: Call, type: unknown, params: unknown, work: () => void): void {
+    const run = (): void => {
+      this.extras?.live?.inspect('action', { action: { type, params } });
+      work();
+    };
+    if (!call.held?.push(run)) run();
+  }
+
+  protected makeContext(_call: Call, { input }: AnyEventObject): MachineContext {
+    return input;
   }
 
   /** Stops the actor and its children, running no action, and forgets it. */

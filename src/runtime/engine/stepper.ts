@@ -4,25 +4,22 @@ import { effectOf, stopping } from '../chart/effects.js';
 import type { Place, Step } from '../chart/place.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
 import { type Args, type Reference, snapshotWith } from '../xstate/internals.js';
-import type { LiveActor } from '../xstate/live-actor.js';
 import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
 import { admit, MAX_NESTING, noteLink, resumeChain, runFlat } from './chains.js';
 import { MachineState } from './machine-state.js';
-import { initialContext, runEffects } from './run-effects.js';
 import { firstToPass, selectAlways, selectInRegions } from './select.js';
 
 /** The event that exit actions see when a machine is stopped. */
 export const STOP: AnyEventObject = { type: 'framechart.stop' };
 
 /** Takes events one at a time, replays the microsteps that XState has computed for each, and tells who listens. */
-export abstract class Stepper extends MachineState {
+export class Stepper extends MachineState {
   /** Makes the context and enters the initial states. If that throws, nobody gets the machine, so its exits run. */
   start(first: Step, input: object): void {
     this.during('start', (call) => {
       const event = { type: 'xstate.init', input };
       call.held = [];
-      if (this.extras?.inspect) this.needActor(input);
-      this.context = initialContext(this, call, event);
+      this.context = this.makeContext(call, event);
       this.replay(call, new ActionArgs(this, this.context, event), undefined, first);
       const { held } = call;
       const live = this.extras?.live;
@@ -45,16 +42,6 @@ export abstract class Stepper extends MachineState {
 
   stop(): void {
     this.post(STOP);
-  }
-
-  receive(from: LiveActor, event: AnyEventObject): void {
-    try {
-      if (from === this.extras?.live) this.post(event);
-    } catch (error) {
-      // Another actor sent this, and the error is not its own.
-      this.needExtras().error ??= [error];
-      this.disturb();
-    }
   }
 
   subscribe(subscriber: Observer<AnyMachineSnapshot> | ((snapshot: AnyMachineSnapshot) => void)): Subscription {
@@ -178,15 +165,16 @@ export abstract class Stepper extends MachineState {
       const before = args;
       if (choice !== undefined) {
         step = place.step(choice);
-        hasMoved = true;
+        if (step.isEmpty === false) hasMoved = true;
         if (++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
         if (this.extras !== undefined) this.extras.watcher?.took(choice.transitions);
       }
       if (step !== undefined) {
-        args = runEffects(this, call, place, step.effects, args);
+        args = this.runEffects(call, place, step.effects, args);
         place = step.to;
       }
-      if (this.extras !== undefined && (step !== ready || call.held === undefined)) this.inspectMicrostep(place, args, choice);
+      if (this.extras !== undefined && (step !== ready || call.held === undefined))
+        this.inspectMicrostep(place, args, choice);
       if ((place.always.length === 0 && call.raised === undefined) || place.isDone || call.halted) break;
       const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
       choice = mayDiffer ? selectAlways(call, place.always, args, this.extras?.watcher) : undefined;
@@ -220,7 +208,7 @@ export abstract class Stepper extends MachineState {
   }
 
   private end(call: Call, place: Place, args: Args): void {
-    runEffects(this, call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
+    this.runEffects(call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
     this.running = false;
     this.setTimers(undefined);
   }
@@ -245,7 +233,12 @@ export abstract class Stepper extends MachineState {
       .flatMap(({ exit }) => exit.map((each) => effectOf(place.chart, each as Reference)));
     call.halted = true;
     this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
-    this.replay(call, new ActionArgs(this, this.context, STOP), undefined, { effects, to: place, moved: false });
+    this.replay(call, new ActionArgs(this, this.context, STOP), undefined, {
+      effects,
+      to: place,
+      moved: false,
+      isEmpty: false,
+    });
     if (this.extras?.live) this.updateActor(STOP);
     this.running = false;
     this.extras?.live?.stop();

@@ -3,9 +3,8 @@ import { type Effect, effectOf, invoking } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { compatible } from '../chart/tree.js';
+import type { ActorEngine } from '../engine/actor-engine.js';
 import { ActionArgs } from '../engine/call.js';
-import type { Engine } from '../engine/engine.js';
-import { runEffects } from '../engine/run-effects.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { coarsePart } from '../time/clock.js';
 import { type Timer, withTimer } from '../time/timers.js';
@@ -61,7 +60,7 @@ function validateSave(input: unknown, refuse: (problem: string) => never): Saved
 export type Adapter = (saved: Saved, refuse: (problem: string) => never) => () => void;
 
 /** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors start afresh. */
-export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter): void {
+export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapter): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
   const { chart } = engine.view();
   const { root } = chart.machine;
@@ -164,8 +163,8 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter): 
     Object.assign(engine, { context, request, isRequested: true });
     restoreRest?.();
     if (engine.extras?.inspect) engine.needActor();
-    runEffects(engine, call, place, restart, new ActionArgs(engine, context, RESTORE));
-    for (const [effect, args] of invokes) runEffects(engine, call, place, [effect], args);
+    engine.runEffects(call, place, restart, new ActionArgs(engine, context, RESTORE));
+    for (const [effect, args] of invokes) engine.runEffects(call, place, [effect], args);
     const actor = engine.extras?.live?.actor;
     if (actor && running) engine.updateActor(RESTORE);
     // A restore runs no hook, so what the new children have already sent waits for the next frame.

@@ -110,3 +110,6 @@ export function chooseTransitions(
 
 /** Enough of an actor's scope to compute a step whose actions are all markers. */
 export const inertScope = { system: { _sendInspectionEvent(): void {} } } as unknown as AnyActorScope;
+
+/** The children of a snapshot that has none. */
+export const NO_CHILDREN: Record<string, AnyActorRef | undefined> = {};

@@ -2,7 +2,7 @@ import type { AnyActorRef, AnyActorScope, AnyEventObject, AnyMachineSnapshot, An
 import * as xstate from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
 import type { Alarm } from '../time/timers.js';
-import type { ActorInside } from './internals.js';
+import { type ActorInside, NO_CHILDREN } from './internals.js';
 
 /** What an actor hands over to the engine behind it. `receive` is for an event from another actor. */
 export interface ActorHost {
@@ -15,9 +15,6 @@ export interface ActorHost {
 
 /** What XState's `inspect` option calls. */
 export type Inspector = (event: xstate.InspectionEvent) => void;
-
-/** The children of a machine that has none. */
-export const NO_CHILDREN: Record<string, AnyActorRef | undefined> = {};
 
 /**
  * A real XState actor for a machine that the engine runs. It has the children, the observers and the inspectors.

@@ -2,8 +2,7 @@ import { Runner } from 'framechart';
 import { Animator, type Controller } from 'framechart/three';
 import { type Enemy, enemyMachine } from '../../../../machines/enemy.js';
 import { enemyController } from '../../../../machines/enemy-animator.js';
-import type { Fight } from './fight.js';
-import { Fighter, length } from './fighter.js';
+import { Fighter, length, type Melee } from './fighter.js';
 import type { Rig } from './rig.js';
 
 /** `poise` is the least damage that staggers it, and it rises in an assault. It runs once, when its health falls to `nerve`. */
@@ -65,7 +64,7 @@ export class EnemyFighter extends Fighter implements Enemy {
   readonly animator: Animator;
   readonly chart: Runner<typeof enemyMachine>;
 
-  constructor(fight: Fight, kind: keyof typeof BUILDS, rig: Rig) {
+  constructor(fight: Melee, kind: keyof typeof BUILDS, rig: Rig) {
     super(fight, kind, rig, BUILDS[kind].health, BUILDS[kind].radius);
     this.build = BUILDS[kind];
     this.animator = new Animator<Controller>(rig.model, rig.clips, enemyController);

@@ -2,7 +2,7 @@ import { Runner } from 'framechart';
 import { type Battlefield, matchMachine } from '../../../../machines/match.js';
 import { BUTTON, type Controls, STEP } from './controls.js';
 import { EnemyFighter } from './enemy.js';
-import { FIELD_RADIUS, type Fighter, length } from './fighter.js';
+import { type Cue, FIELD_RADIUS, type Fighter, length } from './fighter.js';
 import { HeroFighter } from './hero.js';
 import { headlessRig, type Kind, type Rig } from './rig.js';
 
@@ -14,9 +14,6 @@ const WAVES = [
   [3, 4, 0, 1, 2],
 ] as const;
 const HEALING = 35;
-
-/** Something to show. Cues never feed back into the fight. */
-export type Cue = 'slash' | 'finisher' | 'shockwave' | 'slam' | 'hit' | 'block' | 'parry' | 'heal' | 'spawn' | 'alert';
 
 /**
  * The whole game, with nothing to draw it. The same seed and controls give the same fight on any engine: the step is

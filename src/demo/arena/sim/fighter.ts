@@ -1,6 +1,5 @@
 import type { Animator } from 'framechart/three';
 import { STEP } from './controls.js';
-import type { Fight } from './fight.js';
 import type { Kind, Rig } from './rig.js';
 
 /** How far from the centre a fighter can stand. */
@@ -18,6 +17,26 @@ export interface Blow {
 /** The length of a vector. Engines round `Math.hypot` differently, and `Math.sqrt` alike. */
 export function length(x: number, z: number): number {
   return Math.sqrt(x * x + z * z);
+}
+
+/** Something to show. Cues never feed back into the fight. */
+export type Cue = 'slash' | 'finisher' | 'shockwave' | 'slam' | 'hit' | 'block' | 'parry' | 'heal' | 'spawn' | 'alert';
+
+/** What an enemy shows to the hero and to its allies. */
+interface Foe {
+  readonly assaulting: boolean;
+  readonly postX: number;
+  readonly postZ: number;
+  readonly chart: { send(event: { type: 'alarm' | 'parried' }): void };
+}
+
+/** What a fighter knows of the fight that it is in. */
+export interface Melee {
+  readonly hero: Fighter;
+  readonly enemies: readonly (Fighter & Foe)[];
+  cue(cue: Cue, fighter: Fighter, amount: number): void;
+  freeze(steps: number): void;
+  random(): number;
 }
 
 /**
@@ -51,7 +70,7 @@ export abstract class Fighter {
   abstract readonly chart: { send(event: { type: 'struck' }): void };
 
   constructor(
-    protected readonly fight: Fight,
+    protected readonly fight: Melee,
     readonly kind: Kind,
     readonly rig: Rig,
     readonly maxHealth: number,

@@ -3,8 +3,7 @@ import { Animator, type Controller } from 'framechart/three';
 import { type Hero, heroMachine, JUMP_TIME } from '../../../../machines/hero.js';
 import { heroController } from '../../../../machines/hero-animator.js';
 import { BUTTON, type Controls, FULL_TILT } from './controls.js';
-import type { Fight } from './fight.js';
-import { Fighter, length } from './fighter.js';
+import { Fighter, length, type Melee } from './fighter.js';
 import type { Rig } from './rig.js';
 
 const START_Z = 3;
@@ -42,7 +41,7 @@ export class HeroFighter extends Fighter implements Hero {
   readonly animator: Animator;
   readonly chart: Runner<typeof heroMachine>;
 
-  constructor(fight: Fight, rig: Rig) {
+  constructor(fight: Melee, rig: Rig) {
     super(fight, 'hero', rig, 100, 0.45);
     const [base, shield] = heroController.layers;
     const controller: Controller = { ...heroController, layers: [base, { ...shield, mask: [rig.chest] }] };
