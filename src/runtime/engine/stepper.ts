@@ -173,7 +173,7 @@ export class Stepper extends MachineState {
         args = this.runEffects(call, place, step.effects, args);
         place = step.to;
       }
-      if (this.extras !== undefined && (step !== ready || call.held === undefined))
+      if (this.extras !== undefined && !(call.held && step && step === ready))
         this.inspectMicrostep(place, args, choice);
       if ((place.always.length === 0 && call.raised === undefined) || place.isDone || call.halted) break;
       const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;

@@ -54,8 +54,8 @@ export class EnemyFighter extends Fighter implements Enemy {
   /** How near its blow is, from 0 to 1. It is 0 when none is coming. */
   threat = 0;
   private hasFled = false;
-  private postX = 0;
-  private postZ = 0;
+  postX = 0;
+  postZ = 0;
   private spotX = 0;
   private spotZ = 0;
   private clockwise = false;
