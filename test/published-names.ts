@@ -2,8 +2,9 @@
 export const published = {
   '.': {
     values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
-      frameSetup frameTypes stateConfig timing`,
-    types: `CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
+      clipPast frameSetup frameTypes fromCoroutine stateConfig timing`,
+    types: `Coroutine Playing
+      CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
       OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions Timing`,
   },
   './handrolled': {

@@ -43,6 +43,8 @@ export class DrivenAnimator implements Puppet {
       if (current.cue === cue) current.cue = undefined;
       if (source.cue === cue) source.cue = undefined;
     }
+    const { heard } = this;
+    for (let i = heard.length - 1; i >= 0; i--) if (heard[i].cue === cue) heard.splice(i, 1);
   }
 
   set(name: string, value: unknown): void {

@@ -106,7 +106,7 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     return type;
   }
 
-  protected override requestable(): Iterable<unknown> {
+  override requestable(): Iterable<unknown> {
     return this.states.keys();
   }
 

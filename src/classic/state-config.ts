@@ -7,11 +7,25 @@ import type { StateBase } from './state-base.js';
 /** An action that needs no more than the owner and the event. */
 export type OwnerAction<TOwner> = (args: { context: { owner: TOwner }; event: EventObject; self?: unknown }) => void;
 
-/** A state's config that runs a class's hooks. Spread it, to add transitions. */
+/** A state's config that runs a class's hooks.  */
 export interface StateConfig<TOwner> {
   entry: OwnerAction<TOwner>;
   exit: OwnerAction<TOwner>;
   meta: { onStay: OwnerAction<TOwner>; onFixedStay: OwnerAction<TOwner> };
+}
+
+type Maker<TOwner> = (owner: TOwner) => StateBase<unknown> | State<unknown>;
+
+/** One action or several: by name, with parameters, or as a function. */
+type Actions<TOwner> = Action<TOwner> | readonly Action<TOwner>[];
+type Action<TOwner> = string | { type: string; params?: unknown } | OwnerAction<TOwner>;
+
+/** A state's config, as far as `stateConfig` reads it. */
+interface OwnConfig<TOwner> {
+  entry?: Actions<TOwner>;
+  exit?: Actions<TOwner>;
+  meta?: { onStay?: Actions<TOwner>; onFixedStay?: Actions<TOwner>; [key: string]: unknown };
+  [key: string]: unknown;
 }
 
 /** The engine, or else the plain actor, whose action is running. It reads `self` last, since that can make an actor. */
@@ -25,7 +39,13 @@ function machineOf(args: { self?: unknown }): object {
  * Lets a `StateBase` or a `State` be a state of any chart. Each running machine gets its own instance, made
  * from its `context.owner` when first needed.
  */
-export function stateConfig<TOwner>(make: (owner: TOwner) => StateBase<unknown> | State<unknown>): StateConfig<TOwner> {
+export function stateConfig<TOwner>(make: Maker<TOwner>): StateConfig<TOwner>;
+/** The same, joined with your own config. On entry and in a frame the class's hook runs first, and on exit last. */
+export function stateConfig<TOwner, const TConfig extends OwnConfig<TOwner>>(
+  make: Maker<TOwner>,
+  config: TConfig,
+): Omit<TConfig, keyof StateConfig<TOwner>> & StateConfig<TOwner>;
+export function stateConfig<TOwner>(make: Maker<TOwner>, config?: OwnConfig<TOwner>): StateConfig<TOwner> {
   const instances = new WeakMap<object, StateBase & State>();
   const instance = (args: Parameters<OwnerAction<TOwner>>[0]): StateBase & State => {
     const machine = machineOf(args);
@@ -51,5 +71,13 @@ export function stateConfig<TOwner>(make: (owner: TOwner) => StateBase<unknown> 
     },
     OnFixedUpdate: (args) => instance(args).OnFixedUpdate?.(timing(args.event).deltaTime),
   };
-  return { entry: OnEnter, exit: OnExit, meta: { onStay: OnStay, onFixedStay: OnFixedUpdate } };
+  const { entry, exit, meta } = config ?? {};
+  const both = (first: unknown, second: unknown): never =>
+    (first && second ? [first, second].flat() : (first ?? second)) as never;
+  return {
+    ...config,
+    entry: both(OnEnter, entry),
+    exit: both(exit, OnExit),
+    meta: { ...meta, onStay: both(OnStay, meta?.onStay), onFixedStay: both(OnFixedUpdate, meta?.onFixedStay) },
+  };
 }

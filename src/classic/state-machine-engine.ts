@@ -95,7 +95,7 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     return super.accept(call, request);
   }
 
-  protected override requestable(): Iterable<unknown> {
+  override requestable(): Iterable<unknown> {
     return this.nodes.keys();
   }
 

@@ -3,8 +3,14 @@ import { stepsOf } from './chart/step-cache.js';
 import { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
 import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
+import { FramechartError } from './errors.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
+import { linkAnimator } from './link/escort.js';
+import type { Animated } from './link/link.js';
 import { RunningChart } from './running-chart.js';
+import { restoreEngine } from './saves/load.js';
+import { replaceChart } from './saves/replace.js';
+import type { Saved } from './saves/save.js';
 import { withoutOwner } from './xstate/without-owner.js';
 
 /** Options of a `Runner`. */
@@ -15,6 +21,10 @@ export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachin
   input?: InputOf<TMachine>;
   /** `'switch-first'` runs the stay actions last in a frame. */
   order?: FrameOrder;
+  /** What its states' `meta.play` and `meta.set` act on. `FSMRun` then runs the animator too. */
+  animator?: Animated;
+  /** A save to start from. No entry action runs. */
+  saved?: Saved;
   /** XState's inspection observer, given to every actor that the Runner starts. It is not shown the owner. */
   inspect?: Observer<InspectionEvent> | ((event: InspectionEvent) => void);
 }
@@ -27,18 +37,44 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
   StateKeyOf<TMachine>,
   RequestOf<TMachine>
 > {
-  constructor(machine: TMachine, { owner, input, order, inspect }: RunnerOptions<TMachine> = {}) {
+  constructor(machine: TMachine, { owner, input, order, inspect, animator, saved }: RunnerOptions<TMachine> = {}) {
     const { initial, chart } = stepsOf(machine);
     const engine = new ActorEngine(initial.to, chart.timesLength, isSwitchFirst(order));
     super(engine);
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };
     if (inspector) engine.needExtras().inspect = withoutOwner(inspector, given.owner);
-    engine.start(initial, given);
+    const link = linkAnimator(engine, animator);
+    if (saved === undefined) {
+      link?.claim();
+      engine.start(initial, given);
+      return;
+    }
+    engine.during('start', (call) => {
+      // Whatever the context factory spawns is never started: the restore drops it.
+      call.held = [];
+      engine.context = engine.makeContext(call, { type: 'xstate.init', input: given });
+      call.held = undefined;
+    });
+    restoreEngine(engine, saved);
   }
 
   /** The XState actor, which is made when it is first needed. Events sent straight to it work. A restore replaces it. */
   get actor(): Actor<TMachine> {
     return this[ENGINE].needActor().actor as unknown as Actor<TMachine>;
+  }
+
+  /**
+   * Goes on from where it is under an edited chart, and runs no hook. If an active state is gone, it goes to the nearest
+   * that remains, and warns. A chart that cannot run is refused, and nothing changes.
+   */
+  replace(machine: TMachine): void {
+    const engine = this[ENGINE];
+    if (!('roster' in engine)) replaceChart(engine, machine);
+    else
+      throw new FramechartError(
+        'BAD_ARGUMENT',
+        `${this[ENGINE].where()}: a crowd's members share one chart. Restore their saves into a new crowd.`,
+      );
   }
 }

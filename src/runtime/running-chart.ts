@@ -1,6 +1,7 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
 import type { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
+import { bufferRequest } from './link/escort.js';
 import { restoreEngine } from './saves/load.js';
 import { type Saved, saveEngine } from './saves/save.js';
 
@@ -69,6 +70,14 @@ export class RunningChart<
   /** XState's snapshot of the machine now. It is the same object until something changes. */
   getSnapshot(): TSnapshot {
     return this[ENGINE].snapshot() as unknown as TSnapshot;
+  }
+
+  /**
+   * Asks for a state on every frame until that is granted, or `seconds` of game time have passed, so that a button
+   * pressed just too early still counts. A later call takes its place, and `nextState` comes first.
+   */
+  bufferRequest(request: TRequest, seconds: number): void {
+    bufferRequest(this[ENGINE], request, seconds);
   }
 
   /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */

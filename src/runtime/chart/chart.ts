@@ -134,11 +134,14 @@ export class Chart {
       [node.meta?.[field] ?? []].flat().map((reference: Reference) => {
         const action = actionOf(machine, reference, where);
         const { run, params } = bind(reference, action);
-        if (!action.resolve) return { run, params, slot };
+        const isGenerator = /Generator/.test((action as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] ?? '');
+        if (!action.resolve && !isGenerator) return { run, params, slot };
+        const problem = isGenerator
+          ? 'a generator, which would never run. Invoke it with fromCoroutine'
+          : `an ${action.type} action. Stay actions are plain functions: put this one on a frame transition`;
         throw new FramechartError(
           'BAD_STAY_ACTION',
-          `${where}: meta.${field} names ${quote(nameOf(reference))}, an ${action.type} action. ` +
-            'Stay actions are plain functions: put this one on a frame transition.',
+          `${where}: meta.${field} names ${quote(nameOf(reference))}, ${problem}.`,
         );
       });
     this.states.set(node, {

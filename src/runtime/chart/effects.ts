@@ -9,11 +9,21 @@ import { actionOf, nameOf, paramsOf } from './implementations.js';
 /** One thing that a microstep does, to any machine on its chart. */
 export interface Effect {
   /**
-   * - `action`: one of the user's functions. `enter`: a state's time begins.
+   * - `action`: one of the user's functions. `enter`: a state's time begins. `leave`: one that plays a clip is left.
    * - `assign`, `raise`, `cancel`: XState's actions that need no actor. `builtIn`: its others.
    * - `invoke`: starts an invoked actor. `done`: raises a `done.state` event. `output`: computes an output.
    */
-  readonly kind: 'action' | 'enter' | 'assign' | 'raise' | 'cancel' | 'builtIn' | 'invoke' | 'done' | 'output';
+  readonly kind:
+    | 'action'
+    | 'enter'
+    | 'leave'
+    | 'assign'
+    | 'raise'
+    | 'cancel'
+    | 'builtIn'
+    | 'invoke'
+    | 'done'
+    | 'output';
   readonly action: Implementation;
   /** A value, or the function that computes it. */
   readonly params: unknown;

@@ -69,7 +69,11 @@ export class StepCache implements StepSource {
         ...this.effectsOf(entry, node),
         ...invoke.map((each) => invoking(node, each)),
       ]);
-      copy.exit = this.noting(() => [...this.effectsOf(exit), ...invoke.map(({ id }) => stopping(id))]);
+      copy.exit = this.noting(() => [
+        ...(node.meta?.play ? [effect('leave', { node })] : []),
+        ...this.effectsOf(exit),
+        ...invoke.map(({ id }) => stopping(id)),
+      ]);
       if (initial.actions.length > 0) copy.initial.actions = this.noting(() => this.effectsOf(initial.actions));
       if (invoke.length > 0) Object.defineProperty(copy, 'invoke', { value: [] });
       copy.always = undefined;

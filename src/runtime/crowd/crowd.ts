@@ -7,14 +7,18 @@ import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js
 import { type FrameOrder, isSwitchFirst } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
-import { Runner } from '../runner.js';
+import { linkAnimator } from '../link/escort.js';
+import { Runner, type RunnerOptions } from '../runner.js';
 import { RunningChart } from '../running-chart.js';
 import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
 import { Member, Roster } from './roster.js';
 
 /** One of a crowd. It reads and behaves like a Runner, with no actor. */
-export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'actor'>;
+export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<
+  Runner<TMachine>,
+  'actor' | 'replace'
+>;
 
 /** Options of a `Crowd`. */
 export interface CrowdOptions {
@@ -94,11 +98,16 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   }
 
   /** Adds a member and runs its entry actions. One added during a frame has its first frame on the next. */
-  add(owner: OwnerOf<TMachine>, input?: InputOf<TMachine>): CrowdMember<TMachine> {
+  add(
+    owner: OwnerOf<TMachine>,
+    input?: InputOf<TMachine>,
+    options?: Pick<RunnerOptions, 'animator'>,
+  ): CrowdMember<TMachine> {
     const roster = this[ENGINE];
     const { initial } = stepsOf(this.machine);
     if (!isBusy(roster)) roster.tidy(false);
     const member = new Member(roster, initial.to);
+    linkAnimator(member, options?.animator)?.claim();
     member.face = Reflect.construct(RunningChart, [member], roster.givesSelf ? Runner : RunningChart);
     roster.admit(member);
     try {

@@ -80,7 +80,8 @@ export class Member extends ActorEngine {
     const fine = roster.clock[offset + 1] - times[at + 1];
     if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
     if (this.timers !== undefined) roster.hasTimers = true;
-    const isQuiet = running === true && this.isRequested === false && !(extras?.watcher || extras?.error);
+    const isQuiet =
+      running === true && this.isRequested === false && !(extras?.watcher || extras?.error || extras?.escort?.isBusy);
     roster.cases[seat] = isQuiet ? roster.loop.caseOf(this.place) : 0;
     roster.contexts[seat] = this.context;
     roster.wakes[seat] = times[at + WAKE];

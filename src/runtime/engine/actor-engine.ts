@@ -90,7 +90,7 @@ export class ActorEngine extends Engine implements ActorHost {
     );
   }
 
-  protected override makeContext(call: Call, event: AnyEventObject): MachineContext {
+  override makeContext(call: Call, event: AnyEventObject): MachineContext {
     const made = this.place.chart.machine.config.context;
     if (this.extras?.inspect) this.needActor(event.input);
     if (typeof made !== 'function') return made ?? {};
@@ -120,7 +120,8 @@ export class ActorEngine extends Engine implements ActorHost {
         extras.output = undefined;
         extras.output = evaluate(node?.output, node?.parent ? args : new ActionArgs(this, args.context, event));
       }
-    } else if (this.extras?.live || kind === 'builtIn' || kind === 'invoke') {
+    } else if (kind === 'leave') this.extras?.escort?.link?.end(node?.id as string);
+    else if (this.extras?.live || kind === 'builtIn' || kind === 'invoke') {
       return this.runBuiltIn(call, place, effect, args, params);
     } else if (kind === 'cancel') this.cancel(hasId, evaluate(action.sendId, args, params));
     else if (alarm) this.schedule(alarm);

@@ -95,18 +95,32 @@ export class Engine extends Stepper {
   /** A whole frame. A crowd's loop runs the quiet part of it in line, and hands over to one of the later parts. */
   frame(call: Call, deltaTime: number): void {
     if (this.stale === true && this.running) this.prepare(call);
-    if (this.running === false) return;
-    this.frames++;
-    if (this.switchFirst === false) this.stay(call, this.place.onStay, deltaTime);
-    this.afterStay(call, deltaTime);
+    if (this.running === true) {
+      this.frames++;
+      if (this.switchFirst === false) this.stay(call, this.place.onStay, deltaTime);
+      this.afterStay(call, deltaTime);
+    }
+    if (this.extras !== undefined) this.extras.escort?.link?.close(call);
   }
 
   afterStay(call: Call, boxed: number): void {
+    const escort = this.extras === undefined ? undefined : this.extras.escort;
+    if (escort !== undefined) escort.ask(call);
     // What the stay actions asked for is handled now. What entry, exit and guards ask for waits a frame.
-    const { request, isRequested, times, at } = this;
+    const { request, isRequested } = this;
     if (isRequested === true) this.isRequested = false;
     if (call.queue !== undefined) this.drain(call);
     if (this.running === false) return;
+    if (escort === undefined) this.advance(call);
+    else escort.advance(call);
+    const isPlain = isRequested === false && this.stale === false && this.extras === undefined;
+    if (isPlain === false || this.place.isPolled === true) this.switch(call, isRequested, request);
+    if (this.switchFirst === true || call.queue !== undefined) this.afterSwitch(call, boxed);
+  }
+
+  /** The frame's Time. */
+  advance(call: Call): void {
+    const { times, at } = this;
     const { deltaTime } = call.event;
     const part = coarsePart(deltaTime);
     const coarse = times[at] + part;
@@ -114,9 +128,6 @@ export class Engine extends Stepper {
     if (this.timers !== undefined && coarse + fine >= times[at + WAKE]) this.fireTimers(call, coarse, fine);
     times[at] = coarse;
     times[at + 1] = fine;
-    const isPlain = isRequested === false && this.stale === false && this.extras === undefined;
-    if (isPlain === false || this.place.isPolled === true) this.switch(call, isRequested, request);
-    if (this.switchFirst === true || call.queue !== undefined) this.afterSwitch(call, boxed);
   }
 
   /** Goes on from a guard of `interrupt` or of `frame` that has passed. */
@@ -163,7 +174,7 @@ export class Engine extends Stepper {
   }
 
   /** What an error offers in place of an unknown request. */
-  protected requestable(): Iterable<unknown> {
+  requestable(): Iterable<unknown> {
     return this.place.chart.requests.keys();
   }
 
@@ -206,7 +217,7 @@ export class Engine extends Stepper {
   }
 
   /** Stops at each deadline on the way to a time, so that leftover time carries. */
-  private fireTimers(call: Call, coarse: number, fine: number): void {
+  fireTimers(call: Call, coarse: number, fine: number): void {
     const { times, at } = this;
     for (let timer = this.timers; timer; timer = timer.next) timer.isFresh = false;
     for (let timer = this.timers, chain = 0; timer; timer = this.timers) {
@@ -243,6 +254,7 @@ export class Engine extends Stepper {
     if (choice === undefined && asked !== undefined) {
       type = asked;
       choice = this.grant(call, asked);
+      if (choice !== undefined && this.extras !== undefined) this.extras.escort?.granted(request);
     }
     if (choice === undefined && this.place.frame.length > 0) {
       type = 'frame';

@@ -7,11 +7,13 @@ import { type Alarm, type Timer, withoutTimers, withTimer } from '../time/timers
 import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
 import type { Inspector, LiveActor } from '../xstate/live-actor.js';
 import { type Call, calls, type Hooked, type Subject } from './call.js';
+import type { Escorting } from './escorting.js';
 import type { Watcher } from './watcher.js';
 
 /** What most machines never have, and so get only on demand. */
 export class Extras {
   watcher?: Watcher;
+  escort?: Escorting;
   live?: LiveActor;
   inspect?: Inspector;
   subscribers?: Set<{ next?(snapshot: AnyMachineSnapshot): void; complete?(): void }>;
@@ -33,8 +35,8 @@ export class MachineState implements Hooked, Subject {
   running = true;
   // These get no field until they have their values, so that V8 knows their types. For `times`, see clock.ts.
   declare place: Place;
-  declare readonly times: Float64Array;
-  declare readonly at: number;
+  declare times: Float64Array;
+  declare at: number;
   declare timers: Timer | undefined;
 
   constructor(place: Place, timesLength: number) {
@@ -89,7 +91,9 @@ export class MachineState implements Hooked, Subject {
     const { times, at } = this;
     times[at + slot] = times[at];
     times[at + slot + 1] = times[at + 1];
-    if (this.extras !== undefined) this.extras.watcher?.entered(node as never);
+    if (this.extras === undefined) return;
+    this.extras.watcher?.entered(node as never);
+    this.extras.escort?.link?.entered(node as never, slot);
   }
 
   schedule(alarm: Alarm): void {

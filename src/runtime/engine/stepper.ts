@@ -41,6 +41,7 @@ export class Stepper extends MachineState {
   }
 
   stop(): void {
+    this.extras?.escort?.link?.release();
     this.post(STOP);
   }
 
@@ -131,7 +132,14 @@ export class Stepper extends MachineState {
     // Guards that send events can make a cycle with no transition in it.
     else if (this.running && (call.chain > MAX_TRANSITIONS ? admit(call, this) : !call.halted)) {
       const args = new ActionArgs(this, this.context, event);
-      const choice = this.select(call, this.place, this.place.onEvent(event.type), args, -1);
+      const questions = this.place.onEvent(event.type);
+      const choice = this.select(
+        call,
+        this.place,
+        this.extras?.escort?.link?.audience(questions, event) ?? questions,
+        args,
+        -1,
+      );
       if (!choice && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
       this.step(call, args, choice && admit(call, this) ? choice : undefined);
       // A child that throws as it is stopped has no parent left to tell.

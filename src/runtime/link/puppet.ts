@@ -45,6 +45,7 @@ export interface Puppet {
   checkSet(name: string): void;
   /** Starts a state from its beginning. The playing is known as `cue` until `forget`. */
   play(playing: Playing, cue: string): void;
+  /** It also takes the playing's events out of `heard`. */
   forget(cue: string): void;
   set(name: string, value: unknown): void;
   /** False if something else has taken the playing's place. */

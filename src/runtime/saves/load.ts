@@ -1,12 +1,14 @@
-import type { AnyStateNode } from 'xstate';
+import type { AnyStateNode, MachineContext } from 'xstate';
+import type { Chart } from '../chart/chart.js';
 import { type Effect, effectOf, invoking } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { compatible } from '../chart/tree.js';
 import type { ActorEngine } from '../engine/actor-engine.js';
-import { ActionArgs } from '../engine/call.js';
+import { ActionArgs, attempt } from '../engine/call.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
-import { coarsePart } from '../time/clock.js';
+import { escortOf, needEscort } from '../link/escort.js';
+import { coarsePart, newTimes } from '../time/clock.js';
 import { type Timer, withTimer } from '../time/timers.js';
 import { type Implementation, nodesOf } from '../xstate/internals.js';
 import { copyJson } from './plain-json.js';
@@ -34,6 +36,8 @@ function makeSaveShape(): Shape {
     context: record({}),
     timers: list(record({ event, id: optional(text), duration: seconds, remaining: time })),
     invoked: optional(record({}, event)),
+    buffered: optional(record({ seconds })),
+    playing: optional(record({}, text)),
     nextState: shape('a name', (value) => value === null || typeof value === 'string' || typeof value === 'number'),
   });
 }
@@ -59,10 +63,16 @@ function validateSave(input: unknown, refuse: (problem: string) => never): Saved
 /** What `FSM` and `StateMachine` add: it checks and edits the save's copy, and returns its own part of the restore. */
 export type Adapter = (saved: Saved, refuse: (problem: string) => never) => () => void;
 
+/** The chart that a machine moves to as it is restored, and the context that it takes along. */
+interface Replacement {
+  readonly chart: Chart;
+  readonly context: MachineContext;
+}
+
 /** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors start afresh. */
-export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapter): void {
+export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapter, into?: Replacement): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
-  const { chart } = engine.view();
+  const { chart } = into ?? engine.view();
   const { root } = chart.machine;
   const refuse = (problem: string): never => {
     const message = `Machine ${quote(engine.logic().id)} cannot restore this save: ${problem}. Nothing was changed.`;
@@ -70,7 +80,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
   };
   const saved = validateSave(input, refuse);
   const restoreRest = adapt?.(saved, refuse);
-  const { status, invoked = {}, nextState: request } = saved;
+  const { invoked = {}, nextState: request, buffered, animator, playing = {} } = saved;
+  let { status } = saved;
 
   const find = (path: string[], isHistory = false): AnyStateNode => {
     let node = root;
@@ -96,7 +107,7 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
   if (!timeOf.has(root) || listed.some(({ parent }) => parent && !timeOf.has(parent))) {
     refuse('its "states" field lacks a parent state');
   }
-  if (listed.length === 1 && chart.states.size > 1) refuse('its "states" field names no state');
+  if (listed.length === 1 && chart.states.size > 1 && !into) refuse('its "states" field names no state');
   const history = saved.history.map(({ path, states }): [string, AnyStateNode[]] => {
     const node = find(path, true);
     const remembered = states.map((each) => find(each));
@@ -106,7 +117,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
     if (!states.length || !states.every(isInside)) refuse(`the history of ${quote(path.join('.'))} is damaged`);
     return [node.id, remembered];
   });
-  const place = stepsOf(chart.machine).placeWith(listed, history, status === 'done');
+  const place = stepsOf(chart.machine).placeWith(listed, history, status === 'done' && !into);
+  if (into && status !== 'stopped') status = place.isDone ? 'done' : 'active';
   if (place.isDone && status === 'active') refuse('it is active in a final state');
   const nodes = nodesOf(place.snapshot);
 
@@ -137,9 +149,11 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
     }
   }
 
-  if (!engine.isNoRequest(request) && !engine.eventFor(request)) refuse(`its nextState, ${quote(request)}, is gone`);
+  for (const each of into ? [] : [request, ...(buffered ? [buffered.request] : [])]) {
+    if (!engine.isNoRequest(each) && !engine.eventFor(each)) refuse(`its nextState, ${quote(each)}, is gone`);
+  }
   const { owner: _forged, ...rest } = saved.context;
-  const context = 'owner' in engine.context ? { owner: engine.context.owner, ...rest } : rest;
+  const context = into?.context ?? ('owner' in engine.context ? { owner: engine.context.owner, ...rest } : rest);
   const running = status === 'active';
   const invokes = (running ? place.active : []).flatMap((node) =>
     node.invoke.map((invoke) => {
@@ -153,15 +167,25 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
     }),
   );
 
+  const link = escortOf(engine)?.link;
+  if (animator !== undefined && !link) refuse('it holds the save of an animator, and this machine has no animator');
+  if (into) link?.check(chart);
+  const restoreAnimator = animator === undefined ? undefined : link?.puppet.planRestore(animator);
+
   // An error held from before the restore belongs to a history that is being thrown away.
   if (engine.extras || place.isDone) {
     Object.assign(engine.needExtras(), { error: undefined, hasWarned: false, output: saved.output });
   }
   engine.during('restore', (call) => {
+    if (into) [engine.times, engine.at] = newTimes(chart.timesLength);
     engine.times.set(times, engine.at);
     engine.reset(place, running, timers);
     Object.assign(engine, { context, request, isRequested: true });
     restoreRest?.();
+    if (buffered || escortOf(engine)) needEscort(engine).buffer(buffered?.request, buffered?.seconds ?? 0);
+    if (restoreAnimator) attempt(restoreAnimator);
+    link?.resume(animator === undefined ? {} : playing);
+    link?.[status === 'stopped' ? 'release' : 'claim']();
     if (engine.extras?.inspect) engine.needActor();
     engine.runEffects(call, place, restart, new ActionArgs(engine, context, RESTORE));
     for (const [effect, args] of invokes) engine.runEffects(call, place, [effect], args);

@@ -2,6 +2,7 @@ import type { AnyEventObject, AnyStateNode } from 'xstate';
 import { compatible, lineOf } from '../chart/tree.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, reentrantCall } from '../errors.js';
+import { escortOf } from '../link/escort.js';
 import { nodesOf } from '../xstate/internals.js';
 import { copyJson, type Json } from './plain-json.js';
 
@@ -25,6 +26,11 @@ export interface Saved {
   invoked?: { [id: string]: SavedEvent };
   nextState: string | number | null;
   output?: Json;
+  /** A request of `bufferRequest`, and the seconds that it has left. */
+  buffered?: { request: string | number; seconds: number };
+  /** The animator's own save, and by state id what each active state plays on it. */
+  animator?: Json;
+  playing?: { [id: string]: string };
   /** What `FSM` and `StateMachine` add. */
   classic?: Json;
 }
@@ -54,7 +60,7 @@ export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
 }
 
 /** Writes a save. */
-export function saveEngine(engine: Engine, classic?: object): Saved {
+export function saveEngine(engine: Engine, classic?: object, context: object = engine.context): Saved {
   const call = engine.ownCall();
   if (call?.notifying === false) throw reentrantCall(engine.where(), 'save');
   const { chart, active, snapshot, isDone } = engine.view();
@@ -79,6 +85,7 @@ export function saveEngine(engine: Engine, classic?: object): Saved {
       const event = typeof input === 'function' && extras?.live?.startedBy.get(id);
       return event ? [[id, savedEvent(event)]] : [];
     });
+  const { request, seconds, link } = escortOf(engine) ?? {};
   const saved = {
     version: 1,
     status: isDone ? 'done' : engine.running ? 'active' : 'stopped',
@@ -89,11 +96,14 @@ export function saveEngine(engine: Engine, classic?: object): Saved {
     history: chart.histories
       .filter(({ id }) => Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
       .map(({ id, path }) => ({ path, states: compatible(historyValue[id]).map((node) => node.path) })),
-    context: { ...engine.context, owner: undefined },
+    context: { ...context, owner: undefined },
     timers,
     invoked: invoked.length ? Object.fromEntries(invoked) : undefined,
     nextState: engine.request,
     output: isDone ? extras?.output : undefined,
+    buffered: request === undefined ? undefined : { request, seconds },
+    animator: link?.puppet.save(),
+    playing: link?.save(),
     classic,
   };
   return copyJson(saved, (problem) => {

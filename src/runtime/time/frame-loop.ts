@@ -1,4 +1,5 @@
 import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
+import { PUPPET, type Puppet } from '../link/puppet.js';
 import { SAME_INSTANT } from './clock.js';
 
 /** What a `FrameLoop` can drive: a Runner, FSM, StateMachine or Crowd, or an Animator. */
@@ -60,7 +61,10 @@ export class FrameLoop {
     this.#scale = checked('timeScale', scale, 0);
   }
 
-  /** Runs a machine's `fixedRun` on every fixed step, and its `FSMRun` (an animator's `update`) on every frame. */
+  /**
+   * Runs a machine's `fixedRun` on every fixed step, and its `FSMRun` (an animator's `update`) on every frame.
+   * An animator that a chart runs is left to that chart.
+   */
   add(machine: Driven): void {
     if (!('FSMRun' in Object(machine) || 'update' in Object(machine))) {
       throw new FramechartError('BAD_ARGUMENT', `FrameLoop: got ${quote(machine)}. Add a machine or an animator.`);
@@ -137,7 +141,7 @@ export class FrameLoop {
         if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
         else if (removals !== this.#removals && !this.#machines.has(machine)) continue;
         else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
-        else if (!isFixed) machine.update(deltaTime);
+        else if (!isFixed && !(machine as { [PUPPET]?(): Puppet })[PUPPET]?.().driver) machine.update(deltaTime);
       } catch (error) {
         this.#failure ??= [error];
       }

@@ -1,0 +1,21 @@
+import type { AnyEventObject, AnyStateNode } from 'xstate';
+import type { Question } from '../chart/chart.js';
+import type { Call } from './call.js';
+
+/** Where the engine calls what goes along with a machine's frames. Only machines that have any import it: see link/. */
+export interface Escorting {
+  /** Whether the next frame needs it. */
+  readonly isBusy: boolean;
+  readonly link:
+    | {
+        entered(node: AnyStateNode, slot: number): void;
+        end(id: string): void;
+        audience(questions: Question[], event: AnyEventObject): Question[];
+        close(call: Call): void;
+        release(): void;
+      }
+    | undefined;
+  ask(call: Call): void;
+  advance(call: Call): void;
+  granted(request: unknown): void;
+}

@@ -1,0 +1,56 @@
+import type { AnyStateNode } from 'xstate';
+import type { Chart } from '../chart/chart.js';
+import { FramechartError, quote } from '../errors.js';
+import type { Playing, Puppet } from './puppet.js';
+
+/** What a state asks of its animator on entry. */
+export interface Cue {
+  /** What its playing and its clip events are known by. */
+  readonly id: string;
+  readonly plays: readonly Playing[];
+  /** Parameters' values, or the functions that compute them. */
+  readonly sets: readonly [name: string, value: unknown][];
+}
+
+/** Reads `meta.play` and `meta.set`. It is undefined for a state that has neither. */
+export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | undefined): Cue | undefined {
+  const plays = [meta?.play ?? []].flat().map((each) => (typeof each === 'string' ? { state: each } : each) as Playing);
+  const sets = Object.entries(meta?.set ?? {});
+  return plays.length + sets.length > 0 ? { id, plays, sets } : undefined;
+}
+
+/** Refuses a cue that names something which the animator lacks. `where` names the machine and the state. */
+export function checkCue({ plays, sets }: Cue, puppet: Puppet, where: string): void {
+  try {
+    for (const playing of plays) puppet.checkPlay(Object(playing));
+    for (const [name] of sets) puppet.checkSet(name);
+  } catch (cause) {
+    const { code, message } = cause as FramechartError;
+    throw new FramechartError(code, `${where}: its meta does not fit the animator. ${message}`, { cause });
+  }
+}
+
+const known = new WeakMap<Chart, Map<AnyStateNode, Cue>>();
+
+/** The cues of a chart's states. */
+export function cuesOf(chart: Chart): ReadonlyMap<AnyStateNode, Cue> {
+  let cues = known.get(chart);
+  if (cues) return cues;
+  cues = new Map();
+  for (const node of chart.states.keys()) {
+    const cue = cueOf(node.id, node.meta);
+    if (cue) cues.set(node, cue);
+  }
+  known.set(chart, cues);
+  return cues;
+}
+
+const unlinked = new WeakSet<Chart>();
+
+/** Warns, once, of a chart that plays clips and waits on them, and is being run with no animator. */
+export function warnUnlinked(chart: Chart): void {
+  if (unlinked.has(chart)) return;
+  unlinked.add(chart);
+  const node = [...cuesOf(chart).keys()].find((each) => each.meta.play && each.transitions.has('clip.end'));
+  if (node) console.warn(`${chart.where(node)}: ${quote('clip.end')} will never come. Pass the option "animator".`);
+}

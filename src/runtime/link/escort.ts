@@ -1,0 +1,102 @@
+import type { Call } from '../engine/call.js';
+import type { Engine } from '../engine/engine.js';
+import type { Escorting } from '../engine/escorting.js';
+import { FramechartError, quote, unknownState } from '../errors.js';
+import { SAME_INSTANT } from '../time/clock.js';
+import { warnUnlinked } from './cues.js';
+import { type Animated, Link } from './link.js';
+
+/** A coroutine that waits for frames. */
+export interface Waiter {
+  /** The escort's `frame` when it began to wait. */
+  since: number;
+  wake(frame: { readonly deltaTime: number }): void;
+}
+
+/** What goes along with the frames of a few machines: an animator, a buffered request, coroutines. */
+export class Escort implements Escorting {
+  link: Link | undefined = undefined;
+  /** The buffered request, and the seconds that it has left. */
+  request: unknown = undefined;
+  seconds = 0.5;
+  /** It is replaced, never changed, so that waiters may come and go while they are being woken. */
+  waiters: readonly Waiter[] = [];
+  frame = 0;
+
+  constructor(private readonly engine: Engine) {}
+
+  get isBusy(): boolean {
+    return this.link !== undefined || this.request !== undefined || this.waiters.length > 0;
+  }
+
+  /** Comes after the stay actions. A request that the game has made outranks the buffered one, for this frame. */
+  ask(call: Call): void {
+    const { engine, request } = this;
+    this.frame++;
+    if (request === undefined) return;
+    if (!engine.isRequested || engine.isNoRequest(engine.request)) engine.setRequest(request);
+    this.seconds -= call.event.deltaTime;
+    if (this.seconds <= SAME_INSTANT) this.request = undefined;
+  }
+
+  /** The frame's Time, and then the coroutines that have been waiting since an earlier frame. */
+  advance(call: Call): void {
+    const { engine, link } = this;
+    if (link) link.advance(call);
+    else engine.advance(call);
+    const { waiters } = this;
+    for (let i = 0; i < waiters.length; i++) {
+      if (waiters[i].since < this.frame) waiters[i].wake(call.event);
+      if (call.queue !== undefined) engine.drain(call);
+    }
+  }
+
+  buffer(request: unknown, seconds: number): void {
+    this.request = request;
+    this.seconds = seconds;
+  }
+
+  granted(request: unknown): void {
+    if (request === this.request) this.request = undefined;
+  }
+}
+
+/** A machine's escort, made now if it has none. Its next frame goes by way of it. */
+export function needEscort(engine: Engine): Escort {
+  const extras = engine.needExtras();
+  extras.escort ??= new Escort(engine);
+  engine.disturb();
+  return extras.escort as Escort;
+}
+
+/** A machine's escort, if it has one. */
+export function escortOf(engine: Engine | undefined): Escort | undefined {
+  return engine?.extras?.escort as Escort | undefined;
+}
+
+/** Gives a machine that has yet to start its animator, if there is one. It is for the caller to claim it. */
+export function linkAnimator(engine: Engine, animator: Animated | undefined): Link | undefined {
+  const { chart } = engine.place;
+  if (animator === undefined) {
+    warnUnlinked(chart);
+    return undefined;
+  }
+  const link = new Link(engine, animator);
+  link.check(chart);
+  needEscort(engine).link = link;
+  return link;
+}
+
+/** Asks for a state on every frame, until that is granted or `seconds` have passed. */
+export function bufferRequest(engine: Engine, request: unknown, seconds: number): void {
+  const isNone = engine.isNoRequest(request);
+  if (!(typeof seconds === 'number' && seconds >= 0 && seconds <= 1e9)) {
+    throw new FramechartError(
+      'BAD_ARGUMENT',
+      `${engine.where()}: the buffer is ${quote(seconds)}. Pass seconds, such as 0.2.`,
+    );
+  }
+  if (!isNone && !engine.eventFor(request)) throw unknownState(engine.where(), request, engine.requestable());
+  if (engine.running) needEscort(engine).buffer(isNone ? undefined : request, seconds);
+  else engine.ignore('bufferRequest');
+}

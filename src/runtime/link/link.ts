@@ -1,0 +1,237 @@
+import type { AnyEventObject, AnyStateNode } from 'xstate';
+import type { Chart, Question } from '../chart/chart.js';
+import { evaluate } from '../chart/implementations.js';
+import { lineOf } from '../chart/tree.js';
+import { ActionArgs, attempt, type Call } from '../engine/call.js';
+import type { Engine } from '../engine/engine.js';
+import { FramechartError, MAX_TRANSITIONS, quote, transitionCycle } from '../errors.js';
+import { coarsePart, SAME_INSTANT } from '../time/clock.js';
+import { type Alarm, type Timer, withTimer } from '../time/timers.js';
+import { type Cue, checkCue, cuesOf } from './cues.js';
+import { PUPPET, type Puppet } from './puppet.js';
+
+/** What the `animator` option takes: an `Animator`, or a member of an `AnimatorCrowd`. */
+export interface Animated {
+  crossFade(state: never, seconds: number): void;
+  current(): { name: string };
+}
+
+const END = 'clip.end';
+/** Seconds to the end of a playing that stands still. Its timer must stay, as it is all that says that the end is owed. */
+const STALLED = 1e6;
+/** The stops for clip events in one frame. Any more are heard at its end. */
+const MOST_PIECES = 100_000;
+
+/** A clip's length has 32 bits. This gives back the whole milliseconds, or frames at any usual rate, that were meant. */
+function meant(seconds: number): number {
+  const round = Math.round(seconds * 6000) / 6000;
+  return Math.abs(round - seconds) < 2e-7 * seconds ? round : seconds;
+}
+
+/** What a cue plays, as text that changes if the chart is edited to play something else. */
+const summary = ({ plays }: Cue): string =>
+  plays.map(({ state, layer, loop, speed }) => [state, layer, loop, speed]).join(';');
+
+const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && event.state === id;
+
+/**
+ * A machine's hold on its animator. The end of each playing is one of the machine's own timers, which is why it behaves
+ * as an `after` does. It is moved whenever the playing's speed changes, and left alone if the playing is cut short.
+ */
+export class Link {
+  readonly puppet: Puppet;
+  /** The cues of the active states that play something. */
+  private playing: readonly Cue[] = [];
+  /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
+  private readonly slots: AnyStateNode[] = [];
+  private isOpen = false;
+  private readonly closePuppet = (): void => this.puppet.close();
+
+  constructor(
+    private readonly engine: Engine,
+    animator: Animated,
+  ) {
+    const puppet = (animator as { [PUPPET]?(): Puppet })?.[PUPPET]?.();
+    if (!puppet) {
+      throw new FramechartError('BAD_ARGUMENT', `The option "animator" is ${quote(animator)}. Pass an Animator.`);
+    }
+    this.puppet = puppet;
+  }
+
+  /** Refuses a chart that names something which the animator lacks. */
+  check(chart: Chart): void {
+    for (const [node, cue] of cuesOf(chart)) checkCue(cue, this.puppet, chart.where(node));
+  }
+
+  /** Takes the animator over, from any other chart. */
+  claim(): void {
+    this.puppet.driver = this;
+  }
+
+  release(): void {
+    if (this.puppet.driver === this) this.puppet.driver = undefined;
+  }
+
+  entered(node: AnyStateNode, slot: number): void {
+    this.slots[slot] = node;
+    const cue = cuesOf(this.engine.place.chart).get(node);
+    if (cue) this.begin(cue);
+  }
+
+  /** Sets a cue's parameters, and starts what it plays. */
+  begin(cue: Cue): void {
+    const { puppet, engine } = this;
+    for (const [name, value] of cue.sets) {
+      puppet.set(name, evaluate(value, new ActionArgs(engine, engine.context, { type: 'frame' })));
+    }
+    for (const playing of cue.plays) puppet.play(playing, cue.id);
+    if (cue.plays.length === 0) return;
+    this.playing = [...this.playing, cue];
+    this.time(cue, undefined);
+  }
+
+  /** The state of this id is being left, and hears no more of its playing. */
+  end(id: string): void {
+    this.playing = this.playing.filter((cue) => cue.id !== id);
+    this.puppet.forget(id);
+    this.engine.cancel(endsOf, id);
+  }
+
+  /** Goes on after a restore. What the active states play begins, unless the save has it playing already. */
+  resume(saved: Readonly<Record<string, unknown>>, cues?: readonly Cue[]): void {
+    const { place, running } = this.engine;
+    for (const node of place.active) this.slots[place.chart.factsOf(node).slot] = node;
+    const all = (cues ?? place.active.flatMap((node) => cuesOf(place.chart).get(node) ?? [])).filter(
+      ({ plays }) => plays.length > 0,
+    );
+    const kept = all.filter((cue) => saved[cue.id] === summary(cue));
+    for (const id of Object.keys(saved)) if (!kept.some((cue) => cue.id === id)) this.end(id);
+    this.playing = kept;
+    for (const cue of all) if (running && !kept.includes(cue)) this.begin(cue);
+  }
+
+  /** By id, what is playing, for a save. */
+  save(): Record<string, string> {
+    return Object.fromEntries(this.playing.map((cue) => [cue.id, summary(cue)]));
+  }
+
+  /** Of an event's questions, those of the states that may hear it. */
+  audience(questions: Question[], { type, state }: AnyEventObject): Question[] {
+    if (state === undefined || !type.startsWith('clip.')) return questions;
+    const from = this.slots.find((node) => node?.id === state);
+    return questions.filter(({ transition: { source } }) => {
+      const own = lineOf(source).find((node) => this.cueAt(node));
+      return !own || own === from || (own !== source && !!from && lineOf(from).includes(source));
+    });
+  }
+
+  /** The normalised time of the playing that the state in a slot has, or lies in. It is -1 if there is none. */
+  progress(slot: number): number {
+    let node: AnyStateNode | undefined = this.slots[slot];
+    while (node && !this.cueAt(node)) node = node.parent;
+    const cue = node && this.cueAt(node);
+    if (!cue) return -1;
+    if (this.puppet.measure(cue.id, cue.plays[0])) return this.puppet.progress;
+    const timer = this.timerOf(cue);
+    return timer ? 1 - this.until(timer) / timer.alarm.duration : Infinity;
+  }
+
+  /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
+  advance(call: Call): void {
+    const { engine, puppet } = this;
+    const { times, at } = engine;
+    const { deltaTime } = call.event;
+    const coarse = times[at] + coarsePart(deltaTime);
+    const fine = times[at + 1] + (deltaTime - coarsePart(deltaTime));
+    const isHeld = this.open(call);
+    for (let elapsed = 0, pieces = 0, last = false; !last; pieces++) {
+      if (isHeld) puppet.look();
+      for (let i = 0; isHeld && i < this.playing.length; i++) {
+        const timer = this.timerOf(this.playing[i]);
+        if (timer) this.time(this.playing[i], timer);
+      }
+      const { timers } = engine;
+      const left = deltaTime - elapsed;
+      const wait = isHeld && engine.running && pieces < MOST_PIECES ? puppet.wait : Infinity;
+      const due = timers ? Math.max(0, this.until(timers)) : Infinity;
+      last = left - Math.min(wait, due) <= SAME_INSTANT;
+      puppet.wait = last ? left : Math.min(wait, due);
+      if (isHeld) puppet.run();
+      elapsed += puppet.wait;
+      const part = coarsePart(puppet.wait);
+      const isDue = timers !== undefined && due <= wait;
+      times[at] = last ? coarse : isDue ? timers.coarse : times[at] + part;
+      times[at + 1] = last ? fine : isDue ? timers.fine : times[at + 1] + (puppet.wait - part);
+      // Events that start each other's clips make a cycle in which no time passes.
+      if (pieces === MAX_TRANSITIONS && elapsed < SAME_INSTANT) {
+        call.fail(transitionCycle(engine.where(), Object.keys(this.save())));
+        pieces = MOST_PIECES;
+      }
+      if (isHeld && puppet.heard.length > 0) this.tell(call);
+      if (engine.timers && this.until(engine.timers) <= SAME_INSTANT) engine.fireTimers(call, times[at], times[at + 1]);
+    }
+  }
+
+  /** Ends the frame with the pose. The animator of a machine that has finished plays on. */
+  close(call: Call): void {
+    if (!this.isOpen && this.puppet.driver === this) this.advance(call);
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    attempt(this.closePuppet);
+    if (call.queue !== undefined) this.engine.drain(call);
+  }
+
+  /** Begins the animator's frame, and says whether it is this machine's to run. */
+  private open(call: Call): boolean {
+    const { puppet } = this;
+    this.isOpen = puppet.driver === this;
+    if (this.isOpen) puppet.open(call.event);
+    else {
+      const problem = 'another machine has taken its animator. Stop this one, or give each its own.';
+      call.fail(new FramechartError('BAD_ARGUMENT', `${this.engine.where()}: ${problem}`));
+    }
+    return this.isOpen;
+  }
+
+  private tell(call: Call): void {
+    const { engine } = this;
+    const { heard } = this.puppet;
+    // One at a time: an event that ends a playing takes that playing's other events off the list.
+    for (let next = heard.shift(); next; next = heard.shift()) {
+      const { name, argument, weight, cue } = next;
+      if (!engine.running) continue;
+      engine.send({ type: `clip.${name}`, state: cue ?? null, argument, weight });
+      engine.drain(call);
+    }
+  }
+
+  private cueAt({ id }: AnyStateNode): Cue | undefined {
+    const { playing } = this;
+    for (let i = 0; i < playing.length; i++) if (playing[i].id === id) return playing[i];
+    return undefined;
+  }
+
+  private timerOf({ id }: Cue): Timer | undefined {
+    let timer = this.engine.timers;
+    while (timer && !endsOf(timer.alarm, id)) timer = timer.next;
+    return timer;
+  }
+
+  private until({ coarse, fine }: Timer): number {
+    const { times, at } = this.engine;
+    return coarse - times[at] + (fine - times[at + 1]);
+  }
+
+  /** Sets the timer for a playing's end, in place of `timer` unless that is right. */
+  private time({ id, plays }: Cue, timer: Timer | undefined): void {
+    const { puppet, engine } = this;
+    if (!puppet.measure(id, plays[0]) && timer) return;
+    const duration = Math.min(meant(puppet.length), STALLED);
+    const remaining = Math.max(0, 1 - puppet.progress) * duration;
+    if (timer && Math.abs(this.until(timer) - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
+    if (timer) engine.cancel(endsOf, id);
+    const alarm = { event: { type: END, state: id }, id: undefined, duration };
+    engine.syncClock();
+    engine.setTimers(withTimer(engine.timers, alarm, engine.times[engine.at], engine.times[engine.at + 1], remaining));
+  }
+}
