@@ -63,6 +63,13 @@ describe('imports', () => {
     expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
   });
 
+  test('only framechart/webgpu needs the WebGPU build of three.js', () => {
+    const users = sourcesIn('src')
+      .flatMap(importsOf)
+      .filter(({ target }) => /^three\/(webgpu|tsl)/.test(target));
+    expect(sorted(users.map(({ file }) => posix.dirname(file)))).toEqual(['src/webgpu']);
+  });
+
   test.each([
     ['runtime', []],
     ['classic', ['runtime']],
@@ -71,6 +78,7 @@ describe('imports', () => {
     ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
     ['load', ['runtime', 'controller', 'three']],
+    ['webgpu', ['runtime', 'controller', 'three']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
     ['cli', ['runtime', 'controller', 'three', 'load', 'unity', 'inspect']],
@@ -157,6 +165,6 @@ describe('exports', () => {
     const list = /export (?:type )?\{([^}]*)\} from '.+';/g;
     const names = [...source.matchAll(list)].flatMap(([, inside]) => inside.match(/\w+(?=\s*(,|$))/g));
     expect(source.replace(list, '').trim()).toBe('');
-    expect(sorted(names)).toEqual(sorted(`${values} ${types}`.split(/\s+/)));
+    expect(sorted(names)).toEqual(sorted(`${values} ${types}`.trim().split(/\s+/)));
   });
 });

@@ -12,13 +12,15 @@ export const published = {
     types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
   },
   './three': {
-    values: 'Animator humanoid retarget  lookAt plantFeet reach parseController',
+    values: 'Animator AnimatorCrowd humanoid retarget  lookAt plantFeet reach parseController',
     types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
+      AnimatorCrowdMember AnimatorCrowdOptions CrowdHit CrowdLevel
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
       Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
+  './webgpu': { values: 'AnimatorCrowd', types: '' },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
     types: `ChartSource CheckOptions Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions

@@ -15,7 +15,7 @@ export abstract class Performer {
   readonly announcer = new Announcer();
   /** How errors name it. */
   title = 'Animator';
-  playback = undefined as unknown as Playback;
+  abstract readonly playback: Playback;
   /** What keeps the pose of an interrupted fade, for saves. */
   poser: Poser | undefined = undefined;
   status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';

@@ -1,6 +1,7 @@
 import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
 import { carryOver } from '../animation/carry-over.js';
 import { Performer } from '../animation/performer.js';
+import type { Playback } from '../animation/playback/playback.js';
 import type { Controller } from '../controller/controller.js';
 import { graphOf } from '../controller/parse-controller.js';
 import { suggest } from '../controller/suggestion.js';
@@ -29,6 +30,7 @@ export class AnimatedModel extends Performer {
   readonly deltaPosition = new Vector3();
   readonly deltaRotation = new Quaternion();
   controller = undefined as unknown as Controller;
+  playback = undefined as unknown as Playback;
   constraints: ConstraintStage | undefined = undefined;
   private rig = undefined as unknown as Rig;
   private output = undefined as unknown as ModelOutput;

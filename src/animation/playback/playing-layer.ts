@@ -21,6 +21,8 @@ export interface LayerClock {
 
 /** One clip as it plays now. There is one instance, so read it at once. */
 export class Play {
+  head = undefined as unknown as Playhead;
+  part = undefined as unknown as Part;
   take = undefined as unknown as Take;
   /** Seconds into the take. Only `eachPlay` sets it. */
   time = 0.5;
@@ -48,9 +50,6 @@ export class PlayingLayer implements EventFinder {
   /** Whatever poses the layer must keep its present pose when a fade is interrupted: the next fade starts from there. */
   freezer: { freeze(): void } | undefined = undefined;
   spanReader: SpanReader | undefined = undefined;
-  /** What `found` is being called about. */
-  private head = undefined as unknown as Playhead;
-  private part = undefined as unknown as Part;
 
   constructor(
     readonly layer: GraphLayer,
@@ -79,11 +78,11 @@ export class PlayingLayer implements EventFinder {
   }
 
   found({ name, argument }: ClipEvent, along: number): void {
-    const { clock, head } = this;
+    const { clock, announcer } = this;
+    const { head, part } = play;
     const leaving = head !== clock.current;
     const progress = this.progressAt(along);
-    const weight = this.weight * this.part.weight * (leaving ? 1 - progress : progress);
-    const { announcer } = this;
+    const weight = this.weight * part.weight * (leaving ? 1 - progress : progress);
     const { cue, state } = head;
     const elapsed = announcer.timeOf(clock.elapsed + along * clock.span);
     const source = { layer: this.layer.index, state: state.name, path: state.path, tag: state.tag, elapsed };
@@ -123,6 +122,8 @@ export class PlayingLayer implements EventFinder {
   private aim(head: Playhead, part: Part): boolean {
     const { posed } = this.clock.parameters;
     const { mirrorParameter } = head.state;
+    play.head = head;
+    play.part = part;
     play.take = (mirrorParameter >= 0 && posed[mirrorParameter] !== 0 ? part.flipped : part.take) as Take;
     play.stretch.measure(head, part.motion, posed);
     return play.take !== undefined;
@@ -150,11 +151,9 @@ export class PlayingLayer implements EventFinder {
     const mix = this.mixes[head.state.index];
     if (!mix.hasEvents && !this.spanReader) return;
     mix.weigh(parameters.posed);
-    this.head = head;
     for (let i = 0; i < mix.parts.length; i++) {
       const part = mix.parts[i];
       if (part.weight === 0) continue;
-      this.part = part;
       const plays = this.aim(head, part);
       if (part.events.length > 0 && part.heard) findEvents(part.events, play.stretch, head.lastStage, this);
       if (!plays || !this.spanReader) continue;

@@ -86,9 +86,9 @@ export class RootMotion implements SampleFilter {
   constructor(
     private readonly clipSet: ClipSet,
     readonly space: RootSpace,
-    private readonly position: Channel | undefined,
-    private readonly quaternion: Channel | undefined,
-    private readonly vertical: boolean,
+    readonly position: Channel | undefined,
+    readonly quaternion: Channel | undefined,
+    readonly vertical: boolean,
     layers: readonly LayerPoser[],
   ) {
     this.channel = (position ?? quaternion) as Channel;

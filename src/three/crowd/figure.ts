@@ -1,0 +1,128 @@
+import { type AnimationClip, Group, type Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+import { Announcer } from '../../animation/playback/events.js';
+import type { SkeletonPose } from '../../animation/pose/skeleton.js';
+import type { Graph } from '../../controller/graph.js';
+import { suggest } from '../../controller/suggestion.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import { fitRig, type Rig } from '../rig.js';
+import { listed, type Warn } from '../warnings.js';
+import { Armature } from './armature.js';
+import { BakedClips, BakePlan } from './bake.js';
+import { type Batch, batchesOf } from './batches.js';
+import type { MemberPerformer } from './member-performer.js';
+import { MemberPose } from './member-pose.js';
+import type { CrowdSettings } from './options.js';
+import { ROWS } from './painter.js';
+import { PieceReader } from './pieces.js';
+import { shapeFor, texelsWithin } from './texel-table.js';
+
+/** Shaders are told places in a table as floats, which count exactly up to the texels of a texture this wide. */
+const WIDEST_TABLE = 4096;
+
+/** Something that has a place in a crowd. */
+export interface Placed {
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+  readonly scale: Vector3;
+}
+
+/** What all the members of a crowd share: the model's meshes and bones, and its clips, baked. The model is only read. */
+export class Figure implements Placed {
+  /** What the members are placed in. */
+  readonly object = new Group();
+  readonly rig: Rig;
+  readonly armature: Armature;
+  /** The model's own, and then each further level's. */
+  readonly levels: readonly (readonly Batch[])[];
+  readonly baked: BakedClips;
+  /** How a new member starts. */
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+  readonly scale: Vector3;
+  readonly hidden: number;
+  private readonly props: readonly Object3D[];
+  private readonly output: MemberPose;
+
+  constructor(
+    model: Object3D,
+    clips: readonly AnimationClip[],
+    graph: Graph,
+    private readonly settings: CrowdSettings,
+    private readonly title: string,
+    warn: Warn,
+  ) {
+    this.rig = fitRig(graph, model, clips, settings.rootMotion, new Announcer(), warn);
+    const { nodes, poser, bindings } = this.rig;
+    const armature = new Armature(nodes, poser.clipSet.channels, bindings);
+    this.armature = armature;
+    if (armature.unplayed.length > 0) {
+      warn(
+        `the tracks ${listed(armature.unplayed)} will not be played. A crowd plays only the whole position, quaternion and scale of the nodes inside its model. A character that needs more must have an Animator.`,
+      );
+    }
+    this.props = settings.props.map((name) => nodes.all[this.indexOf(name)]);
+    this.hidden = this.props.reduce((bits, node, bit) => (node.visible ? bits : bits | (1 << bit)), 0);
+    this.levels = [model, ...settings.levels.map((level) => level.model)].map((root, i) => {
+      const pieces = root ? new PieceReader(armature, root, this.props, title, warn).pieces : [];
+      if (root && pieces.length === 0) {
+        warn(`${i ? `levels[${i - 1}].model` : 'the model'} has no visible mesh, so there is nothing to draw.`);
+      }
+      return batchesOf(pieces);
+    });
+    const plan = new BakePlan(armature, poser, settings.sampleRate);
+    const limit = settings.maxTextureSize;
+    const excess =
+      this.excessOfClips(plan.texels, Math.min(limit, WIDEST_TABLE)) ?? this.excessOf(settings.capacity, limit);
+    if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${title}: ${excess}`);
+    this.baked = new BakedClips(plan);
+    this.output = new MemberPose(armature, poser.clipSet);
+    this.position = model.position.clone();
+    this.quaternion = model.quaternion.clone();
+    this.scale = model.scale.clone();
+  }
+
+  /** What is wrong, if the poses of this many members do not fit in a texture of this size. */
+  excessOf(members: number, limit: number): string | undefined {
+    const each = Math.max(this.armature.poseSize, this.armature.joints.length * ROWS, 4);
+    const most = Math.floor(texelsWithin(limit) / each);
+    if (members <= most) return undefined;
+    const fix = limit < this.settings.maxTextureSize ? '' : ', or raise maxTextureSize if the GPU allows it';
+    return `${members} members need a texture size of ${shapeFor(members * each)[0]}, and the limit is ${limit}, which holds ${most} of this model. Share them among several crowds${fix}.`;
+  }
+
+  /** What is wrong, if this many baked texels do not fit in a texture of this size. */
+  excessOfClips(texels: number, limit: number): string | undefined {
+    if (texels <= texelsWithin(limit)) return undefined;
+    return `its clips need a texture size of ${shapeFor(texels)[0]}, and the limit is ${limit}. Lower sampleRate from ${this.settings.sampleRate}, or give it a controller with fewer or shorter clips.`;
+  }
+
+  /** The index of a node that must exist. */
+  indexOf(name: string): number {
+    const { nodes } = this.rig;
+    const node = typeof name === 'string' ? nodes.named(name)[0] : undefined;
+    if (node) return nodes.all.indexOf(node);
+    throw new FramechartError('BAD_ARGUMENT', `${this.title}: ${nodes.missing(name)}`);
+  }
+
+  /** The bit of a prop that must exist. */
+  bitOf(name: string): number {
+    const { props } = this.settings;
+    const index = props.indexOf(name);
+    if (index >= 0) return 1 << this.props.indexOf(this.props[index]);
+    const problem = `${quote(name)} is not among the names in the props option. ${suggest(name, props)}`;
+    throw new FramechartError('BAD_ARGUMENT', `${this.title}: ${problem}`);
+  }
+
+  /** Writes a member's world matrix. */
+  placeOf({ position, quaternion, scale }: Placed, target: Matrix4): Matrix4 {
+    this.object.updateWorldMatrix(true, false);
+    return target.compose(position, quaternion, scale).premultiply(this.object.matrixWorld);
+  }
+
+  /** A member's pose now, in room that the next one will use. */
+  pose(performer: MemberPerformer): SkeletonPose {
+    performer.catchUp();
+    performer.poser.pose(this.output);
+    return this.output.skeleton;
+  }
+}

@@ -1,0 +1,110 @@
+import { Quaternion, Vector3 } from 'three';
+import { Performer } from '../../animation/performer.js';
+import { isEager } from '../../animation/playback/lull.js';
+import { Playback } from '../../animation/playback/playback.js';
+import { Poser } from '../../animation/pose/poser.js';
+import { RootMotion } from '../../animation/pose/root-motion.js';
+import type { Rig } from '../rig.js';
+import { LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
+
+/** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
+export class MemberPerformer extends Performer implements Timed {
+  readonly own: Playback;
+  declare poser: Poser;
+  readonly frozen: Float32Array[] = [];
+  readonly rootMotion: RootMotion | undefined;
+  /** The last update's root motion, made when it is first needed. */
+  private moved: { readonly step: Vector3; readonly turn: Quaternion } | undefined = undefined;
+  /** It is up to date, and the timetable knows that its courses may not be. */
+  private stirred = true;
+  /** It was called in the frame before this one too. */
+  private restless = false;
+
+  constructor(
+    { playback, poser, rootMotion }: Rig,
+    masks: readonly Uint8Array[],
+    private readonly timetable: Timetable,
+    readonly slot: number,
+    title: string,
+  ) {
+    super();
+    const { clipSet } = poser;
+    this.title = title;
+    this.own = new Playback(playback.graph, clipSet.mixes, this.announcer);
+    this.poser = new Poser(this.own.layers, clipSet, masks);
+    this.rootMotion =
+      rootMotion &&
+      new RootMotion(
+        clipSet,
+        rootMotion.space,
+        rootMotion.position,
+        rootMotion.quaternion,
+        rootMotion.vertical,
+        this.poser.layers,
+      );
+  }
+
+  get playback(): Playback {
+    this.catchUp();
+    return this.own;
+  }
+
+  get travel(): { readonly step: Vector3; readonly turn: Quaternion } {
+    this.moved ??= { step: new Vector3(), turn: new Quaternion() };
+    return this.moved;
+  }
+
+  prepare(): void {
+    this.rootMotion?.clear();
+  }
+
+  show(): void {
+    this.rootMotion?.sum(this.deltaTime * this.own.speed, this.travel.step, this.travel.turn);
+  }
+
+  release(): void {
+    this.playback.stop();
+    this.status = 'disposed';
+    this.announcer.listeners.clear();
+    this.moved?.step.set(0, 0, 0);
+    this.moved?.turn.identity();
+  }
+
+  /** Plays `deltaTime` seconds as an Animator's update does, short of calling the listeners. */
+  step(): void {
+    const { own, stirred } = this;
+    this.catchUp();
+    this.status = 'stepping';
+    this.prepare();
+    own.damp(this.deltaTime);
+    if (isEager(own)) own.open();
+    else own.parameters.pose();
+    own.run(this.deltaTime);
+    // An inspector that hears of a step may have removed it.
+    if (this.status !== 'stepping') return;
+    this.status = 'idle';
+    this.show();
+    // One that is called on every frame would never get to rest, so it is not worth asking how long it might.
+    this.settle(!(stirred && this.restless));
+    this.restless = stirred;
+  }
+
+  /** Tells the timetable what it will do from here on. Root motion is wanted on every frame, which allows no rest. */
+  settle(mayRest: boolean): void {
+    this.timetable.forecast(this, mayRest && !this.rootMotion);
+    this.stirred = false;
+  }
+
+  /** Plays the frames that it has sat out. Whoever asks may go on to change it, so its next frame is a full step. */
+  catchUp(): void {
+    if (this.stirred) return;
+    const { rows, stride } = this.timetable;
+    const at = this.slot * stride;
+    this.stirred = true;
+    rows[at + LULL] = STIRRED;
+    if (rows[at + SKIPPED] === 0) return;
+    this.own.parameters.pose();
+    this.own.run(rows[at + OWED]);
+    rows[at + OWED] = rows[at + SKIPPED] = 0;
+  }
+}

@@ -1,0 +1,74 @@
+import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
+import { AnimatorControls } from '../../animation/controls.js';
+import type { HumanoidBone } from '../../controller/humanoid-bones.js';
+import type { Names } from '../../controller/names.js';
+import type { Figure } from './figure.js';
+import type { MemberPerformer } from './member-performer.js';
+
+/** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
+export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
+  /** Within the crowd's `object`. These three start as the model's, as a clone's would. */
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+  readonly scale: Vector3;
+  /** Multiplies the colour of all its materials. It starts white. */
+  readonly color: Color;
+  /** One that is not visible plays on, and is neither drawn nor hit by rays. */
+  visible = true;
+  /** @internal The bits of the props that it hides. */
+  hidden: number;
+  /** @internal */
+  declare readonly performer: MemberPerformer;
+  /** @internal */
+  readonly figure: Figure;
+
+  /** @internal */
+  constructor(performer: MemberPerformer, figure: Figure) {
+    super(performer);
+    this.figure = figure;
+    this.position = figure.position.clone();
+    this.quaternion = figure.quaternion.clone();
+    this.scale = figure.scale.clone();
+    this.color = new Color();
+    this.hidden = figure.hidden;
+  }
+
+  /** With `rootMotion`: how far the last update carried it, in its own space. The vector is reused. */
+  get deltaPosition(): Vector3 {
+    return this.performer.travel.step;
+  }
+
+  /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
+  get deltaRotation(): Quaternion {
+    return this.performer.travel.turn;
+  }
+
+  /** Shows or hides, on this member alone, one of the nodes that the crowd's `props` option names. */
+  showProp(name: string, shown = true): void {
+    const bit = this.figure.bitOf(name);
+    if (typeof shown !== 'boolean') this.performer.refuse('shown', shown, 'true or false');
+    this.hidden = shown ? this.hidden & ~bit : this.hidden | bit;
+  }
+
+  /**
+   * The world matrix of a node of the model, by its own name or its humanoid one, as this member stands now.
+   * It poses the member on the processor, which costs about as much as an Animator's update.
+   */
+  boneMatrix(name: HumanoidBone | (string & {}), target: Matrix4 = new Matrix4()): Matrix4 {
+    const { figure } = this;
+    const node = figure.indexOf(name);
+    return figure.placeOf(this, target).multiply(figure.pose(this.performer).matrixOf(node));
+  }
+
+  /** @internal Code that was written for an Animator is told why this will not do. */
+  addConstraint(): never {
+    throw this.performer.fault(
+      'a member cannot have constraints, since the GPU poses it. Give this character an Animator.',
+    );
+  }
+
+  /** @internal */
+  update(): never {
+    throw this.performer.fault("a member has no update() of its own. Call the crowd's, once a frame.");
+  }
+}

@@ -1,0 +1,1 @@
+export { AnimatorCrowd } from './animator-crowd.js';
