@@ -124,6 +124,7 @@ function crowd({ model, clips, count }: Cast, way: Way): () => void {
   const soldiers = Array.from({ length: count }, (_, index) => {
     const soldier = army.add();
     place(soldier.position, index, count);
+    soldier.quaternion.setFromAxisAngle(model.up, index);
     soldier.setFloat('speed', speedOf(index));
     return soldier;
   });

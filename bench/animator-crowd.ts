@@ -61,6 +61,7 @@ const bundle = await build({
   entryPoints: [fileURLToPath(new URL('animator-crowd-page.ts', import.meta.url))],
   bundle: true,
   write: false,
+  minifySyntax: true,
   globalName: 'bench',
   logLevel: 'error',
 });

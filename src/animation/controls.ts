@@ -190,6 +190,7 @@ export class AnimatorControls<N extends Names = Names> {
     const known =
       listeners.get(type) ?? this.performer.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
     if (typeof listener !== 'function') this.performer.refuse('the listener', listener, 'a function');
+    this.performer.announcer.unheard = false;
     if (!known.includes(listener)) listeners.set(type, [...known, listener]);
   }
 

@@ -32,6 +32,9 @@ export class AnimatedModel extends Performer {
   controller = undefined as unknown as Controller;
   playback = undefined as unknown as Playback;
   constraints: ConstraintStage | undefined = undefined;
+  poseInterval = 0;
+  /** How much of that interval has passed. */
+  private phase = 0.5;
   private rig = undefined as unknown as Rig;
   private output = undefined as unknown as ModelOutput;
   private clips: readonly AnimationClip[] = [];
@@ -80,7 +83,12 @@ export class AnimatedModel extends Performer {
 
   show(): void {
     const { poser, rootMotion, playback } = this.rig;
-    poser.pose(this.constraints ?? this.output);
+    this.phase += this.deltaTime / this.poseInterval;
+    if (!(this.phase < 1 && this.deltaTime > 0)) {
+      // Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame.
+      this.phase = this.phase % 1 || (this.model.id * 0.618) % 1;
+      poser.pose(this.constraints ?? this.output);
+    }
     rootMotion?.sum(this.deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
     this.output.checkRival();
     if (this.warnings.length > 0) this.tellWarnings();

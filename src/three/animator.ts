@@ -42,6 +42,20 @@ export class Animator<
   }
 
   /**
+   * Seconds between poses, for a character that is far away: 0 poses it in every update, and `Infinity` in none.
+   * Its states, events and root motion stay exact. `update(0)` always poses it.
+   */
+  get poseInterval(): number {
+    return this.performer.poseInterval;
+  }
+
+  set poseInterval(seconds: number) {
+    if (!(typeof seconds === 'number' && seconds >= 0))
+      this.performer.refuse('poseInterval', seconds, 'seconds, 0 or more');
+    this.performer.poseInterval = Math.abs(seconds);
+  }
+
+  /**
    * Takes the transitions that are due, plays `deltaTime` seconds, poses the model, and then calls the listeners.
    * A chart that has this as its `animator` does all that itself.
    */

@@ -1,5 +1,6 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { Heard } from '../../runtime/link/puppet.js';
+import { SAME_INSTANT } from '../../runtime/time/clock.js';
 import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
 
 /** What every animator event tells. */
@@ -83,6 +84,10 @@ export function findEvents(events: readonly ClipEvent[], stretch: Stretch, stage
   }
 }
 
+/** Events that only rounding sets apart keep the order in which they were found. */
+const byTime = ({ elapsed: a }: AnimatorEvent, { elapsed: b }: AnimatorEvent): number =>
+  Math.abs(a - b) > SAME_INSTANT ? a - b : 0;
+
 type Listener = (event: never) => void;
 
 /** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
@@ -93,6 +98,8 @@ export class Announcer {
   /** Seconds of the update that are over, and the animator's seconds in each of the game's. */
   offset = 0.5;
   speed = 0.5;
+  /** Nobody has ever listened, so there is no need to tell of states and fades. */
+  unheard = false;
   /** What users' code has thrown in this update. */
   readonly errors: unknown[] = [];
   /** Each list is replaced, never changed, so that listeners may come and go while they are being called. */
@@ -112,7 +119,7 @@ export class Announcer {
   flush(): void {
     const { errors } = this;
     if (this.queue.length === 0 && errors.length === 0) return;
-    for (const event of this.queue.splice(0).sort((a, b) => a.elapsed - b.elapsed)) {
+    for (const event of this.queue.splice(0).sort(byTime)) {
       for (const listener of this.listeners.get(event.type) ?? []) {
         try {
           if (this.listeners.get(event.type)?.includes(listener)) listener(event as never);

@@ -106,7 +106,9 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       this.lookAhead(false, stops < MAX_TRANSITIONS);
       const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Infinity;
       this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
-      last = this.span >= left;
+      // What rounding leaves over is no time for the next state to begin in.
+      last = this.span >= left - SAME_INSTANT;
+      if (last) this.span = Math.max(0, left);
       const due = this.wait - this.slack <= this.span;
 
       this.current.advance(this, values);
@@ -233,6 +235,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   private tell(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
+    if (this.announcer.unheard) return;
     const event = {
       name,
       state: name,

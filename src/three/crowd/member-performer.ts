@@ -1,11 +1,16 @@
 import { Quaternion, Vector3 } from 'three';
 import { Performer } from '../../animation/performer.js';
+import type { LayerPlayer } from '../../animation/playback/layer-player.js';
 import { isEager } from '../../animation/playback/lull.js';
 import { Playback } from '../../animation/playback/playback.js';
 import { Poser } from '../../animation/pose/poser.js';
 import { RootMotion } from '../../animation/pose/root-motion.js';
+import type { Playing } from '../../runtime/link/puppet.js';
 import type { Rig } from '../rig.js';
-import { LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
+import { AGE, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
+
+/** One that has been called on this many frames running is not worth asking how long it might rest. */
+const RESTLESS = 2;
 
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
 export class MemberPerformer extends Performer implements Timed {
@@ -17,8 +22,10 @@ export class MemberPerformer extends Performer implements Timed {
   private moved: { readonly step: Vector3; readonly turn: Quaternion } | undefined = undefined;
   /** It is up to date, and the timetable knows that its courses may not be. */
   private stirred = true;
-  /** It was called in the frame before this one too. */
-  private restless = false;
+  /** For how many frames running it has been called. */
+  private calledFrames = 0;
+  /** Is told when it has caught up. */
+  waker: { wake(): void } | undefined = undefined;
 
   constructor(
     { playback, poser, rootMotion }: Rig,
@@ -30,6 +37,7 @@ export class MemberPerformer extends Performer implements Timed {
     super();
     const { clipSet } = poser;
     this.title = title;
+    this.announcer.unheard = true;
     this.own = new Playback(playback.graph, clipSet.mixes, this.announcer);
     this.poser = new Poser(this.own.layers, clipSet, masks);
     this.rootMotion =
@@ -70,9 +78,43 @@ export class MemberPerformer extends Performer implements Timed {
     this.moved?.turn.identity();
   }
 
+  /** Seconds that its playback is behind. */
+  get owed(): number {
+    return this.timetable.rows[this.slot * this.timetable.stride + OWED];
+  }
+
+  /** Whether the next `deltaTime` seconds lie within its lull. */
+  mayRest(): boolean {
+    const at = this.slot * this.timetable.stride;
+    return this.timetable.rows[at + OWED] + this.deltaTime < this.timetable.rows[at + LULL];
+  }
+
+  /** Sits out some seconds of its lull. */
+  rest({ wait }: { readonly wait: number }): void {
+    const { rows, stride } = this.timetable;
+    rows[this.slot * stride + OWED] += wait;
+    rows[this.slot * stride + AGE] += wait;
+    rows[this.slot * stride + SKIPPED] = 1;
+  }
+
+  /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */
+  peek({ state, layer }: Playing): LayerPlayer {
+    const { stirred } = this;
+    this.stirred = true;
+    const player = this.locate(state, layer);
+    this.stirred = stirred;
+    return player;
+  }
+
+  /** Begins a frame that it does not sit out. */
+  noteCalls(): void {
+    this.calledFrames = this.stirred ? Math.min(this.calledFrames + 1, RESTLESS) : 0;
+  }
+
   /** Plays `deltaTime` seconds as an Animator's update does, short of calling the listeners. */
   step(): void {
-    const { own, stirred } = this;
+    const { own } = this;
+    this.noteCalls();
     this.catchUp();
     this.status = 'stepping';
     this.prepare();
@@ -84,14 +126,13 @@ export class MemberPerformer extends Performer implements Timed {
     if (this.status !== 'stepping') return;
     this.status = 'idle';
     this.show();
-    // One that is called on every frame would never get to rest, so it is not worth asking how long it might.
-    this.settle(!(stirred && this.restless));
-    this.restless = stirred;
+    this.settle();
   }
 
   /** Tells the timetable what it will do from here on. Root motion is wanted on every frame, which allows no rest. */
-  settle(mayRest: boolean): void {
-    this.timetable.forecast(this, mayRest && !this.rootMotion);
+  settle(): void {
+    if (this.status === 'disposed') return;
+    this.timetable.forecast(this, this.calledFrames < RESTLESS && !this.rootMotion);
     this.stirred = false;
   }
 
@@ -102,9 +143,11 @@ export class MemberPerformer extends Performer implements Timed {
     const at = this.slot * stride;
     this.stirred = true;
     rows[at + LULL] = STIRRED;
-    if (rows[at + SKIPPED] === 0) return;
-    this.own.parameters.pose();
-    this.own.run(rows[at + OWED]);
-    rows[at + OWED] = rows[at + SKIPPED] = 0;
+    if (rows[at + SKIPPED] !== 0) {
+      this.own.parameters.pose();
+      this.own.run(rows[at + OWED]);
+      rows[at + OWED] = rows[at + SKIPPED] = 0;
+    }
+    this.waker?.wake();
   }
 }

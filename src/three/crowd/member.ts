@@ -2,8 +2,10 @@ import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
 import { AnimatorControls } from '../../animation/controls.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Names } from '../../controller/names.js';
+import { PUPPET, type Puppet } from '../../runtime/link/puppet.js';
 import type { Figure } from './figure.js';
 import type { MemberPerformer } from './member-performer.js';
+import { MemberPuppet } from './member-puppet.js';
 
 /** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
 export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
@@ -58,6 +60,12 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
     const { figure } = this;
     const node = figure.indexOf(name);
     return figure.placeOf(this, target).multiply(figure.pose(this.performer).matrixOf(node));
+  }
+
+  /** @internal */
+  override [PUPPET](): Puppet {
+    this.puppet ??= new MemberPuppet(this.performer, this);
+    return this.puppet;
   }
 
   /** @internal Code that was written for an Animator is told why this will not do. */

@@ -66,7 +66,7 @@ export function settingsOf(options: AnimatorCrowdOptions, title: string, warn: W
   need(Number.isInteger(capacity) && capacity > 0, 'capacity', capacity, 'a whole number, 1 or more');
   need(isPositive(sampleRate) && sampleRate < Infinity, 'sampleRate', sampleRate, 'poses a second, such as 30');
   need(isPositive(maxTextureSize), 'maxTextureSize', maxTextureSize, 'a size in texels, such as 8192');
-  need(!shadowReach || isPositive(shadowReach), 'shadowReach', shadowReach, 'a distance, 0 or more');
+  need((shadowReach ?? 0) === 0 || isPositive(shadowReach), 'shadowReach', shadowReach, 'a distance, 0 or more');
   need(onWarning === undefined || typeof onWarning === 'function', 'onWarning', onWarning, 'a function');
   need(Array.isArray(props), 'props', props, "an array of the names of the model's nodes");
   need(props.length <= MOST_PROPS, 'the number of props', props.length, `${MOST_PROPS} at most`);

@@ -4,6 +4,28 @@ import { AnimatorCrowdMember } from './member.js';
 import { MemberPerformer } from './member-performer.js';
 import { AGE, LULL, OWED, SKIPPED, STIRRED, Timetable } from './timetable.js';
 
+/** Never read: it keeps the compiler from dropping the loops in `preload`. */
+const preloaded = new Float64Array(1);
+
+/** Reads what a step will need in tight loops, where the cache misses overlap. In the step, each would be waited for in turn. */
+function preload(due: readonly MemberPerformer[], count: number): void {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += due[i].own.speed + due[i].deltaTime + due[i].announcer.offset;
+  for (let i = 0; i < count; i++) {
+    const { players, layers, parameters } = due[i].own;
+    sum +=
+      players.length + layers.length + parameters.values.length + parameters.posed.length + parameters.targets.length;
+  }
+  for (let i = 0; i < count; i++) {
+    const player = due[i].own.players[0];
+    if (!player) return;
+    const { current, source, fade, layers } = player;
+    sum +=
+      player.elapsed + player.unpolled + current.time + current.until + source.time + fade.progress + layers[0].weight;
+  }
+  preloaded[0] = sum;
+}
+
 /** A crowd's members, and their time. */
 export class Roster {
   /** By slot. One that was removed leaves a gap, so that listeners may remove any member at any moment. */
@@ -14,6 +36,8 @@ export class Roster {
   deltaTime = 0.5;
   private readonly gaps: number[] = [];
   private readonly masks: readonly Uint8Array[];
+  /** The next few to be stepped. */
+  private readonly due = new Array<MemberPerformer>(16);
   /** Those whose listeners are owed a call. */
   private readonly speakers: MemberPerformer[] = [];
 
@@ -53,20 +77,27 @@ export class Roster {
 
   /** Gives `deltaTime` to every member that no chart runs. */
   advance(): void {
-    const { members, timetable, deltaTime } = this;
+    const { members, timetable, deltaTime, due } = this;
+    let count = 0;
     for (let slot = 0, end = members.length; slot < end; slot++) {
       const member = members[slot];
       if (!member) continue;
       const { rows } = timetable;
       const at = slot * timetable.stride;
       if (member.puppet?.driver) {
-        if (rows[at + LULL] === STIRRED) member.performer.settle(true);
+        if (rows[at + LULL] === STIRRED) member.performer.settle();
       } else if (rows[at + OWED] + deltaTime < rows[at + LULL]) {
         rows[at + OWED] += deltaTime;
         rows[at + AGE] += deltaTime;
         rows[at + SKIPPED] = 1;
-      } else this.step(member.performer);
+      } else {
+        due[count++] = member.performer;
+        if (count < due.length) continue;
+        this.stepDue(count);
+        count = 0;
+      }
     }
+    this.stepDue(count);
   }
 
   /** Calls the listeners. If any throw, the rest still run, and the first error comes out after. */
@@ -83,10 +114,16 @@ export class Roster {
     if (errors.length > 0) throw errors[0];
   }
 
-  private step(performer: MemberPerformer): void {
-    performer.deltaTime = this.deltaTime;
-    performer.step();
-    const { queue, errors } = performer.announcer;
-    if (queue.length > 0 || errors.length > 0) this.speakers.push(performer);
+  private stepDue(count: number): void {
+    const { due } = this;
+    preload(due, count);
+    for (let i = 0; i < count; i++) {
+      const performer = due[i];
+      if (performer.status === 'disposed') continue;
+      performer.deltaTime = this.deltaTime;
+      performer.step();
+      const { queue, errors } = performer.announcer;
+      if (queue.length > 0 || errors.length > 0) this.speakers.push(performer);
+    }
   }
 }

@@ -71,13 +71,11 @@ const layer = (name) =>
       states: [p, q, { name: 'Inner', states: inner }],
       ...rest,
     }));
-const synced = fc
-  .tuple(fc.boolean(), motion)
-  .map(([timing, played]) => ({
-    name: 'Upper',
-    weight: 0.5,
-    sync: { layer: 0, timing, motions: [{ state: 'P', ...played }] },
-  }));
+const synced = fc.tuple(fc.boolean(), motion).map(([timing, played]) => ({
+  name: 'Upper',
+  weight: 0.5,
+  sync: { layer: 0, timing, motions: [{ state: 'P', ...played }] },
+}));
 
 /** Two-layer controllers for the model and clips of ../rig.ts and ../everything.ts. */
 export const randomController = fc
