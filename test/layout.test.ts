@@ -110,7 +110,8 @@ describe('imports', () => {
   });
 
   test('every folder of src is a layer, and imports only from those before it', () => {
-    const layers = 'runtime classic handrolled controller animation three load react inspect unity studio cli demo';
+    const layers =
+      'runtime classic handrolled controller animation three webgpu load react inspect unity studio cli demo';
     const layerOf = (path) => layers.split(' ').indexOf(path.split('/')[1]);
     const files = sourcesIn('src').filter((file) => file !== 'src/index.ts');
     const upward = files.flatMap(importsOf).filter(({ file, target }) => layerOf(target) > layerOf(file));

@@ -1,7 +1,6 @@
-import { type Camera, Frustum, Matrix4, type Object3D, Vector3 } from 'three';
+import { type Camera, Matrix4, type Object3D, Vector3, WebGPUCoordinateSystem } from 'three';
 
 const matrix = new Matrix4();
-const frustum = new Frustum();
 const eye = new Vector3();
 
 /** What a camera sees, in the space that a crowd's members are placed in. */
@@ -27,20 +26,24 @@ export class View {
     }
     camera.updateWorldMatrix(true, false);
     object.updateWorldMatrix(true, false);
-    matrix.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(object.matrixWorld);
-    frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
-    for (let i = 0; i < 6; i++) {
-      const { normal, constant } = frustum.planes[i];
-      planes[4 * i] = normal.x;
-      planes[4 * i + 1] = normal.y;
-      planes[4 * i + 2] = normal.z;
-      planes[4 * i + 3] = constant;
+    // three.js's Frustum finds the same planes, and allocates as it does.
+    const clip = matrix
+      .multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse)
+      .multiply(object.matrixWorld).elements;
+    const depthFromZero = camera.coordinateSystem === WebGPUCoordinateSystem || camera.reversedDepth;
+    for (let plane = 0, at = 0; plane < 6; plane++, at += 4) {
+      const w = plane === 4 && depthFromZero ? 0 : 1;
+      for (let i = 0; i < 4; i++)
+        planes[at + i] = w * clip[4 * i + 3] + (plane % 2 ? -1 : 1) * clip[4 * i + (plane >> 1)];
+      const length = Math.sqrt(planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2);
+      for (let i = 0; i < 4; i++) planes[at + i] /= length;
     }
     eye.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(matrix.copy(object.matrixWorld).invert());
     this.x = eye.x;
     this.y = eye.y;
     this.z = eye.z;
-    this.unit = object.matrixWorld.getMaxScaleOnAxis();
+    const world = object.matrixWorld.elements;
+    this.unit = Math.sqrt(world[0] ** 2 + world[1] ** 2 + world[2] ** 2);
     this.farness = (this.unit / ((camera as { zoom?: number }).zoom ?? 1)) ** 2;
   }
 }

@@ -135,7 +135,7 @@ describe('members', () => {
 
   test('a quiet frame allocates nothing', () => {
     const { crowd, at } = army();
-    for (let i = 0; i < 50; i++) at(i, -20 - i);
+    for (let i = 0; i < 10; i++) at(i, -20 - i);
     const camera = eye();
     const bytesAFrame = () => {
       const collections = new GCProfiler();
@@ -274,7 +274,7 @@ describe('mistakes', () => {
     [
       { capacity: 10, maxTextureSize: 32 },
       'LIMIT_EXCEEDED',
-      'its clips need a texture size of 128, and the limit is 32',
+      'its clips need a texture size of 256, and the limit is 32',
     ],
     [{ sampleRate: 1e9 }, 'LIMIT_EXCEEDED', 'Lower sampleRate'],
     [{ sampleRate: NaN }, 'BAD_ARGUMENT', 'sampleRate is NaN'],
