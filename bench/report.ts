@@ -8,7 +8,10 @@ export interface Case {
   chart: string;
   count: number;
   percent: number;
+  pattern: 'scattered' | 'in step';
   rounds: number;
+  /** The engines of the rounds after the first. */
+  repeated?: string[];
 }
 
 /** A case's measurements: for each round, by engine. */
@@ -23,7 +26,7 @@ const table = (head: string[], rows: string[][]): string =>
 
 /** One figure of one engine: the median over the rounds. */
 export function figure({ measurements }: Result, engine: string, field: keyof Measurement = 'medianMs'): number {
-  return median(measurements.map((round) => round[engine][field]));
+  return median(measurements.flatMap((round) => round[engine]?.[field] ?? []));
 }
 
 /** One engine's time over another's, within each round: the median, and the text with the range. */
@@ -32,70 +35,52 @@ function ratio({ measurements }: Result, engine: string, other: string): [number
   return [median(all), `${number(median(all))} (${number(Math.min(...all))} to ${number(Math.max(...all))})`];
 }
 
-function targets([busy, quiet, ...rest]: Result[]): string {
-  const row = (
-    what: string,
-    target: string,
-    [value, text]: [number, string],
-    isMet: (value: number) => boolean,
-  ): string[] => [what, target, text, isMet(value) ? 'met' : '**missed**'];
-  const plain = (value: number, unit = ''): [number, string] => [value, `${number(value)}${unit}`];
-  const large = rest.find(({ count }) => count === 100_000);
-  const ours = ['FSM', 'StateMachine', 'Runner', 'Crowd, plain loop', 'Crowd'];
-  const allocated = Math.max(...ours.map((engine) => figure(quiet, engine, 'bytesPerFrame')));
-  const size = gzippedKilobytes('*');
-  return table(
-    ['What', 'Target', 'Measured', ''],
-    [
-      row("`Crowd`'s time over Yuka's", 'at most 0.8', ratio(busy, 'Crowd', 'Yuka'), (value) => value <= 0.8),
-      row(
-        "Plain XState's time over `Runner`'s",
-        'at least 15',
-        ratio(busy, 'plain XState', 'Runner'),
-        (value) => value >= 15,
+function targets(results: Result[]): string {
+  const rows: string[][] = [];
+  const find = (wanted: Partial<Case>): Result | undefined =>
+    results.find((each) =>
+      Object.entries({ chart: 'flat', count: 10_000, percent: 2, pattern: 'scattered', ...wanted }).every(
+        ([key, value]) => each[key as keyof Case] === value,
       ),
-      ...['FSM', 'StateMachine'].map((name) =>
-        row(
-          `\`${name}\`'s time over the hand-rolled one's, no switch`,
-          'at most 1.5',
-          ratio(quiet, name, `hand-rolled ${name}`),
-          (value) => value <= 1.5,
-        ),
-      ),
-      // The smallest object is 16 bytes, so less than that cannot be something that each frame makes.
-      row(
-        'Bytes allocated in a frame of 10,000 with no switch, worst of our engines',
-        'none',
-        plain(allocated),
-        (value) => value < 16,
-      ),
-      row(
-        'Bytes for a `Crowd` member',
-        'at most 300',
-        plain(figure(busy, 'Crowd', 'bytesPerCharacter')),
-        (value) => value <= 300,
-      ),
-      ...(large
-        ? [
-            row(
-              "100,000 members' time over 10,000's",
-              'at most 20',
-              plain(figure(large, 'Crowd') / figure(busy, 'Crowd')),
-              (value) => value <= 20,
-            ),
-          ]
-        : []),
-      row(
-        'The whole core entry point, gzipped',
-        'at most 12 KB',
-        [size, `${size.toFixed(1)} KB`],
-        (value) => value <= 12,
-      ),
-    ],
-  );
+    );
+  const add = (what: string, limit: number, [value, text]: [number, string], isLeast = false): void => {
+    const isMet = isLeast ? value >= limit : value <= limit;
+    rows.push([what, `at ${isLeast ? 'least' : 'most'} ${limit}`, text, isMet ? 'met' : '**missed**']);
+  };
+  const compare = (engine: string, other: string, limit: number, wanted: Partial<Case>): void => {
+    const result = find(wanted);
+    if (!result) return;
+    const how = [result.chart === 'nested' && 'nested', `${result.percent}%`, result.pattern]
+      .filter(Boolean)
+      .join(', ');
+    add(`${engine} over ${other}: ${how}`, limit, ratio(result, engine, other), engine === 'plain XState');
+  };
+  const patterns = [{ pattern: 'scattered' }, { pattern: 'in step' }] as const;
+  for (const wanted of [...patterns, { percent: 20 }]) compare('FSM', 'bare FSM', 2, wanted);
+  for (const wanted of patterns) compare('StateMachine', 'bare StateMachine', 1.5, wanted);
+  for (const wanted of patterns) compare('plain XState', 'Runner', 40, wanted);
+  for (const wanted of patterns) compare('Crowd', 'Yuka', wanted.pattern === 'scattered' ? 0.7 : 0.6, wanted);
+  for (const wanted of patterns) compare('Crowd', 'Yuka', 1, { ...wanted, chart: 'nested' });
+  for (const name of ['FSM', 'StateMachine']) {
+    for (const wanted of patterns) compare(`hand-rolled ${name}`, `bare ${name}`, 1.2, wanted);
+  }
+
+  const plain = (value: number): [number, string] => [value, number(value)];
+  const [busy, quiet, large] = [find({}) as Result, find({ percent: 0 }), find({ count: 100_000 })];
+  if (quiet) {
+    const ours = ['FSM', 'StateMachine', 'Runner', 'Crowd, plain loop', 'Crowd'];
+    const allocated = Math.max(...ours.map((engine) => figure(quiet, engine, 'bytesPerFrame')));
+    // The smallest object is 16 bytes, so less than that cannot be something that each frame makes.
+    add('Bytes allocated in a frame of 10,000 with no switch, worst of our engines', 15, plain(allocated));
+  }
+  add('Bytes for a `Crowd` member', 300, plain(figure(busy, 'Crowd', 'bytesPerCharacter')));
+  if (large) add("100,000 members' time over 10,000's", 20, plain(figure(large, 'Crowd') / figure(busy, 'Crowd')));
+  const size = gzippedKilobytes('{ Runner }');
+  add('KB of `import { Runner }`, gzipped', 16, [size, size.toFixed(1)]);
+  return table(['What', 'Target', 'Measured', ''], rows);
 }
 
-/** The results as Markdown. The first two are 10,000 characters on the flat chart, with 2% and 0% switching. */
+/** The results as Markdown. The first is 10,000 scattered characters on the flat chart, with 2% switching. */
 export function report(results: Result[]): string {
   const [busy] = results;
   const engines = Object.keys(busy.measurements[0]);
@@ -109,7 +94,7 @@ export function report(results: Result[]): string {
       ]),
     );
   const bySize = results
-    .filter(({ chart, percent }) => chart === 'flat' && percent === 2)
+    .filter(({ chart, percent, pattern }) => chart === 'flat' && percent === 2 && pattern === 'scattered')
     .sort((a, b) => a.count - b.count);
   const byRate = results
     .filter(({ count }) => count === 10_000)
@@ -126,7 +111,7 @@ export function report(results: Result[]): string {
     '### By number of characters\n\nFlat chart, 2% switching. Median / 99th percentile, in ms a frame.',
     times(bySize, ({ count }) => count.toLocaleString('en')),
     '### By chart and share switching\n\n10,000 characters. Median / 99th percentile, in ms a frame.',
-    times(byRate, ({ chart, percent }) => `${chart}, ${percent}%`),
+    times(byRate, ({ chart, percent, pattern }) => `${chart}, ${percent}%${pattern === 'in step' ? ', in step' : ''}`),
     '### Download size\n\nMinified and gzipped, without xstate.',
     table(
       ['Import', 'KB'],

@@ -19,24 +19,38 @@ const { values: options } = parseArgs({
   },
 });
 
-const headline: Case[] = [2, 0].map((percent) => ({
-  chart: 'flat',
-  count: 10_000,
-  percent,
-  rounds: options.quick ? 1 : 5,
-}));
+const ROUNDS = options.quick ? 1 : 3;
+const base = { chart: 'flat', count: 10_000, percent: 2, pattern: 'scattered', rounds: 1 } as const;
+const crowds = ['Yuka', 'Crowd'];
+const fsms = ['bare FSM', 'hand-rolled FSM', 'FSM'];
+const judged = [
+  ...crowds,
+  ...fsms,
+  'bare StateMachine',
+  'hand-rolled StateMachine',
+  'StateMachine',
+  'plain XState',
+  'Runner',
+];
+
+const headline: Case[] = [
+  { ...base, rounds: ROUNDS, repeated: judged },
+  { ...base, pattern: 'in step', rounds: ROUNDS, repeated: judged },
+];
 const others: Case[] = [
-  ...[100, 1000, 100_000].map((count) => ({ chart: 'flat', count, percent: 2, rounds: count < 100_000 ? 3 : 1 })),
-  { chart: 'flat', count: 10_000, percent: 20, rounds: 1 },
-  ...[0, 2, 20].map((percent) => ({ chart: 'nested', count: 10_000, percent, rounds: 1 })),
+  { ...base, percent: 0 },
+  { ...base, percent: 20, rounds: ROUNDS, repeated: fsms },
+  { ...base, chart: 'nested', rounds: ROUNDS, repeated: crowds },
+  { ...base, chart: 'nested', pattern: 'in step', rounds: ROUNDS, repeated: crowds },
+  ...[100, 1000, 100_000].map((count) => ({ ...base, count })),
 ];
 
 const folder = mkdtempSync(join(tmpdir(), 'framechart-bench-'));
 const worker = join(folder, 'measure.mjs');
 
-function measure(engine: string, { chart, count, percent }: Case): Measurement {
+function measure(engine: string, { chart, count, percent, pattern }: Case): Measurement {
   const flags = ['--expose-gc', '--max-old-space-size=4096'];
-  const output = execFileSync(process.execPath, [...flags, worker, engine, `${count}`, `${percent}`], {
+  const output = execFileSync(process.execPath, [...flags, worker, engine, `${count}`, `${percent}`, pattern], {
     env: { ...process.env, BENCH_CHART: chart },
   });
   return JSON.parse(output.toString());
@@ -45,9 +59,10 @@ function measure(engine: string, { chart, count, percent }: Case): Measurement {
 function run(each: Case): Result {
   const rounds = Array.from({ length: each.rounds }, (_, round) => {
     console.error(
-      `${each.chart}, ${each.count} characters, ${each.percent}% switching: round ${round + 1} of ${each.rounds}`,
+      `${each.chart}, ${each.count} characters, ${each.percent}% switching, ${each.pattern}: round ${round + 1} of ${each.rounds}`,
     );
-    return Object.fromEntries(Object.keys(contenders).map((engine) => [engine, measure(engine, each)]));
+    const engines = round > 0 && each.repeated ? each.repeated : Object.keys(contenders);
+    return Object.fromEntries(engines.map((engine) => [engine, measure(engine, each)]));
   });
   const checksums = rounds.flatMap((round) =>
     Object.entries(round).map(([engine, { checksum }]) => [engine, checksum]),

@@ -1,4 +1,4 @@
-import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { ENGINE } from '../runtime/engine/call.js';
 import { RunningChart } from '../runtime/running-chart.js';
 import { restoreEngine } from '../runtime/saves/load.js';
@@ -29,6 +29,14 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
 
   override get timeInState(): number {
     return this[ENGINE].timeIn(STATE_SLOT);
+  }
+
+  override get value(): StateValue {
+    return this[ENGINE].value();
+  }
+
+  override matches(states: StateValue): boolean {
+    return states === this[ENGINE].value();
   }
 
   override get machine(): AnyStateMachine {

@@ -1,4 +1,4 @@
-import type { AnyEventObject, AnyStateMachine } from 'xstate';
+import type { AnyEventObject, AnyStateMachine, StateValue } from 'xstate';
 import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
@@ -11,7 +11,16 @@ import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { type Edge, type Hooks, type Layout, layoutFor, type Outline, outgrow } from './classic-machine.js';
+import {
+  type Edge,
+  type Hooks,
+  keysOf,
+  type Layout,
+  layoutFor,
+  type Outline,
+  outgrow,
+  partFor,
+} from './classic-machine.js';
 import { placeOf, type StateMachineOptions } from './rules.js';
 import type { StateId } from './state-base.js';
 import type { Transition } from './transition.js';
@@ -97,6 +106,11 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     return NO_LINKS;
   }
 
+  /** It runs on a part of its chart, where even a target that is missing has a state. */
+  protected get isOnPart(): boolean {
+    return !this.layout.isWhole;
+  }
+
   /** A new chart's guards stand for these, in this order. */
   protected holdLinks(_links: Link[]): void {}
 
@@ -120,8 +134,14 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     if (this.depth === 0) this.fitWhole();
     if (this.layout?.isWhole) return this.place;
     const layout = this.wholeLayout();
-    const id = this.layout?.ids[this.layout.positionAt[this.place.chart.factsOf(this.place.leaf).index]];
-    return placeIn(layout, layout.positions.get(id) ?? layout.positions.get(this.id));
+    return placeIn(layout, layout.positions.get(this.shownId()));
+  }
+
+  /** XState's value for the current state. After a change it is worked out here, which is quicker than a new chart. */
+  value(): StateValue {
+    if (this.layout?.isWhole && (this.depth > 0 || !this.isOutdated)) return this.place.snapshot.value;
+    const ids = this.allIds();
+    return keysOf(ids.map((id) => this.labelOf(id)))[ids.indexOf(this.shownId() as StateId)] ?? {};
   }
 
   /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
@@ -277,7 +297,9 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
   }
 
   private fitWhole(): void {
-    if (this.isOutdated || !this.layout.isWhole) this.adopt(this.allIds(), true);
+    if (!this.isOutdated && this.layout.isWhole) return;
+    const links: Link[] = [];
+    this.adopt(this.wholeLayout(links), links);
   }
 
   /** Makes sure that the chart has the current state's transitions, and `target`. */
@@ -290,42 +312,46 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
       this.fitWhole();
       return;
     }
-    const links = this.id === null ? NO_LINKS : [...this.linksOf(null), ...this.linksOf(this.id)];
-    const near = new Set([this.id, target, ...links.map(({ To }) => To)]);
-    this.adopt([...near].filter((id) => this.stateOf(id) || (id === this.id && id !== null)) as StateId[], false);
+    const { id } = this;
+    const any = padded(this.linksOf(null).filter(({ To, reenter }) => reenter || To !== id));
+    const links = [...any, ...padded(id === null ? NO_LINKS : this.linksOf(id))];
+    const ids = [id, target, ...links.map(({ To }) => To)] as StateId[];
+    const positions = new Map(ids.map((each, position) => [each, position] as const).reverse());
+    this.adopt({ ...partFor(this.rare.kind, any.length, links.length), ids, positions, isWhole: false }, links);
   }
 
-  private wholeLayout(): Layout {
-    return layoutFor(this.outline(this.allIds(), true));
-  }
-
-  /** The outline of all the states, or of a part that has only the current state's transitions. It notes the links. */
-  private outline(ids: StateId[], isWhole: boolean, links: Link[] = []): Outline {
-    const { names } = this.rare;
+  /** The layout of all its states. It notes what the chart's guards stand for in `links`. */
+  private wholeLayout(links: Link[] = []): Layout {
+    const ids = this.allIds();
     const positions = new Map(ids.map((id, position) => [id as StateId | null, position]));
     const edgesOf = (from: StateId | null): Edge[] =>
       this.linksOf(from).map((link) => {
         const { To, Condition, reenter = To === from } = link;
         links.push(link);
-        return [positions.get(To) ?? -1, isWhole ? String(Condition.label ?? 'condition') : 'condition', reenter];
+        return [positions.get(To) ?? -1, String(Condition.label ?? 'condition'), reenter];
       });
     const any = edgesOf(null);
-    const states = ids.map((id, position): Outline['states'][number] => {
-      if (!isWhole) return [position, `${position}`, id === this.id ? edgesOf(id) : []];
-      return [id, String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id), edgesOf(id)];
-    });
-    return { kind: this.rare.kind, initial: (isWhole && positions.get(this.firstId())) || 0, states, any };
+    const states = ids.map((id): Outline['states'][number] => [id, this.labelOf(id), edgesOf(id)]);
+    return layoutFor({ kind: this.rare.kind, initial: positions.get(this.firstId()) ?? 0, states, any });
   }
 
-  private adopt(ids: StateId[], isWhole: boolean): void {
-    const links: Link[] = [];
+  private labelOf(id: StateId): string {
+    const { names } = this.rare;
+    return String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id);
+  }
+
+  /** The id of the state that the chart is in, which changes only when a step is over. */
+  private shownId(): StateId | null {
+    const id = this.layout?.ids[this.layout.positionAt[this.place.chart.factsOf(this.place.leaf).index]];
+    return this.depth > 0 && this.stateOf(id) ? id : this.id;
+  }
+
+  private adopt(layout: Layout, links: Link[]): void {
     const old = this.layout;
-    const layout = layoutFor(this.outline(ids, isWhole, links));
-    // A part is shared under numbers, and this machine's cover of it gives them their ids.
-    this.layout = isWhole ? layout : { ...layout, ids, positions: new Map(ids.map((id, at) => [id, at])), isWhole };
-    this.members = ids.map((id) => this.stateOf(id));
+    this.layout = layout;
+    this.members = layout.ids.map((id) => this.stateOf(id));
     this.holdLinks(links);
-    this.place = placeIn(layout, this.layout.positions.get(this.id));
+    this.place = placeIn(layout, layout.positions.get(this.id));
     this.isOutdated = false;
     if (old?.steps === layout.steps) return;
     if (old?.isWhole) outgrow(old);
@@ -333,6 +359,13 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     if (extras?.live?.actor.logic.root !== layout.steps.chart.machine.root) this.dropActor();
     extras?.watcher?.reset();
   }
+}
+
+const SPARE = { Condition: { Evaluate: () => false } } as Link;
+
+/** Links, with spare ones that never hold up to the next power of two, so that a growing list needs few sizes of part. */
+function padded(links: readonly Link[]): Link[] {
+  return Array.from({ length: links.length && 2 ** Math.ceil(Math.log2(links.length)) }, (_, at) => links[at] ?? SPARE);
 }
 
 /** With no position, the place where no state is active. */

@@ -127,11 +127,16 @@ function forget({ text, weight }: Layout): void {
   if (layouts.delete(text)) totalWeight -= weight;
 }
 
+/** The keys in a chart of states with these labels. */
+export function keysOf(labels: string[]): string[] {
+  const taken = new Set<string>();
+  for (const label of labels) taken.add(stateKey(label, taken));
+  return [...taken];
+}
+
 function makeLayout(outline: Outline, text: string): Layout {
   checkXState();
-  const taken = new Set<string>();
-  for (const [, label] of outline.states) taken.add(stateKey(label, taken));
-  const keys = [...taken];
+  const keys = keysOf(outline.states.map(([, label]) => label));
   const steps = stepsOf(build(outline, keys));
   const { chart } = steps;
   const ids = outline.states.map(([id]) => id);
@@ -156,6 +161,16 @@ export function layoutFor(outline: Outline): Layout {
   }
   layout.uses++;
   return layout;
+}
+
+/**
+ * The layout of the part of a chart around one state, with numbers for ids: that state, one that is asked for, and the
+ * target of each transition. The first `any` of its `all` transitions are from any state.
+ */
+export function partFor(kind: Outline['kind'], any: number, all: number): Layout {
+  const edges = Array.from({ length: all }, (_, at): Edge => [2 + at, 'condition', false]);
+  const state = (_: unknown, at: number): Outline['states'][number] => [at, `${at}`, at === 0 ? edges.slice(any) : []];
+  return layoutFor({ kind, initial: 0, states: Array.from({ length: 2 + all }, state), any: edges.slice(0, any) });
 }
 
 /** Says that a machine has outgrown a layout. If no other has had it, it is not kept. */

@@ -103,11 +103,12 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
 
   /** A transition whose target was missing when the chart was made has none there. */
   protected override take(call: Call, choice: Choice, type: string): void {
-    if (choice.transitions[0].target) {
+    const reference = (choice as Question).params as ConditionRef | undefined;
+    if (reference === undefined || (choice.transitions[0].target !== undefined && !this.isOnPart)) {
       super.take(call, choice, type);
       return;
     }
-    const { To } = this.links[((choice as Question).params as ConditionRef).at];
+    const { To } = this.links[reference.at];
     if (this.nodes.has(To)) super.take(call, this.choiceFor(To), type);
     else call.fail(unknownState(this.where(), To, this.nodes.keys()));
   }

@@ -29,6 +29,7 @@ describe('a machine that gains a state before each of 3,000 frames switches to i
       fsm.nextState = id;
       fsm.FSMRun();
       expect(fsm.curState).toBe(id);
+      if (id % 10 === 0) expect(fsm.matches(`${id}`)).toBe(true);
     }
     expect(heap() - before).toBeLessThan(3e6);
     expect([fsm.value, Object.keys(fsm.machine.states).length]).toEqual(['3000', 3000]);
@@ -48,6 +49,19 @@ describe('a machine that gains a state before each of 3,000 frames switches to i
     machine.stop();
     expect(heap() - before).toBeLessThan(3e6);
   });
+});
+
+test('a StateMachine that gains a transition from any state before each of 600 frames takes the new one', () => {
+  const machine = ring(new StateMachine(), 1);
+  machine.SetState(0);
+  let wanted = 0;
+  for (let key = 1; key <= 600; key++) {
+    machine.AddState(key, new State(null));
+    machine.AddAnyTransition(key, new Condition(() => wanted === key));
+    wanted = key;
+    machine.Update();
+    expect(machine.curState).toBe(key);
+  }
 });
 
 test('a hook sees the whole chart while the states are changing', () => {

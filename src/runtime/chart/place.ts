@@ -90,9 +90,9 @@ export class Place {
     this.onStay = this.active.flatMap((node) => chart.factsOf(node).onStay);
     this.onFixedStay = this.active.flatMap((node) => chart.factsOf(node).onFixedStay);
     this.frame = this.questions('frame', true);
-    this.interrupts = this.questions('interrupt', true, outermostFirst).filter(
-      ({ transition }) => transition.reenter || !this.hasReached(transition),
-    );
+    this.interrupts = this.questions('interrupt', true, outermostFirst)
+      .filter(({ transition }) => transition.reenter || !this.hasReached(transition))
+      .slice();
     this.isPolled = this.frame.length + this.interrupts.length > 0;
     this.always = nodesOf(snapshot)
       .filter(({ type }) => type === 'atomic' || type === 'final')
