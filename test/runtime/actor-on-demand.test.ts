@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { createInspector } from '@statelyai/inspect';
 import { Crowd, FSM, Runner, State, StateBase, stateConfig } from 'framechart';
 import { Object3D, Vector3 } from 'three';
 import { describe, expect, test, vi } from 'vitest';
@@ -146,6 +147,15 @@ test('the inspect option is shown no owner, wherever it is held, and all else', 
     { at: new Vector3(1, 2, 3), node: '[Object3D]' },
   ]);
   expect(runner.context.owner).toBe(owner);
+});
+
+test("Stately's inspector, given as the inspect option, sends no owner", async () => {
+  const sent = [];
+  const owner = Object.assign(new Object3D().add(new Object3D()), { name: 'secret' });
+  const { inspect } = createInspector({ send: (message) => sent.push(message) });
+  new Runner(chart({ initial: 'a', states: { a: { on: { frame: 'b' } }, b: {} } }), { owner, inspect }).FSMRun();
+  await vi.waitFor(() => expect(sent.at(-1)?.snapshot?.value).toBe('b'));
+  expect([sent[0].type, JSON.stringify(sent).includes('secret')]).toEqual(['@xstate.actor', false]);
 });
 
 describe('a version of XState whose insides have changed is named at start-up', () => {

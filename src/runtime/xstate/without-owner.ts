@@ -14,13 +14,20 @@ export function withoutOwner(inspector: Inspector, owner: unknown): Inspector {
     const holdsObjects = 'size' in value || fields.some(([, item]) => Object(item) === item);
     return holdsObjects ? `[${name}]` : value;
   };
+  const showSnapshot = (snapshot: unknown): unknown => {
+    const copy = { ...(snapshot as Record<string, unknown>) };
+    for (const key of ['context', 'input', 'output']) copy[key] &&= show(copy[key]);
+    if (Object(copy.context).owner === '[owner]') delete Object(copy.context).owner;
+    return snapshot && copy;
+  };
   return (inspected) => {
-    const shown = { ...inspected } as unknown as Record<string, Record<string, unknown>>;
-    for (const key of ['event', 'action']) if (shown[key]) shown[key] = show(shown[key]) as never;
-    shown.snapshot &&= { ...shown.snapshot };
-    const { snapshot } = shown;
-    for (const key of ['context', 'input', 'output']) if (snapshot?.[key]) snapshot[key] = show(snapshot[key]);
-    if (Object(snapshot?.context).owner === '[owner]') delete Object(snapshot.context).owner;
+    const { type, actorRef } = inspected;
+    const shown: Record<string, unknown> = { ...inspected };
+    for (const key of ['event', 'action']) shown[key] &&= show(shown[key]);
+    shown.snapshot &&= showSnapshot(shown.snapshot);
+    // Stately's inspector reads a new actor's snapshot for itself.
+    const getSnapshot = { value: () => showSnapshot(actorRef.getSnapshot()) };
+    if (type === '@xstate.actor') shown.actorRef = Object.create(actorRef, { getSnapshot });
     attempt(() => inspector(shown as never));
   };
 }
