@@ -12,12 +12,12 @@ function namesOf(object) {
 }
 
 const BASIC = 'FSMRun curState nextState stop timeInState';
-const MEMBER = `${BASIC} context fixedRun getSnapshot machine matches restore save send subscribe value`;
+const MEMBER = `${BASIC} bufferRequest context fixedRun getSnapshot machine matches restore save send subscribe value`;
 const OF_FSM = 'AddState GetState RemoveSatate RemoveState request';
 const OF_STATE_MACHINE = 'AddAnyTransition AddState AddTransition FixedUpdate SetState Update';
 
 test.each([
-  ['a Runner', () => new Runner(chart({})), `${MEMBER} actor`],
+  ['a Runner', () => new Runner(chart({})), `${MEMBER} actor replace`],
   ['a crowd member', () => new Crowd(chart({})).add({}), MEMBER],
   ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fallbackReason fixedRun machine remove size'],
   ['an FSM', () => new FSM(1), `${MEMBER} actor ${OF_FSM}`],
