@@ -52,7 +52,7 @@ describe('imports', () => {
   });
 
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
-    expect(packagesOf(entry)).toContain('fastest-levenshtein');
+    expect(packagesOf(entry)).toContain('leven');
     // The command imports these files only when it is given a model.
     expect(packagesOf(entry, { except: ['src/cli/retarget-glb.ts', 'src/load/load-character.ts'] })).not.toContain(
       'three',

@@ -1,15 +1,17 @@
 import { type GraphNode, isWithin } from '../controller/graph.js';
 import type { Names } from '../controller/names.js';
+import type { GameEngine } from '../runtime/engine/game-engine.js';
 import { quote } from '../runtime/errors.js';
-import { PUPPET, type Puppet } from '../runtime/link/puppet.js';
+import { Link } from '../runtime/link/link.js';
+import { LINK, type Puppet } from '../runtime/link/puppet.js';
 import { DrivenAnimator } from './driven.js';
 import type { Performer } from './performer.js';
 import type { AnimatorEventMap } from './playback/events.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import { fadeOf, layerHandle, normalizedTimeOf } from './playback/layer-view.js';
-import type { AnimatorLayerHandle } from './playback/layer-view-types.js';
-import { TOP_SPEED } from './playback/playback.js';
+import { fadeOf, normalizedTimeOf } from './playback/layer-view.js';
+import { type Playback, TOP_SPEED } from './playback/playback.js';
 import type { Visit } from './playback/playhead.js';
+import type { PlayingLayer } from './playback/playing-layer.js';
 import type { SavedAnimator } from './save.js';
 
 /** Options of `play` and `crossFade`. */
@@ -35,6 +37,15 @@ export interface CurrentState<Name extends string = string> {
   /** Seconds a pass, at the present speed and blend. */
   length: number;
   loop: boolean;
+}
+
+/** What `framechart/inspect` is given of each layer. A synced layer has its source's player. */
+export interface LayerHandle {
+  readonly playback: Playback;
+  readonly playing: PlayingLayer;
+  readonly player: LayerPlayer;
+  readonly runner: LayerPlayer['runner'];
+  fadeTo(node: GraphNode, seconds: number): void;
 }
 
 const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;
@@ -215,19 +226,24 @@ export class AnimatorControls<N extends Names = Names> {
   }
 
   /** @internal How a chart drives it. */
-  [PUPPET](): Puppet {
-    this.puppet ??= new DrivenAnimator(this.performer, this);
-    return this.puppet;
+  [LINK](engine: GameEngine): Link {
+    this.puppet ??= this.makePuppet();
+    return new Link(engine, this.puppet);
+  }
+
+  /** @internal */
+  makePuppet(): Puppet {
+    return new DrivenAnimator(this.performer, this);
   }
 
   /** @internal How `framechart/inspect` reaches the layers without importing three.js. */
-  [Symbol.for('framechart.layers')](): AnimatorLayerHandle[] {
+  [Symbol.for('framechart.layers')](): LayerHandle[] {
     const { performer } = this;
     const { playback } = performer;
-    return playback.layers.map((layer) =>
-      layerHandle(playback, layer, (node, seconds) =>
-        go(performer, playback.playerOf(layer), node, seconds, undefined),
-      ),
-    );
+    return playback.layers.map((playing) => {
+      const player = playback.playerOf(playing);
+      const fadeTo = (node: GraphNode, seconds: number): void => go(performer, player, node, seconds, undefined);
+      return { playback, playing, player, runner: player.runner, fadeTo };
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import distance from 'leven';
 import { quote } from '../runtime/errors.js';
 
 const MOST_LISTED = 20;
@@ -13,8 +13,9 @@ function folded(name: string): string {
 export function suggest(name: unknown, valid: Iterable<string>): string {
   const names = [...new Set(valid)];
   if (names.length === 0) return 'There are none.';
-  const keys = names.map(folded);
-  const nearest = names[keys.indexOf(closest(folded(typeof name === 'string' ? name : ''), keys))];
+  const wanted = folded(typeof name === 'string' ? name : '');
+  const distances = names.map((each) => distance(wanted, folded(each)));
+  const nearest = names[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))];
   const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
   return `Did you mean ${quote(nearest)}? Valid names: ${names.slice(0, MOST_LISTED).map(quote).join(', ')}${more}.`;
 }

@@ -5,7 +5,7 @@ import type {
   AnyStateNode,
   AnyTransitionDefinition,
 } from 'xstate';
-import type { LayerView } from '../animation/playback/layer-view-types.js';
+import type { LayerView } from './layer-view.js';
 
 /** What happened to a transition the last time its event was polled or sent. */
 export interface Verdict {

@@ -5,12 +5,13 @@ import type {
   AnyStateNode,
   AnyTransitionDefinition,
 } from 'xstate';
-import type { AnimatorLayerHandle, LayerView } from '../animation/playback/layer-view-types.js';
+import type { LayerHandle } from '../animation/controls.js';
 import type { ClassicEngine } from '../classic/classic-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
-import type { Engine } from '../runtime/engine/engine.js';
+import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
+import { type LayerView, viewOf } from './layer-view.js';
 import { Recorder } from './probe-recorder.js';
 import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 
@@ -26,10 +27,10 @@ class EngineProbe implements Probe {
   private readonly engine: Engine;
   private readonly layerName: string | undefined;
 
-  constructor(target: object, handle?: AnimatorLayerHandle) {
+  constructor(target: object, handle?: LayerHandle) {
     this.engine = (target as { [ENGINE]: Engine })[ENGINE];
-    this.layer = handle?.view;
-    this.layerName = handle?.name;
+    this.layer = handle && viewOf(handle);
+    this.layerName = handle?.playing.layer.definition.name;
   }
 
   get name(): string {
@@ -131,6 +132,6 @@ export function probesOf(target: Inspectable): Probe[] {
     );
   }
   if (!(LAYERS in target)) return [new EngineProbe(target)];
-  const layers = (target[LAYERS] as () => AnimatorLayerHandle[]).call(target);
+  const layers = (target[LAYERS] as () => LayerHandle[]).call(target);
   return layers.map((handle) => new EngineProbe(handle.runner, handle));
 }

@@ -6,7 +6,7 @@ import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
 import { FramechartError } from './errors.js';
 import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
 import { linkAnimator } from './link/escort.js';
-import type { Animated } from './link/link.js';
+import type { Animated } from './link/puppet.js';
 import { RunningChart } from './running-chart.js';
 import { restoreEngine } from './saves/load.js';
 import { replaceChart } from './saves/replace.js';

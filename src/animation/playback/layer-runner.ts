@@ -1,4 +1,3 @@
-import type { AnyStateNode } from 'xstate';
 import type { GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
 import { type StepCache, stepsOf } from '../../runtime/chart/step-cache.js';
 import { ENGINE } from '../../runtime/engine/call.js';
@@ -8,10 +7,10 @@ import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from '.
 
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
 export class LayerRunner {
-  private readonly engine: Engine;
+  declare readonly [ENGINE]: Engine;
   private readonly clock = { seconds: 0.5 };
   private readonly steps: StepCache;
-  private readonly keys: LayerMachine['keys'];
+  readonly keys: LayerMachine['keys'];
 
   /** Starts the machine, which tells `owner` of its first state. */
   constructor(chart: StateGraph, owner: LayerOwner) {
@@ -19,37 +18,33 @@ export class LayerRunner {
     this.keys = keys;
     this.steps = stepsOf(machine);
     const { initial } = this.steps;
-    this.engine = new Engine(initial.to, initial.to.chart.timesLength, false);
-    this.engine.start(initial, { owner });
+    this[ENGINE] = new Engine(initial.to, initial.to.chart.timesLength, false);
+    this[ENGINE].start(initial, { owner });
   }
 
-  /** What inspectors watch. */
-  get inspected(): object {
-    const { engine } = this;
-    return {
-      [ENGINE]: engine,
-      subscribe: engine.subscribe.bind(engine),
-      get value() {
-        return engine.place.snapshot.value;
-      },
-    };
+  get value(): unknown {
+    return this[ENGINE].place.snapshot.value;
+  }
+
+  subscribe(subscriber: () => void): unknown {
+    return this[ENGINE].subscribe(subscriber);
   }
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
   poll(clock: { unpolled: number }): void {
     this.clock.seconds = Math.min(clock.unpolled, 600);
     clock.unpolled = 0;
-    this.engine.run('update', 0, this.clock);
+    this[ENGINE].run('update', 0, this.clock);
   }
 
   /** Sends the machine straight to a state or sub-machine. */
   play(node: GraphNode): void {
-    this.engine.send({ type: playEvent(this.keys.get(node) ?? []) });
+    this[ENGINE].send({ type: playEvent(this.keys.get(node) ?? []) });
   }
 
   /** Puts the machine in a state that has lasted `seconds`, and runs no action. It throws only what an inspector throws. */
   restore(state: GraphState, seconds: number): void {
-    const { steps, engine } = this;
+    const { steps, [ENGINE]: engine } = this;
     let node = steps.chart.machine.root;
     for (const key of this.keys.get(state) ?? []) node = node.states[key];
     const call = engine.open('restore');
@@ -66,13 +61,7 @@ export class LayerRunner {
     engine.close(call);
   }
 
-  /** The state or sub-machine that one of the machine's nodes stands for. */
-  nodeOf(state: AnyStateNode): GraphNode | undefined {
-    const path = state.path.join('.');
-    return [...this.keys].find(([node, keys]) => node.parent && keys.join('.') === path)?.[0];
-  }
-
   stop(): void {
-    this.engine.stop();
+    this[ENGINE].stop();
   }
 }

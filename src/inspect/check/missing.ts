@@ -1,5 +1,5 @@
 // Names that `setup()` does not provide. A Runner stops at the first; this lists them all.
-import { closest, distance } from 'fastest-levenshtein';
+import distance, { closestMatch } from 'leven';
 import type { AnyStateNode } from 'xstate';
 import { nameOf } from '../../runtime/chart/implementations.js';
 import { actionsOf, transitionsOf } from '../../runtime/chart/tree.js';
@@ -18,7 +18,7 @@ export function checkMissing(node: AnyStateNode, report: Report<AnyStateNode>): 
     if (Object.hasOwn(all, name) && all[name] != null) return all[name];
     if (reported.has(kind + name)) return undefined;
     reported.add(kind + name);
-    const near = closest(name, Object.keys(all));
+    const near = closestMatch(name, Object.keys(all));
     const hint =
       near && near !== name && distance(name, near) <= 2 ? `Did you mean ${quote(near)}? Otherwise add` : 'Add';
     const text = `the ${kind.slice(0, -1)} ${quote(name)} is not provided. ${hint} it to setup({ ${kind} }).`;

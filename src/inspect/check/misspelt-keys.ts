@@ -1,5 +1,5 @@
 // Near misses of the keys that framechart reads. Other keys are the author's, so a key counts only if its value fits too.
-import { distance } from 'fastest-levenshtein';
+import distance from 'leven';
 import type { AnyStateNode } from 'xstate';
 import { transitionsOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';

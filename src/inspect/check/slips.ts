@@ -1,5 +1,5 @@
 // Tells a slip of the fingers from a word of the author's own.
-import { distance } from 'fastest-levenshtein';
+import distance from 'leven';
 
 /** Real words that are one letter from a name of ours. */
 const WORDS = new Set(

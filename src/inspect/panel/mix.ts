@@ -1,4 +1,4 @@
-import type { LayerView } from '../../animation/playback/layer-view-types.js';
+import type { LayerView } from '../layer-view.js';
 import type { Probe } from '../probe-types.js';
 import type { Line } from './dom.js';
 

@@ -7,7 +7,7 @@ import type { Alarm } from '../time/timers.js';
 import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
 import { type ActorHost, LiveActor } from '../xstate/live-actor.js';
 import { ActionArgs, type Call, ENGINE } from './call.js';
-import { Engine } from './engine.js';
+import { GameEngine } from './game-engine.js';
 
 /** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
 class AssignArgs extends ActionArgs {
@@ -39,7 +39,7 @@ function raise(call: Call, event: AnyEventObject): void {
 }
 
 /** The engine for any chart: it adds XState's built-in actions, and the live actor. An Animator needs neither. */
-export class ActorEngine extends Engine implements ActorHost {
+export class ActorEngine extends GameEngine implements ActorHost {
   override self(): AnyActorRef | undefined {
     return this.needActor().actor;
   }

@@ -3,7 +3,7 @@ import type { Effect } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import type { Place } from '../chart/place.js';
 import { NO_DELAY, newTimes, WAKE } from '../time/clock.js';
-import { type Alarm, type Timer, withoutTimers, withTimer } from '../time/timers.js';
+import type { Timer } from '../time/timers.js';
 import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
 import type { Inspector, LiveActor } from '../xstate/live-actor.js';
 import { type Call, calls, type Hooked, type Subject } from './call.js';
@@ -94,17 +94,6 @@ export class MachineState implements Hooked, Subject {
     if (this.extras === undefined) return;
     this.extras.watcher?.entered(node as never);
     this.extras.escort?.link?.entered(node as never, slot);
-  }
-
-  schedule(alarm: Alarm): void {
-    if (alarm.duration === Infinity) return;
-    this.syncClock();
-    this.disturb();
-    this.setTimers(withTimer(this.timers, alarm, this.times[this.at], this.times[this.at + 1], alarm.duration));
-  }
-
-  cancel<TKey>(matches: (alarm: Alarm, key: TKey) => boolean, key?: TKey): void {
-    this.setTimers(withoutTimers(this.timers, matches, key as TKey));
   }
 
   setTimers(first: Timer | undefined): void {

@@ -1,5 +1,5 @@
 import { calls } from '../engine/call.js';
-import type { Engine } from '../engine/engine.js';
+import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { escortOf } from './escort.js';
 
@@ -19,7 +19,7 @@ export function clipPast(normalizedTime: number): () => boolean {
   }
   const guard = (): boolean => {
     const call = calls.stack[calls.depth];
-    const engine = call.current() as Engine | undefined;
+    const engine = call.current() as GameEngine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
     const progress = escortOf(engine)?.link?.progress(call.slot) ?? -1;

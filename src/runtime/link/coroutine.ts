@@ -1,6 +1,6 @@
 import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleUnknown, Snapshot } from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
-import type { Engine } from '../engine/engine.js';
+import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { type Escort, needEscort, type Waiter } from './escort.js';
 
@@ -20,7 +20,7 @@ const FINISH = 'framechart.finish';
 /** How the XState actors above a coroutine are reached, and how they talk. */
 interface Inside {
   _parent?: Inside;
-  [ENGINE]?: Engine;
+  [ENGINE]?: GameEngine;
 }
 
 /** One run of a generator. */

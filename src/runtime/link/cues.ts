@@ -1,6 +1,6 @@
 import type { AnyStateNode } from 'xstate';
 import type { Chart } from '../chart/chart.js';
-import { FramechartError, quote } from '../errors.js';
+import { FramechartError } from '../errors.js';
 import type { Playing, Puppet } from './puppet.js';
 
 /** What a state asks of its animator on entry. */
@@ -43,14 +43,4 @@ export function cuesOf(chart: Chart): ReadonlyMap<AnyStateNode, Cue> {
   }
   known.set(chart, cues);
   return cues;
-}
-
-const unlinked = new WeakSet<Chart>();
-
-/** Warns, once, of a chart that plays clips and waits on them, and is being run with no animator. */
-export function warnUnlinked(chart: Chart): void {
-  if (unlinked.has(chart)) return;
-  unlinked.add(chart);
-  const node = [...cuesOf(chart).keys()].find((each) => each.meta.play && each.transitions.has('clip.end'));
-  if (node) console.warn(`${chart.where(node)}: ${quote('clip.end')} will never come. Pass the option "animator".`);
 }

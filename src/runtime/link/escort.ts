@@ -1,10 +1,10 @@
 import type { Call } from '../engine/call.js';
-import type { Engine } from '../engine/engine.js';
 import type { Escorting } from '../engine/escorting.js';
+import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote, unknownState } from '../errors.js';
 import { SAME_INSTANT } from '../time/clock.js';
-import { warnUnlinked } from './cues.js';
-import { type Animated, Link } from './link.js';
+import type { Link } from './link.js';
+import { type Animated, LINK } from './puppet.js';
 
 /** A coroutine that waits for frames. */
 export interface Waiter {
@@ -23,7 +23,7 @@ export class Escort implements Escorting {
   waiters: readonly Waiter[] = [];
   frame = 0;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: GameEngine) {}
 
   get isBusy(): boolean {
     return this.link !== undefined || this.request !== undefined || this.waiters.length > 0;
@@ -62,7 +62,7 @@ export class Escort implements Escorting {
 }
 
 /** A machine's escort, made now if it has none. Its next frame goes by way of it. */
-export function needEscort(engine: Engine): Escort {
+export function needEscort(engine: GameEngine): Escort {
   const extras = engine.needExtras();
   extras.escort ??= new Escort(engine);
   engine.disturb();
@@ -70,25 +70,35 @@ export function needEscort(engine: Engine): Escort {
 }
 
 /** A machine's escort, if it has one. */
-export function escortOf(engine: Engine | undefined): Escort | undefined {
+export function escortOf(engine: GameEngine | undefined): Escort | undefined {
   return engine?.extras?.escort as Escort | undefined;
 }
 
+const seen = new WeakSet<object>();
+
 /** Gives a machine that has yet to start its animator, if there is one. It is for the caller to claim it. */
-export function linkAnimator(engine: Engine, animator: Animated | undefined): Link | undefined {
+export function linkAnimator(engine: GameEngine, animator: Animated | undefined): Link | undefined {
   const { chart } = engine.place;
   if (animator === undefined) {
-    warnUnlinked(chart);
+    // A chart that plays clips and waits on them is warned of once.
+    for (const node of seen.has(chart) ? [] : chart.states.keys()) {
+      if (!node.meta?.play || !node.transitions.has('clip.end')) continue;
+      console.warn(`${chart.where(node)}: "clip.end" will never come. Pass the option "animator".`);
+      break;
+    }
+    seen.add(chart);
     return undefined;
   }
-  const link = new Link(engine, animator);
+  const link = (animator as { [LINK]?(engine: GameEngine): Link })?.[LINK]?.(engine);
+  if (!link)
+    throw new FramechartError('BAD_ARGUMENT', `The option "animator" is ${quote(animator)}. Pass an Animator.`);
   link.check(chart);
   needEscort(engine).link = link;
   return link;
 }
 
 /** Asks for a state on every frame, until that is granted or `seconds` have passed. */
-export function bufferRequest(engine: Engine, request: unknown, seconds: number): void {
+export function bufferRequest(engine: GameEngine, request: unknown, seconds: number): void {
   const isNone = engine.isNoRequest(request);
   if (!(typeof seconds === 'number' && seconds >= 0 && seconds <= 1e9)) {
     throw new FramechartError(

@@ -3,18 +3,12 @@ import type { Chart, Question } from '../chart/chart.js';
 import { evaluate } from '../chart/implementations.js';
 import { lineOf } from '../chart/tree.js';
 import { ActionArgs, attempt, type Call } from '../engine/call.js';
-import type { Engine } from '../engine/engine.js';
-import { FramechartError, MAX_TRANSITIONS, quote, transitionCycle } from '../errors.js';
+import type { GameEngine } from '../engine/game-engine.js';
+import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
 import { coarsePart, SAME_INSTANT } from '../time/clock.js';
-import { type Alarm, type Timer, withTimer } from '../time/timers.js';
+import type { Alarm, Timer } from '../time/timers.js';
 import { type Cue, checkCue, cuesOf } from './cues.js';
-import { PUPPET, type Puppet } from './puppet.js';
-
-/** What the `animator` option takes: an `Animator`, or a member of an `AnimatorCrowd`. */
-export interface Animated {
-  crossFade(state: never, seconds: number): void;
-  current(): { name: string };
-}
+import type { Puppet } from './puppet.js';
 
 const END = 'clip.end';
 /** Seconds to the end of a playing that stands still. Its timer must stay, as it is all that says that the end is owed. */
@@ -37,9 +31,9 @@ const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && 
 /**
  * A machine's hold on its animator. The end of each playing is one of the machine's own timers, which is why it behaves
  * as an `after` does. It is moved whenever the playing's speed changes, and left alone if the playing is cut short.
+ * The animator makes it, so that a game with no animator does not download it.
  */
 export class Link {
-  readonly puppet: Puppet;
   /** The cues of the active states that play something. */
   private playing: readonly Cue[] = [];
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
@@ -48,15 +42,9 @@ export class Link {
   private readonly closePuppet = (): void => this.puppet.close();
 
   constructor(
-    private readonly engine: Engine,
-    animator: Animated,
-  ) {
-    const puppet = (animator as { [PUPPET]?(): Puppet })?.[PUPPET]?.();
-    if (!puppet) {
-      throw new FramechartError('BAD_ARGUMENT', `The option "animator" is ${quote(animator)}. Pass an Animator.`);
-    }
-    this.puppet = puppet;
-  }
+    private readonly engine: GameEngine,
+    readonly puppet: Puppet,
+  ) {}
 
   /** Refuses a chart that names something which the animator lacks. */
   check(chart: Chart): void {
@@ -231,7 +219,6 @@ export class Link {
     if (timer && Math.abs(this.until(timer) - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
     if (timer) engine.cancel(endsOf, id);
     const alarm = { event: { type: END, state: id }, id: undefined, duration };
-    engine.syncClock();
-    engine.setTimers(withTimer(engine.timers, alarm, engine.times[engine.at], engine.times[engine.at + 1], remaining));
+    engine.schedule(alarm, remaining);
   }
 }

@@ -1,8 +1,14 @@
 // All that the runtime knows of an animator, so that the core needs no three.js.
 import type { Json } from '../saves/plain-json.js';
 
-/** The key of the method by which an animator gives its `Puppet`. */
-export const PUPPET: unique symbol = /* @__PURE__ */ Symbol.for('framechart.puppet');
+/** The key of the method by which an animator links itself to a machine. */
+export const LINK: unique symbol = /* @__PURE__ */ Symbol.for('framechart.link');
+
+/** What the `animator` option takes: an `Animator`, or a member of an `AnimatorCrowd`. */
+export interface Animated {
+  crossFade(state: never, seconds: number): void;
+  current(): { name: string };
+}
 
 /** What a chart's state plays, in full. */
 export interface Playing<Name extends string = string, Layer extends string = string> {

@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
 import { compatible, lineOf } from '../chart/tree.js';
-import type { Engine } from '../engine/engine.js';
+import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, reentrantCall } from '../errors.js';
 import { escortOf } from '../link/escort.js';
 import { nodesOf } from '../xstate/internals.js';
@@ -60,7 +60,7 @@ export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
 }
 
 /** Writes a save. */
-export function saveEngine(engine: Engine, classic?: object, context: object = engine.context): Saved {
+export function saveEngine(engine: GameEngine, classic?: object, context: object = engine.context): Saved {
   const call = engine.ownCall();
   if (call?.notifying === false) throw reentrantCall(engine.where(), 'save');
   const { chart, active, snapshot, isDone } = engine.view();

@@ -2,7 +2,7 @@ import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
 import { AnimatorControls } from '../../animation/controls.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Names } from '../../controller/names.js';
-import { PUPPET, type Puppet } from '../../runtime/link/puppet.js';
+import type { Puppet } from '../../runtime/link/puppet.js';
 import type { Figure } from './figure.js';
 import type { MemberPerformer } from './member-performer.js';
 import { MemberPuppet } from './member-puppet.js';
@@ -63,9 +63,8 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   }
 
   /** @internal */
-  override [PUPPET](): Puppet {
-    this.puppet ??= new MemberPuppet(this.performer, this);
-    return this.puppet;
+  override makePuppet(): Puppet {
+    return new MemberPuppet(this.performer, this);
   }
 
   /** @internal Code that was written for an Animator is told why this will not do. */
