@@ -1,6 +1,7 @@
 import type { AnyActorRef, AnyEventObject, MachineContext } from 'xstate';
 import * as xstate from 'xstate';
-import { type Effect, effectOf } from '../chart/effects.js';
+import type { Choice } from '../chart/chart.js';
+import { type Effect, effectOf, stopping } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import type { Place } from '../chart/place.js';
 import type { Alarm } from '../time/timers.js';
@@ -65,6 +66,24 @@ export class ActorEngine extends GameEngine implements ActorHost {
       this.needExtras().error ??= [error];
       this.disturb();
     }
+  }
+
+  /** Hands the actor the snapshot that an event has led to. */
+  override updateActor(event: AnyEventObject): void {
+    const snapshot = this.snapshot();
+    this.extras?.live?.actor.update(snapshot, event);
+  }
+
+  protected override inspectMicrostep(place: Place, { context, event }: Args, choice: Choice | undefined): void {
+    const live = this.extras?.live;
+    const snapshot = live && snapshotWith(place.snapshot, { context, children: live.children });
+    live?.inspect('microstep', { event, snapshot, _transitions: choice?.transitions ?? [] });
+  }
+
+  protected override end(call: Call, place: Place, args: Args): void {
+    this.runEffects(call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
+    this.running = false;
+    this.setTimers(undefined);
   }
 
   /** Has XState carry out one of its own actions, on the live actor. */

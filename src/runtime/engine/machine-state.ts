@@ -12,19 +12,19 @@ import type { Watcher } from './watcher.js';
 
 /** What most machines never have, and so get only on demand. */
 export class Extras {
-  watcher?: Watcher;
-  escort?: Escorting;
-  live?: LiveActor;
-  inspect?: Inspector;
-  subscribers?: Set<{ next?(snapshot: AnyMachineSnapshot): void; complete?(): void }>;
+  watcher?: Watcher = undefined;
+  escort?: Escorting = undefined;
+  live?: LiveActor = undefined;
+  inspect?: Inspector = undefined;
+  subscribers?: Set<{ next?(snapshot: AnyMachineSnapshot): void; complete?(): void }> = undefined;
   /** An error from an event that no caller was waiting on, for the next call to throw. */
-  error?: [unknown];
+  error?: [unknown] = undefined;
   /** The last one given out, which is given again while nothing has changed. */
-  snapshot?: AnyMachineSnapshot;
+  snapshot?: AnyMachineSnapshot = undefined;
   /** Of the final state that was entered last, and then of the machine. */
-  output?: unknown;
+  output?: unknown = undefined;
   /** It has said that it is stopped. */
-  hasWarned?: boolean;
+  hasWarned?: boolean = undefined;
 }
 
 /** Where one running machine is: its place, context, clock and timers, and its actor if it has one. */

@@ -1,9 +1,9 @@
 import type { AnyEventObject, AnyMachineSnapshot, Observer, Subscription } from 'xstate';
 import type { Choice, Question } from '../chart/chart.js';
-import { effectOf, stopping } from '../chart/effects.js';
+import { effectOf } from '../chart/effects.js';
 import type { Place, Step } from '../chart/place.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
-import { type Args, type Reference, snapshotWith } from '../xstate/internals.js';
+import type { Args, Reference } from '../xstate/internals.js';
 import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
 import { admit, MAX_NESTING, noteLink, resumeChain, runFlat } from './chains.js';
 import { MachineState } from './machine-state.js';
@@ -158,7 +158,7 @@ export class Stepper extends MachineState {
   protected step(call: Call, args: Args, choice: Choice | undefined): void {
     const hasMoved = this.replay(call, args, choice, undefined);
     if (this.extras === undefined) return;
-    if (this.extras.live) this.updateActor(args.event);
+    if (this.extras.live) this.updateActor?.(args.event);
     if (!this.running) this.setTimers(undefined);
     this.extras.watcher?.stepped(args.event);
     if (hasMoved) this.notify(call);
@@ -182,7 +182,7 @@ export class Stepper extends MachineState {
         place = step.to;
       }
       if (this.extras !== undefined && !(call.held && step && step === ready))
-        this.inspectMicrostep(place, args, choice);
+        this.inspectMicrostep?.(place, args, choice);
       if ((place.always.length === 0 && call.raised === undefined) || place.isDone || call.halted) break;
       const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
       choice = mayDiffer ? selectAlways(call, place.always, args, this.extras?.watcher) : undefined;
@@ -197,29 +197,16 @@ export class Stepper extends MachineState {
       if (choice && !admit(call, this)) break;
     }
     call.raised = undefined;
-    if (place.isDone === true) this.end(call, place, args);
+    if (place.isDone === true) this.end?.(call, place, args);
     this.place = place;
     this.context = args.context;
     return hasMoved;
   }
 
-  /** Hands the actor the snapshot that an event has led to. */
-  updateActor(event: AnyEventObject): void {
-    const snapshot = this.snapshot();
-    this.extras?.live?.actor.update(snapshot, event);
-  }
-
-  private inspectMicrostep(place: Place, { context, event }: Args, choice: Choice | undefined): void {
-    const live = this.extras?.live;
-    const snapshot = live && snapshotWith(place.snapshot, { context, children: live.children });
-    live?.inspect('microstep', { event, snapshot, _transitions: choice?.transitions ?? [] });
-  }
-
-  private end(call: Call, place: Place, args: Args): void {
-    this.runEffects(call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
-    this.running = false;
-    this.setTimers(undefined);
-  }
+  // What only a chart with an actor or a final state needs, which `ActorEngine` fills in.
+  updateActor?(event: AnyEventObject): void;
+  protected inspectMicrostep?(place: Place, args: Args, choice: Choice | undefined): void;
+  protected end?(call: Call, place: Place, args: Args): void;
 
   private notify(call: Call): void {
     const subscribers = this.extras?.subscribers;
@@ -247,7 +234,7 @@ export class Stepper extends MachineState {
       moved: false,
       isEmpty: false,
     });
-    if (this.extras?.live) this.updateActor(STOP);
+    if (this.extras?.live) this.updateActor?.(STOP);
     this.running = false;
     this.extras?.live?.stop();
     this.setTimers(undefined);

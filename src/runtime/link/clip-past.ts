@@ -1,10 +1,24 @@
+import type { AnyStateNode } from 'xstate';
 import { calls } from '../engine/call.js';
 import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { escortOf } from './escort.js';
+import type { Link } from './link.js';
 
 /** Sixtieths are not floats, and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
+
+/** The normalised time of the playing that the state in a slot has, or lies in. It is -1 if there is none. */
+function progressOf(link: Link, slot: number): number {
+  let node: AnyStateNode | undefined = link.slots[slot];
+  while (node && !link.cueAt(node)) node = node.parent;
+  const cue = node && link.cueAt(node);
+  if (!cue) return -1;
+  if (link.puppet.measure(cue.id, cue.plays[0])) return link.puppet.progress;
+  // Something else has taken its place, so its timer says how far it would have got.
+  const timer = link.timerOf(cue);
+  return timer ? 1 - link.until(timer) / timer.alarm.duration : Infinity;
+}
 
 /**
  * A guard that holds once the clip that its state plays has got this far, where 1 is the end of the first pass.
@@ -22,7 +36,8 @@ export function clipPast(normalizedTime: number): () => boolean {
     const engine = call.current() as GameEngine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
-    const progress = escortOf(engine)?.link?.progress(call.slot) ?? -1;
+    const link = escortOf(engine)?.link;
+    const progress = link ? progressOf(link, call.slot) : -1;
     if (progress >= 0) return progress >= normalizedTime - SAME_POINT;
     throw new FramechartError(
       'BAD_ARGUMENT',

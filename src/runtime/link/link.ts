@@ -37,7 +37,7 @@ export class Link {
   /** The cues of the active states that play something. */
   private playing: readonly Cue[] = [];
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
-  private readonly slots: AnyStateNode[] = [];
+  readonly slots: AnyStateNode[] = [];
   private isOpen = false;
   private readonly closePuppet = (): void => this.puppet.close();
 
@@ -113,17 +113,6 @@ export class Link {
     });
   }
 
-  /** The normalised time of the playing that the state in a slot has, or lies in. It is -1 if there is none. */
-  progress(slot: number): number {
-    let node: AnyStateNode | undefined = this.slots[slot];
-    while (node && !this.cueAt(node)) node = node.parent;
-    const cue = node && this.cueAt(node);
-    if (!cue) return -1;
-    if (this.puppet.measure(cue.id, cue.plays[0])) return this.puppet.progress;
-    const timer = this.timerOf(cue);
-    return timer ? 1 - this.until(timer) / timer.alarm.duration : Infinity;
-  }
-
   /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
   advance(call: Call): void {
     const { engine, puppet } = this;
@@ -193,19 +182,19 @@ export class Link {
     }
   }
 
-  private cueAt({ id }: AnyStateNode): Cue | undefined {
+  cueAt({ id }: AnyStateNode): Cue | undefined {
     const { playing } = this;
     for (let i = 0; i < playing.length; i++) if (playing[i].id === id) return playing[i];
     return undefined;
   }
 
-  private timerOf({ id }: Cue): Timer | undefined {
+  timerOf({ id }: Cue): Timer | undefined {
     let timer = this.engine.timers;
     while (timer && !endsOf(timer.alarm, id)) timer = timer.next;
     return timer;
   }
 
-  private until({ coarse, fine }: Timer): number {
+  until({ coarse, fine }: Timer): number {
     const { times, at } = this.engine;
     return coarse - times[at] + (fine - times[at + 1]);
   }

@@ -125,6 +125,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
   let timers: Timer | undefined;
   const times = new Float64Array(chart.timesLength);
   const restart: Effect[] = [];
+  // On another chart, a delay that the old one lacked is due at once if its state has outlasted it.
+  const isNew = (type: string): boolean => !!into && isOrphanTimer(type, engine.place.active);
   const pending = new Set(saved.timers.map(({ event }) => event.type));
   for (const { event, id, duration, remaining } of saved.timers) {
     if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
@@ -143,8 +145,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
       const { alarm } = gained;
       if (!alarm) {
         if (!timeOf.has(node)) restart.push(gained);
-      } else if (alarm.duration < Infinity && (alarm.duration > seconds + 1e-6 || !timeOf.has(node))) {
-        timers = withTimer(timers, alarm, times[slot], times[slot + 1], alarm.duration);
+      } else if (alarm.duration < Infinity && (alarm.duration > seconds + 1e-6 || !timeOf.has(node) || isNew(id))) {
+        timers = withTimer(timers, alarm, times[slot], times[slot + 1], Math.max(alarm.duration, seconds));
       }
     }
   }

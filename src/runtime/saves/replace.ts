@@ -1,10 +1,8 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
 import { chartOf } from '../chart/chart.js';
-import { effectOf } from '../chart/effects.js';
 import { compatible } from '../chart/tree.js';
 import type { ActorEngine } from '../engine/actor-engine.js';
 import { quote } from '../errors.js';
-import type { Implementation } from '../xstate/internals.js';
 import { restoreEngine } from './load.js';
 import { isOrphanTimer, saveEngine } from './save.js';
 
@@ -28,7 +26,6 @@ function defaultsOf({ config: { context } }: AnyStateMachine, input: object): ob
 /** Moves a machine to another chart by way of a save, less whatever that chart no longer has. */
 export function replaceChart(engine: ActorEngine, machine: AnyStateMachine): void {
   const chart = chartOf(machine);
-  const old = engine.place.chart.machine;
   const saved = saveEngine(engine, undefined, {});
   const stateAt = (path: string[]): AnyStateNode | undefined => {
     const node = nodeAt(machine, path);
@@ -44,15 +41,6 @@ export function replaceChart(engine: ActorEngine, machine: AnyStateMachine): voi
   );
   if (!chart.requests.has(`${saved.nextState}`)) saved.nextState = 0;
   if (!chart.requests.has(`${saved.buffered?.request}`)) saved.buffered = undefined;
-  // A delay that is new, and shorter than the state has lasted, is due at once.
-  for (const { path, time } of saved.states) {
-    for (const action of (stateAt(path) as AnyStateNode).entry as Implementation[]) {
-      const { id } = action;
-      const alarm =
-        id?.startsWith('xstate.after.') && !nodeAt(old, path)?.transitions.has(id) && effectOf(chart, action).alarm;
-      if (alarm && alarm.duration <= time[0] + 1e-6) saved.timers.push({ ...alarm, remaining: [0, 0] });
-    }
-  }
   const context = { ...defaultsOf(machine, engine.context), ...engine.context };
   restoreEngine(engine, saved, undefined, { chart, context });
   for (const { path } of lost) {
