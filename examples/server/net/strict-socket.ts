@@ -6,6 +6,9 @@ import { COMMAND, REFUSED } from './protocol.js';
 /** Room for the backlog that arrives all at once after a stall. */
 const MOST_A_SECOND = 10 * TICK_RATE;
 
+/** The close code that a browser sends for a page that is closed or reloaded. */
+const GOING_AWAY = 1001;
+
 function isExpected(bytes: Buffer): boolean {
   if (bytes.length === 1) return bytes[0] === Protocol.JOIN_ROOM || bytes[0] === Protocol.LEAVE_ROOM;
   return bytes.length === 5 && bytes[0] === Protocol.ROOM_DATA_BYTES && bytes[1] === COMMAND;
@@ -16,18 +19,19 @@ function isExpected(bytes: Buffer): boolean {
  * before Colyseus 0.16 reads a message, because an unknown type with a long name makes it throw, and end the process.
  */
 export class StrictSocket extends WebSocket {
-  /** Whether it was closed for breaking the protocol. No seat is kept for such a client. */
-  refused = false;
+  /** False once it is refused or its page has closed. No seat is kept for such a client. */
+  mayReturn = true;
   private since = 0;
   private count = 0;
 
   /** Closes it with a reason of at most 123 bytes. */
   refuse(reason: string): void {
-    this.refused = true;
+    this.mayReturn = false;
     this.close(REFUSED, reason);
   }
 
   override emit(event: string | symbol, ...values: unknown[]): boolean {
+    if (event === 'close' && values[0] === GOING_AWAY) this.mayReturn = false;
     if (event !== 'message') return super.emit(event, ...values);
     if (this.readyState !== WebSocket.OPEN) return false;
     const now = performance.now();

@@ -20,7 +20,6 @@ function headline({ status, reason, prediction }: Connection): string {
 function play(connection: Connection): void {
   const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
   const command = listenToControls(canvas);
-  addEventListener('pagehide', () => void connection.leave());
   new FrameLoop({
     fixedStep: TICK,
     fixedUpdate: () => connection.play(command()),
