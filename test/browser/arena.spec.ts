@@ -137,7 +137,11 @@ test.describe('with no WebGL', () => {
 
   test('a gamepad walks, runs, defends and attacks', async ({ page }) => {
     await page.addInitScript(() => {
-      window.pad = { axes: [0.1, -0.1], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };
+      window.pad = {
+        mapping: 'standard',
+        axes: [0.1, -0.1],
+        buttons: Array.from({ length: 17 }, () => ({ pressed: false })),
+      };
       navigator.getGamepads = () => [null, pad];
     });
     const { steps, words, hero } = await openArena(page);

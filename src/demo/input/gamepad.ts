@@ -25,6 +25,9 @@ const LAYOUT = (
   ] as const
 ).map(([index, button]: readonly [number, Button]) => ({ index, button, source: `pad${index}` }));
 
+/** On a pad of unknown layout, a later index may be anything: Start's is often a stick's click. */
+const FACE_BUTTONS = 4;
+
 const DEAD_ZONE = 0.2;
 
 /** Sets `stick` from a raw position: nothing inside the dead zone, then rising smoothly to 1. */
@@ -39,16 +42,22 @@ export function setStick(stick: Stick, x: number, y: number): void {
 export class Gamepads {
   readonly stick: Stick = { x: 0, y: 0 };
   private down = 0;
+  private isForbidden = false;
+  /** By id, the pads of unknown layout, and whether each one's first two axes have been seen at rest. */
+  private readonly rested = new Map<string, boolean>();
 
   /** Queues what has changed since the last poll. */
   poll(buttons: Buttons): void {
     let down = 0;
     let x = 0;
     let y = 0;
-    // The API is absent on pages served over plain HTTP.
-    for (const pad of navigator.getGamepads?.() ?? []) {
+    for (const pad of this.connected()) {
       if (!pad) continue;
-      for (const { index } of LAYOUT) if (pad.buttons[index]?.pressed) down |= 1 << index;
+      const isStandard = pad.mapping === 'standard';
+      for (const { index } of LAYOUT) {
+        if (pad.buttons[index]?.pressed && (isStandard || index < FACE_BUTTONS)) down |= 1 << index;
+      }
+      if (!isStandard && !this.hasStick(pad)) continue;
       x += pad.axes[0] ?? 0;
       y -= pad.axes[1] ?? 0;
     }
@@ -59,5 +68,27 @@ export class Gamepads {
     for (const { index, button, source } of LAYOUT) {
       if (changed & (1 << index)) buttons.set(source, button, (down & (1 << index)) !== 0, Number.NEGATIVE_INFINITY);
     }
+  }
+
+  private connected(): (Gamepad | null)[] {
+    try {
+      // The API is absent on pages served over plain HTTP.
+      return this.isForbidden ? [] : (navigator.getGamepads?.() ?? []);
+    } catch (error) {
+      if ((error as Error).name !== 'SecurityError') throw error;
+      this.isForbidden = true;
+      console.warn('This page may not use gamepads, so they are ignored. In an iframe, add allow="gamepad".');
+      return [];
+    }
+  }
+
+  /** A pedal or a throttle rests at one end, and would steer for ever if it were taken for a stick. */
+  private hasStick({ id, axes }: Gamepad): boolean {
+    if (!this.rested.has(id)) {
+      console.warn(`The layout of the gamepad "${id}" is unknown, so only its first stick and four buttons are read.`);
+    }
+    const rested = this.rested.get(id) || Math.hypot(axes[0] ?? 0, axes[1] ?? 0) <= DEAD_ZONE;
+    this.rested.set(id, rested);
+    return rested;
   }
 }
