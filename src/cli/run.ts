@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { ChartSource } from '../inspect/charts.js';
 import { check, type Finding } from '../inspect/check/index.js';
 import { type SvgOptions, toSvg } from '../inspect/diagram/index.js';
 import { toMermaid } from '../inspect/export/mermaid.js';
@@ -17,7 +18,7 @@ const DONE = 0;
 const FAULTS_FOUND = 1;
 const FAILED = 2;
 
-const WRITERS = { svg: toSvg, mermaid: toMermaid, stately: toStatelyConfig };
+const WRITERS = { svg: toSvg, mermaid: (source: ChartSource) => toMermaid(source), stately: toStatelyConfig };
 const FORMATS: Record<string, string> = {
   '.mmd': 'mermaid',
   '.mermaid': 'mermaid',

@@ -67,9 +67,22 @@ export function invokeLabel({ id, src }: AnyStateNode['invoke'][number]): string
   return /^\d+\./.test(id) ? 'inline actor' : id;
 }
 
+/** The state whose `route` a transition was made from, if it was. XState puts such transitions on the root. */
+export function routedState({ eventType, source, target }: AnyTransitionDefinition): AnyStateNode | undefined {
+  const node = eventType === 'xstate.route' && !source.parent ? target?.[0] : undefined;
+  return node?.config.route && node.config.id ? node : undefined;
+}
+
+/** The guard that a transition's author wrote. To a route's, XState adds one of its own that tests the event's `to`. */
+export function authoredGuard(transition: AnyTransitionDefinition): AnyTransitionDefinition['guard'] {
+  const routed = routedState(transition);
+  return routed ? routed.config.route?.guard : transition.guard;
+}
+
 /** The text of a transition's guard: its `meta.label`, or else `guardText`. Undefined if it has no guard. */
 export function guardLabel(transition: AnyTransitionDefinition): string | undefined {
-  const { guard, meta, source } = transition;
+  const { meta, source } = transition;
+  const guard = authoredGuard(transition);
   if (!guard) return undefined;
   // A StateMachine's guard is named after its Condition. The parameters only say where that is kept.
   const isCondition = typeof guard === 'object' && 'OnFixedUpdate' in source.machine.implementations.actions;

@@ -173,6 +173,7 @@ test("@xstate/inspect's viewer can send events, and no other window or origin ca
     'text',
     { ...halt, event: '{' },
     { ...halt, event: 'null' },
+    { ...halt, sessionId: 'another' },
     { ...halt, event: halt.event.replace(sessionId, 'x') },
   ];
   expect(await valueAfter(popup, malformed)).toEqual(MOVING);
@@ -180,6 +181,9 @@ test("@xstate/inspect's viewer can send events, and no other window or origin ca
   await page.evaluate(() => void document.body.appendChild(document.createElement('iframe')));
   expect(await valueAfter(page.frames()[1], [halt])).toEqual(MOVING);
   expect(await valueAfter(popup, [halt])).toEqual(RESTING);
+  await page.evaluate(() => game.runner.send({ type: 'go' }));
+  const asInTheReadme = { type: 'xstate.event', event: '{ "type": "halt" }', service: sessionId };
+  expect(await valueAfter(popup, [asInTheReadme])).toEqual(RESTING);
   await page.evaluate(() => game.runner.send({ type: 'go' }));
 
   // The window that it opened goes to another origin: a page that this test supplies itself.

@@ -1,6 +1,6 @@
 import { Condition, FSM, Runner, State, StateBase, StateMachine } from 'framechart';
 import { toMermaid, toStatelyConfig } from 'framechart/inspect';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createActor, createMachine, fromPromise } from 'xstate';
 import { enemyMachine } from '../../machines/enemy.js';
 import { heroMachine } from '../../machines/hero.js';
@@ -134,3 +134,57 @@ test.each([undefined, 'idle', { initial: 'a', states: { a: {} } }])(
     expect(() => toMermaid(source)).toThrow(/Pass a machine from XState 5's createMachine\(\)/);
   },
 );
+
+describe('a route', () => {
+  const castle = createMachine(
+    {
+      id: 'castle',
+      initial: 'yard',
+      states: {
+        yard: {},
+        hall: { id: 'hall', route: {} },
+        keep: {
+          initial: 'vault',
+          states: { vault: { id: 'the*vault', route: { guard: 'hasKey', actions: 'creak' } } },
+        },
+        moat: { route: {} },
+      },
+    },
+    { guards: { hasKey: () => true }, actions: { creak() {} } },
+  );
+
+  test.each([
+    ['a machine', () => castle],
+    ['a Runner', () => new Runner(castle)],
+  ])("of %s is exported as a route, which XState follows with only its author's guard", (_name, source) => {
+    const [machine] = machinesIn(toStatelyConfig(source()));
+    expect(machine.config.on).toBeUndefined();
+    expect(machine.config.states.hall).toEqual({ id: 'hall', route: {} });
+    const visits = (hasKey) => {
+      const creak = vi.fn();
+      const actor = createActor(machine.provide({ guards: { hasKey: () => hasKey }, actions: { creak } })).start();
+      for (const to of ['#hall', '#the_vault']) actor.send({ type: 'xstate.route', to });
+      return [actor.getSnapshot().value, creak.mock.calls.length];
+    };
+    expect([visits(false), visits(true)]).toEqual([
+      ['hall', 0],
+      [{ keep: 'vault' }, 1],
+    ]);
+  });
+
+  test("is drawn with only its author's guard", () => {
+    expect(toMermaid(castle).match(/xstate\.route.*/g)).toEqual(['xstate.route', 'xstate.route [hasKey] / creak']);
+  });
+});
+
+test('a Mermaid text past the 50,000 characters that Mermaid takes is given whole, with a warning', () => {
+  const named = (length) => createMachine({ initial: 'a', states: { a: { meta: { label: 'x'.repeat(length) } } } });
+  const longest = 50_000 - (toMermaid(named(1)).length - 1);
+  const [onWarning, warn] = [vi.fn(), vi.spyOn(console, 'warn').mockImplementation(() => {})];
+  expect(toMermaid(named(longest), { onWarning })).toHaveLength(50_000);
+  expect(onWarning).not.toHaveBeenCalled();
+  expect(toMermaid(named(longest + 1), { onWarning })).toHaveLength(50_001);
+  toMermaid(named(longest + 1));
+  for (const { mock } of [onWarning, warn]) expect(mock.calls).toEqual([[expect.stringMatching(/50001.*maxTextSize/)]]);
+  warn.mockRestore();
+});

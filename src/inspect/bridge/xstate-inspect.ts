@@ -52,13 +52,20 @@ function stateJson(session: Session, event: AnyEventObject): string {
   });
 }
 
-/** The session id and the event in an `xstate.event` message, if it is well formed. */
-function parseEvent(json: unknown): { sessionId: unknown; event: AnyEventObject } | undefined {
+/**
+ * The session id and the event in an `xstate.event` message, if it is well formed. Stately's visualizer names the
+ * target in the message's `sessionId`, the README of `@xstate/inspect` in its `service`, and that package's own code
+ * in the event's `origin`. The event is wrapped as SCXML has it, or in the README is bare.
+ */
+function parseEvent(message: Record<string, unknown>): { sessionId: unknown; event: AnyEventObject } | undefined {
   try {
-    const { origin, name, data } = JSON.parse(json as string);
-    const type = data?.type ?? name;
+    const sent = JSON.parse(message.event as string);
+    const target = message.sessionId ?? message.service;
+    const isBare = target !== undefined && sent.$$type !== 'scxml' && typeof sent.type === 'string';
+    const data = isBare ? sent : sent.data;
+    const type = data?.type ?? sent.name;
     if (typeof type !== 'string' || type === '' || type === '*') return undefined;
-    return { sessionId: origin, event: { ...(typeof data === 'object' && data), type } };
+    return { sessionId: target ?? sent.origin, event: { ...(typeof data === 'object' && data), type } };
   } catch {
     return undefined;
   }
@@ -144,7 +151,7 @@ export function connectXStateInspect(target: Inspectable, options: XStateInspect
       isListening = true;
       sessions.forEach(register);
     } else if (data?.type === 'xstate.event') {
-      const sent = parseEvent(data.event);
+      const sent = parseEvent(data);
       const session = sessions.get(sent?.sessionId);
       if (sent && session) session.probe.send({ ...sent.event, type: session.ownType(sent.event.type) });
     }

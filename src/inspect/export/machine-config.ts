@@ -1,6 +1,6 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { treeOf } from '../../runtime/chart/tree.js';
-import { delayOf, invokeLabel, shownTransitions } from '../labels.js';
+import { delayOf, invokeLabel, routedState, shownTransitions } from '../labels.js';
 import type { PortableChart } from './portable-chart.js';
 
 type Fields = Record<string, unknown>;
@@ -41,16 +41,21 @@ function invokeId(chart: PortableChart, node: AnyStateNode, index: number): stri
 /** A chart as a machine config of plain JSON. Fields that do not apply are undefined. */
 export function machineConfig(chart: PortableChart, dialect: Dialect, node = chart.machine.root): Fields {
   const lists = new Map<string, AnyTransitionDefinition[]>();
+  const hasRoutes = dialect === XSTATE_5;
   for (const transition of shownTransitions(node)) {
+    if (hasRoutes && routedState(transition)) continue;
     lists.set(transition.eventType, [...(lists.get(transition.eventType) ?? []), transition]);
   }
+  const fieldsOf = (transition: AnyTransitionDefinition): Fields => ({
+    ...dialect.transition(chart.guard(transition), transition),
+    actions: compact(chart.effects(transition)),
+    description: transition.description,
+  });
   /** Each event's transitions go in one place. Those that nothing else takes end up under `on`. */
   const take = (eventType: string): unknown => {
     const configs = (lists.get(eventType) ?? []).map((transition) => ({
       target: compact((transition.target ?? []).map((target) => chart.target(node, target))),
-      ...dialect.transition(chart.guard(transition), transition),
-      actions: compact(chart.effects(transition)),
-      description: transition.description,
+      ...fieldsOf(transition),
     }));
     lists.delete(eventType);
     return compact(configs);
@@ -68,11 +73,14 @@ export function machineConfig(chart: PortableChart, dialect: Dialect, node = cha
     ),
   }));
   const initial = node.type === 'compound' ? chart.key(node.initial.target[0]) : undefined;
+  const routes = hasRoutes && node.config.route ? shownTransitions(chart.machine.root) : [];
+  const route = routes.find((transition) => routedState(transition) === node);
   const initialActions = dialect === XSTATE_5 ? compact(chart.actions(node.initial.actions)) : undefined;
   return {
     id: chart.ownId(node),
     description: node.description,
     type: node.type === 'atomic' || node.type === 'compound' ? undefined : node.type,
+    route: route && fieldsOf(route),
     history: node.history || undefined,
     target: chart.historyTarget(node),
     initial: initialActions ? { target: initial, actions: initialActions } : initial,

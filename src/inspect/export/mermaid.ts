@@ -120,8 +120,14 @@ class MermaidWriter {
   }
 }
 
-/** A Mermaid `stateDiagram-v2` of a machine, a running target or a controller. Each layer is a box of its own. */
-export function toMermaid(source: ChartSource): string {
+/** The default of Mermaid's `maxTextSize`. Only whoever runs Mermaid can raise it: a diagram's own text cannot. */
+const MAX_TEXT_SIZE = 50_000;
+
+/**
+ * A Mermaid `stateDiagram-v2` of a machine, a running target or a controller. Each layer is a box of its own.
+ * A text longer than Mermaid draws by default is given whole, with a warning to `onWarning` or else to the console.
+ */
+export function toMermaid(source: ChartSource, options?: { readonly onWarning?: (message: string) => void }): string {
   const charts = chartsOf(source);
   const lines = charts.flatMap(({ name, machine }, index) => {
     const { root } = machine;
@@ -129,5 +135,12 @@ export function toMermaid(source: ChartSource): string {
     const needsBox = charts.length > 1 || root.type !== 'compound' || writer.details(root).length > 0;
     return [...(needsBox ? writer.state(root, name) : writer.body(root)), ...writer.outside];
   });
-  return `${['stateDiagram-v2', ...indented(lines)].join('\n')}\n`;
+  const text = `${['stateDiagram-v2', ...indented(lines)].join('\n')}\n`;
+  if (text.length > MAX_TEXT_SIZE) {
+    (options?.onWarning ?? console.warn)(
+      `This diagram has ${text.length} characters, and Mermaid refuses more than ${MAX_TEXT_SIZE} by default. ` +
+        'Raise maxTextSize in the configuration of Mermaid, or export SVG instead.',
+    );
+  }
+  return text;
 }

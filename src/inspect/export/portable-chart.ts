@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
 import { stateKey } from '../../runtime/chart/state-key.js';
 import { treeOf } from '../../runtime/chart/tree.js';
-import { actionLabel, authoredActions, guardLabel, isInLayer, stateLabel } from '../labels.js';
+import { actionLabel, authoredActions, authoredGuard, guardLabel, isInLayer, stateLabel } from '../labels.js';
 import { playsOf, setsOf } from '../plays.js';
 import { historyDefault } from '../topology.js';
 
@@ -28,10 +28,13 @@ export class PortableChart {
         this.keys.set(child, stateKey(stateLabel(child), taken));
         taken.add(this.key(child));
       }
-      const { id } = node.config;
-      if (!node.parent || !id || stateKey(id, ids) !== id) continue;
-      ids.add(id);
-      this.ownIds.set(node, id);
+      const { id, route } = node.config;
+      if (!node.parent || !id) continue;
+      const safeId = stateKey(id, ids);
+      // Other states can do without an id that is not safe, but XState ignores the route of a state that has none.
+      if (safeId !== id && !route) continue;
+      ids.add(safeId);
+      this.ownIds.set(node, safeId);
     }
   }
 
@@ -77,7 +80,7 @@ export class PortableChart {
   /** The name of a transition's guard. */
   guard(transition: AnyTransitionDefinition): string | undefined {
     const label = guardLabel(transition);
-    return label === undefined ? undefined : this.named(transition.guard, label);
+    return label === undefined ? undefined : this.named(authoredGuard(transition), label);
   }
 
   /** The names of a transition's actions. */

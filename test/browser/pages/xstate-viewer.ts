@@ -20,10 +20,12 @@ function listen() {
   receiver.subscribe(record);
 }
 
+// As Stately's visualizer sends it: the message names the target, and the event has no origin.
 const send = (sessionId, data) =>
   receiver.send({
     type: 'xstate.event',
-    event: JSON.stringify({ $$type: 'scxml', name: data.type, data, origin: sessionId }),
+    event: JSON.stringify({ $$type: 'scxml', type: 'external', name: data.type, data }),
+    sessionId,
   });
 
 Object.assign(window, { viewer: { seen, listen, send } });
