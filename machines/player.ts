@@ -8,22 +8,32 @@ export interface Player {
 }
 
 /**
- * The classic Unity player as a plain chart. Its controller reads the input and sets `nextState`, and any state
- * may follow any other. As in the original, `jump` screams and stays on the ground.
+ * The classic Unity player as a plain chart. Its
+ * controller sets `nextState`, and any state may
+ * follow any other. As in the original, `jump`
+ * screams and stays on the ground.
  */
 export const playerMachine = setup({
   types: frameTypes<Player>(),
   actions: {
-    playIdle: ({ context }) => context.owner.play('Idle'),
-    playWalk: ({ context }) => context.owner.play('Walk'),
-    playScream: ({ context }) => context.owner.play('Scream'),
-    walk: ({ context, event }) => context.owner.walk(timing(event).deltaTime),
+    playIdle: ({ context }) =>
+      context.owner.play('Idle'),
+    playWalk: ({ context }) =>
+      context.owner.play('Walk'),
+    playScream: ({ context }) =>
+      context.owner.play('Scream'),
+    walk: ({ context, event }) =>
+      context.owner.walk(timing(event).deltaTime),
   },
 }).createMachine({
   id: 'player',
   context: ({ input }) => ({ owner: input.owner }),
   initial: 'idle',
-  on: { 'next.idle': '.idle', 'next.move': '.move', 'next.jump': '.jump' },
+  on: {
+    'next.idle': '.idle',
+    'next.move': '.move',
+    'next.jump': '.jump',
+  },
   states: {
     idle: { meta: { onStay: 'playIdle' } },
     move: { meta: { onStay: ['playWalk', 'walk'] } },

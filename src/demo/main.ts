@@ -6,7 +6,7 @@ interface ViewModule {
 
 const VIEWS = [
   { name: 'arena', title: 'Arena', tagline: 'A fight in which every decision is a statechart' },
-  { name: 'compare', title: 'Compare', tagline: 'One Unity controller, run hand-rolled and on XState' },
+  { name: 'compare', title: 'Compare', tagline: 'One character, written three ways' },
   { name: 'crowd', title: 'Crowd', tagline: 'Thousands of characters on one chart' },
   { name: 'studio', title: 'Studio', tagline: 'Your own model and Animator Controller' },
 ] as const;
@@ -20,7 +20,7 @@ document.querySelector('#views')?.append(...links);
 let shown: { name: string; unmount?: () => void } | undefined;
 
 async function route(): Promise<void> {
-  const view = VIEWS.find(({ name }) => location.hash === `#${name}`) ?? VIEWS[0];
+  const view = VIEWS.find(({ name }) => location.hash.toLowerCase() === `#${name}`) ?? VIEWS[0];
   if (shown?.name === view.name) return;
   const previous = shown;
   const current: typeof shown = { name: view.name };

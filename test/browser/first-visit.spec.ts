@@ -46,7 +46,7 @@ test.describe('in a small window', () => {
     await withoutWebGl(page);
     const inSight = {
       arena: ['.arena-keys', '[data-state$="idle"]', '[data-state$="skill"]', '.arena-exports'],
-      compare: ['.compare-keys', '[data-testid=side-xstate] > header'],
+      compare: ['.compare-keys', '[data-testid=side-config] > header'],
       crowd: ['.crowd-engines', '.crowd-plot'],
       studio: ['[data-state="Move"]'],
     };

@@ -10,9 +10,9 @@ export function rationDrawing(page) {
   });
 }
 
-/** Draws the next frame, and counts the bright red pixels in its left half and its right. */
-export function redPixels(canvas) {
-  return canvas.evaluate(async (source) => {
+/** Draws the next frame, and counts the bright red pixels in each of so many columns. */
+export function redPixels(canvas, columns = 2) {
+  return canvas.evaluate(async (source, columns) => {
     window.takingPicture = true;
     await new Promise(requestAnimationFrame);
     window.takingPicture = false;
@@ -20,10 +20,11 @@ export function redPixels(canvas) {
     const pen = new OffscreenCanvas(width, height).getContext('2d');
     pen.drawImage(source, 0, 0);
     const { data } = pen.getImageData(0, 0, width, height);
-    const halves = [0, 0];
+    const counts = Array(columns).fill(0);
     for (let at = 0; at < data.length; at += 4) {
-      if (data[at] > 150 && data[at + 1] < 70 && data[at + 2] < 70) halves[(at / 4) % width < width / 2 ? 0 : 1]++;
+      if (data[at] > 150 && data[at + 1] < 70 && data[at + 2] < 70)
+        counts[Math.floor((((at / 4) % width) / width) * columns)]++;
     }
-    return halves;
-  });
+    return counts;
+  }, columns);
 }

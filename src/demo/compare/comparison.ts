@@ -1,86 +1,93 @@
-import { type Act, type Axes, type Library, PlayerControl, PlayerState } from './player-control.js';
+import { Body, type Clip, type Controls } from './body.js';
+import type { Character, Original, Way } from './originals.js';
 
-const HOOKS = ['OnEnter', 'OnStay', 'OnExit'] as const;
-const LOG_LINES = 40;
+const LOG_LINES = 3;
 
-/** A line of a call log: one hook, called `times` in a row from `frame` on. */
-export interface LoggedCall {
+/** A line of a log: what a machine did in one frame, and again in the frames that followed `frame`. */
+export interface LoggedFrame {
   frame: number;
-  call: string;
+  calls: string;
   times: number;
 }
 
-/** A player whose every hook call is noted. */
-export class Side {
-  readonly player: PlayerControl;
-  /** The latest calls, oldest first. */
-  readonly log: LoggedCall[] = [];
-  private readonly calls: string[] = [];
+/** A body that notes what its machine asks of it. */
+class NotingBody extends Body {
+  readonly calls: string[] = [];
 
-  constructor({ FSM, StateBase }: Library) {
-    const { calls } = this;
-    class LoggingFSM extends FSM {
-      override AddState(id: PlayerState, state: Act): void {
-        for (const hook of HOOKS) {
-          const run = state[hook].bind(state) as (...args: unknown[]) => void;
-          const call = `${PlayerState[id]}.${hook}`;
-          state[hook] = (...args: unknown[]): void => {
-            calls.push(call);
-            run(...args);
-          };
-        }
-        super.AddState(id, state);
-      }
-    }
-    this.player = new PlayerControl({ FSM: LoggingFSM, StateBase });
+  override play(clip: Clip): void {
+    this.calls.push(`play('${clip}')`);
+    super.play(clip);
   }
 
-  /** Runs a frame, and logs its calls. */
-  update(frame: number, axes: Axes, deltaTime: number): void {
-    this.calls.length = 0;
-    this.player.Update(axes, deltaTime);
-    for (const call of this.calls) {
-      const last = this.log.at(-1);
-      if (last?.call === call) last.times++;
-      else if (this.log.push({ frame, call, times: 1 }) > LOG_LINES) this.log.shift();
-    }
+  override walk(deltaTime: number): void {
+    this.calls.push('walk()');
+    super.walk(deltaTime);
   }
 
-  /** Whether the last frame made the same calls on both, and left them in the same state, clip and place. */
-  matches(other: Side): boolean {
-    const a = this.player;
-    const b = other.player;
-    return (
-      this.calls.length === other.calls.length &&
-      this.calls.every((call, index) => call === other.calls[index]) &&
-      a.mPlayerFSM.curState === b.mPlayerFSM.curState &&
-      a.clip === b.clip &&
-      a.position.right === b.position.right &&
-      a.position.forward === b.position.forward
-    );
+  override revive(): void {
+    this.calls.push('revive()');
+    super.revive();
   }
 }
 
-/** The same player on two libraries, given the same input, with a count of the frames on which they disagree. */
+/** One way's character, with a log of what it does. */
+export class Side {
+  readonly body = new NotingBody();
+  readonly character: Character;
+  /** The latest frames in which something happened, oldest first. */
+  readonly log: LoggedFrame[] = [];
+  private calls = '';
+
+  constructor(way: Way) {
+    this.character = way.create(this.body);
+  }
+
+  get state(): string {
+    return String(this.character.machine.curState);
+  }
+
+  /** Runs a frame, and logs it. */
+  update(frame: number, controls: Controls, deltaTime: number): void {
+    const { body, log, state } = this;
+    this.character.update(controls, deltaTime);
+    if (this.state !== state) body.calls.push(`→ ${this.state}`);
+    const calls = body.calls.join(' ');
+    body.calls.length = 0;
+    this.calls = calls;
+    const last = log.at(-1);
+    if (last?.calls === calls) last.times++;
+    else if (calls && log.push({ frame, calls, times: 1 }) > LOG_LINES) log.shift();
+  }
+
+  /** Whether the last frame made the same calls on both, and left them in the same state and place. */
+  matches(other: Side): boolean {
+    const a = this.body.position;
+    const b = other.body.position;
+    return this.calls === other.calls && this.state === other.state && a.right === b.right && a.forward === b.forward;
+  }
+}
+
+/** One character written three ways and given the same input, with a count of the frames on which they disagree. */
 export class Comparison {
-  readonly sides: readonly [Side, Side];
+  readonly sides: readonly Side[];
   frames = 0;
   differing = 0;
 
-  constructor(left: Library, right: Library) {
-    this.sides = [new Side(left), new Side(right)];
+  constructor(readonly original: Original) {
+    this.sides = original.ways.map((way) => new Side(way));
   }
 
-  /** Runs one frame on both. */
-  update(axes: Axes, deltaTime: number): void {
+  /** Runs one frame on each. */
+  update(controls: Controls, deltaTime: number): void {
+    const { sides } = this;
     this.frames++;
-    for (const side of this.sides) side.update(this.frames, axes, deltaTime);
-    if (!this.sides[0].matches(this.sides[1])) this.differing++;
+    for (const side of sides) side.update(this.frames, controls, deltaTime);
+    if (!sides[0].matches(sides[1]) || !sides[1].matches(sides[2])) this.differing++;
   }
 
-  /** Slips the left player a request that the right one does not get, to show that a difference is noticed. */
+  /** Slips the hand-rolled machine a request that the others do not get, to show that a difference is noticed. */
   tamper(): void {
-    const machine = this.sides[0].player.mPlayerFSM;
-    machine.nextState = machine.curState === PlayerState.jump ? PlayerState.idle : PlayerState.jump;
+    const [{ character, state }] = this.sides;
+    character.machine.nextState = state === 'move' ? 'idle' : 'move';
   }
 }

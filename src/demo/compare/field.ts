@@ -4,7 +4,7 @@ import { createKnight, knightClips, strideSpeeds } from '../knight/index.js';
 import { createStage } from '../scene/index.js';
 import { mix } from '../scene/props.js';
 import { box, merge, paint } from '../scene/shapes.js';
-import type { PlayerControl } from './player-control.js';
+import type { Body } from './body.js';
 
 const TILE = 2;
 /** The lawn's pattern repeats after this many tiles, so it can jump by as many unseen, and never ends. */
@@ -22,40 +22,44 @@ const CONTROLLER: Controller = {
         { name: 'Idle', clip: 'Idle' },
         { name: 'Walk', clip: 'Run', speed: 10 / strideSpeeds.Run },
         { name: 'Scream', clip: 'Scream' },
+        { name: 'Attack', clip: 'Attack1', loop: false },
+        { name: 'Defend', clip: 'Defend' },
+        { name: 'Skill', clip: 'Skill', loop: false },
+        { name: 'Die', clip: 'Die', loop: false },
       ],
     },
   ],
 };
 
-/** The two knights on an endless lawn. */
+/** The three knights on an endless lawn. */
 export interface Field {
-  /** Poses each knight as his player says, follows them with the camera, and draws. */
-  draw(players: readonly PlayerControl[], deltaTime: number): void;
+  /** Poses each knight as his body says, follows them with the camera, and draws. */
+  draw(bodies: readonly Body[], deltaTime: number): void;
   dispose(): void;
 }
 
 /** Builds the field in `container`, or says there that WebGL is missing and returns null. */
 export function createField(container: HTMLElement): Field | null {
-  const stage = createStage(container, { shadowReach: 12, haze: false, label: 'Two knights, side by side' });
+  const stage = createStage(container, { shadowReach: 12, haze: false, label: 'Three knights, side by side' });
   if (!stage) return null;
   const lawn = new Mesh(lawnGeometry(), new MeshLambertMaterial({ vertexColors: true }));
   lawn.receiveShadow = true;
-  const knights = [createKnight(), createKnight()];
+  const knights = [createKnight(), createKnight(), createKnight()];
   const animators = knights.map((knight) => new Animator(knight, knightClips, CONTROLLER));
   stage.scene.add(lawn, ...knights);
-  // A long lens, so that the two are seen from the same side and look as alike as they are.
-  stage.camera.fov = 3.6;
   stage.camera.near = 20;
-  stage.camera.updateProjectionMatrix();
   const centre = new Vector3();
 
   return {
-    draw(players: readonly PlayerControl[], deltaTime: number): void {
-      // Each stands over the middle of his own half of the page.
-      const lane = Math.min(0.95 * stage.camera.aspect, 8);
-      players.forEach(({ position, moveDir, clip }, side) => {
+    draw(bodies: readonly Body[], deltaTime: number): void {
+      // A long lens, so that all are seen from the same side and look as alike as they are.
+      stage.camera.fov = Math.max(3.8, 7.6 / stage.camera.aspect);
+      stage.camera.updateProjectionMatrix();
+      // Each stands over the middle of his own third of the picture.
+      const lane = Math.min(0.34 * stage.camera.fov * stage.camera.aspect, 8);
+      bodies.forEach(({ position, moveDir, clip }, side) => {
         const knight = knights[side];
-        knight.position.set(position.right + (side ? lane : -lane), 0, -position.forward);
+        knight.position.set(position.right + (side - 1) * lane, 0, -position.forward);
         // The original never turns. Only the model does here, and `right` and `forward` stay put.
         if (clip === 'Walk') {
           const turn = Math.atan2(moveDir.right, -moveDir.forward) - knight.rotation.y;
@@ -64,7 +68,7 @@ export function createField(container: HTMLElement): Field | null {
         if (clip) animators[side].crossFade(clip, 0.1);
         animators[side].update(deltaTime);
       });
-      centre.lerpVectors(knights[0].position, knights[1].position, 0.5);
+      centre.copy(knights[1].position);
       lawn.position
         .copy(centre)
         .divideScalar(TILE * PERIOD)

@@ -1,49 +1,53 @@
-import { type Axes, type Library, PlayerControl } from './player-control.js';
+import { Body, type Controls, STILL } from './body.js';
+import type { Way } from './originals.js';
 
-const TAPE_FRAMES = 240;
 const BATCH_MILLISECONDS = 4;
-const FRAMES_BETWEEN_READINGS = 1000;
 /** Ends a batch even if the clock stands still, as one hardened against fingerprinting can for 100 ms. */
-const MOST_FRAMES = 500_000;
-const BATCHES_KEPT = 5;
+const MOST_READINGS = 500;
+const BATCHES_KEPT = 7;
 
-/**
- * Times `PlayerControl.Update` on one library. A frame takes far less than a browser's clock can see (0.1 to 1 ms),
- * so a spare player, with no log and no model, replays the latest input for some milliseconds at a time.
- */
+/** Times one job. It takes far less than a browser's clock can see (0.1 to 1 ms), so it is done in batches. */
 export class Stopwatch {
-  private readonly player: PlayerControl;
-  private readonly tape: Axes[] = [];
   private readonly batches: number[] = [];
-  private recorded = 0;
 
+  /** `job` is given a count, and is done `stride` times between two readings of the clock. */
   constructor(
-    library: Library,
+    private readonly job: (count: number) => void,
+    private readonly stride: number,
     private readonly now: () => number = () => performance.now(),
-  ) {
-    this.player = new PlayerControl(library);
-  }
+  ) {}
 
-  /** Keeps a frame's input, in place of the oldest. */
-  record(axes: Axes): void {
-    const slot = this.recorded++ % TAPE_FRAMES;
-    this.tape[slot] = Object.assign(this.tape[slot] ?? {}, axes);
-  }
-
-  /** Times one more batch. Returns the median of the latest, in nanoseconds a frame, or nothing if there is none. */
+  /** Times one more batch. Returns the fastest of the latest, in nanoseconds a job: an interruption only adds time. */
   measure(): number | undefined {
-    const { player, tape, batches } = this;
-    if (tape.length === 0) return undefined;
+    const { job, stride, batches } = this;
     const start = this.now();
-    let frames = 0;
+    let count = 0;
     let elapsed = 0;
-    while (elapsed < BATCH_MILLISECONDS && frames < MOST_FRAMES) {
-      for (const end = frames + FRAMES_BETWEEN_READINGS; frames < end; frames++) {
-        player.Update(tape[frames % tape.length], 1 / 60);
-      }
+    while (elapsed < BATCH_MILLISECONDS && count < MOST_READINGS * stride) {
+      for (const end = count + stride; count < end; count++) job(count);
       elapsed = this.now() - start;
     }
-    if (elapsed > 0 && batches.push((elapsed * 1e6) / frames) > BATCHES_KEPT) batches.shift();
-    return batches.toSorted((a, b) => a - b)[batches.length >> 1];
+    if (elapsed > 0 && batches.push((elapsed * 1e6) / count) > BATCHES_KEPT) batches.shift();
+    return batches.length > 0 ? Math.min(...batches) : undefined;
   }
+}
+
+/** What is timed, in the order of `stopwatchesFor`. */
+export const COSTS = [
+  { label: 'A quiet frame', hint: 'One frame in idle, with the input read' },
+  { label: 'A switch', hint: 'One frame that switches between idle and move' },
+  { label: 'Making one', hint: 'Making the character and running its first frame' },
+] as const;
+
+const TO_AND_FRO: readonly Controls[] = [{ ...STILL, horizontal: 1 }, STILL];
+
+/** A stopwatch for each of `COSTS`. They run spare characters, with no log, no model and no panel. */
+export function stopwatchesFor(way: Way): Stopwatch[] {
+  const quiet = way.create(new Body());
+  const restless = way.create(new Body());
+  return [
+    new Stopwatch(() => quiet.update(STILL, 1 / 60), 1000),
+    new Stopwatch((count) => restless.update(TO_AND_FRO[count % 2], 1 / 60), 500),
+    new Stopwatch(() => way.create(new Body()).update(STILL, 1 / 60), 20),
+  ];
 }

@@ -1,99 +1,122 @@
-import * as onXState from 'framechart';
-import * as handRolled from 'framechart/handrolled';
-import playerChart from '../../../machines/player.ts?raw';
-import adapterSource from '../../classic/fsm.ts?raw';
-import handRolledSource from '../../handrolled/fsm.ts?raw';
+import { FrameLoop } from 'framechart';
 import { button, element, setText } from '../element.js';
-import { Input } from '../input/index.js';
+import { type Button, Input } from '../input/index.js';
+import { type Controls, STILL } from './body.js';
+import { ChartCard } from './chart-card.js';
 import './compare.css';
 import { Comparison } from './comparison.js';
 import { createField } from './field.js';
-import type { Axes } from './player-control.js';
-import playerSource from './player-control.ts?raw';
-import { SideCard, type Way } from './side-card.js';
-import { Stopwatch } from './stopwatch.js';
+import { FIGHTER, type Original, PLAYER, tourOf } from './originals.js';
+import { COSTS } from './stopwatch.js';
+import { WayCard } from './way-card.js';
 
-const SHARED = { 'player-control.ts (both sides)': playerSource };
-const WAYS: Way[] = [
+/** Each original, with the keys that it reads beside WASD, and the buttons that a touch screen gets. */
+const TABS: { original: Original; keys: Record<string, string>; touch: Button[] }[] = [
+  { original: PLAYER, keys: { Space: 'scream' }, touch: ['jump'] },
   {
-    id: 'handrolled',
-    title: 'Hand-rolled',
-    entryPoint: 'framechart/handrolled',
-    sources: { 'handrolled/fsm.ts': handRolledSource, ...SHARED },
-  },
-  {
-    id: 'xstate',
-    title: 'On XState',
-    entryPoint: 'framechart',
-    sources: { 'classic/fsm.ts': adapterSource, ...SHARED, 'machines/player.ts (as a plain chart)': playerChart },
+    original: FIGHTER,
+    keys: { J: 'attack', K: 'defend', L: 'skill', R: 'die' },
+    touch: ['attack', 'defend', 'skill'],
   },
 ];
-const SECONDS_BETWEEN_TIMINGS = 0.25;
+const SECONDS_BETWEEN_TIMINGS = 0.1;
 
-/** The Compare view: one controller, run on both libraries with the same input. */
+function read(input: Input, controls: Controls): Controls {
+  controls.horizontal = input.getAxis('Horizontal');
+  controls.vertical = input.getAxis('Vertical');
+  controls.jump = input.getAxis('Jump');
+  controls.attack = input.getButton('attack');
+  controls.defend = input.getButton('defend');
+  controls.skill = input.getButton('skill');
+  controls.fall = input.getButtonDown('restart');
+  return controls;
+}
+
+/** The Compare view: one character, written three ways and run on the same input. */
 export function mount(root: HTMLElement): () => void {
   const input = new Input();
-  const axes: Axes = { horizontal: 0, vertical: 0, jump: 0 };
-  const stopwatches = [new Stopwatch(handRolled), new Stopwatch(onXState)];
-  let comparison = new Comparison(handRolled, onXState);
+  const controls: Controls = { ...STILL };
+  const chart = new ChartCard();
+  let comparison: Comparison;
+  let cards: WayCard[];
+  let tour: Controls[];
+  let touring = false;
 
-  const cards = WAYS.map((way) => new SideCard(way));
   const differing = element('b', { 'data-testid': 'frames-differing' });
   const frames = element('span', { 'data-testid': 'frames-compared' });
-  const scene = element('div', { class: 'compare-scene' });
-  const keys = (...names: string[]): HTMLElement[] => names.map((name) => element('kbd', {}, name));
-  const reset = (): void => {
-    comparison = new Comparison(handRolled, onXState);
+  const summary = element('p', { class: 'muted compare-summary' });
+  const hints = element('p', { class: 'chip compare-keys' });
+  const touchControls = element('div');
+  const ways = element('div', { class: 'compare-ways' });
+  const verdict = element('p', { class: 'chip compare-verdict' }, differing, ' of ', frames, ' frames differ');
+  const scene = element('div', { class: 'compare-scene' }, verdict, hints, touchControls);
+
+  const restart = (original: Original): void => {
+    comparison = new Comparison(original);
+    chart.follow(comparison);
   };
-  scene.append(
-    element('p', { class: 'chip compare-verdict' }, differing, ' of ', frames, ' frames differ'),
-    element('p', { class: 'chip compare-keys' }, ...keys('W', 'A', 'S', 'D'), ' move ', ...keys('Space'), ' scream'),
-    element(
-      'div',
-      { class: 'toolbar compare-actions' },
-      button('Tamper with one side', () => comparison.tamper(), {
-        title: 'Sets nextState on the hand-rolled side alone, so that the count has something to find',
-      }),
-      button('Reset', reset),
-    ),
-    input.touchControls(['jump']),
+  const tabs = TABS.map(({ original }, index) => button(original.title, () => choose(index)));
+  const choose = (index: number): void => {
+    const { original, keys, touch } = TABS[index];
+    for (const [at, tab] of tabs.entries()) tab.ariaPressed = String(at === index);
+    summary.textContent = original.summary;
+    const all = Object.entries({ WASD: 'move', ...keys });
+    hints.replaceChildren(...all.map(([key, does]) => element('span', {}, element('kbd', {}, key), ` ${does}`)));
+    touchControls.replaceChildren(input.touchControls(touch));
+    cards = original.ways.map((_way, at) => new WayCard(original, at));
+    ways.replaceChildren(...cards.map((card) => card.element));
+    tour = tourOf(original);
+    restart(original);
+  };
+  const autoplay = button(
+    'Autoplay',
+    () => {
+      touring = !touring;
+      autoplay.ariaPressed = String(touring);
+    },
+    { 'aria-pressed': 'false', title: 'Plays input that goes through every state' },
+  );
+  const tamper = button('Tamper', () => comparison.tamper(), {
+    title: 'Sets nextState on the hand-rolled machine alone, so that the count has something to find',
+  });
+  const reset = button('Reset', () => restart(comparison.original));
+  const bar = element(
+    'div',
+    { class: 'toolbar compare-bar' },
+    element('div', { class: 'toolbar', role: 'group', 'aria-label': 'Original' }, ...tabs),
+    summary,
+    element('div', { class: 'toolbar compare-actions' }, autoplay, tamper, reset),
   );
   const notes = element(
     'p',
     { class: 'muted compare-notes' },
-    'The original’s oddities are kept: diagonals are faster, a key takes two frames to act, jump screams, and the first ' +
-      'state gets no OnEnter. A frame is too short for a browser’s clock, so the times are of your last four seconds of ' +
-      'input, replayed thousands of times without logging or drawing.',
+    'Each listing is the code that runs, and its gold lines are the running state. The times are being measured in this ' +
+      'browser, on spare characters, in batches of 4 ms.',
   );
-  root.append(element('div', { class: 'compare' }, scene, ...cards.map((card) => card.element), notes));
+  root.append(element('div', { class: 'compare' }, bar, scene, ways, chart.element, notes));
   const field = createField(scene);
+  choose(0);
 
   let sinceTiming = 0;
-  let timed = 0;
-  const loop = new onXState.FrameLoop({
+  let timings = 0;
+  const loop = new FrameLoop({
     fixedUpdate(deltaTime: number): void {
       input.update(deltaTime);
-      axes.horizontal = input.getAxis('Horizontal');
-      axes.vertical = input.getAxis('Vertical');
-      axes.jump = input.getAxis('Jump');
-      comparison.update(axes, deltaTime);
-      for (const stopwatch of stopwatches) stopwatch.record(axes);
+      comparison.update(touring ? tour[comparison.frames % tour.length] : read(input, controls), deltaTime);
     },
     render(_alpha: number, deltaTime: number): void {
       sinceTiming += deltaTime;
       if (sinceTiming >= SECONDS_BETWEEN_TIMINGS) {
-        // The two take turns, so that no frame pays for both.
+        // The stopwatches take turns, so that no frame pays for two.
         sinceTiming = 0;
-        timed = 1 - timed;
-        const nanoseconds = stopwatches[timed].measure();
-        if (nanoseconds !== undefined) cards[timed].showTime(nanoseconds);
+        cards[timings % cards.length].measure(Math.floor(timings++ / cards.length) % COSTS.length);
       }
       for (const [index, side] of comparison.sides.entries()) cards[index].show(side);
       setText(differing, String(comparison.differing));
       setText(frames, String(comparison.frames));
       differing.className = comparison.differing ? 'bad' : 'good';
       field?.draw(
-        comparison.sides.map((side) => side.player),
+        comparison.sides.map((side) => side.body),
         deltaTime,
       );
     },
@@ -103,6 +126,7 @@ export function mount(root: HTMLElement): () => void {
   return () => {
     loop.stop();
     input.dispose();
+    chart.dispose();
     field?.dispose();
   };
 }
