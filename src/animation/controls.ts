@@ -8,10 +8,9 @@ import { DrivenAnimator } from './driven.js';
 import type { Performer } from './performer.js';
 import type { AnimatorEventMap } from './playback/events.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import { fadeOf, normalizedTimeOf } from './playback/layer-view.js';
-import { type Playback, TOP_SPEED } from './playback/playback.js';
+import { fadeOf, type LayerHandle, normalizedTimeOf } from './playback/layer-view.js';
+import { TOP_SPEED } from './playback/playback.js';
 import type { Visit } from './playback/playhead.js';
-import type { PlayingLayer } from './playback/playing-layer.js';
 import type { SavedAnimator } from './save.js';
 
 /** Options of `play` and `crossFade`. */
@@ -37,15 +36,6 @@ export interface CurrentState<Name extends string = string> {
   /** Seconds a pass, at the present speed and blend. */
   length: number;
   loop: boolean;
-}
-
-/** What `framechart/inspect` is given of each layer. A synced layer has its source's player. */
-export interface LayerHandle {
-  readonly playback: Playback;
-  readonly playing: PlayingLayer;
-  readonly player: LayerPlayer;
-  readonly runner: LayerPlayer['runner'];
-  fadeTo(node: GraphNode, seconds: number): void;
 }
 
 const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;

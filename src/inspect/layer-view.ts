@@ -1,5 +1,5 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { LayerHandle } from '../animation/controls.js';
+import type { LayerHandle } from '../animation/playback/layer-view.js';
 import { fadeOf, normalizedTimeOf } from '../animation/playback/layer-view.js';
 
 /** Seconds that a fade asked for from an inspector takes. */

@@ -5,7 +5,7 @@ import type {
   AnyStateNode,
   AnyTransitionDefinition,
 } from 'xstate';
-import type { LayerHandle } from '../animation/controls.js';
+import type { LayerHandle } from '../animation/playback/layer-view.js';
 import type { ClassicEngine } from '../classic/classic-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';

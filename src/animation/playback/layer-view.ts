@@ -1,5 +1,17 @@
+import type { GraphNode } from '../../controller/graph.js';
 import type { LayerPlayer } from './layer-player.js';
+import type { Playback } from './playback.js';
 import { SAME_POINT } from './playhead.js';
+import type { PlayingLayer } from './playing-layer.js';
+
+/** What `framechart/inspect` is given of each layer. A synced layer has its source's player. */
+export interface LayerHandle {
+  readonly playback: Playback;
+  readonly playing: PlayingLayer;
+  readonly player: LayerPlayer;
+  readonly runner: LayerPlayer['runner'];
+  fadeTo(node: GraphNode, seconds: number): void;
+}
 
 /** The normalised time that a layer reports: its time parameter's value, where the state has one. */
 export function normalizedTimeOf({ current }: LayerPlayer): number {
