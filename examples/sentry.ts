@@ -1,5 +1,7 @@
 import { Runner, type Saved } from 'framechart';
 import { type Enemy, enemyMachine } from '../machines/enemy.js';
+import { enemyController } from '../machines/enemy-animator.js';
+import { headlessAnimator } from '../src/demo/arena/sim/rig.js';
 
 /** Seconds in a server tick. */
 export const TICK = 1 / 30;
@@ -16,8 +18,6 @@ export interface World {
   playerHealth: number;
   sentryX: number;
   sentryHealth: number;
-  /** Ticks until the sentry's blow lands. A server has no animator to time it. */
-  fuse: number;
   hasFled: boolean;
 }
 
@@ -29,13 +29,16 @@ export interface Snapshot {
 
 const REACH = 2;
 
-/** The Arena's enemy chart with a body made of six values: no DOM, and no three.js. */
+/** The Arena's enemy chart with a body made of five values. Its animator keeps time, and draws nothing. */
 export class Sentry implements Enemy {
-  world: World = { playerX: 0, playerHealth: 100, sentryX: 8, sentryHealth: 50, fuse: 0, hasFled: false };
+  world: World = { playerX: 0, playerHealth: 100, sentryX: 8, sentryHealth: 50, hasFled: false };
   readonly reach = REACH;
   readonly hasOpening = true;
   readonly shrugsOffBlow = false;
-  readonly chart: Runner<typeof enemyMachine> = new Runner(enemyMachine, { owner: this });
+  readonly chart: Runner<typeof enemyMachine> = new Runner(enemyMachine, {
+    owner: this,
+    animator: headlessAnimator(enemyController),
+  });
 
   constructor() {
     this.chart.send({ type: 'summon' });
@@ -47,7 +50,6 @@ export class Sentry implements Enemy {
     world.playerX += move * 4 * TICK;
     if (attack && this.heroDistance < REACH + 0.5) chart.send({ type: 'struck' });
     chart.FSMRun(TICK);
-    if (world.fuse > 0 && --world.fuse === 0) chart.send({ type: 'blow' });
   }
 
   /** A chart's save leaves out its owner, so the owner's data is saved beside it. */
@@ -55,7 +57,7 @@ export class Sentry implements Enemy {
     return { world: { ...this.world }, chart: this.chart.save() };
   }
 
-  /** No entry or exit action runs, and the chart's timers go on from where they were. */
+  /** No entry or exit action runs, and the chart's timers and clips go on from where they were. */
   restore({ world, chart }: Snapshot): void {
     this.chart.restore(chart);
     this.world = { ...world };
@@ -82,10 +84,6 @@ export class Sentry implements Enemy {
     this.pursue(-deltaTime);
   }
 
-  swing(): void {
-    this.world.fuse = 7;
-  }
-
   strike(): void {
     if (this.heroDistance < REACH) this.world.playerHealth -= 20;
   }
@@ -108,6 +106,4 @@ export class Sentry implements Enemy {
   windUp(): void {}
   aim(): void {}
   standDown(): void {}
-  reel(): void {}
-  fall(): void {}
 }

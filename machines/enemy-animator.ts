@@ -1,58 +1,43 @@
 import type { Controller } from 'framechart/three';
 
-const alive = ['dead', '==', false] as const;
-const backToMove = [{ to: 'Move', exitTime: 0.85, duration: 0.15 }] as const;
+/** A move that the chart starts. It plays once, and gives way to `Move`. */
+const once = { tag: 'play', loop: false, transitions: [{ to: 'Move', exitTime: 1, duration: 0.15 }] } as const;
 
-/** An enemy's animation. The chart in enemy.ts sets its parameters, and hears its `blow` events. */
+const move = {
+  name: 'Move',
+  blend: {
+    type: '1d',
+    parameter: 'speed',
+    children: [
+      { clip: 'Walk', at: -1.5, timeScale: -1 },
+      { clip: 'Idle', at: 0 },
+      { clip: 'Walk', at: 1.5 },
+      { clip: 'Run', at: 5 },
+    ],
+  },
+} as const;
+
+const shared = [
+  move,
+  { name: 'Telegraph', clip: 'Telegraph', ...once },
+  { name: 'Hit', clip: 'Hit', range: [0, 0.35], speed: 0.7, ...once },
+  { name: 'Die', clip: 'Die', tag: 'play', loop: false },
+] as const;
+
+const slash = { name: 'Attack', clip: 'Attack1', events: [{ at: 0.38, name: 'blow' }], ...once } as const;
+const slam = { ...slash, clip: 'Attack2', range: [0, 0.55], events: [{ at: 0.59, name: 'blow' }] } as const;
+
+/** A guard's animation, and with it the timing of the chart in enemy.ts. Its attack deals its damage on `blow`. */
 export const enemyController = {
   version: 1,
   name: 'enemy',
-  parameters: {
-    speed: { type: 'float' },
-    heavy: { type: 'bool' },
-    dead: { type: 'bool' },
-    windUp: { type: 'trigger', buffer: 0.2 },
-    attack: { type: 'trigger', buffer: 0.2 },
-    hit: { type: 'trigger', buffer: 0.2 },
-  },
-  layers: [
-    {
-      name: 'Base',
-      initial: 'Move',
-      anyState: [
-        { to: 'Die', when: [['dead']], duration: 0.1 },
-        { to: 'Hit', when: [['hit'], alive], duration: 0.05, reenter: true },
-        { to: 'Telegraph', when: [['windUp'], alive], duration: 0.12 },
-      ],
-      states: [
-        {
-          name: 'Move',
-          blend: {
-            type: '1d',
-            parameter: 'speed',
-            children: [
-              { clip: 'Walk', at: -1.5, timeScale: -1 },
-              { clip: 'Idle', at: 0 },
-              { clip: 'Walk', at: 1.5 },
-              { clip: 'Run', at: 5 },
-            ],
-          },
-        },
-        {
-          name: 'Telegraph',
-          clip: 'Telegraph',
-          loop: false,
-          transitions: [
-            { to: 'Slam', when: [['attack'], ['heavy']], duration: 0.1 },
-            { to: 'Slash', when: [['attack']], duration: 0.1 },
-            { to: 'Move', exitTime: 1.5, duration: 0.2 },
-          ],
-        },
-        { name: 'Slash', clip: 'Attack1', loop: false, events: [{ at: 0.4, name: 'blow' }], transitions: backToMove },
-        { name: 'Slam', clip: 'Attack2', loop: false, events: [{ at: 0.45, name: 'blow' }], transitions: backToMove },
-        { name: 'Hit', clip: 'Hit', loop: false, speed: 0.7, transitions: backToMove },
-        { name: 'Die', clip: 'Die', loop: false, transitions: [{ to: 'Move', when: [alive] }] },
-      ],
-    },
-  ],
+  parameters: { speed: { type: 'float' } },
+  layers: [{ name: 'Base', initial: 'Move', states: [...shared, slash] }],
+} as const satisfies Controller;
+
+/** A brute runs the same chart. Its `Attack` is another clip, whose blow comes later. */
+export const bruteController = {
+  ...enemyController,
+  name: 'brute',
+  layers: [{ name: 'Base', initial: 'Move', states: [...shared, slam] }],
 } as const satisfies Controller;

@@ -1,5 +1,6 @@
-import { frameTypes, timing } from 'framechart';
-import { setup } from 'xstate';
+import { frameSetup, frameTypes, timing } from 'framechart';
+import type { NamesOf } from 'framechart/three';
+import type { enemyController } from './enemy-animator.js';
 
 /** What an enemy's chart asks of its owner. Distances are metres and times seconds. */
 export interface Enemy {
@@ -22,28 +23,27 @@ export interface Enemy {
   pursue(deltaTime: number): void;
   circle(deltaTime: number): void;
   windUp(): void;
-  aim(deltaTime: number, progress: number): void;
-  swing(): void;
+  aim(deltaTime: number): void;
   strike(): void;
   standDown(): void;
   bleed(): void;
-  reel(): void;
   panic(): void;
   retreat(deltaTime: number): void;
-  fall(): void;
 }
 
-/** `blow` is the animator's clip event. The rest come from the hero, the allies and the match. */
-export type EnemyEvent = { type: 'blow' | 'struck' | 'parried' | 'alarm' | 'summon' | 'restart' };
+/** They come from the hero, the allies and the match. */
+export type EnemyEvent = { type: 'struck' | 'parried' | 'alarm' | 'summon' | 'restart' };
 
 /** An enemy leaves the hero alone beyond this distance. */
 export const SIGHT = 5;
 const GIVE_UP = 15;
-const WIND_UP = 0.65;
 
-/** Every enemy of the Arena. They wait in `away` until their wave is summoned. */
-export const enemyMachine = setup({
-  types: frameTypes<Enemy, object, EnemyEvent>(),
+/**
+ * Every enemy of the Arena. They wait in `away` until their wave is summoned. Each needs an animator on one of the
+ * controllers in enemy-animator.ts, whose clips time its wind-up, its blow and its stagger.
+ */
+export const enemyMachine = frameSetup({
+  types: frameTypes<Enemy, object, EnemyEvent, NamesOf<typeof enemyController>>(),
   guards: {
     dead: ({ context }) => context.owner.health <= 0,
     heroNear: ({ context }) => context.owner.heroDistance < SIGHT,
@@ -61,15 +61,12 @@ export const enemyMachine = setup({
     pursue: ({ context, event }) => context.owner.pursue(timing(event).deltaTime),
     circle: ({ context, event }) => context.owner.circle(timing(event).deltaTime),
     windUp: ({ context }) => context.owner.windUp(),
-    aim: ({ context, event }) => context.owner.aim(timing(event).deltaTime, timing(event).timeInState / WIND_UP),
-    swing: ({ context }) => context.owner.swing(),
+    aim: ({ context, event }) => context.owner.aim(timing(event).deltaTime),
     strike: ({ context }) => context.owner.strike(),
     standDown: ({ context }) => context.owner.standDown(),
     bleed: ({ context }) => context.owner.bleed(),
-    reel: ({ context }) => context.owner.reel(),
     panic: ({ context }) => context.owner.panic(),
     retreat: ({ context, event }) => context.owner.retreat(timing(event).deltaTime),
-    fall: ({ context }) => context.owner.fall(),
   },
 }).createMachine({
   id: 'enemy',
@@ -81,6 +78,7 @@ export const enemyMachine = setup({
     alive: {
       entry: 'spawn',
       initial: 'patrol',
+      meta: { play: 'Move' },
       on: {
         interrupt: { guard: 'dead', target: 'die' },
         struck: [
@@ -113,15 +111,23 @@ export const enemyMachine = setup({
           exit: 'standDown',
           on: { parried: 'stagger' },
           states: {
-            telegraph: { entry: 'windUp', meta: { onStay: 'aim' }, after: { [WIND_UP * 1000]: 'attack' } },
-            attack: { entry: 'swing', on: { blow: { actions: 'strike' } }, after: { 700: '#circle' } },
+            telegraph: {
+              entry: 'windUp',
+              meta: { play: { state: 'Telegraph', fade: 0.12 }, onStay: 'aim' },
+              on: { 'clip.end': 'attack' },
+            },
+            attack: {
+              meta: { play: { state: 'Attack', fade: 0.1 } },
+              on: { 'clip.blow': { actions: 'strike' }, 'clip.end': 'recover' },
+            },
+            recover: { after: { 150: '#circle' } },
           },
         },
         circle: { id: 'circle', meta: { onStay: 'circle' }, after: { 800: 'chase' } },
-        stagger: { entry: 'reel', after: { 500: 'chase' } },
+        stagger: { meta: { play: { state: 'Hit', fade: 0.05 } }, on: { 'clip.end': 'chase' } },
         flee: { entry: 'panic', meta: { onStay: 'retreat' }, after: { 1600: 'chase' } },
       },
     },
-    die: { entry: 'fall', after: { 2400: 'away' } },
+    die: { meta: { play: { state: 'Die', fade: 0.1 } }, after: { 2400: 'away' } },
   },
 });

@@ -1,35 +1,25 @@
 import type { Controller } from 'framechart/three';
 
-const alive = ['dead', '==', false] as const;
-const backToMove = [{ to: 'Move', exitTime: 0.85, duration: 0.15 }] as const;
+/** Seconds in the air. */
+export const JUMP_TIME = 0.7;
+/** Seconds into the Jump clip at which the feet leave the ground. */
+const TAKE_OFF = 0.0665;
 
-/** The hero's animation. The chart in hero.ts sets its parameters, and hears its `blow` events. */
+/** A move that the chart starts. It plays once, and gives way to `Move`. */
+const once = { tag: 'play', loop: false, transitions: [{ to: 'Move', exitTime: 1, duration: 0.15 }] } as const;
+
+/**
+ * The hero's animation, and with it the timing of the chart in hero.ts. A move lasts as long as its `range`, which
+ * leaves out the clip's slow return to rest, and deals its damage on `blow`.
+ */
 export const heroController = {
   version: 1,
   name: 'hero',
-  parameters: {
-    speed: { type: 'float' },
-    blocking: { type: 'bool' },
-    dead: { type: 'bool' },
-    attack: { type: 'trigger', buffer: 0.2 },
-    combo: { type: 'trigger', buffer: 0.2 },
-    jump: { type: 'trigger', buffer: 0.2 },
-    skill: { type: 'trigger', buffer: 0.2 },
-    hit: { type: 'trigger', buffer: 0.2 },
-    cheer: { type: 'trigger', buffer: 0.2 },
-  },
+  parameters: { speed: { type: 'float' }, blocking: { type: 'bool' } },
   layers: [
     {
       name: 'Base',
       initial: 'Move',
-      anyState: [
-        { to: 'Die', when: [['dead']], duration: 0.1 },
-        { to: 'Hit', when: [['hit'], alive], duration: 0.05, reenter: true },
-        { to: 'Attack1', when: [['attack'], alive], duration: 0.06, reenter: true },
-        { to: 'Skill', when: [['skill'], alive], duration: 0.08 },
-        { to: 'Jump', when: [['jump'], alive], duration: 0.06, offset: 0.07, reenter: true },
-        { to: 'Cheer', when: [['cheer'], alive], duration: 0.2 },
-      ],
       states: [
         {
           name: 'Move',
@@ -44,25 +34,13 @@ export const heroController = {
             ],
           },
         },
-        {
-          name: 'Attack1',
-          clip: 'Attack1',
-          loop: false,
-          events: [{ at: 0.4, name: 'blow' }],
-          transitions: [{ to: 'Attack2', when: [['combo']], duration: 0.08 }, ...backToMove],
-        },
-        {
-          name: 'Attack2',
-          clip: 'Attack2',
-          loop: false,
-          events: [{ at: 0.45, name: 'blow' }],
-          transitions: backToMove,
-        },
-        { name: 'Skill', clip: 'Skill', loop: false, events: [{ at: 0.5, name: 'blow' }], transitions: backToMove },
-        { name: 'Jump', clip: 'Jump', loop: false, transitions: backToMove },
-        { name: 'Hit', clip: 'Hit', loop: false, transitions: backToMove },
-        { name: 'Cheer', clip: 'Scream', loop: false, transitions: backToMove },
-        { name: 'Die', clip: 'Die', loop: false, transitions: [{ to: 'Move', when: [alive] }] },
+        { name: 'Attack1', clip: 'Attack1', range: [0, 0.45], events: [{ at: 0.47, name: 'blow' }], ...once },
+        { name: 'Attack2', clip: 'Attack2', range: [0, 0.65], events: [{ at: 0.5, name: 'blow' }], ...once },
+        { name: 'Skill', clip: 'Skill', range: [0, 1], events: [{ at: 0.525, name: 'blow' }], ...once },
+        { name: 'Jump', clip: 'Jump', range: [TAKE_OFF, TAKE_OFF + JUMP_TIME], ...once },
+        { name: 'Hit', clip: 'Hit', range: [0, 0.35], ...once },
+        { name: 'Cheer', clip: 'Scream', range: [0, 1.5], ...once },
+        { name: 'Die', clip: 'Die', tag: 'play', loop: false },
       ],
     },
     {

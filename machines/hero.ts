@@ -1,11 +1,14 @@
-import { frameTypes, timing } from 'framechart';
-import { and, not, raise, setup, stateIn } from 'xstate';
+import { frameSetup, frameTypes, timing } from 'framechart';
+import type { NamesOf } from 'framechart/three';
+import { and, not, raise, stateIn } from 'xstate';
+import type { heroController } from './hero-animator.js';
 
 /** What the hero's chart asks of its owner. Times are seconds. */
 export interface Hero {
   readonly health: number;
   readonly steering: boolean;
   readonly holdingDefend: boolean;
+  /** Whether attack has been pressed again since the last `swing`. */
   readonly comboQueued: boolean;
   /** Whether the blow that has just arrived meets the shield, and whether it runs along the ground. */
   readonly blowIsBlockable: boolean;
@@ -16,32 +19,27 @@ export interface Hero {
   fly(deltaTime: number, timeInAir: number): void;
   land(): void;
   setShield(raised: boolean): void;
-  leap(): void;
   swing(): void;
-  followUp(): void;
-  gather(): void;
   recharge(fraction: number): void;
   strike(blow: 'slash' | 'finisher' | 'shockwave'): void;
   parry(): void;
   block(): void;
   bleed(): void;
-  flinch(): void;
-  cheer(): void;
-  fall(): void;
   revive(): void;
 }
 
-/** `blow` is the animator's clip event, `struck` comes from an enemy, and `victory` and `restart` from the match. */
-export type HeroEvent = { type: 'blow' | 'struck' | 'victory' | 'restart' | 'spend' };
+/** `struck` comes from an enemy, and `victory` and `restart` from the match. */
+export type HeroEvent = { type: 'struck' | 'victory' | 'restart' | 'spend' };
 
-/** Seconds in the air. */
-export const JUMP_TIME = 0.7;
 const COOLDOWN = 6;
 const PARRY_WINDOW = 0.25;
 
-/** The Arena's hero. Attack, jump and skill are asked for through `nextState`, so a refusal names its guard. */
-export const heroMachine = setup({
-  types: frameTypes<Hero, object, HeroEvent>(),
+/**
+ * The Arena's hero. Attack, jump and skill are requests, so a refusal names its guard. It needs an animator on
+ * hero-animator.ts, whose clips say how long each move lasts and when its blow lands.
+ */
+export const heroMachine = frameSetup({
+  types: frameTypes<Hero, object, HeroEvent, NamesOf<typeof heroController>>(),
   guards: {
     dead: ({ context }) => context.owner.health <= 0,
     steering: ({ context }) => context.owner.steering,
@@ -62,10 +60,7 @@ export const heroMachine = setup({
       context.owner.shieldTime = timing(event).timeInState;
     },
     lowerShield: ({ context }) => context.owner.setShield(false),
-    leap: ({ context }) => context.owner.leap(),
     swing: ({ context }) => context.owner.swing(),
-    followUp: ({ context }) => context.owner.followUp(),
-    gather: ({ context }) => context.owner.gather(),
     spend: raise({ type: 'spend' }),
     recharge: ({ context, event }) => context.owner.recharge(timing(event).timeInState / COOLDOWN),
     glow: ({ context }) => context.owner.recharge(1),
@@ -75,9 +70,6 @@ export const heroMachine = setup({
     parry: ({ context }) => context.owner.parry(),
     block: ({ context }) => context.owner.block(),
     bleed: ({ context }) => context.owner.bleed(),
-    flinch: ({ context }) => context.owner.flinch(),
-    cheer: ({ context }) => context.owner.cheer(),
-    fall: ({ context }) => context.owner.fall(),
     revive: ({ context }) => context.owner.revive(),
     dodge: () => {},
   },
@@ -89,6 +81,7 @@ export const heroMachine = setup({
   states: {
     alive: {
       type: 'parallel',
+      meta: { play: 'Move' },
       on: { interrupt: { guard: 'dead', target: 'die' } },
       states: {
         body: {
@@ -129,12 +122,15 @@ export const heroMachine = setup({
                 shield: {
                   initial: 'lowered',
                   states: {
-                    lowered: { on: { frame: { guard: 'holding', target: 'defend' } } },
+                    lowered: {
+                      meta: { set: { blocking: false } },
+                      on: { frame: { guard: 'holding', target: 'defend' } },
+                    },
                     defend: {
                       id: 'defend',
                       entry: 'raiseShield',
                       exit: 'lowerShield',
-                      meta: { onStay: 'holdShield' },
+                      meta: { set: { blocking: true }, onStay: 'holdShield' },
                       on: {
                         frame: { guard: not('holding'), target: 'lowered' },
                         struck: [
@@ -148,11 +144,9 @@ export const heroMachine = setup({
               },
             },
             jump: {
-              entry: 'leap',
               exit: 'land',
-              meta: { onStay: 'fly' },
-              on: { struck: { guard: 'lowBlow', actions: 'dodge' } },
-              after: { [JUMP_TIME * 1000]: 'free' },
+              meta: { play: { state: 'Jump', fade: 0.06 }, set: { blocking: false }, onStay: 'fly' },
+              on: { 'clip.end': 'free', struck: { guard: 'lowBlow', actions: 'dodge' } },
             },
             attack: {
               initial: 'slash',
@@ -160,20 +154,33 @@ export const heroMachine = setup({
               states: {
                 slash: {
                   entry: 'swing',
-                  on: { blow: { actions: 'dealSlash' } },
-                  after: { 450: [{ guard: 'comboQueued', target: 'finisher' }, { target: 'done' }] },
+                  meta: { play: { state: 'Attack1', fade: 0.06 } },
+                  on: {
+                    'clip.blow': { actions: 'dealSlash' },
+                    'clip.end': [{ guard: 'comboQueued', target: 'finisher' }, { target: 'done' }],
+                  },
                 },
-                finisher: { entry: 'followUp', on: { blow: { actions: 'dealFinisher' } }, after: { 650: 'done' } },
+                finisher: {
+                  entry: 'swing',
+                  meta: { play: { state: 'Attack2', fade: 0.08 } },
+                  on: { 'clip.blow': { actions: 'dealFinisher' }, 'clip.end': 'done' },
+                },
                 done: { type: 'final' },
               },
             },
             skill: {
-              entry: ['gather', 'spend'],
-              on: { blow: { actions: 'dealShockwave' }, struck: { actions: 'dodge' } },
-              after: { 1000: 'free' },
+              entry: 'spend',
+              meta: { play: { state: 'Skill', fade: 0.08 } },
+              on: { 'clip.blow': { actions: 'dealShockwave' }, 'clip.end': 'free', struck: { actions: 'dodge' } },
             },
-            hurt: { entry: 'flinch', after: { 350: 'free' } },
-            cheer: { entry: 'cheer', after: { 1500: 'free' } },
+            hurt: {
+              meta: { play: { state: 'Hit', fade: 0.05 }, set: { blocking: false } },
+              on: { 'clip.end': 'free' },
+            },
+            cheer: {
+              meta: { play: { state: 'Cheer', fade: 0.2 }, set: { blocking: false } },
+              on: { 'clip.end': 'free' },
+            },
           },
         },
         power: {
@@ -185,6 +192,6 @@ export const heroMachine = setup({
         },
       },
     },
-    die: { entry: 'fall' },
+    die: { meta: { play: { state: 'Die', fade: 0.1 }, set: { blocking: false } } },
   },
 });

@@ -1,5 +1,5 @@
-import { frameTypes } from 'framechart';
-import { assign, setup } from 'xstate';
+import { frameSetup, frameTypes } from 'framechart';
+import { assign } from 'xstate';
 
 /** What the match's chart asks of its owner. */
 export interface Battlefield {
@@ -14,7 +14,7 @@ export interface Battlefield {
 }
 
 /** The Arena's rules: waves until the hero has won or lost. */
-export const matchMachine = setup({
+export const matchMachine = frameSetup({
   types: frameTypes<Battlefield, { wave: number }, { type: 'restart' }>(),
   guards: {
     heroDead: ({ context }) => context.owner.heroIsDead,

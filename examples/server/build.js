@@ -1,11 +1,18 @@
-// Bundles the server and its page into dist/. framechart and the charts come from the checkout and XState from this
-// folder, so nothing needs installing above it. In your own game, framechart is a dependency like any other.
+// Bundles the server and its page into dist/. framechart and the charts come from the checkout, and the packages that
+// they need from this folder, so nothing needs installing above it. In your own game, framechart is a dependency like
+// any other.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const shared = {
   absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
-  alias: { framechart: '../../src/index.ts', xstate: 'xstate' },
+  alias: {
+    framechart: '../../src/index.ts',
+    'framechart/three': '../../src/three/index.ts',
+    leven: 'leven',
+    three: 'three',
+    xstate: 'xstate',
+  },
   bundle: true,
   format: 'esm',
   outdir: 'dist',

@@ -64,7 +64,7 @@ describe('the hero', () => {
     until(() => foe.health < foe.maxHealth);
     expect(foe.maxHealth - foe.health).toBe(12);
     expect(hero.animator.current(0).name).toBe('Attack1');
-    expect(hero.animator.current(0).normalizedTime).toBeCloseTo(0.41, 1);
+    expect(hero.animator.current(0).normalizedTime).toBeCloseTo(13 / 27);
   });
 
   test.each([

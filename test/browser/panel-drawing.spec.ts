@@ -68,7 +68,7 @@ test("with no labels the hero's whole chart can be read in 420 px, a timer fills
       { health: 1 },
       { get: (known, name) => known[name] ?? (/^(steering|holdingDefend)$/.test(name) ? false : () => {}) },
     );
-    window.hero = new Runner(shipped.heroMachine, { owner });
+    window.hero = new Runner(shipped.heroMachine, { owner, animator: animate(shipped.heroController, 2) });
     mount(hero, { labels: false });
     hero.nextState = 'jump';
     hero.FSMRun(0);

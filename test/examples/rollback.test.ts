@@ -7,7 +7,7 @@ test('a late attack is rolled back in, and undoes the blow that the server had g
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   await import('../../examples/rollback.js');
   expect(log.mock.calls.flat()).toEqual([
-    'Tick 80 as guessed: sentry in attack with 50, player has 80',
+    'Tick 80 as guessed: sentry in recover with 50, player has 80',
     'Tick 80 after rollback: sentry in stagger with 40, player has 100',
   ]);
   log.mockRestore();

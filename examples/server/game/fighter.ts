@@ -9,8 +9,6 @@ export interface Body {
   x: number;
   y: number;
   health: number;
-  /** Ticks until the blow that it has begun lands. A server has no animator whose clip would say so. */
-  fuse: number;
   /** The damage of the latest blow to reach it. */
   incoming: number;
 }
@@ -25,7 +23,7 @@ export interface FighterSave<B extends Body> {
 interface Chart {
   readonly curState: string;
   FSMRun(deltaTime: number): void;
-  send(event: { type: 'blow' | 'struck' }): void;
+  send(event: { type: 'struck' }): void;
   save(): Saved;
   restore(saved: Saved): void;
 }
@@ -44,17 +42,16 @@ export abstract class Fighter<B extends Body = Body> {
     return this.body.health;
   }
 
-  /** Runs the chart for one tick, and tells it when its blow lands. */
+  /** Runs the chart for one tick, and its animator with it. */
   run(): void {
     this.chart.FSMRun(TICK);
-    if (this.body.fuse > 0 && --this.body.fuse === 0) this.chart.send({ type: 'blow' });
   }
 
   save(): FighterSave<B> {
     return { body: { ...this.body }, chart: this.chart.save() };
   }
 
-  /** No entry or exit action runs, and the chart's timers go on from where they were. */
+  /** No entry or exit action runs, and the chart's timers and clips go on from where they were. */
   restore({ body, chart }: FighterSave<B>): void {
     this.chart.restore(chart);
     this.body = { ...body };

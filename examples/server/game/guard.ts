@@ -1,5 +1,7 @@
 import { Runner } from 'framechart';
 import { type Enemy, enemyMachine } from '../../../machines/enemy.js';
+import { enemyController } from '../../../machines/enemy-animator.js';
+import { headlessAnimator } from '../../../src/demo/arena/sim/rig.js';
 import { type Body, FIELD, Fighter } from './fighter.js';
 import type { Knight } from './knight.js';
 import type { World } from './world.js';
@@ -28,8 +30,8 @@ export class Guard extends Fighter<GuardBody> implements Enemy {
   constructor(private readonly world: World) {
     super();
     const mind = { strollX: 0, strollY: 0, assaulting: false, hasFled: false };
-    this.body = { x: 0, y: 0, health: 0, fuse: 0, incoming: 0, ...mind };
-    this.chart = new Runner(enemyMachine, { owner: this });
+    this.body = { x: 0, y: 0, health: 0, incoming: 0, ...mind };
+    this.chart = new Runner(enemyMachine, { owner: this, animator: headlessAnimator(enemyController) });
   }
 
   get heroDistance(): number {
@@ -87,10 +89,6 @@ export class Guard extends Fighter<GuardBody> implements Enemy {
     this.body.assaulting = true;
   }
 
-  swing(): void {
-    this.body.fuse = 7;
-  }
-
   strike(): void {
     if (this.heroDistance < this.reach + 0.3) this.target()?.receive(8);
   }
@@ -103,10 +101,8 @@ export class Guard extends Fighter<GuardBody> implements Enemy {
     this.body.hasFled = true;
   }
 
-  // These are for show.
+  // This is for show.
   aim(): void {}
-  reel(): void {}
-  fall(): void {}
 
   private approach(metres: number): void {
     const aim = this.target()?.body;

@@ -1,5 +1,7 @@
 import { Runner } from 'framechart';
 import { type Hero, heroMachine } from '../../../machines/hero.js';
+import { heroController } from '../../../machines/hero-animator.js';
+import { headlessAnimator } from '../../../src/demo/arena/sim/rig.js';
 import { BUTTON, type Command, FULL_TILT } from './command.js';
 import { type Body, Fighter, length } from './fighter.js';
 import type { World } from './world.js';
@@ -25,7 +27,7 @@ const BLOWS = {
 
 const REQUESTS = ['attack', 'jump', 'skill'] as const;
 
-/** The Arena's hero chart, on a body that needs no DOM and no three.js. */
+/** The Arena's hero chart, on a body that needs no DOM and no renderer. */
 export class Knight extends Fighter<KnightBody> implements Hero {
   body: KnightBody;
   readonly blowIsBlockable = true;
@@ -39,8 +41,8 @@ export class Knight extends Fighter<KnightBody> implements Hero {
   ) {
     super();
     const hands = { steerX: 0, steerY: 0, holdingDefend: false, comboQueued: false, shielded: false, shieldTime: 0 };
-    this.body = { x: (player % 4) - 1.5, y: 0, health: KNIGHT_HEALTH, fuse: 0, incoming: 0, ...hands };
-    this.chart = new Runner(heroMachine, { owner: this });
+    this.body = { x: (player % 4) - 1.5, y: 0, health: KNIGHT_HEALTH, incoming: 0, ...hands };
+    this.chart = new Runner(heroMachine, { owner: this, animator: headlessAnimator(heroController) });
   }
 
   /** Takes in a command. It only asks: the chart refuses a skill that is recharging, whatever a client sends. */
@@ -88,15 +90,7 @@ export class Knight extends Fighter<KnightBody> implements Hero {
   }
 
   swing(): void {
-    this.begin(6);
-  }
-
-  followUp(): void {
-    this.begin(9);
-  }
-
-  gather(): void {
-    this.begin(15);
+    this.body.comboQueued = false;
   }
 
   strike(name: keyof typeof BLOWS): void {
@@ -115,15 +109,6 @@ export class Knight extends Fighter<KnightBody> implements Hero {
 
   // These are for show. The page draws from the chart's state, so a tick that is played again shows nothing twice.
   land(): void {}
-  leap(): void {}
   recharge(): void {}
   block(): void {}
-  flinch(): void {}
-  cheer(): void {}
-  fall(): void {}
-
-  private begin(ticksToBlow: number): void {
-    this.body.comboQueued = false;
-    this.body.fuse = ticksToBlow;
-  }
 }

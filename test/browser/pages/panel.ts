@@ -61,14 +61,14 @@ function makeGame() {
   return { calls, flags, runner, loop, run };
 }
 
-/** An Animator whose every clip lasts a second. */
-function animate(controller) {
+/** An Animator whose clips all have one length. */
+function animate(controller, seconds = 1) {
   const names = new Set([...JSON.stringify(controller).matchAll(/"clip":"(.*?)"/g)].map(([, name]) => name));
   const track = new NumberKeyframeTrack('.position[x]', [0, 1], [0, 1]);
   const model = new Object3D().add(Object.assign(new Object3D(), { name: 'chest' }));
   return new Animator(
     model,
-    [...names].map((name) => new AnimationClip(name, 1, [track])),
+    [...names].map((name) => new AnimationClip(name, seconds, [track])),
     controller,
   );
 }

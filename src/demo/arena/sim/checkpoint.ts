@@ -6,7 +6,6 @@ type Fields = Record<string, number | boolean>;
 export interface Checkpoint {
   readonly fields: readonly Fields[];
   readonly charts: readonly ReturnType<Fight['match']['save']>[];
-  readonly animators: readonly ReturnType<Fight['hero']['animator']['save']>[];
 }
 
 function fieldsOf(owner: object): Fields {
@@ -15,20 +14,18 @@ function fieldsOf(owner: object): Fields {
   );
 }
 
-/** Saves the charts and animators, and the owners that their saves leave out. */
+/** Saves the charts, each with its animator, and the owners that their saves leave out. */
 export function takeCheckpoint(fight: Fight): Checkpoint {
   return {
     fields: [fight, ...fight.fighters].map(fieldsOf),
     charts: fight.charts.map((chart) => chart.save()),
-    animators: fight.fighters.map(({ animator }) => animator.save()),
   };
 }
 
 /** Returns a fight to a checkpoint. Its objects stay the same ones, so a panel or an inspector stays attached. */
-export function restoreCheckpoint(fight: Fight, { fields, charts, animators }: Checkpoint): void {
+export function restoreCheckpoint(fight: Fight, { fields, charts }: Checkpoint): void {
   for (const [index, owner] of [fight, ...fight.fighters].entries()) Object.assign(owner, fields[index]);
   for (const [index, chart] of fight.charts.entries()) chart.restore(charts[index]);
-  for (const [index, { animator }] of fight.fighters.entries()) animator.restore(animators[index]);
 }
 
 /** A 32-bit hash of where everyone stands and how they fare, to the last bit. Recordings hold it, so it never changes. */

@@ -1,13 +1,14 @@
 import { Runner } from 'framechart';
 import { Animator, type Controller } from 'framechart/three';
 import { type Enemy, enemyMachine } from '../../../../machines/enemy.js';
-import { enemyController } from '../../../../machines/enemy-animator.js';
+import { bruteController, enemyController } from '../../../../machines/enemy-animator.js';
 import { Fighter, length, type Melee } from './fighter.js';
 import type { Rig } from './rig.js';
 
 /** `poise` is the least damage that staggers it, and it rises in an assault. It runs once, when its health falls to `nerve`. */
 const BUILDS = {
   enemy: {
+    controller: enemyController,
     health: 68,
     radius: 0.45,
     speed: 3.6,
@@ -17,6 +18,7 @@ const BUILDS = {
     blow: { damage: 12, force: 5, range: 2.2, arc: 0.5, low: false },
   },
   brute: {
+    controller: bruteController,
     health: 130,
     radius: 0.7,
     speed: 2.3,
@@ -67,10 +69,8 @@ export class EnemyFighter extends Fighter implements Enemy {
   constructor(fight: Melee, kind: keyof typeof BUILDS, rig: Rig) {
     super(fight, kind, rig, BUILDS[kind].health, BUILDS[kind].radius);
     this.build = BUILDS[kind];
-    this.animator = new Animator<Controller>(rig.model, rig.clips, enemyController);
-    this.animator.setBool('heavy', kind === 'brute');
-    this.listenForBlows();
-    this.chart = new Runner(enemyMachine, { owner: this });
+    this.animator = new Animator<Controller>(rig.model, rig.clips, this.build.controller);
+    this.chart = new Runner(enemyMachine, { owner: this, animator: this.animator });
   }
 
   get heroDistance(): number {
@@ -144,20 +144,20 @@ export class EnemyFighter extends Fighter implements Enemy {
   windUp(): void {
     this.assaulting = true;
     this.clockwise = this.fight.random() < 0.5;
-    this.animator.setTrigger('windUp');
   }
 
-  aim(deltaTime: number, progress: number): void {
+  aim(deltaTime: number): void {
+    const progress = this.animator.current().normalizedTime;
     this.threat = Math.min(1, progress);
     // It commits halfway, which leaves time to step aside.
     if (progress < 0.5) this.faceHero(8 * deltaTime);
   }
 
-  swing(): void {
-    this.animator.setTrigger('attack');
+  strike(): void {
+    this.blowDue = true;
   }
 
-  strike(): void {
+  landBlow(): void {
     const { hero } = this.fight;
     const { blow } = this.build;
     this.threat = 0;
@@ -165,13 +165,10 @@ export class EnemyFighter extends Fighter implements Enemy {
     if (this.heroDistance < blow.range && this.facing(hero) > blow.arc) hero.receive(blow, this);
   }
 
+  /** A blow that has yet to land is lost: the hero's come first. */
   standDown(): void {
-    this.assaulting = false;
+    this.assaulting = this.blowDue = false;
     this.threat = 0;
-  }
-
-  reel(): void {
-    this.animator.setTrigger('hit');
   }
 
   panic(): void {

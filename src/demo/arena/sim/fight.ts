@@ -52,12 +52,11 @@ export class Fight implements Battlefield {
       this.frozenSteps--;
       return;
     }
-    hero.request();
     for (const fighter of fighters) fighter.chart.FSMRun(STEP);
     for (const fighter of fighters) if (fighter.present) fighter.settle();
     this.keepApart();
     for (const fighter of fighters) {
-      if (fighter.blowDue) fighter.chart.send({ type: 'blow' });
+      if (fighter.blowDue) fighter.landBlow();
       fighter.blowDue = false;
     }
     this.match.FSMRun(STEP);

@@ -63,7 +63,7 @@ export abstract class Fighter {
   protected blowX = 0;
   protected blowZ = 0;
   blowIsLow = false;
-  /** Set by the animator's `blow` event, until the fight passes it to the chart. */
+  /** Its clip has reached its blow in this step. Blows land together, once everyone has moved. */
   blowDue = false;
 
   abstract readonly animator: Animator;
@@ -76,6 +76,9 @@ export abstract class Fighter {
     readonly maxHealth: number,
     readonly radius: number,
   ) {}
+
+  /** Deals the blow that is due. */
+  abstract landBlow(): void;
 
   get standing(): boolean {
     return this.present && this.health > 0;
@@ -108,12 +111,7 @@ export abstract class Fighter {
     this.fight.freeze(this.health === 0 ? 5 : 3);
   }
 
-  fall(): void {
-    this.health = 0;
-    this.animator.setBool('dead', true);
-  }
-
-  /** Ends a step: slides with its knockback, and animates. */
+  /** Ends a step: slides with its knockback, and tells the animator how fast it walks. */
   settle(): void {
     this.x += this.pushX * STEP;
     this.z += this.pushZ * STEP;
@@ -122,7 +120,6 @@ export abstract class Fighter {
     this.pace += Math.max(-0.5, Math.min(0.5, this.stride - this.pace));
     this.stride = 0;
     this.animator.setFloat('speed', this.pace);
-    this.animator.update(STEP);
   }
 
   /** Sets it moving along a unit vector. Friction stops it after about `speed / 8` metres. */
@@ -161,14 +158,5 @@ export abstract class Fighter {
     this.health = this.maxHealth;
     this.present = true;
     this.turn(-x, -z, 1);
-    this.animator.setBool('dead', false);
-    this.animator.play('Move', { layer: 0, time: 0 });
-  }
-
-  /** Makes the animator's clip events land blows. */
-  protected listenForBlows(): void {
-    this.animator.addEventListener('event', ({ name }) => {
-      if (name === 'blow') this.blowDue = true;
-    });
   }
 }

@@ -1,7 +1,7 @@
 import { Runner } from 'framechart';
 import { Animator, type Controller } from 'framechart/three';
-import { type Hero, heroMachine, JUMP_TIME } from '../../../../machines/hero.js';
-import { heroController } from '../../../../machines/hero-animator.js';
+import { type Hero, heroMachine } from '../../../../machines/hero.js';
+import { heroController, JUMP_TIME } from '../../../../machines/hero-animator.js';
 import { BUTTON, type Controls, FULL_TILT } from './controls.js';
 import { Fighter, length, type Melee } from './fighter.js';
 import type { Rig } from './rig.js';
@@ -10,8 +10,8 @@ const START_Z = 3;
 const RUN_SPEED = 5;
 const SHIELD_SPEED = 1.5;
 const JUMP_HEIGHT = 1.1;
-/** Steps for which a press waits for the hero to be free. */
-const BUFFER = 15;
+/** Seconds for which a press waits for the hero to be free. */
+const BUFFER = 0.25;
 /** An attack or a block turns toward an enemy this close. */
 const LOCK_ON = 3.6;
 
@@ -34,9 +34,8 @@ export class HeroFighter extends Fighter implements Hero {
   shielded = false;
   private steerX = 0;
   private steerZ = 0;
-  /** The latest press, as an index of `REQUESTS`, and the steps left to it. */
-  private wish = 0;
-  private wishSteps = 0;
+  /** The blow that is due. It lands in the same step, so a checkpoint need not hold it. */
+  private due: keyof typeof HERO_BLOWS = 'slash';
 
   readonly animator: Animator;
   readonly chart: Runner<typeof heroMachine>;
@@ -46,9 +45,8 @@ export class HeroFighter extends Fighter implements Hero {
     const [base, shield] = heroController.layers;
     const controller: Controller = { ...heroController, layers: [base, { ...shield, mask: [rig.chest] }] };
     this.animator = new Animator(rig.model, rig.clips, controller);
-    this.listenForBlows();
-    this.revive();
-    this.chart = new Runner(heroMachine, { owner: this });
+    this.enter(0, START_Z);
+    this.chart = new Runner(heroMachine, { owner: this, animator: this.animator });
   }
 
   get steering(): boolean {
@@ -64,19 +62,9 @@ export class HeroFighter extends Fighter implements Hero {
     this.steerX = x / FULL_TILT;
     this.steerZ = (0 - y) / FULL_TILT;
     this.holdingDefend = (buttons & BUTTON.defend) !== 0;
-    if (buttons & BUTTON.attack) this.comboQueued = true;
-    for (let index = 0; index < REQUESTS.length; index++) {
-      if (!(buttons & BUTTON[REQUESTS[index]])) continue;
-      this.wish = index;
-      this.wishSteps = BUFFER;
-    }
-  }
-
-  /** Asks the chart for the latest press, on every step until it is granted or too old. */
-  request(): void {
-    if (this.wishSteps === 0) return;
-    this.wishSteps--;
-    this.chart.nextState ||= REQUESTS[this.wish];
+    // A press during the slash is the combo. It asks for no new attack.
+    if (buttons & BUTTON.attack && this.chart.curState === 'slash') this.comboQueued = true;
+    else for (const name of REQUESTS) if (buttons & BUTTON[name]) this.chart.bufferRequest(name, BUFFER);
   }
 
   walk(deltaTime: number): void {
@@ -100,25 +88,6 @@ export class HeroFighter extends Fighter implements Hero {
   setShield(raised: boolean): void {
     this.shielded = raised;
     this.shieldTime = 0;
-    this.animator.setBool('blocking', raised);
-  }
-
-  leap(): void {
-    this.begin('jump');
-  }
-
-  swing(): void {
-    this.begin('attack');
-    this.lunge();
-  }
-
-  followUp(): void {
-    this.begin('combo');
-    this.lunge();
-  }
-
-  gather(): void {
-    this.begin('skill');
   }
 
   recharge(fraction: number): void {
@@ -126,8 +95,13 @@ export class HeroFighter extends Fighter implements Hero {
   }
 
   strike(name: keyof typeof HERO_BLOWS): void {
-    const blow = HERO_BLOWS[name];
-    this.fight.cue(name, this, blow.range);
+    this.due = name;
+    this.blowDue = true;
+  }
+
+  landBlow(): void {
+    const blow = HERO_BLOWS[this.due];
+    this.fight.cue(this.due, this, blow.range);
     for (const foe of this.fight.enemies) {
       const inRange = this.distanceTo(foe) < blow.range + foe.radius;
       if (foe.standing && inRange && this.facing(foe) > blow.arc) foe.receive(blow, this);
@@ -145,26 +119,14 @@ export class HeroFighter extends Fighter implements Hero {
     this.push(this.blowX, this.blowZ, this.blowForce);
   }
 
-  flinch(): void {
-    this.animator.setTrigger('hit');
-  }
-
-  cheer(): void {
-    this.animator.setTrigger('cheer');
-  }
-
   revive(): void {
-    this.wishSteps = 0;
+    this.chart.bufferRequest(0, 0);
     this.enter(0, START_Z);
   }
 
-  private begin(trigger: string): void {
-    this.wishSteps = 0;
+  /** Lunges at the nearest enemy. */
+  swing(): void {
     this.comboQueued = false;
-    this.animator.setTrigger(trigger);
-  }
-
-  private lunge(): void {
     const foe = this.nearestFoe();
     if (foe) this.turn(foe.x - this.x, foe.z - this.z, 1);
     else this.turn(this.steerX, this.steerZ, 1);

@@ -1,3 +1,4 @@
+import { Animator, type Controller } from 'framechart/three';
 import { AnimationClip, Object3D } from 'three';
 
 /** The three builds of fighter. */
@@ -13,7 +14,7 @@ export interface Rig {
 }
 
 /**
- * Blows land on clip events, so these lengths are rules of the game. Clips are stretched to them: a fight comes out the
+ * The charts take their timing from the clips, so these lengths are rules of the game. Clips are stretched to them: a fight comes out the
  * same with any model, or with none.
  */
 export const CLIP_SECONDS = {
@@ -38,4 +39,10 @@ export function headlessRig(): Rig {
   const chest = new Object3D();
   chest.name = 'chest';
   return { model: new Object3D().add(chest), clips: silentClips, chest: chest.name };
+}
+
+/** An animator on such a rig. A server's charts get the same timing from it as a player's get from a model. */
+export function headlessAnimator(controller: Controller): Animator {
+  const { model, clips } = headlessRig();
+  return new Animator(model, clips, controller);
 }
