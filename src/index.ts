@@ -1,6 +1,7 @@
+export type { AnimatedState } from './classic/animated-state.js';
 export { Condition } from './classic/condition.js';
 export { FSM } from './classic/fsm.js';
-export type { FSMOptions, StateMachineOptions } from './classic/rules.js';
+export type { FSMOptions, StateMachineOptions } from './classic/options.js';
 export { State } from './classic/state.js';
 export { StateBase, type StateId } from './classic/state-base.js';
 export { type StateConfig, stateConfig } from './classic/state-config.js';

@@ -3,7 +3,7 @@ export const published = {
   '.': {
     values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
       clipPast frameSetup frameTypes fromCoroutine stateConfig timing`,
-    types: `Coroutine Playing
+    types: `AnimatedState Coroutine Playing
       CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
       OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions Timing`,
   },

@@ -7,10 +7,13 @@ import { ActorEngine } from '../runtime/engine/actor-engine.js';
 import type { ActionArgs, Call } from '../runtime/engine/call.js';
 import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
+import { checkCue, cueOf } from '../runtime/link/cues.js';
+import { escortOf, linkAnimator } from '../runtime/link/escort.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import type { Args } from '../runtime/xstate/internals.js';
+import { type AnimatedState, actOf } from './animated-state.js';
 import {
   type Edge,
   type Hooks,
@@ -21,7 +24,8 @@ import {
   outgrow,
   partFor,
 } from './classic-machine.js';
-import { placeOf, type StateMachineOptions } from './rules.js';
+import type { StateMachineOptions } from './options.js';
+import { placeOf } from './rules.js';
 import type { StateId } from './state-base.js';
 import type { Transition } from './transition.js';
 
@@ -45,6 +49,9 @@ const classicShape = /* @__PURE__ */ record({
 
 /** Asks for a state by its id, since its key is not known until there is a chart. */
 const SET_STATE = 'framechart.set';
+
+/** Takes the `nextState` that an `OnClip` has written. */
+const TAKE_REQUEST = 'framechart.request';
 
 /** What no frame reads. It is kept apart, since the size of what a frame does read decides its speed. */
 interface Rare {
@@ -89,13 +96,17 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
     this.rare = { kind, title: options.name ?? kind, names: options.names, parts: 0, named: undefined };
     this.stale = true;
+    if (options.animator === undefined) return;
+    // The link is made for a chart, and this one has no states yet.
+    this.place = placeIn(partFor(kind, 0, 0), undefined);
+    linkAnimator(this, options.animator)?.claim();
   }
 
   /** The ids of its states, in the chart's order, and the first state's. */
   protected abstract allIds(): StateId[];
   protected abstract firstId(): StateId | null;
   protected abstract get size(): number;
-  protected abstract stateOf(id: unknown): TState | undefined;
+  abstract stateOf(id: unknown): TState | undefined;
   protected abstract enter(state: TState): void;
   protected abstract exit(state: TState): void;
   abstract runStay(deltaTime: number): void;
@@ -119,8 +130,20 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     return id;
   }
 
+  /** Whether `OnExit` has sent the switch to `id` on to another state. */
+  protected isSentOn(_id: StateId): boolean {
+    return false;
+  }
+
   override where(): string {
     return placeOf(this.rare.title, this.id);
+  }
+
+  /** Refuses a state that names something which the animator lacks. */
+  checkMeta(id: StateId, state: object): void {
+    const link = escortOf(this)?.link;
+    const cue = link && cueOf('', (state as AnimatedState).meta);
+    if (cue) checkCue(cue, link.puppet, placeOf(this.rare.title, id));
   }
 
   /** Says that the states or transitions have changed. */
@@ -190,8 +213,9 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
   }
 
   override entered(effect: Effect): void {
-    super.entered(effect);
     passing.position = this.layout.positionAt[effect.index];
+    // A state that the switch only passes through must not start its clip.
+    if (this.extras === undefined || !this.isSentOn(this.layout.ids[passing.position])) super.entered(effect);
   }
 
   runEnter(): void {
@@ -214,6 +238,33 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     const { inside, state } = this;
     this.inside = false;
     if (inside === true && state !== undefined) this.exit(state);
+  }
+
+  runClip(event: AnyEventObject): void {
+    this.hear(this.state as AnimatedState, event);
+  }
+
+  /** Calls a state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
+  protected hear(state: AnimatedState, event: AnyEventObject): void {
+    const { isRequested } = this;
+    this.isRequested = false;
+    try {
+      state.OnClip?.(event.type.slice('clip.'.length), event);
+    } finally {
+      if (this.isRequested) this.post({ type: TAKE_REQUEST });
+      else this.isRequested = isRequested;
+    }
+  }
+
+  private takeRequest(call: Call): void {
+    const { request } = this;
+    this.isRequested = false;
+    const type = this.accept(call, request);
+    const choice = type === undefined ? undefined : this.place.onRequest(type)[0];
+    this.retire(choice);
+    if (choice) this.take(call, choice, type as string);
+    // The frame's switch then sees that any request from before has been taken back.
+    this.isRequested = true;
   }
 
   /** Checks what a save adds, and finds its state by id, since a key depends on `names` and on the siblings. */
@@ -244,6 +295,7 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
 
   /** Each list of stay actions in this chart is one call of a hook, which is quicker made from here. */
   protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
+    call.slot = STATE_SLOT;
     try {
       if (stays === this.place.onStay) this.runStay(deltaTime);
       else this.runFixedStay(deltaTime);
@@ -274,6 +326,10 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
   protected override handle(call: Call, event: AnyEventObject): void {
     let own = event;
     if (this.running && !call.halted) {
+      if (event.type === TAKE_REQUEST) {
+        this.takeRequest(call);
+        return;
+      }
       if (event.type === SET_STATE) own = { type: this.eventFor(event.id) as string };
       else if (event !== STOP) this.fitWhole();
     }
@@ -307,7 +363,7 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     if (!this.isOutdated && (target === undefined || this.layout.positions.has(target))) return;
     const { extras } = this;
     // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
-    const isSeen = extras?.watcher || extras?.live || (this.ownCall()?.chain ?? 0) > 100;
+    const isSeen = extras?.watcher || extras?.live || extras?.escort?.link || (this.ownCall()?.chain ?? 0) > 100;
     if (!this.layout || isSeen || ++this.rare.parts > this.size) {
       this.fitWhole();
       return;
@@ -331,7 +387,12 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
         return [positions.get(To) ?? -1, String(Condition.label ?? 'condition'), reenter];
       });
     const any = edgesOf(null);
-    const states = ids.map((id): Outline['states'][number] => [id, this.labelOf(id), edgesOf(id)]);
+    const states = ids.map((id): Outline['states'][number] => [
+      id,
+      this.labelOf(id),
+      edgesOf(id),
+      escortOf(this)?.link && actOf(this.stateOf(id) ?? {}),
+    ]);
     return layoutFor({ kind: this.rare.kind, initial: positions.get(this.firstId()) ?? 0, states, any });
   }
 
@@ -348,11 +409,16 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
 
   private adopt(layout: Layout, links: Link[]): void {
     const old = this.layout;
+    const wasInChart = this.members[old?.positions.get(this.id) as number];
     this.layout = layout;
     this.members = layout.ids.map((id) => this.stateOf(id));
     this.holdLinks(links);
     this.place = placeIn(layout, layout.positions.get(this.id));
     this.isOutdated = false;
+    // An FSM's first state is current without having been entered, and plays as soon as the chart has it.
+    const link = this.inside ? escortOf(this)?.link : undefined;
+    if (wasInChart) link?.resume(link.save());
+    else link?.entered(this.place.leaf, STATE_SLOT);
     if (old?.steps === layout.steps) return;
     if (old?.isWhole) outgrow(old);
     const { extras } = this;

@@ -1,4 +1,4 @@
-import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import type { AnyEventObject, AnyStateMachine, AnyStateNode } from 'xstate';
 import * as xstate from 'xstate';
 import { stateKey } from '../runtime/chart/state-key.js';
 import { type StepCache, stepsOf } from '../runtime/chart/step-cache.js';
@@ -6,6 +6,7 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
+import { type Act, metaOf } from './animated-state.js';
 import type { StateId } from './state-base.js';
 
 /** A guarded transition: its target's position (-1 while there is no such state), its label, and whether it re-enters. */
@@ -15,7 +16,7 @@ export type Edge = [target: number, label: string, reenter: boolean];
 export interface Outline {
   kind: 'FSM' | 'StateMachine';
   initial: number;
-  states: [id: StateId, label: string, transitions: Edge[]][];
+  states: [id: StateId, label: string, transitions: Edge[], act?: Act][];
   any: Edge[];
 }
 
@@ -50,6 +51,8 @@ export interface Hooks {
   runExit(): void;
   runStay(deltaTime: number): void;
   runFixedStay(deltaTime: number): void;
+  runClip(event: AnyEventObject): void;
+  stateOf(id: unknown): unknown;
   /** Asks a condition of the chart that the engine is on. */
   evaluate?(at: number): boolean;
   /** The same when XState itself asks, as under `can()`, of a chart that may be older. */
@@ -68,6 +71,7 @@ const stay = (args: Args): void => hooksOf(args).runStay?.(timing(args.event).de
 const actions = {
   OnEnter: (args: Args): void => hooksOf(args).runEnter?.(),
   OnExit: (args: Args): void => hooksOf(args).runExit?.(),
+  OnClip: (args: Args): void => hooksOf(args).runClip?.(args.event),
   OnStay: stay,
   OnUpdate: stay,
   OnFixedUpdate: (args: Args): void => hooksOf(args).runFixedStay?.(timing(args.event).deltaTime),
@@ -100,13 +104,17 @@ function build({ kind, initial, states, any }: Outline, keys: string[]): AnyStat
     context: ({ input }: { input?: { owner?: unknown } }) => ({ owner: input?.owner }),
     on: { ...guarded('interrupt', any, null), ...Object.fromEntries(keys.map((key) => [`next.${key}`, `.${key}`])) },
     states: Object.fromEntries(
-      states.map(([id, label, edges], position) => [
+      states.map(([id, label, edges, act], position) => [
         keys[position],
         {
           entry: 'OnEnter',
           exit: 'OnExit',
-          meta: { ...meta, ...(label !== keys[position] && { label }) },
-          on: guarded('frame', edges, id),
+          meta: {
+            ...meta,
+            ...(act && metaOf(act, (args) => hooksOf(args).stateOf?.(id))),
+            ...(label !== keys[position] && { label }),
+          },
+          on: { ...guarded('frame', edges, id), ...(act?.[1] && { 'clip.*': { actions: 'OnClip' } }) },
         },
       ]),
     ),

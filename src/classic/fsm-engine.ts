@@ -2,7 +2,7 @@ import type { Choice } from '../runtime/chart/chart.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine, type ClassicSave } from './classic-engine.js';
-import type { FSMOptions } from './rules.js';
+import type { FSMOptions } from './options.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /** What is particular to an `FSM`: when its request is cleared, the arguments of a switch, and redirects. */
@@ -52,7 +52,7 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     return this.initial;
   }
 
-  protected stateOf(id: unknown): StateBase<TOwner> | undefined {
+  stateOf(id: unknown): StateBase<TOwner> | undefined {
     return this.states.get(id as StateId);
   }
 
@@ -70,6 +70,10 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
   protected exit(state: StateBase<TOwner>): void {
     if (this.switching === true && this.args !== undefined) state.OnExit(...this.args);
     else state.OnExit();
+  }
+
+  protected override isSentOn(id: StateId): boolean {
+    return this.switching && this.request !== id && this.states.has(this.request as StateId);
   }
 
   protected override destination(id: StateId): StateId {

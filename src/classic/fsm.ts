@@ -1,7 +1,8 @@
 import { ENGINE } from '../runtime/engine/call.js';
 import { ClassicChart } from './classic-chart.js';
 import { FsmEngine } from './fsm-engine.js';
-import { checkId, checkState, type FSMOptions, stateInUse } from './rules.js';
+import type { FSMOptions } from './options.js';
+import { checkId, checkState, stateInUse } from './rules.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /**
@@ -37,6 +38,7 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
     const engine = this[ENGINE];
     checkState(() => engine.where(), id, state, 'OnStay');
     if (engine.states.has(id)) return;
+    engine.checkMeta(id, state);
     engine.states.set(id, state);
     if (id === engine.id) engine.state = state;
     engine.change();

@@ -37,6 +37,16 @@ export function checkState(where: () => string, id: unknown, state: unknown, hoo
       `${where()}: state ${quote(id)} has no ${hook}. Pass an instance of a ${base}.`,
     );
   }
+  checkStay(() => `${where()}: the ${hook} of state ${quote(id)}`, (state as Record<string, unknown>)[hook]);
+}
+
+/** Refuses a generator as the hook of every frame. `what` names the hook. */
+export function checkStay(what: () => string, hook: unknown): void {
+  if (!(hook as { [Symbol.toStringTag]?: string })?.[Symbol.toStringTag]?.includes('Generator')) return;
+  throw new FramechartError(
+    'BAD_STAY_ACTION',
+    `${what()} is a generator, which would never run. Make it a coroutine: see fromCoroutine.`,
+  );
 }
 
 /** The error for removing the current state. */

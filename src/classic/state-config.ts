@@ -1,6 +1,7 @@
 import type { EventObject } from 'xstate';
 import { calls, ENGINE, type Subject } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
+import { checkStay } from './rules.js';
 import type { State } from './state.js';
 import type { StateBase } from './state-base.js';
 
@@ -41,10 +42,10 @@ function machineOf(args: { self?: unknown }): object {
  */
 export function stateConfig<TOwner>(make: Maker<TOwner>): StateConfig<TOwner>;
 /** The same, joined with your own config. On entry and in a frame the class's hook runs first, and on exit last. */
-export function stateConfig<TOwner, const TConfig extends OwnConfig<TOwner>>(
+export function stateConfig<TOwner, const TConfig extends object = OwnConfig<TOwner>>(
   make: Maker<TOwner>,
   config: TConfig,
-): Omit<TConfig, keyof StateConfig<TOwner>> & StateConfig<TOwner>;
+): TConfig;
 export function stateConfig<TOwner>(make: Maker<TOwner>, config?: OwnConfig<TOwner>): StateConfig<TOwner> {
   const instances = new WeakMap<object, StateBase & State>();
   const instance = (args: Parameters<OwnerAction<TOwner>>[0]): StateBase & State => {
@@ -52,6 +53,10 @@ export function stateConfig<TOwner>(make: Maker<TOwner>, config?: OwnConfig<TOwn
     let state = instances.get(machine);
     if (!state) {
       state = make(args.context.owner) as StateBase & State;
+      checkStay(
+        () => `stateConfig: the OnStay or OnUpdate of ${state?.constructor.name}`,
+        state.OnStay ?? state.OnUpdate,
+      );
       instances.set(machine, state);
     }
     return state;

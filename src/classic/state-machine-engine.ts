@@ -4,7 +4,8 @@ import { unknownState } from '../runtime/errors.js';
 import { ClassicEngine, type Link, NO_LINKS } from './classic-engine.js';
 import type { ConditionRef } from './classic-machine.js';
 import type { Condition } from './condition.js';
-import { notStarted, type StateMachineOptions } from './rules.js';
+import type { StateMachineOptions } from './options.js';
+import { notStarted } from './rules.js';
 import type { State } from './state.js';
 import type { StateId } from './state-base.js';
 import { LIST, type StateNode } from './state-node.js';
@@ -63,7 +64,7 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     return this.initial;
   }
 
-  protected stateOf(id: unknown): State<TOwner> | undefined {
+  stateOf(id: unknown): State<TOwner> | undefined {
     return this.nodes.get(id as StateId)?.State;
   }
 

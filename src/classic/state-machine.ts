@@ -2,7 +2,8 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { quote } from '../runtime/errors.js';
 import { ClassicChart } from './classic-chart.js';
 import type { Condition } from './condition.js';
-import { checkState, duplicateState, type StateMachineOptions } from './rules.js';
+import type { StateMachineOptions } from './options.js';
+import { checkState, duplicateState } from './rules.js';
 import type { State } from './state.js';
 import { StateMachineEngine } from './state-machine-engine.js';
 import { HOLDER, StateNode } from './state-node.js';
@@ -25,6 +26,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     const engine = this[ENGINE];
     checkState(() => engine.where(), key, state, 'OnUpdate');
     if (engine.nodes.has(key)) throw duplicateState(engine.where(), key);
+    engine.checkMeta(key, state);
     const node = new StateNode(key, state);
     node[HOLDER] = engine;
     engine.nodes.set(key, node);
