@@ -1,9 +1,36 @@
+import type { AnyStateMachine } from 'xstate';
 import type { GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
-import { type StepCache, stepsOf } from '../../runtime/chart/step-cache.js';
+import { Chart } from '../../runtime/chart/chart.js';
+import { effect } from '../../runtime/chart/effects.js';
+import { StepCache } from '../../runtime/chart/step-cache.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import { Engine } from '../../runtime/engine/engine.js';
 import { coarsePart } from '../../runtime/time/clock.js';
+import { checkXState } from '../../runtime/xstate/compatibility.js';
+import type { Implementation } from '../../runtime/xstate/internals.js';
 import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
+
+/** How a layer's machine names each of its actions and guards. */
+type Named = { type: string; params: unknown };
+
+const caches = new WeakMap<AnyStateMachine, StepCache>();
+
+/** The steps of a layer's machine. It is generated, so it needs none of the checks or built-ins that a user's chart may. */
+function stepsOf(machine: AnyStateMachine): StepCache {
+  const known = caches.get(machine);
+  if (known) return known;
+  checkXState();
+  const { actions, guards } = machine.implementations as unknown as Record<string, Record<string, Implementation>>;
+  const chart = new Chart(machine, {
+    state: () => ({ onStay: [], onFixedStay: [] }),
+    guard: (_, guard) => ({ run: guards[(guard as Named).type] ?? guard, params: (guard as Named).params }),
+  });
+  const steps = new StepCache(chart, machine.provide({}), (_, list) =>
+    (list as Named[]).map(({ type, params }) => effect('action', { action: actions[type], params, name: type })),
+  );
+  caches.set(machine, steps);
+  return steps;
+}
 
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
 export class LayerRunner {

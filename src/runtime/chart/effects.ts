@@ -80,3 +80,18 @@ export function invoking(node: AnyStateNode, invoke: AnyStateNode['invoke'][numb
 export function stopping(child: unknown): Effect {
   return effect('builtIn', { action: xstate.stopChild(child as never) as never });
 }
+
+/** What a list of actions does in a replay, with what else entering or leaving a state does if they are that state's. */
+export function effectsOf(
+  chart: Chart,
+  actions: readonly unknown[],
+  entered?: AnyStateNode,
+  left?: AnyStateNode,
+): Effect[] {
+  return [
+    ...(left?.meta?.play ? [effect('leave', { node: left })] : []),
+    ...actions.map((action) => effectOf(chart, action as Reference, entered)),
+    ...(entered?.invoke.map((each) => invoking(entered, each)) ?? []),
+    ...(left?.invoke.map(({ id }) => stopping(id)) ?? []),
+  ];
+}

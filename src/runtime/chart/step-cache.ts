@@ -6,17 +6,10 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import { privateCopy } from '../xstate/children.js';
-import {
-  type Args,
-  chooseTransitions,
-  inertScope,
-  marker,
-  nodesOf,
-  type Reference,
-  snapshotWith,
-} from '../xstate/internals.js';
-import { type Chart, type Choice, chartOf } from './chart.js';
-import { type Effect, effect, effectOf, invoking, stopping } from './effects.js';
+import { type Args, chooseTransitions, inertScope, marker, nodesOf, snapshotWith } from '../xstate/internals.js';
+import { chartOf } from './authored-chart.js';
+import type { Chart, Choice } from './chart.js';
+import { type Effect, effect, effectsOf } from './effects.js';
 import { Place, type Step, type StepSource } from './place.js';
 import { treeOf } from './tree.js';
 
@@ -31,7 +24,7 @@ const caches = new WeakMap<Chart, StepCache>();
 /** The steps of a machine, shared by everything that runs it. */
 export function stepsOf(machine: AnyStateMachine): StepCache {
   const chart = chartOf(machine);
-  const steps = caches.get(chart) ?? new StepCache(chart);
+  const steps = caches.get(chart) ?? new StepCache(chart, privateCopy(machine), effectsOf);
   caches.set(chart, steps);
   return steps;
 }
@@ -44,7 +37,6 @@ export class StepCache implements StepSource {
   readonly initial: Step;
   /** Steps and places held. */
   size = 0;
-  private readonly tracer: AnyStateMachine;
   /** The tracer's node for each of the user's, and the reverse. */
   private readonly twins = new Map<AnyStateNode, AnyStateNode>();
   private readonly places = new Map<string, Place>();
@@ -56,25 +48,20 @@ export class StepCache implements StepSource {
   private effects: Effect[] = [];
   private chosen: AnyTransitionDefinition[] | undefined;
 
-  constructor(readonly chart: Chart) {
-    const tracer = privateCopy(chart.machine);
-    this.tracer = tracer;
+  /** `tracer` is a copy of the chart's machine, which it changes. */
+  constructor(
+    readonly chart: Chart,
+    private readonly tracer: AnyStateMachine,
+    private readonly read: typeof effectsOf,
+  ) {
     const copies = treeOf(tracer.root);
     for (const [node, facts] of chart.states) {
       const copy = copies[facts.index];
       const { entry, exit, invoke, initial, output } = node;
       this.twins.set(node, copy).set(copy, node);
-      copy.entry = this.noting(() => [
-        effect('enter', { node, ...facts }),
-        ...this.effectsOf(entry, node),
-        ...invoke.map((each) => invoking(node, each)),
-      ]);
-      copy.exit = this.noting(() => [
-        ...(node.meta?.play ? [effect('leave', { node })] : []),
-        ...this.effectsOf(exit),
-        ...invoke.map(({ id }) => stopping(id)),
-      ]);
-      if (initial.actions.length > 0) copy.initial.actions = this.noting(() => this.effectsOf(initial.actions));
+      copy.entry = this.noting(() => [effect('enter', { node, ...facts }), ...read(chart, entry, node)]);
+      copy.exit = this.noting(() => read(chart, exit, undefined, node));
+      if (initial.actions.length > 0) copy.initial.actions = this.noting(() => read(chart, initial.actions));
       if (invoke.length > 0) Object.defineProperty(copy, 'invoke', { value: [] });
       copy.always = undefined;
       copy.transitions.clear();
@@ -129,10 +116,6 @@ export class StepCache implements StepSource {
     return nodes.map((node) => this.twins.get(node) as AnyStateNode);
   }
 
-  private effectsOf(actions: readonly unknown[], node?: AnyStateNode): Effect[] {
-    return actions.map((action) => effectOf(this.chart, action as Reference, node));
-  }
-
   /** The tracer's stand-in for a list of actions. The effects are made when it is first reached. */
   private noting(make: () => Effect[]): never[] {
     let effects: Effect[] | undefined;
@@ -159,7 +142,7 @@ export class StepCache implements StepSource {
       ...transition,
       source: this.twins.get(transition.source) as AnyStateNode,
       target: transition.target && this.twinsOf(transition.target),
-      actions: this.noting(() => this.effectsOf(transition.actions)),
+      actions: this.noting(() => this.read(this.chart, transition.actions)),
     }));
     return this.tracer.transition(snapshot, { type: 'step' }, inertScope);
   }

@@ -5,10 +5,11 @@ import { type Effect, effectOf, stopping } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import type { Place } from '../chart/place.js';
 import type { Alarm } from '../time/timers.js';
-import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
+import { type Args, type Implementation, type Reference, snapshotWith } from '../xstate/internals.js';
 import { type ActorHost, LiveActor } from '../xstate/live-actor.js';
 import { ActionArgs, type Call, ENGINE } from './call.js';
 import { GameEngine } from './game-engine.js';
+import { STOP } from './stepper.js';
 
 /** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
 class AssignArgs extends ActionArgs {
@@ -84,6 +85,23 @@ export class ActorEngine extends GameEngine implements ActorHost {
     this.runEffects(call, place, Object.values(this.extras?.live?.children ?? {}).map(stopping), args);
     this.running = false;
     this.setTimers(undefined);
+  }
+
+  /** Runs every exit action, innermost first. */
+  protected override exitAll(call: Call): void {
+    const { place } = this;
+    const effects = [...place.active]
+      .reverse()
+      .flatMap(({ exit }) => exit.map((each) => effectOf(place.chart, each as Reference)));
+    call.halted = true;
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
+    this.replay(call, new ActionArgs(this, this.context, STOP), undefined, {
+      effects,
+      to: place,
+      moved: false,
+      isEmpty: false,
+    });
+    if (this.extras?.live) this.updateActor(STOP);
   }
 
   /** Has XState carry out one of its own actions, on the live actor. */

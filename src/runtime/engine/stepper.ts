@@ -1,9 +1,8 @@
 import type { AnyEventObject, AnyMachineSnapshot, Observer, Subscription } from 'xstate';
 import type { Choice, Question } from '../chart/chart.js';
-import { effectOf } from '../chart/effects.js';
 import type { Place, Step } from '../chart/place.js';
 import { FramechartError, MAX_TRANSITIONS, quote, reentrantCall, warnStopped } from '../errors.js';
-import type { Args, Reference } from '../xstate/internals.js';
+import type { Args } from '../xstate/internals.js';
 import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
 import { admit, MAX_NESTING, noteLink, resumeChain, runFlat } from './chains.js';
 import { MachineState } from './machine-state.js';
@@ -203,9 +202,10 @@ export class Stepper extends MachineState {
     return hasMoved;
   }
 
-  // What only a chart with an actor or a final state needs, which `ActorEngine` fills in.
+  // What only a chart with an actor, exit actions or a final state needs, which `ActorEngine` fills in.
   updateActor?(event: AnyEventObject): void;
   protected inspectMicrostep?(place: Place, args: Args, choice: Choice | undefined): void;
+  protected exitAll?(call: Call): void;
   protected end?(call: Call, place: Place, args: Args): void;
 
   private notify(call: Call): void {
@@ -220,21 +220,9 @@ export class Stepper extends MachineState {
     call.notifying = false;
   }
 
-  /** Runs every exit action, innermost first, and stops. */
+  /** Leaves every state, and stops. */
   private halt(call: Call): void {
-    const { place } = this;
-    const effects = [...place.active]
-      .reverse()
-      .flatMap(({ exit }) => exit.map((each) => effectOf(place.chart, each as Reference)));
-    call.halted = true;
-    this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
-    this.replay(call, new ActionArgs(this, this.context, STOP), undefined, {
-      effects,
-      to: place,
-      moved: false,
-      isEmpty: false,
-    });
-    if (this.extras?.live) this.updateActor?.(STOP);
+    this.exitAll?.(call);
     this.running = false;
     this.extras?.live?.stop();
     this.setTimers(undefined);

@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import { chartOf } from '../chart/chart.js';
+import { chartOf } from '../chart/authored-chart.js';
 import { compatible } from '../chart/tree.js';
 import type { ActorEngine } from '../engine/actor-engine.js';
 import { quote } from '../errors.js';
