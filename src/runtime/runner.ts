@@ -71,10 +71,6 @@ export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends 
   replace(machine: TMachine): void {
     const engine = this[ENGINE];
     if (!('roster' in engine)) replaceChart(engine, machine);
-    else
-      throw new FramechartError(
-        'BAD_ARGUMENT',
-        `${this[ENGINE].where()}: a crowd's members share one chart. Restore their saves into a new crowd.`,
-      );
+    else throw new FramechartError('BAD_ARGUMENT', `${this[ENGINE].where()}: a crowd has one chart. Make a new crowd.`);
   }
 }

@@ -51,7 +51,6 @@ const unguarded = (): boolean => true;
 export class Chart {
   /** In document order. */
   readonly states = new Map<AnyStateNode, StateFacts>();
-  readonly histories: AnyStateNode[] = [];
   /** What `nextState` may be, and the event that each asks for. */
   readonly requests = new Map<string, string>();
   /** How many numbers one running machine's times take. */
@@ -127,7 +126,6 @@ export class Chart {
       questions.set(transition, this.questionOf(transition));
       if (/^next\.(?!\*$)/.test(eventType)) this.requests.set(eventType.slice(5), eventType);
     }
-    if (node.type === 'history') this.histories.push(node);
     if (node.parent) this.requests.set(node.key, `next.${node.key}`);
     let free = slot + 2;
     for (const child of Object.values(node.states)) {

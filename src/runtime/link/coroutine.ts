@@ -2,7 +2,7 @@ import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleU
 import { attempt, ENGINE } from '../engine/call.js';
 import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote } from '../errors.js';
-import { type Escort, needEscort, type Waiter } from './escort.js';
+import { type Waiter, Waiters } from './waiters.js';
 
 /** What a coroutine may yield: nothing, for a frame; seconds of game time; or a condition to wait for. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a bare `yield` has this type.
@@ -25,9 +25,9 @@ interface Inside {
 
 /** One run of a generator. */
 class Run implements Waiter {
-  since = 0;
+  isDue = false;
   private condition: (() => unknown) | undefined = undefined;
-  private escort: Escort | undefined = undefined;
+  private waiters: Waiters | undefined = undefined;
   private isOver = false;
   private isRunning = false;
 
@@ -38,7 +38,7 @@ class Run implements Waiter {
 
   wake({ deltaTime }: { readonly deltaTime: number }): void {
     try {
-      if (this.escort && (!this.condition || this.condition())) this.resume(deltaTime);
+      if (this.waiters && (!this.condition || this.condition())) this.resume(deltaTime);
     } catch (error) {
       this.finish({ status: 'error', error });
     }
@@ -80,19 +80,18 @@ class Run implements Waiter {
       );
     }
     this.condition = typeof wait === 'function' ? wait : undefined;
-    if (!this.escort) {
+    this.isDue = false;
+    if (!this.waiters) {
       let root = self as unknown as Inside;
       while (root._parent) root = root._parent;
       if (!root[ENGINE]) throw this.fault('waits for a frame, and a plain actor has none. Run its chart in a Runner');
-      this.escort = needEscort(root[ENGINE]);
-      this.escort.waiters = [...this.escort.waiters, this];
+      this.waiters = Waiters.join(root[ENGINE], this);
     }
-    this.since = this.escort.frame;
   }
 
   private leaveFrames(): void {
-    if (this.escort) this.escort.waiters = this.escort.waiters.filter((waiter) => waiter !== this);
-    this.escort = undefined;
+    this.waiters?.remove(this);
+    this.waiters = undefined;
   }
 
   private finish(outcome: object): void {

@@ -6,33 +6,25 @@ import { SAME_INSTANT } from '../time/clock.js';
 import type { Link } from './link.js';
 import { type Animated, LINK } from './puppet.js';
 
-/** A coroutine that waits for frames. */
-export interface Waiter {
-  /** The escort's `frame` when it began to wait. */
-  since: number;
-  wake(frame: { readonly deltaTime: number }): void;
-}
-
 /** What goes along with the frames of a few machines: an animator, a buffered request, coroutines. */
 export class Escort implements Escorting {
   link: Link | undefined = undefined;
   /** The buffered request, and the seconds that it has left. */
   request: unknown = undefined;
   seconds = 0.5;
-  /** It is replaced, never changed, so that waiters may come and go while they are being woken. */
-  waiters: readonly Waiter[] = [];
-  frame = 0;
+  /** The coroutines that wait for frames, while there are any. */
+  waiters: { open(): void; wake(call: Call): void } | undefined = undefined;
 
   constructor(private readonly engine: GameEngine) {}
 
   get isBusy(): boolean {
-    return this.link !== undefined || this.request !== undefined || this.waiters.length > 0;
+    return this.link !== undefined || this.request !== undefined || this.waiters !== undefined;
   }
 
   /** Comes after the stay actions. A request that the game has made outranks the buffered one, for this frame. */
   ask(call: Call): void {
     const { engine, request } = this;
-    this.frame++;
+    this.waiters?.open();
     if (request === undefined) return;
     if (!engine.isRequested || engine.isNoRequest(engine.request)) engine.setRequest(request);
     this.seconds -= call.event.deltaTime;
@@ -41,14 +33,8 @@ export class Escort implements Escorting {
 
   /** The frame's Time, and then the coroutines that have been waiting since an earlier frame. */
   advance(call: Call): void {
-    const { engine, link } = this;
-    if (link) link.advance(call);
-    else engine.advance(call);
-    const { waiters } = this;
-    for (let i = 0; i < waiters.length; i++) {
-      if (waiters[i].since < this.frame) waiters[i].wake(call.event);
-      if (call.queue !== undefined) engine.drain(call);
-    }
+    (this.link ?? this.engine).advance(call);
+    this.waiters?.wake(call);
   }
 
   buffer(request: unknown, seconds: number): void {

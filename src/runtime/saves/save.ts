@@ -93,8 +93,8 @@ export function saveEngine(engine: GameEngine, classic?: object, context: object
       const slot = at + chart.factsOf(node).slot;
       return { path: node.path, time: savedTime(times[at] - times[slot], times[at + 1] - times[slot + 1]) };
     }),
-    history: chart.histories
-      .filter(({ id }) => Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
+    history: [...chart.states.keys()]
+      .filter(({ id, type }) => type === 'history' && Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
       .map(({ id, path }) => ({ path, states: compatible(historyValue[id]).map((node) => node.path) })),
     context: { ...context, owner: undefined },
     timers,

@@ -1,0 +1,44 @@
+import type { Call } from '../engine/call.js';
+import type { GameEngine } from '../engine/game-engine.js';
+import { needEscort } from './escort.js';
+
+/** A coroutine that waits for frames. */
+export interface Waiter {
+  /** It has been waiting since before this frame's Time. */
+  isDue: boolean;
+  wake(frame: { readonly deltaTime: number }): void;
+}
+
+/** The coroutines of one machine that wait for its frames. */
+export class Waiters {
+  /** It is replaced, never changed, so that waiters may come and go while they are being woken. */
+  private list: readonly Waiter[] = [];
+
+  private constructor(private readonly engine: GameEngine) {}
+
+  /** Adds a waiter to a machine's, and gives those. */
+  static join(engine: GameEngine, waiter: Waiter): Waiters {
+    const escort = needEscort(engine);
+    const waiters = (escort.waiters as Waiters | undefined) ?? new Waiters(engine);
+    waiters.list = [...waiters.list, waiter];
+    escort.waiters = waiters;
+    return waiters;
+  }
+
+  remove(waiter: Waiter): void {
+    this.list = this.list.filter((other) => other !== waiter);
+    if (this.list.length === 0) needEscort(this.engine).waiters = undefined;
+  }
+
+  open(): void {
+    for (let i = 0; i < this.list.length; i++) this.list[i].isDue = true;
+  }
+
+  wake(call: Call): void {
+    const { list } = this;
+    for (let i = 0; i < list.length; i++) {
+      if (list[i].isDue) list[i].wake(call.event);
+      if (call.queue !== undefined) this.engine.drain(call);
+    }
+  }
+}
