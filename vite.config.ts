@@ -21,7 +21,10 @@ export default defineConfig({
     // The demo, the machines and the tests import the public entry points by their published names.
     alias: [
       { find: /^framechart$/, replacement: `${source}/index.ts` },
-      { find: /^framechart\/(handrolled|three|webgpu|load|inspect|unity)$/, replacement: `${source}/$1/index.ts` },
+      {
+        find: /^framechart\/(handrolled|three|webgpu|load|react|inspect|unity)$/,
+        replacement: `${source}/$1/index.ts`,
+      },
     ],
   },
   // Left to itself, Vite also scans the tests' pages, and stops at the one that needs XState 4.

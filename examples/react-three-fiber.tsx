@@ -1,46 +1,37 @@
-import { useFrame } from '@react-three/fiber';
-import { frameTypes, Runner, timing } from 'framechart';
-import { type ReactElement, useEffect, useRef } from 'react';
-import type { Mesh } from 'three';
-import { setup } from 'xstate';
+import { frameSetup, frameTypes, timing } from 'framechart';
+import { useAnimator, useCharacter, useRunner, useSelector } from 'framechart/react';
+import type { ReactElement } from 'react';
+import type { Object3D } from 'three';
 
-const turret = setup({
-  types: frameTypes<Mesh>(),
+const chart = frameSetup({
+  types: frameTypes<Object3D>(),
   actions: {
-    turn: ({ context, event }) => {
-      context.owner.rotation.y += timing(event).deltaTime;
-    },
-    grow: ({ context }) => context.owner.scale.multiplyScalar(2),
-    shrink: ({ context }) => context.owner.scale.divideScalar(2),
+    turn: ({ context, event }) => context.owner.rotateY(timing(event).deltaTime),
   },
 }).createMachine({
   context: ({ input }) => ({ owner: input.owner }),
-  initial: 'scan',
+  initial: 'idle',
   states: {
-    scan: { entry: 'grow', exit: 'shrink', meta: { onStay: 'turn' }, after: { 2000: 'rest' } },
-    rest: { after: { 1000: 'scan' } },
+    idle: { meta: { play: { state: 'Idle', fade: 0.2 }, onStay: 'turn' }, on: { 'next.attack': 'attack' } },
+    attack: { meta: { play: { state: 'Attack1', fade: 0.1, loop: false } }, on: { 'clip.end': 'idle' } },
   },
 });
 
-/** Put it inside a `<Canvas>`. */
-export function Turret(): ReactElement {
-  const mesh = useRef<Mesh>(null);
-  const runner = useRef<Runner<typeof turret>>(null);
-
-  // Strict mode runs the effect, its clean-up, and the effect again: each run makes its own Runner.
-  useEffect(() => {
-    const started = new Runner(turret, { owner: mesh.current as Mesh });
-    runner.current = started;
-    return () => started.stop();
-  }, []);
-
-  // The first frame after a hidden tab can be minutes long.
-  useFrame((_, delta) => runner.current?.FSMRun(Math.min(delta, 0.25)));
+/** A knight who attacks when clicked. Put him inside a `<Canvas>`, under a `<Suspense>`. */
+export function Knight({ url }: { url: string }): ReactElement {
+  const { model, clips } = useCharacter(url);
+  const animator = useAnimator(model, clips);
+  const knight = useRunner(chart, { owner: model, animator });
+  const isAttacking = useSelector(knight, (snapshot) => snapshot.matches('attack'));
 
   return (
-    <mesh ref={mesh}>
-      <boxGeometry />
-      <meshNormalMaterial />
-    </mesh>
+    // biome-ignore lint/a11y/noStaticElementInteractions: a group is three.js's, and no element of the page.
+    <group onClick={() => knight.bufferRequest('attack', 0.2)}>
+      <primitive object={model} />
+      <mesh rotation-x={-Math.PI / 2}>
+        <ringGeometry args={[0.7, 0.9]} />
+        <meshBasicMaterial color={isAttacking ? 'red' : 'blue'} />
+      </mesh>
+    </group>
   );
 }

@@ -50,7 +50,7 @@ async function newProject(name: string, ...packages: string[]): Promise<string> 
 
 /** Everything but `framechart/three`: the types first, and then the programs that they compile to. */
 async function tryWithoutThree(project: string, origin: string): Promise<void> {
-  for (const name of ['three', '@types/three']) {
+  for (const name of ['three', '@types/three', 'react', '@react-three/fiber']) {
     assert(!existsSync(join(project, 'node_modules', name)), `${name} was installed, though it is optional.`);
   }
   await run(project, 'npx --no -- tsc -p tsconfig.server.json');
@@ -79,6 +79,12 @@ async function tryWithThree(project: string, three: string, types: string): Prom
   passed(`framechart/three, framechart/load and the retarget command compile and run with ${three}`);
 }
 
+async function tryWithReact(project: string, react: string, fiber: string): Promise<void> {
+  await install(project, react, react.replace('react', 'react-dom'), fiber);
+  await run(project, 'node mount.mjs');
+  passed(`framechart/react runs with ${react} and ${fiber}`);
+}
+
 async function checkTarball(): Promise<void> {
   await run(checkout, `npm pack --pack-destination "${scratch}"`);
   const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
@@ -89,6 +95,7 @@ async function checkTarball(): Promise<void> {
   const project = await newProject('from-tarball', tarball, oldestPeer('xstate'));
   await tryWithoutThree(project, 'tarball');
   await tryWithThree(project, locked('three'), locked('@types/three'));
+  await tryWithReact(project, locked('react'), locked('@react-three/fiber'));
   await run(project, 'node declarations.mjs');
   passed('the public declarations hold no `any`');
 
@@ -120,6 +127,8 @@ async function checkGitUrl(): Promise<void> {
   assert(readdirSync(join(project, 'node_modules')).includes('xstate'), 'The peer xstate was not installed.');
   await tryWithoutThree(project, 'git URL');
   await tryWithThree(project, oldestPeer('three'), oldestPeer('@types/three'));
+  // The oldest that the hooks support. The peers' ranges are wider, or npm would refuse framechart beside an older React.
+  await tryWithReact(project, 'react@18', '@react-three/fiber@8');
 }
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));

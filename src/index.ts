@@ -11,7 +11,7 @@ export { Transition } from './classic/transition.js';
 export { Crowd, type CrowdMember, type CrowdOptions } from './runtime/crowd/crowd.js';
 export type { FrameOrder } from './runtime/engine/engine.js';
 export { FramechartError, type FramechartErrorCode } from './runtime/errors.js';
-export { frameSetup } from './runtime/frame-setup.js';
+export { frameSetup, type StrictSetup } from './runtime/frame-setup.js';
 export {
   type FrameEvent,
   type FrameMeta,

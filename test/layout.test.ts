@@ -59,7 +59,7 @@ describe('imports', () => {
     );
   });
 
-  test.each(['three', 'load', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
+  test.each(['three', 'load', 'react', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
     expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
   });
 
@@ -79,6 +79,7 @@ describe('imports', () => {
     ['three', ['runtime', 'controller', 'animation']],
     ['load', ['runtime', 'controller', 'three']],
     ['webgpu', ['runtime', 'controller', 'three']],
+    ['react', ['runtime', 'controller', 'three', 'load']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
     ['cli', ['runtime', 'controller', 'three', 'load', 'unity', 'inspect']],
@@ -131,7 +132,7 @@ describe('imports', () => {
 
 describe('the package', () => {
   test('its dependencies and peers are just what it imports', () => {
-    const entries = ['index', 'three/index', 'load/index', 'inspect/index', 'unity/index', 'cli/main'];
+    const entries = ['index', 'three/index', 'load/index', 'react/index', 'inspect/index', 'unity/index', 'cli/main'];
     const imported = entries.flatMap((entry) => packagesOf(`src/${entry}.ts`, { types: false }));
     const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
     expect(sorted(imported).filter((name) => !isBuiltIn(name))).toEqual(

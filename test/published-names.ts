@@ -5,7 +5,7 @@ export const published = {
       clipPast frameSetup frameTypes fromCoroutine stateConfig timing`,
     types: `AnimatedState Coroutine Playing
       CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
-      OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions Timing`,
+      OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions StrictSetup Timing`,
   },
   './handrolled': {
     values: 'Condition FSM FramechartError State StateBase StateMachine StateNode Transition',
@@ -21,6 +21,10 @@ export const published = {
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './webgpu': { values: 'AnimatorCrowd', types: '' },
+  './react': {
+    values: 'useAnimator useCharacter useRunner useSelector',
+    types: 'ClockOptions Selectable UseAnimatorOptions UseCharacterOptions UseRunnerOptions',
+  },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
     types: `ChartSource CheckOptions Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions

@@ -42,6 +42,8 @@ same(member.curState, 'die');
 export function mistakes(): void {
   // @ts-expect-error the owner is a Knight
   new Runner(hero, { owner: 'knight' });
+  // @ts-expect-error and it must be given
+  new Runner(hero);
   // @ts-expect-error the chart has no such event
   fsm.send({ type: 'jump' });
   // @ts-expect-error the context is typed

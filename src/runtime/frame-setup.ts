@@ -70,8 +70,11 @@ interface KnownNames<TState, TAction, TEvent, TParameter> {
     : unknown;
 }
 
-/** Only a value's generic method can be given type arguments, so this class, which does not exist, holds one. */
-declare class Stricter<
+/**
+ * The `createMachine` that `frameSetup` gives. It is a type and no more: only a value's generic method can be given type
+ * arguments, so it is declared as a class that holds one.
+ */
+export declare class StrictSetup<
   TContext extends MachineContext,
   TEvent extends AnyEventObject,
   TActors extends Record<string, UnknownActorLogic>,
@@ -184,7 +187,7 @@ export const frameSetup = setup as unknown as <
   'createMachine'
 > &
   Pick<
-    Stricter<
+    StrictSetup<
       TContext,
       TEvent,
       TActors,

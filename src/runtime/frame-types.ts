@@ -9,7 +9,7 @@ export interface Timing {
 }
 
 /** The names that a chart's animator knows. `NamesOf<typeof controller>` gives them. */
-export interface AnimationNames {
+interface AnimationNames {
   state: string;
   layer: string;
   event: string;
@@ -45,37 +45,29 @@ type Values<TContext, TName extends string, TValue> = {
   [TKey in TName]?: TValue | ((args: { context: TContext }) => TValue);
 };
 
-/** The keys of `meta` that drive an animator. */
-interface AnimationMeta<TContext, TNames extends AnimationNames> {
-  /** What the animator starts on entry: a name, an object with the details, or a list for several layers. */
-  play?: Play<TNames> | readonly Play<TNames>[];
-  /** The animator's parameters to set on entry. */
-  set?: string extends TNames['float']
-    ? Values<TContext, string, number | boolean>
-    : Values<TContext, TNames['float'] | TNames['int'], number> &
-        Values<TContext, TNames['bool'] | TNames['trigger'], boolean>;
-}
+type Plays<TNames extends AnimationNames> = Play<TNames> | readonly Play<TNames>[];
+
+type Sets<TContext, TNames extends AnimationNames> = string extends TNames['float']
+  ? Values<TContext, string, number | boolean>
+  : Values<TContext, TNames['float'] | TNames['int'], number> &
+      Values<TContext, TNames['bool'] | TNames['trigger'], boolean>;
 
 /** A chart with no animator may have other uses for a key. The usual type stays, for completion. */
 type OrYours<TValue> = TValue | NonNullable<unknown> | null;
 
-/** The keys of `meta` that need no animator. */
-interface PlainMeta<TContext> {
+/** What framechart reads from a state's `meta`. Other keys are yours. `TNames` is as in `frameTypes`. */
+export interface FrameMeta<TContext, TNames = undefined> {
   /** Runs every frame while the state is active. */
   onStay?: StayAction<TContext> | readonly StayAction<TContext>[];
   /** Runs on every `fixedRun`. */
   onFixedStay?: StayAction<TContext> | readonly StayAction<TContext>[];
+  /** What the animator starts on entry: a name, an object with the details, or a list for several layers. */
+  play?: [TNames] extends [undefined] ? OrYours<Plays<AnimationNames>> : Plays<NamesFrom<TNames>>;
+  /** The animator's parameters to set on entry. */
+  set?: [TNames] extends [undefined] ? OrYours<Sets<TContext, AnimationNames>> : Sets<TContext, NamesFrom<TNames>>;
   /** The text that diagrams show in place of a state's key or a transition's guard. */
   label?: string;
   [key: string]: unknown;
-}
-
-/** What framechart reads from a state's `meta`. Other keys are yours. */
-export interface FrameMeta<TContext> extends PlainMeta<TContext> {
-  /** What the animator starts on entry: a name, an object with the details, or a list for several layers. */
-  play?: OrYours<AnimationMeta<TContext, AnimationNames>['play']>;
-  /** The animator's parameters to set on entry. */
-  set?: OrYours<AnimationMeta<TContext, AnimationNames>['set']>;
 }
 
 /** The names after `clip.` that a chart may wait for. Any that its author has declared keep their own types. */
@@ -100,9 +92,7 @@ export function frameTypes<
   context: { owner: TOwner } & TContext;
   input: { owner: TOwner } & Partial<TContext> & Record<string, unknown>;
   events: FrameEvent<ClipNames<TNames, TEvents>> | TEvents;
-  meta: [TNames] extends [undefined]
-    ? FrameMeta<{ owner: TOwner } & TContext>
-    : PlainMeta<{ owner: TOwner } & TContext> & AnimationMeta<{ owner: TOwner } & TContext, NamesFrom<TNames>>;
+  meta: FrameMeta<{ owner: TOwner } & TContext, TNames>;
 } {
   return {} as never;
 }
@@ -146,3 +136,21 @@ export type InputOf<TMachine extends AnyStateMachine> =
   InputFrom<TMachine> extends infer TInput extends object
     ? { [TKey in keyof TInput as Exclude<TKey, 'owner'>]: TInput[TKey] }
     : Record<string, unknown>;
+
+/**
+ * What a machine must also be, to run with no owner. It is put as a parameter that the machine must take, so that code
+ * which is generic over its machine, where a conditional type would never be resolved, still compiles.
+ */
+export interface Ownerless<TMachine extends AnyStateMachine> {
+  getInitialSnapshot: (
+    scope: never,
+    input: undefined extends OwnerOf<TMachine> ? never : 'This chart needs an owner. Pass the option "owner".',
+  ) => unknown;
+}
+
+/** Options that give an owner, under one of `TKey` or in their `input`. `TGiven` is inferred, as the keys that they have. */
+export type WithOwner<TGiven extends PropertyKey, TKey = 'owner'> = { [TName in TGiven]?: unknown } & ([
+  Extract<TGiven, TKey>,
+] extends [never]
+  ? { owner: unknown } | { input: { owner: unknown } }
+  : unknown);

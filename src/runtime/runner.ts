@@ -4,7 +4,7 @@ import { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
 import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
 import { FramechartError } from './errors.js';
-import type { InputOf, OwnerOf, RequestOf, StateKeyOf } from './frame-types.js';
+import type { InputOf, Ownerless, OwnerOf, RequestOf, StateKeyOf, WithOwner } from './frame-types.js';
 import { linkAnimator } from './link/escort.js';
 import type { Animated } from './link/puppet.js';
 import { RunningChart } from './running-chart.js';
@@ -30,13 +30,20 @@ export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachin
 }
 
 /** Runs any XState machine once a frame, on its own game clock. It starts at once, with the entry actions. */
-export class Runner<TMachine extends AnyStateMachine = AnyStateMachine> extends RunningChart<
+export class Runner<
+  TMachine extends AnyStateMachine = AnyStateMachine,
+  TGiven extends keyof RunnerOptions = keyof RunnerOptions,
+> extends RunningChart<
   TMachine,
   SnapshotFrom<TMachine>,
   EventFromLogic<TMachine>,
   StateKeyOf<TMachine>,
   RequestOf<TMachine>
 > {
+  /** A chart whose types declare an owner must be given one. */
+  constructor(machine: TMachine, options: (RunnerOptions<TMachine> & WithOwner<TGiven>) | undefined);
+  /** Any other needs no options. */
+  constructor(machine: TMachine & Ownerless<TMachine>, options?: RunnerOptions<TMachine>);
   constructor(machine: TMachine, { owner, input, order, inspect, animator, saved }: RunnerOptions<TMachine> = {}) {
     const { initial, chart } = stepsOf(machine);
     const engine = new ActorEngine(initial.to, chart.timesLength, isSwitchFirst(order));

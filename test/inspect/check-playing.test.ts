@@ -1,7 +1,9 @@
+import { clipPast, Runner } from 'framechart';
 import { check, toMermaid, toStatelyConfig, toSvg } from 'framechart/inspect';
+import { Animator } from 'framechart/three';
 import { describe, expect, test } from 'vitest';
-import { createMachine } from 'xstate';
-import { clips } from '../three/rig.js';
+import { and, createMachine } from 'xstate';
+import { clips, makeModel } from '../three/rig.js';
 
 const events = (name) => [{ at: 0.5, name }];
 const controller = {
@@ -80,6 +82,39 @@ describe('with a controller', () => {
   ])('%j is told the nearest name', (config, severity, text) => {
     expect(findings(config, { controller })).toMatchObject([{ severity, message: expect.stringContaining(text) }]);
   });
+});
+
+test('clipPast needs a clip to go by, however the guard is put', () => {
+  const guards = { late: clipPast(0.5) };
+  for (const guard of [clipPast(0.5), 'late', and(['late'])]) {
+    const asking = group({ a: { on: { frame: { guard } } } });
+    const codes = (config) => check(machine(config).provide({ guards })).map(({ code }) => code);
+    expect([codes(asking), codes(state('Idle', undefined, asking))]).toEqual([['UNKNOWN_CLIP'], []]);
+  }
+});
+
+test('a running target is checked against its own animator, and is told of just the events that it never gets', () => {
+  const choices = [undefined, 'Chop', 'Wave'];
+  let silent = 0;
+  for (const [outer, own, inner, beside] of choices.flatMap((a) =>
+    choices.flatMap((b) => choices.flatMap((c) => choices.map((d) => [a, b, c, d]))),
+  )) {
+    // Two playings on one layer would cut each other short.
+    const played = [outer, own, inner, beside].filter(Boolean);
+    if (new Set(played).size < played.length) continue;
+    for (const type of ['clip.end', ...(played.includes('Chop') ? ['clip.hit'] : [])]) {
+      let hasCome = false;
+      const on = { [type]: { actions: () => (hasCome = true) } };
+      const waiting = state(own, undefined, { on, ...group({ x: state(inner) }) });
+      const chart = machine(regions({ a: state(outer, undefined, group({ waiting })), b: state(beside) }));
+      const runner = new Runner(chart, { animator: new Animator(makeModel().model, clips, controller) });
+      const isReported = check(runner).some(({ code }) => code === 'MISSING_CLIP_EVENT');
+      runner.FSMRun(1.5);
+      expect(isReported, JSON.stringify({ type, outer, own, inner, beside })).toBe(!hasCome);
+      silent += Number(isReported);
+    }
+  }
+  expect(silent).toBeGreaterThan(3);
 });
 
 describe('with clips', () => {

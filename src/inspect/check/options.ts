@@ -3,7 +3,10 @@ import type { Graph } from '../../controller/graph.js';
 import type { ControllerJson } from '../../controller/names.js';
 import { graphOf } from '../../controller/parse-controller.js';
 import { suggest } from '../../controller/suggestion.js';
+import { ENGINE } from '../../runtime/engine/call.js';
+import type { Engine } from '../../runtime/engine/engine.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import type { Link } from '../../runtime/link/link.js';
 import type { Finding } from './finding.js';
 
 /** What a chart's animator will be made from. Without them, the names that its states play cannot be checked. */
@@ -33,8 +36,10 @@ export function graphFor(controller: unknown, clips: string[] | undefined): Grap
 }
 
 /** The controller of the animator that a running target drives, if it drives one. */
-export function drivenBy(_source: unknown): Graph | undefined {
-  return undefined;
+export function drivenBy(source: object): Graph | undefined {
+  const link = (source as { [ENGINE]?: Engine })[ENGINE]?.extras?.escort?.link as Link | undefined;
+  // The puppet is a DrivenAnimator, whose type would bring three.js's with it.
+  return (link?.puppet as { performer: { playback: { graph: Graph } } } | undefined)?.performer.playback.graph;
 }
 
 /** A finding for each clip that a controller names and that is not there. */

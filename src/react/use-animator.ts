@@ -1,0 +1,64 @@
+import { useLayoutEffect } from 'react';
+import type { AnimationClip, Object3D } from 'three';
+import type { Controller } from '../controller/controller.js';
+import type { Checked, ControllerJson } from '../controller/names.js';
+import type { AnimatorOptions } from '../three/animated-model.js';
+import { Animator } from '../three/animator.js';
+import { dormant } from './dormant.js';
+import { type ClockOptions, useClock } from './use-clock.js';
+import { useKept } from './use-kept.js';
+import { type Lifetime, useLifetime } from './use-lifetime.js';
+
+/** Options of `useAnimator`. Those of the Animator itself are read once. */
+export interface UseAnimatorOptions extends AnimatorOptions, ClockOptions {}
+
+const FIELDS = ['performer', 'puppet', 'controller', 'deltaPosition', 'deltaRotation'];
+
+type Clips = readonly AnimationClip[];
+
+interface Mounted extends Lifetime {
+  readonly animator: Animator;
+  follow(clips: Clips, controller: ControllerJson | undefined): void;
+}
+
+function mount(
+  model: Object3D,
+  clips: Clips,
+  controller: ControllerJson | undefined,
+  options: AnimatorOptions,
+): Mounted {
+  const make = (): Animator => new Animator(model, clips, controller as Controller, options);
+  const sleeper = dormant(Animator.prototype as Animator, FIELDS, make);
+  const animator = sleeper.object;
+  return {
+    animator,
+    begin: sleeper.wake,
+    end: () => sleeper.isAwake && animator.dispose(),
+    follow(nextClips, next) {
+      if (!sleeper.isAwake) return;
+      // Both are often written in the call, and so are new on every render.
+      const hasClips = nextClips.length === clips.length && nextClips.every((clip, index) => clip === clips[index]);
+      const hasController = next === controller || JSON.stringify(next) === JSON.stringify(controller);
+      if (!hasClips || !hasController) animator.replace(next, nextClips);
+      clips = nextClips;
+      controller = next;
+    },
+  };
+}
+
+/**
+ * An Animator that is updated on every frame, unless a chart runs it, and disposed of on unmount. It is the same object
+ * for as long as `model` is. Given other clips or another controller, it goes on from where it is.
+ */
+export function useAnimator<const C extends ControllerJson = Controller>(
+  model: Object3D,
+  clips: readonly AnimationClip[],
+  controller?: Checked<C>,
+  { loop, paused, ...options }: UseAnimatorOptions = {},
+): Animator<C> {
+  const mounted = useKept(() => mount(model, clips, controller, options), [model]);
+  useLifetime(mounted);
+  useLayoutEffect(() => mounted.follow(clips, controller), [mounted, clips, controller]);
+  useClock(mounted.animator, { loop, paused });
+  return mounted.animator as unknown as Animator<C>;
+}
