@@ -103,9 +103,13 @@ for (
   timed++
 ) {
   signal(frame++);
+  const usedBefore = process.cpuUsage();
   const before = performance.now();
   runFrame();
-  times[timed] = performance.now() - before;
+  const elapsed = performance.now() - before;
+  // The clock also runs while another process has the core. Processor time does not, but it counts V8's other threads.
+  const { user, system } = process.cpuUsage(usedBefore);
+  times[timed] = Math.min(elapsed, (user + system + 1) / 1000);
 }
 // The first quarter is more warm-up: the compiler is still at work on the quick engines.
 const kept = times.slice(timed >> 2, timed).sort();

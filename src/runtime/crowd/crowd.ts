@@ -50,9 +50,11 @@ function whyActorsAreNeeded(chart: Chart): string | undefined {
 
 /** Whether a hook of one of a crowd's members is running. */
 function isBusy(roster: Roster): boolean {
-  return (
-    calls.depth > 0 && calls.stack.some(({ subject }) => subject === roster || (subject as Member)?.roster === roster)
-  );
+  for (let depth = calls.depth; depth > 0; depth--) {
+    const { subject } = calls.stack[depth];
+    if (subject === roster || (subject as Member).roster === roster) return true;
+  }
+  return false;
 }
 
 function open(crowd: Crowd, method: string, deltaTime: number): Call {

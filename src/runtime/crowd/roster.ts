@@ -179,12 +179,12 @@ export class Roster implements Subject, Seating {
     const kept = this.list();
     for (const member of members) if (member) member.seat = -1;
     members.length = cases.length = contexts.length = wakes.length = kept.length;
-    kept.forEach((member, seat) => {
+    for (const [seat, member] of kept.entries()) {
       members[seat] = member;
       member.seat = seat;
       member.syncClock();
       member.rest();
-    });
+    }
     this.isInOrder = true;
   }
 
