@@ -1,5 +1,5 @@
 import { type GraphNode, isWithin } from '../controller/graph.js';
-import type { Names } from '../controller/names.js';
+import type { HeardNames, Names } from '../controller/names.js';
 import type { GameEngine } from '../runtime/engine/game-engine.js';
 import { quote } from '../runtime/errors.js';
 import { Link } from '../runtime/link/link.js';
@@ -184,7 +184,7 @@ export class AnimatorControls<N extends Names = Names> {
   /** Listens for clip events (`event`), for states' `enter` and `exit`, or for `fadeEnd`. They fire only inside `update`. */
   addEventListener<Type extends keyof AnimatorEventMap>(
     type: Type,
-    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
+    listener: (event: AnimatorEventMap<N['state'], HeardNames<N>>[Type]) => void,
   ): void {
     const { listeners } = this.performer.announcer;
     if (this.performer.status === 'disposed') return;
@@ -198,7 +198,7 @@ export class AnimatorControls<N extends Names = Names> {
   /** Stops a listener from being called, from this moment on. */
   removeEventListener<Type extends keyof AnimatorEventMap>(
     type: Type,
-    listener: (event: AnimatorEventMap<N['state']>[Type]) => void,
+    listener: (event: AnimatorEventMap<N['state'], HeardNames<N>>[Type]) => void,
   ): void {
     const { listeners } = this.performer.announcer;
     const others = listeners.get(type)?.filter((other) => other !== listener);

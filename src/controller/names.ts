@@ -69,3 +69,6 @@ export type NamesOf<C extends ControllerJson> = number extends C['version']
       layer: C['layers'][number] extends { readonly name: infer Name extends string } ? Name : string;
       event: Controller extends C ? string : EventNames<C['layers'][number]> & string;
     };
+
+/** The names of the clip events that a listener is given. With none, it is any string, so that the listener compiles. */
+export type HeardNames<N extends Names> = [N['event']] extends [never] ? string : N['event'];

@@ -1,10 +1,11 @@
 // biome-ignore-all lint/correctness/noComponentHookFactories: each test makes its components once.
+import { context } from '@react-three/fiber';
 import { FrameLoop, Runner, timing } from 'framechart';
 import { useRunner, useSelector } from 'framechart/react';
 import { Activity, act, createElement as h, useLayoutEffect, useRef } from 'react';
 import { renderToString } from 'react-dom/server';
 import { Object3D } from 'three';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { assign, createMachine, fromCallback } from 'xstate';
 import { canvas } from './canvas.js';
 
@@ -167,6 +168,17 @@ describe('useRunner', () => {
     loop.timeScale = 0.5;
     loop.advance(0.25);
     expect(seen.runner.timeInState).toBe(0.375);
+  });
+
+  test("outside a Canvas, it runs on the browser's frames, and leaves none waiting", async () => {
+    const [seen, { show }, waiting] = [probe(), await canvas(), new Set()];
+    vi.stubGlobal('requestAnimationFrame', (tick) => waiting.add(tick) && tick);
+    vi.stubGlobal('cancelAnimationFrame', (tick) => waiting.delete(tick));
+    await show(h(context.Provider, { value: null }, seen.of({ chart: door([]) })));
+    for (const now of [1000, 1125]) for (const tick of [...waiting]) waiting.delete(tick) && tick(now);
+    expect(seen.runner.timeInState).toBe(0.125);
+    await show();
+    expect(waiting.size).toBe(0);
   });
 
   const readsOwner = door([], { context: ({ input }) => ({ x: input.owner.x }) });

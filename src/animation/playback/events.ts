@@ -17,9 +17,10 @@ interface EventSource<StateName extends string> {
 }
 
 /** A playing motion reached one of its `events`. */
-export interface AnimatorClipEvent<StateName extends string = string> extends EventSource<StateName> {
+export interface AnimatorClipEvent<StateName extends string = string, EventName extends string = string>
+  extends EventSource<StateName> {
   readonly type: 'event';
-  readonly name: string;
+  readonly name: EventName;
   readonly argument: string | number | boolean | undefined;
   /** The motion's weight at that moment: its share of the blend, times the fade's, times the layer's. */
   readonly weight: number;
@@ -44,8 +45,8 @@ export interface AnimatorFadeEvent<StateName extends string = string> extends Ev
 }
 
 /** The event that listeners of each type are given. */
-export interface AnimatorEventMap<StateName extends string = string> {
-  event: AnimatorClipEvent<StateName>;
+export interface AnimatorEventMap<StateName extends string = string, EventName extends string = string> {
+  event: AnimatorClipEvent<StateName, EventName>;
   enter: AnimatorStateEvent<StateName>;
   exit: AnimatorStateEvent<StateName>;
   fadeEnd: AnimatorFadeEvent<StateName>;

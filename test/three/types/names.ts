@@ -38,6 +38,7 @@ literal.setTrigger('attack');
 literal.crossFade('Attack', 0.1, { layer: 'Hurt' });
 literal.play(['Combat', 'Attack']);
 literal.addEventListener('event', (event) => event.name.length + event.weight);
+literal.addEventListener('event', ({ name }) => name satisfies 'hit');
 literal.current(0).name satisfies 'Move' | 'Combat' | 'Attack' | 'Die';
 // @ts-expect-error a misspelt parameter
 literal.setFloat('sped', 2);
