@@ -29,6 +29,7 @@ const main = fileURLToPath(new URL('main.js', import.meta.url));
 const flags = ['--port', '0', '--guards', String(guards), '--max-rooms', '1000'];
 const server = spawn(process.execPath, [main, ...flags], { stdio: ['ignore', 'pipe', 'inherit'] });
 process.on('exit', () => server.kill('SIGKILL'));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 const [greeting] = await once(server.stdout, 'data');
 const [url] = /http:\S+\//.exec(String(greeting)) as RegExpExecArray;
 const status = async (): Promise<Status> => (await fetch(`${url}status`)).json();
@@ -46,14 +47,26 @@ const loop = new FrameLoop({
 loop.start();
 
 const client = new Client(url);
+
+function seat(player: Room): Room {
+  player.onMessage('*', () => {});
+  players.push(player);
+  return player;
+}
+
+async function fillRoom(): Promise<void> {
+  const { roomId } = seat(await client.create(ROOM));
+  await Promise.all(Array.from({ length: SEATS - 1 }, () => client.joinById(roomId).then(seat)));
+}
+
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}.\n`);
-console.log('| Rooms | Players | Characters | Ticks a second | Share of a core | CPU µs a room tick | Memory, MB |');
-console.log('|---|---|---|---|---|---|---|');
+console.log(
+  '| Rooms | Players | Characters | Ticks a second | Share of a core | CPU µs a room tick | Rooms a core | Memory, MB |',
+);
+console.log('|---|---|---|---|---|---|---|---|');
 for (const load of loads.sort((a, b) => a - b)) {
   while (players.length < load * SEATS) {
-    const player = await client.joinOrCreate(ROOM);
-    player.onMessage('*', () => {});
-    players.push(player);
+    await Promise.all(Array.from({ length: Math.min(25, load - players.length / SEATS) }, fillRoom));
   }
   await sleep(seconds * 500);
   const before = await status();
@@ -68,11 +81,13 @@ for (const load of loads.sort((a, b) => a - b)) {
     rate.toFixed(1),
     `${Math.round((100 * grew('cpuSeconds')) / grew('seconds'))}%`,
     Math.round((1e6 * grew('cpuSeconds')) / grew('ticks')),
+    Math.floor(grew('ticks') / grew('cpuSeconds') / TICK_RATE),
     Math.round(after.residentBytes / 1e6),
   ];
   console.log(`| ${cells.join(' | ')} |`);
   if (rate < TICK_RATE * 0.9) {
-    console.log('\nThe server has fallen behind, so no more rooms are added.');
+    const cause = grew('cpuSeconds') < grew('seconds') * 0.8 ? 'other programs have the cores' : 'its core is full';
+    console.log(`\nThe server has fallen behind, because ${cause}. No more rooms are added.`);
     break;
   }
 }

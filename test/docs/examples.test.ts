@@ -43,7 +43,7 @@ test('every example compiles under strict tsc', () => {
   for (const { file, lines } of programs) writeFileSync(join(folder, file), lines.join('\n'));
   const config = {
     extends: join(root, 'tsconfig.json'),
-    compilerOptions: { moduleDetection: 'force' },
+    compilerOptions: { moduleDetection: 'force', rootDirs: [folder, root] },
     include: [],
     files: programs.map(({ file }) => file),
   };

@@ -16,6 +16,8 @@ export interface WorldSave {
 
 /** Seconds from a win or a loss to the next match. */
 const INTERVAL = 3;
+/** Metres that guards keep between them. */
+const ELBOW_ROOM = 1.4;
 
 /** The game. The same moves from the same save give the same world, on the server and on every client. */
 export class World implements Battlefield {
@@ -50,6 +52,7 @@ export class World implements Battlefield {
       knight.run();
     }
     for (const guard of this.guards) guard.run();
+    this.spreadOut();
     this.match.FSMRun(TICK);
     if (!this.match.matches('playing') && this.match.timeInState > INTERVAL) this.match.send({ type: 'restart' });
     this.tick++;
@@ -103,6 +106,19 @@ export class World implements Battlefield {
   reset(): void {
     for (const guard of this.guards) guard.chart.send({ type: 'restart' });
     this.healHero();
+  }
+
+  private spreadOut(): void {
+    const { guards } = this;
+    for (let first = 0; first < guards.length; first++) {
+      for (let second = 0; second < first && guards[first].health > 0; second++) {
+        const [a, b] = [guards[first], guards[second]];
+        const overlap = ELBOW_ROOM - a.distanceTo(b);
+        if (overlap <= 0 || b.health <= 0) continue;
+        a.travel(a.body.x - b.body.x, a.body.y - b.body.y, overlap / 2);
+        b.travel(b.body.x - a.body.x, b.body.y - a.body.y, overlap / 2);
+      }
+    }
   }
 
   private seat(players: readonly { player: number }[]): void {

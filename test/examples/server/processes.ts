@@ -1,6 +1,5 @@
 import { type ChildProcess, execSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 
@@ -16,9 +15,10 @@ export interface Started {
 
 const running = new Set<ChildProcess>();
 
-/** Builds the example. It has packages of its own, which are installed first if they are missing. */
+/** Builds the example. It has packages of its own, which are installed first if any is missing. */
 export function buildExample(): void {
-  if (!existsSync(`${folder}node_modules`)) execSync('npm ci --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
+  if (spawnSync('npm ls', { cwd: folder, shell: true }).status !== 0)
+    execSync('npm ci --no-audit --no-fund', { cwd: folder, stdio: 'inherit' });
   execSync('node build.js', { cwd: folder, stdio: 'inherit' });
 }
 

@@ -241,5 +241,5 @@ describe.skipIf(!hasRedis())('across two processes', () => {
 test('the capacity script fills rooms with players, and reports what the server counted', async () => {
   const flags = ['--rooms', '2', '--guards', '3', '--seconds', '1'];
   const { stdout } = await promisify(execFile)(process.execPath, ['dist/capacity.js', ...flags], { cwd: folder });
-  expect(stdout).toMatch(/^\| 2 \| 8 \| 14 \| [1-9][\d.]* \| \d+% \| [1-9]\d* \| \d+ \|$/m);
+  expect(stdout).toMatch(/^\| 2 \| 8 \| 14 \| [1-9][\d.]* \| \d+% \| [1-9]\d* \| \d+ \| \d+ \|$/m);
 });
