@@ -65,9 +65,12 @@ console.log(
 );
 console.log('|---|---|---|---|---|---|---|---|');
 for (const load of loads.sort((a, b) => a - b)) {
+  // A busy server is slow to accept connections, so the players wait for the newcomers.
+  loop.paused = true;
   while (players.length < load * SEATS) {
     await Promise.all(Array.from({ length: Math.min(25, load - players.length / SEATS) }, fillRoom));
   }
+  loop.paused = false;
   await sleep(seconds * 500);
   const before = await status();
   await sleep(seconds * 1000);
