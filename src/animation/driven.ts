@@ -13,7 +13,7 @@ interface Calls
 export class DrivenAnimator implements Puppet {
   driver: object | undefined = undefined;
   readonly heard: Heard[] = [];
-  wait = 0.5;
+  deltaTime = 0.5;
   progress = 0.5;
   length = 0.5;
   /** The layers' conditions are to be read: the frame is new, or the chart has played or set something. */
@@ -71,24 +71,24 @@ export class DrivenAnimator implements Puppet {
     performer.deltaTime = deltaTime;
     performer.announcer.heard = this.heard;
     performer.prepare();
-    performer.playback.damp(deltaTime);
+    performer.playback.damp(performer);
     this.due = true;
   }
 
   look(): void {
     const { playback, status } = this.performer;
-    this.wait = Infinity;
+    this.deltaTime = Infinity;
     if (status === 'disposed') return;
     if (this.due) playback.open();
     this.due = false;
     for (let i = 0; i < playback.players.length; i++) {
       playback.players[i].lookAhead(true);
-      this.wait = Math.min(this.wait, playback.players[i].calm / playback.speed || 0);
+      this.deltaTime = Math.min(this.deltaTime, playback.players[i].calm / playback.speed || 0);
     }
   }
 
   run(): void {
-    if (this.performer.status !== 'disposed') this.performer.playback.run(this.wait);
+    if (this.performer.status !== 'disposed') this.performer.playback.run(this);
   }
 
   close(): void {

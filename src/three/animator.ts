@@ -71,7 +71,7 @@ export class Animator<
     performer.deltaTime = deltaTime;
     try {
       performer.prepare();
-      performer.playback.step(deltaTime);
+      performer.playback.step(performer);
     } finally {
       performer.finish();
     }

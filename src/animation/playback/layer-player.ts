@@ -5,7 +5,7 @@ import type { Announcer } from './events.js';
 import { Fade, type FadeTerms, type Origin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
-import type { Parameters } from './parameters.js';
+import type { Parameters, Span } from './parameters.js';
 import { Playhead, SAME_POINT, type Visit } from './playhead.js';
 import type { LayerClock, PlayingLayer } from './playing-layer.js';
 
@@ -97,7 +97,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   /** Plays `deltaTime` seconds, taking the transitions that fall due on the way. */
-  advance(deltaTime: number): void {
+  advance({ deltaTime }: Span): void {
     if (!this.current.state) return;
     const { fade, layers } = this;
     const values = this.parameters.posed;

@@ -35,7 +35,8 @@ function stepsOf(machine: AnyStateMachine): StepCache {
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
 export class LayerRunner {
   declare readonly [ENGINE]: Engine;
-  private readonly clock = { seconds: 0.5 };
+  /** The length of the frame that it is running. */
+  seconds = 0.5;
   private readonly steps: StepCache;
   readonly keys: LayerMachine['keys'];
 
@@ -59,9 +60,9 @@ export class LayerRunner {
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
   poll(clock: { unpolled: number }): void {
-    this.clock.seconds = Math.min(clock.unpolled, 600);
+    this.seconds = Math.min(clock.unpolled, 600);
     clock.unpolled = 0;
-    this[ENGINE].run('update', 0, this.clock);
+    this[ENGINE].run('update', 0, this);
   }
 
   /** Sends the machine straight to a state or sub-machine. */

@@ -10,6 +10,11 @@ const LARGEST = 1e9;
 /** A damped float this close to its target has arrived. */
 const ARRIVED = 1e-6;
 
+/** Seconds, in an object. A fraction that is passed to a function gets a box of its own, and one in a field does not. */
+export interface Span {
+  readonly deltaTime: number;
+}
+
 /** The method that sets each type. */
 export const SETTERS = { float: 'setFloat', int: 'setInteger', bool: 'setBool', trigger: 'setTrigger' } as const;
 
@@ -85,7 +90,7 @@ export class Parameters {
   }
 
   /** Eases damped floats. The curve is exponential, so the step size does not change it. */
-  damp(deltaTime: number): void {
+  damp({ deltaTime }: Span): void {
     const { values, targets, seconds, floats } = this;
     for (let i = 0; i < floats.length; i++) {
       const index = floats[i];
@@ -104,7 +109,7 @@ export class Parameters {
   }
 
   /** Runs down the triggers' buffers. */
-  age(deltaTime: number): void {
+  age({ deltaTime }: Span): void {
     const { values, seconds, buffered } = this;
     for (let i = 0; i < buffered.length; i++) {
       const index = buffered[i];

@@ -2,7 +2,7 @@ import type { Graph } from '../../controller/graph.js';
 import { Announcer } from './events.js';
 import { LayerPlayer } from './layer-player.js';
 import type { Mix } from './mix.js';
-import { Parameters } from './parameters.js';
+import { Parameters, type Span } from './parameters.js';
 import { PlayingLayer } from './playing-layer.js';
 
 /** The greatest overall speed. */
@@ -16,6 +16,8 @@ export class Playback {
   readonly players: readonly LayerPlayer[];
   /** Multiplies the time that it is given. */
   speed = 0.5;
+  /** Its own seconds in what it is playing now. */
+  deltaTime = 0.5;
 
   constructor(
     readonly graph: Graph,
@@ -40,17 +42,18 @@ export class Playback {
   }
 
   /** Takes the transitions that are due and plays on. The events wait in the announcer. */
-  step(deltaTime: number): void {
-    this.damp(deltaTime);
+  step(frame: Span): void {
+    this.damp(frame);
     this.open();
-    this.run(deltaTime);
+    this.run(frame);
   }
 
   /** Begins an update of this length. */
-  damp(deltaTime: number): void {
+  damp({ deltaTime }: Span): void {
     this.announcer.offset = 0;
     this.announcer.speed = this.speed;
-    this.parameters.damp(this.speed === 1 ? deltaTime : deltaTime * this.speed);
+    this.deltaTime = deltaTime * this.speed;
+    this.parameters.damp(this);
   }
 
   /** Takes the transitions that the parameters call for. */
@@ -62,12 +65,12 @@ export class Playback {
   }
 
   /** Plays some or all of the update. */
-  run(deltaTime: number): void {
+  run({ deltaTime }: Span): void {
     const { players } = this;
-    const seconds = this.speed === 1 ? deltaTime : deltaTime * this.speed;
-    for (let i = 0; i < players.length; i++) players[i].advance(seconds);
+    this.deltaTime = deltaTime * this.speed;
+    for (let i = 0; i < players.length; i++) players[i].advance(this);
     this.consume();
-    this.parameters.age(seconds);
+    this.parameters.age(this);
     this.announcer.offset += deltaTime;
   }
 

@@ -7,6 +7,7 @@ import { Heading } from './heading.js';
 import type { SampleFilter } from './pose.js';
 import type { LayerPoser } from './poser.js';
 import type { RootSpace } from './root-space.js';
+import { storeRotation } from './skeleton.js';
 
 /** A movement in the model's own space: a step, then a turn about the vertical. */
 class Travel {
@@ -140,7 +141,7 @@ export class RootMotion implements SampleFilter {
       const heading = this.pathOf(clip).heading as Heading;
       heading.measure(moment);
       rotation.setFromAxisAngle(this.space.upInParent, -heading.angle).multiply(other.fromArray(values, at));
-      rotation.toArray(values, at);
+      storeRotation(rotation, values, at);
     }
   }
 

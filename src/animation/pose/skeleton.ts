@@ -84,3 +84,18 @@ export function nearestAxis(direction: Vector3): Vector3 {
   const axis = sizes.indexOf(Math.max(...sizes));
   return axis < 0 ? new Vector3() : new Vector3().setComponent(axis, Math.sign(direction.getComponent(axis)));
 }
+
+/** `toArray`, which three.js's own uses with other arrays have taught to box each number. */
+export function storeRotation({ x, y, z, w }: Quaternion, into: Float64Array, at: number): void {
+  into[at] = x;
+  into[at + 1] = y;
+  into[at + 2] = z;
+  into[at + 3] = w;
+}
+
+/** The same for a vector. */
+export function storeVector({ x, y, z }: Vector3, into: Float64Array, at: number): void {
+  into[at] = x;
+  into[at + 1] = y;
+  into[at + 2] = z;
+}

@@ -49,7 +49,8 @@ export class Engine extends Stepper {
   run(method: string, deltaTime: number, clock?: { seconds: number }): void {
     if (!isDeltaTime(deltaTime)) this.refuse(deltaTime);
     const call = this.open(method);
-    call.event.deltaTime = clock === undefined ? deltaTime : clock.seconds;
+    call.event.deltaTime = deltaTime;
+    if (clock !== undefined) call.event.deltaTime = clock.seconds;
     try {
       this.frame(call, deltaTime);
     } catch (error) {

@@ -17,7 +17,8 @@ function progressOf(link: Link, slot: number): number {
   if (link.puppet.measure(cue.id, cue.plays[0])) return link.puppet.progress;
   // Something else has taken its place, so its timer says how far it would have got.
   const timer = link.timerOf(cue);
-  return timer ? 1 - link.until(timer) / timer.alarm.duration : Infinity;
+  link.watch(timer);
+  return timer ? 1 - link.due / timer.alarm.duration : Infinity;
 }
 
 /**

@@ -38,6 +38,8 @@ export class Link {
   private playing: readonly Cue[] = [];
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
   readonly slots: AnyStateNode[] = [];
+  /** What `watch` found. Returning a fraction would allocate a box for it. */
+  due = 0.5;
   private isOpen = false;
   private readonly closePuppet = (): void => this.puppet.close();
 
@@ -129,23 +131,25 @@ export class Link {
       }
       const { timers } = engine;
       const left = deltaTime - elapsed;
-      const wait = isHeld && engine.running && pieces < MOST_PIECES ? puppet.wait : Infinity;
-      const due = timers ? Math.max(0, this.until(timers)) : Infinity;
-      last = left - Math.min(wait, due) <= SAME_INSTANT;
-      puppet.wait = last ? left : Math.min(wait, due);
+      this.watch(timers);
+      if (!isHeld || !engine.running || pieces >= MOST_PIECES) puppet.deltaTime = Infinity;
+      const isDue = timers !== undefined && this.due <= puppet.deltaTime;
+      if (isDue) puppet.deltaTime = Math.max(0, this.due);
+      last = left - puppet.deltaTime <= SAME_INSTANT;
+      if (last) puppet.deltaTime = left;
       if (isHeld) puppet.run();
-      elapsed += puppet.wait;
-      const part = coarsePart(puppet.wait);
-      const isDue = timers !== undefined && due <= wait;
+      elapsed += puppet.deltaTime;
+      const part = coarsePart(puppet.deltaTime);
       times[at] = last ? coarse : isDue ? timers.coarse : times[at] + part;
-      times[at + 1] = last ? fine : isDue ? timers.fine : times[at + 1] + (puppet.wait - part);
+      times[at + 1] = last ? fine : isDue ? timers.fine : times[at + 1] + (puppet.deltaTime - part);
       // Events that start each other's clips make a cycle in which no time passes.
       if (pieces === MAX_TRANSITIONS && elapsed < SAME_INSTANT) {
         call.fail(transitionCycle(engine.where(), Object.keys(this.save())));
         pieces = MOST_PIECES;
       }
       if (isHeld && puppet.heard.length > 0) this.tell(call);
-      if (engine.timers && this.until(engine.timers) <= SAME_INSTANT) engine.fireTimers(call, times[at], times[at + 1]);
+      this.watch(engine.timers);
+      if (this.due <= SAME_INSTANT) engine.fireTimers(call, times[at], times[at + 1]);
     }
   }
 
@@ -194,9 +198,11 @@ export class Link {
     return timer;
   }
 
-  until({ coarse, fine }: Timer): number {
+  /** Sets `due` to the seconds until a timer fires. */
+  watch(timer: Timer | undefined): void {
     const { times, at } = this.engine;
-    return coarse - times[at] + (fine - times[at + 1]);
+    this.due = Infinity;
+    if (timer) this.due = timer.coarse - times[at] + (timer.fine - times[at + 1]);
   }
 
   /** Sets the timer for a playing's end, in place of `timer` unless that is right. */
@@ -205,7 +211,8 @@ export class Link {
     if (!puppet.measure(id, plays[0]) && timer) return;
     const duration = Math.min(meant(puppet.length), STALLED);
     const remaining = Math.max(0, 1 - puppet.progress) * duration;
-    if (timer && Math.abs(this.until(timer) - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
+    this.watch(timer);
+    if (Math.abs(this.due - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
     if (timer) engine.cancel(endsOf, id);
     const alarm = { event: { type: END, state: id }, id: undefined, duration };
     engine.schedule(alarm, remaining);

@@ -42,7 +42,7 @@ export interface Puppet {
   driver: object | undefined;
   readonly heard: Heard[];
   /** From `look`: seconds until the next clip event can come. `run` plays this many, so shorten it as need be. */
-  wait: number;
+  deltaTime: number;
   /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
   readonly progress: number;
   readonly length: number;

@@ -3,7 +3,15 @@ import { type BodyAxes, bodyAxes } from '../../animation/pose/constraints/body-a
 import { EditedPose } from '../../animation/pose/constraints/edited-pose.js';
 import type { Pose } from '../../animation/pose/pose.js';
 import type { PoseOutput } from '../../animation/pose/poser.js';
-import { type HumanoidIndexes, ROTATION, SCALE, type Skeleton, STRIDE } from '../../animation/pose/skeleton.js';
+import {
+  type HumanoidIndexes,
+  ROTATION,
+  SCALE,
+  type Skeleton,
+  STRIDE,
+  storeRotation,
+  storeVector,
+} from '../../animation/pose/skeleton.js';
 import { FramechartError, type FramechartErrorCode, quote } from '../../runtime/errors.js';
 import type { Constraint, ConstraintStage } from '../constraint.js';
 import type { ModelNodes } from '../model-nodes.js';
@@ -174,9 +182,9 @@ export class Stage implements ConstraintStage {
     for (let i = 0; i < reads.length; i++) {
       const { position, quaternion, scale } = all[reads[i]];
       const at = reads[i] * STRIDE;
-      position.toArray(local, at);
-      quaternion.toArray(local, at + ROTATION);
-      scale.toArray(local, at + SCALE);
+      storeVector(position, local, at);
+      storeRotation(quaternion, local, at + ROTATION);
+      storeVector(scale, local, at + SCALE);
       if (changed[reads[i]] === 0) for (let j = at; j < at + MOVED; j++) before[j] = local[j];
     }
     pose.changed(0);

@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from 'three';
 import { Performer } from '../../animation/performer.js';
 import type { LayerPlayer } from '../../animation/playback/layer-player.js';
 import { isEager } from '../../animation/playback/lull.js';
+import type { Span } from '../../animation/playback/parameters.js';
 import { Playback } from '../../animation/playback/playback.js';
 import { Poser } from '../../animation/pose/poser.js';
 import { RootMotion } from '../../animation/pose/root-motion.js';
@@ -11,6 +12,8 @@ import { AGE, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from '.
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
 const RESTLESS = 2;
+/** The seconds that a member catches up on. */
+const arrears = { deltaTime: 0.5 };
 
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
 export class MemberPerformer extends Performer implements Timed {
@@ -90,10 +93,10 @@ export class MemberPerformer extends Performer implements Timed {
   }
 
   /** Sits out some seconds of its lull. */
-  rest({ wait }: { readonly wait: number }): void {
+  rest({ deltaTime }: Span): void {
     const { rows, stride } = this.timetable;
-    rows[this.slot * stride + OWED] += wait;
-    rows[this.slot * stride + AGE] += wait;
+    rows[this.slot * stride + OWED] += deltaTime;
+    rows[this.slot * stride + AGE] += deltaTime;
     rows[this.slot * stride + SKIPPED] = 1;
   }
 
@@ -118,10 +121,10 @@ export class MemberPerformer extends Performer implements Timed {
     this.catchUp();
     this.status = 'stepping';
     this.prepare();
-    own.damp(this.deltaTime);
+    own.damp(this);
     if (isEager(own)) own.open();
     else own.parameters.pose();
-    own.run(this.deltaTime);
+    own.run(this);
     // An inspector that hears of a step may have removed it.
     if (this.status !== 'stepping') return;
     this.status = 'idle';
@@ -145,7 +148,8 @@ export class MemberPerformer extends Performer implements Timed {
     rows[at + LULL] = STIRRED;
     if (rows[at + SKIPPED] !== 0) {
       this.own.parameters.pose();
-      this.own.run(rows[at + OWED]);
+      arrears.deltaTime = rows[at + OWED];
+      this.own.run(arrears);
       rows[at + OWED] = rows[at + SKIPPED] = 0;
     }
     this.waker?.wake();

@@ -49,7 +49,7 @@ export class MemberPuppet extends DrivenAnimator {
 
   override look(): void {
     this.frame.looked = true;
-    if (this.resting) this.wait = Infinity;
+    if (this.resting) this.deltaTime = Infinity;
     else super.look();
   }
 
@@ -58,7 +58,7 @@ export class MemberPuppet extends DrivenAnimator {
       super.run();
       return;
     }
-    this.frame.spent += this.wait;
+    this.frame.spent += this.deltaTime;
     this.member.rest(this);
   }
 

@@ -1,5 +1,5 @@
 import { Matrix3, Quaternion, Vector3 } from 'three';
-import { ROTATION, SkeletonPose, STRIDE } from '../skeleton.js';
+import { ROTATION, SkeletonPose, STRIDE, storeRotation } from '../skeleton.js';
 
 const local = new Quaternion();
 const above = new Quaternion();
@@ -12,7 +12,7 @@ export class EditedPose extends SkeletonPose {
   turn(bone: number, by: Quaternion): void {
     const at = bone * STRIDE + ROTATION;
     above.copy(this.rotationOf(this.parents[bone])).conjugate();
-    local.multiplyQuaternions(by, this.rotationOf(bone)).premultiply(above).normalize().toArray(this.local, at);
+    storeRotation(local.multiplyQuaternions(by, this.rotationOf(bone)).premultiply(above).normalize(), this.local, at);
     this.changed(bone);
   }
 
