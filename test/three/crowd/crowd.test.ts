@@ -1,4 +1,3 @@
-import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { Animator, AnimatorCrowd, lookAt } from 'framechart/three';
 import {
   AnimationClip,
@@ -16,6 +15,7 @@ import {
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { describe, expect, test } from 'vitest';
 import { createKnight, knightClips } from '../../../src/demo/knight/index.js';
+import { bytesAFrame } from '../../support/allocation.js';
 import { modelsFolder, REAL_RIGS, realModel } from '../../support/models.js';
 import { wriggle } from '../characters.js';
 import { everything, extraClips, fixture, meddle, randomFrom } from '../everything.js';
@@ -133,22 +133,11 @@ describe('members', () => {
     expect(travelled).toBeGreaterThan(0.1);
   });
 
-  test('a quiet frame allocates nothing', () => {
+  test('a quiet frame allocates nothing', { timeout: 60_000 }, async () => {
     const { crowd, at } = army();
     for (let i = 0; i < 10; i++) at(i, -20 - i);
     const camera = eye();
-    const bytesAFrame = () => {
-      const collections = new GCProfiler();
-      collections.start();
-      const before = getHeapStatistics().used_heap_size;
-      for (let frame = 0; frame < 4000; frame++) crowd.update(0.0001, camera);
-      const grown = getHeapStatistics().used_heap_size - before;
-      return collections.stop().statistics.length > 0 ? Infinity : grown / 4000;
-    };
-    // The first rounds run before the compiler has got to them.
-    let least = Infinity;
-    for (let round = 0; round < 40 && least >= 1; round++) least = Math.min(least, bytesAFrame());
-    expect(least).toBeLessThan(1);
+    expect(await bytesAFrame(() => crowd.update(0.0001, camera))).toBeLessThan(1);
   });
 
   test('dispose stops the members and empties the scene, and leaves the model to others', () => {
