@@ -133,7 +133,29 @@ describe('tracks', () => {
       mixer.update(0.037);
       expect(numbers(ours)).toEqual(numbers(theirs).map((value) => expect.closeTo(value, 5)));
       expect([ours.arm.visible, ours.leg.mood]).toEqual([theirs.arm.visible, theirs.leg.mood]);
-      expect([...ours.leg.scale]).toEqual(near([...cubic.createInterpolant().evaluate(mixer.time % 1)]));
+      expect([...ours.leg.scale]).toEqual(near([...theirs.leg.scale]));
+    }
+  });
+
+  it.each([
+    ['in a loop', true, 1],
+    ['once', false, 1],
+    ['in a backward loop', true, -1],
+  ])('follow a smooth curve %s as the mixer does, at both ends', (_, loop, speed) => {
+    const keys = [0, 0.3, 0.6, 1];
+    const track = new THREE.NumberKeyframeTrack('arm.position[y]', keys, [0, 2, -1, 0], THREE.InterpolateSmooth);
+    const clip = new THREE.AnimationClip('Wave', 1, [track]);
+    const [ours, theirs] = [makeModel(), makeModel()];
+    const states = [{ name: 'Wave', clip: 'Wave', loop, speed }];
+    const animator = new Animator(ours.model, [clip], { version: 1, layers: [{ name: 'L', states }] });
+    const mixer = new THREE.AnimationMixer(theirs.model);
+    const action = mixer.clipAction(clip).setLoop(loop ? THREE.LoopRepeat : THREE.LoopOnce, Infinity);
+    Object.assign(action, { timeScale: speed, clampWhenFinished: true }).play();
+    for (let frame = 1; frame < 30; frame++) {
+      animator.update(0.1);
+      mixer.update(0.1);
+      if (frame === 1 && speed > 0) expect(ours.arm.position.y).toBeCloseTo(0.556, 3);
+      expect(ours.arm.position.y).toBeCloseTo(theirs.arm.position.y, 5);
     }
   });
 

@@ -1,4 +1,11 @@
-import { type Interpolant, InterpolateDiscrete, InterpolateLinear, type KeyframeTrack } from 'three';
+import {
+  type Interpolant,
+  InterpolateDiscrete,
+  InterpolateLinear,
+  type KeyframeTrack,
+  WrapAroundEnding,
+  ZeroSlopeEnding,
+} from 'three';
 import { quaternionMix } from './quaternion-mix.js';
 
 /** One animated property. A pose holds its numbers from `offset` on. */
@@ -26,6 +33,8 @@ export class Cursor {
   key = 0;
   /** How far `time` lies from `key` to the next; 0 outside the keys. */
   fraction = 0.5;
+  /** How many of the clip's ends join another pass: none if it plays once, one in a loop's first pass, and then both. */
+  seams = 0;
 
   find(times: Float32Array): void {
     const { time } = this;
@@ -65,8 +74,8 @@ export class ClipTrack {
   private readonly times: Float32Array;
   private readonly values: Float32Array;
   private readonly stepped: boolean;
-  /** For the curves that are neither steps nor straight lines. */
-  private readonly curve: Interpolant | undefined;
+  /** For the curves that are neither steps nor straight lines, by `Cursor.seams`. As in the mixer, a free end is level. */
+  private readonly curves: Interpolant[] | undefined;
 
   constructor(
     track: KeyframeTrack,
@@ -81,7 +90,16 @@ export class ClipTrack {
       : track.values;
     this.stepped = choice || interpolation === InterpolateDiscrete;
     const straight = this.stepped || interpolation === InterpolateLinear;
-    this.curve = straight ? undefined : (track as unknown as Interpolating).createInterpolant();
+    this.curves = straight
+      ? undefined
+      : [0, 1, 2].map((seams) =>
+          Object.assign((track as unknown as Interpolating).createInterpolant(), {
+            settings: {
+              endingStart: seams > 1 ? WrapAroundEnding : ZeroSlopeEnding,
+              endingEnd: seams > 0 ? WrapAroundEnding : ZeroSlopeEnding,
+            },
+          }),
+        );
     this.first = new Float64Array(channel.size);
     const start = new Cursor();
     start.time = startTime;
@@ -90,10 +108,10 @@ export class ClipTrack {
 
   /** Writes the value at the cursor's time into `out`, from `at` on. */
   sample(cursor: Cursor, out: Float64Array, at: number): void {
-    const { values, curve } = this;
+    const { values, curves } = this;
     const { size, kind } = this.channel;
-    if (curve) {
-      const result = curve.evaluate(cursor.time);
+    if (curves) {
+      const result = curves[cursor.seams].evaluate(cursor.time);
       for (let i = 0; i < size; i++) out[at + i] = result[i];
       return;
     }

@@ -48,7 +48,9 @@ export class LayerPoser implements PlayReader {
     const { pose } = this;
     const clip = this.clipSet.clips[play.take.index];
     pose.weight = play.weight;
+    const { loop, backward, to } = play.stretch;
     pose.cursor.time = clip.start + play.time;
+    pose.cursor.seams = loop ? (backward || to >= 1 ? 2 : 1) : 0;
     pose.addClip(clip, this.mask, this.additive, this.filter);
   }
 
