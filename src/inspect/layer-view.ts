@@ -1,4 +1,6 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { runningMachine } from '../animation/playback/layer-machine.js';
+import { addCaptions } from '../animation/playback/layer-text.js';
 import type { LayerHandle } from '../animation/playback/layer-view.js';
 import { fadeOf, normalizedTimeOf } from '../animation/playback/layer-view.js';
 
@@ -36,6 +38,7 @@ export type Obstacle =
 /** Opens a layer to inspectors. From now on its guards note why they fail. */
 export function viewOf({ playback, playing, player, fadeTo }: LayerHandle): LayerView {
   const { links } = player.chart;
+  if (!player.hindrances) addCaptions(runningMachine(player.chart).machine, player.chart);
   player.hindrances ??= { causes: links.map(() => undefined), times: new Float64Array(links.length) };
   const { causes, times } = player.hindrances;
   return {

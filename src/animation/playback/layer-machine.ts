@@ -3,7 +3,7 @@ import type { Controller } from '../../controller/controller.js';
 import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
 import { graphOf } from '../../controller/parse-controller.js';
 import { stateKey } from '../../runtime/chart/state-key.js';
-import { fadeText, guardText, motionText } from './layer-text.js';
+import { addCaptions } from './layer-text.js';
 
 /** The owner of a layer's machine: it answers the guards and carries out the actions. */
 export interface LayerOwner {
@@ -85,7 +85,7 @@ class ConfigWriter {
       guard: { type: 'ready', params },
       actions: { type: 'fade', params },
       reenter: link.from ? target === this.target(link.from) : link.reenter,
-      meta: { label: guardText(link), link: link.id, ...(link.duration > 0 && { fade: fadeText(link) }) },
+      meta: { link: link.id },
     };
   }
 
@@ -104,7 +104,7 @@ class ConfigWriter {
         guard: { type: 'readyFromSource', params: { link: link.id, late } },
         actions: { type: 'interruptFade', params: { link: link.id } },
         reenter: !late,
-        meta: { label: guardText(link), link: link.id, hidden: true },
+        meta: { link: link.id, hidden: true },
       }));
   }
 
@@ -113,16 +113,15 @@ class ConfigWriter {
       target: this.destination(link),
       guard: { type: 'open', params: { link: link.id } },
       actions: { type: 'follow', params: { link: link.id } },
-      meta: { label: guardText(link) || 'always', link: link.id },
+      meta: { link: link.id },
     }));
     return { meta: { label: name, pseudo: name.toLowerCase() }, always: [...always, { target: fallback }] };
   }
 
   private node(node: GraphNode): object {
     if (node.kind === 'machine') return this.compound(node);
-    const motion = motionText(node.motion);
     return {
-      meta: { label: node.name, ...(motion !== undefined && { motion }) },
+      meta: { label: node.name },
       entry: { type: 'play', params: { state: node.index } },
       ...(node.tag ? { tags: [node.tag] } : {}),
       ...(node.links.length > 0 ? { on: { frame: node.links.map((link) => this.transition(link)) } } : {}),
@@ -196,6 +195,8 @@ export function runningMachine(chart: StateGraph): LayerMachine {
 /** Each layer of a controller as an XState machine, to draw or check. A synced layer gives its source's. */
 export function controllerMachines(controller: Controller): { name: string; machine: AnyStateMachine }[] {
   const { layers } = graphOf(controller);
-  const own = layers.map(({ index, source, chart }) => (index === source ? build(chart, false).machine : undefined));
+  const own = layers.map(({ index, source, chart }) =>
+    index === source ? addCaptions(build(chart, false).machine, chart) : undefined,
+  );
   return layers.map(({ definition, source }) => ({ name: definition.name, machine: own[source] as AnyStateMachine }));
 }

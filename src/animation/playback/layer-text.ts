@@ -1,23 +1,43 @@
-import type { GraphMotion, Link } from '../../controller/graph.js';
+import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import type { GraphMotion, Link, StateGraph } from '../../controller/graph.js';
 
 /** Numbers that came from 32-bit floats would fill a drawing with noise. */
 const short = (value: number): number => Number(value.toPrecision(3));
 
 /** What a transition waits for, as drawings and exports show it. */
-export function guardText({ tests, exitTime }: Link): string {
+function guardText({ tests, exitTime }: Link): string {
   const parts = tests.map((test) => test.text);
   if (exitTime >= 0) parts.push(`exit time ${short(exitTime)}`);
   return parts.join(' and ');
 }
 
 /** How long a transition's fade takes: "0.1 s", or "25%" of its source. */
-export function fadeText({ duration, normalizedDuration }: Link): string {
+function fadeText({ duration, normalizedDuration }: Link): string {
   return normalizedDuration ? `${short(100 * duration)}%` : `${short(duration)} s`;
 }
 
 /** What a state plays: its clip's name, or such as "1d blend by speed". Undefined if it plays nothing. */
-export function motionText({ clip, tree }: GraphMotion): string | undefined {
+function motionText({ clip, tree }: GraphMotion): string | undefined {
   if (!tree) return clip;
   if (tree.type === 'direct') return `direct blend of ${tree.children.length}`;
   return `${tree.type === '1d' ? '1d' : '2d'} blend by ${tree.axes.join(', ')}`;
+}
+
+function caption(node: AnyStateNode, chart: StateGraph): void {
+  const played = (node.config.entry as { params: { state: number } } | undefined)?.params.state;
+  const motion = played === undefined ? undefined : motionText(chart.states[played].motion);
+  if (motion !== undefined) node.meta.motion = motion;
+  for (const { meta } of node.always ?? []) if (meta) meta.label = guardText(chart.links[meta.link]) || 'always';
+  for (const { meta } of [...node.transitions.values()].flat()) {
+    const link: Link | undefined = chart.links[meta.link];
+    if (link) meta.label = guardText(link);
+    if (link && link.duration > 0 && !meta.hidden) meta.fade = fadeText(link);
+  }
+  for (const child of Object.values(node.states)) caption(child, chart);
+}
+
+/** Writes into a layer's machine what a drawing says of each state and transition. A game that shows none is spared this. */
+export function addCaptions(machine: AnyStateMachine, chart: StateGraph): AnyStateMachine {
+  caption(machine.root, chart);
+  return machine;
 }
