@@ -1,5 +1,6 @@
 // The page of animator-crowd.ts. Every character is in view and in a two-clip blend, and 1% start an attack each frame.
 import { InstancedMesh2 } from '@three.ez/instanced-mesh';
+import { Crowd } from 'framechart';
 import { AnimatorCrowd, type Controller } from 'framechart/three';
 import {
   type AnimationAction,
@@ -17,10 +18,14 @@ import {
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { createMachine } from 'xstate';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
 
-/** `quiet` is a crowd with no attacks. In a `steered` one, every member is also moved and given a new speed on every frame. */
-export type Way = 'clones' | 'instanced' | 'crowd' | 'quiet' | 'steered';
+/**
+ * `quiet` is a crowd with no attacks. In a `steered` one, every member is also moved and given a new speed on every frame.
+ * In a `charted` one, each member is run by a chart in a `Crowd`, whose time counts too.
+ */
+export type Way = 'clones' | 'instanced' | 'crowd' | 'quiet' | 'steered' | 'charted';
 
 interface Cast {
   readonly model: Object3D;
@@ -33,6 +38,14 @@ const STEP = 1 / 60;
 const FADE = 0.1;
 /** Each character attacks once in this many frames. */
 const TURNS = 100;
+
+const CHART = createMachine({
+  initial: 'move',
+  states: {
+    move: { meta: { play: { state: 'Move', fade: FADE } }, on: { 'next.attack': 'attack' } },
+    attack: { meta: { play: { state: 'Attack', fade: FADE } }, on: { 'clip.end': 'move' } },
+  },
+});
 
 for (const name of ['clear', 'drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced'] as const) {
   WebGL2RenderingContext.prototype[name] = (): void => {};
@@ -115,7 +128,12 @@ function crowd({ model, clips, count }: Cast, way: Way): () => void {
             blend: { type: '1d', parameter: 'speed', children: [idle, run].map((clip, at) => ({ clip, at })) },
             transitions: [{ to: 'Attack', when: [['attack']], duration: FADE }],
           },
-          { name: 'Attack', clip: attack, loop: false, transitions: [{ to: 'Move', exitTime: 1, duration: FADE }] },
+          {
+            name: 'Attack',
+            clip: attack,
+            loop: false,
+            transitions: way === 'charted' ? [] : [{ to: 'Move', exitTime: 1, duration: FADE }],
+          },
         ],
       },
     ],
@@ -129,6 +147,15 @@ function crowd({ model, clips, count }: Cast, way: Way): () => void {
     return soldier;
   });
   scene.add(army.object);
+  if (way === 'charted') {
+    const charts = new Crowd(CHART);
+    const minds = soldiers.map((animator) => charts.add(undefined, undefined, { animator }));
+    return () => {
+      for (let i = frame % TURNS; i < count; i += TURNS) minds[i].nextState = 'attack';
+      charts.FSMRun(STEP);
+      army.update(STEP, camera);
+    };
+  }
   return () => {
     if (way !== 'quiet') for (let i = frame % TURNS; i < count; i += TURNS) soldiers[i].setTrigger('attack');
     for (let i = 0; way === 'steered' && i < count; i++) {

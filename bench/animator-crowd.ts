@@ -34,6 +34,7 @@ const CASES: { name: string; way: Way; count: number; frames: number }[] = [
   { name: 'crowd, ten times', way: 'crowd', count: members * 10, frames: 30 },
   { name: 'crowd, no attacks', way: 'quiet', count: members, frames: 400 },
   { name: 'crowd, all steered', way: 'steered', count: members, frames: 100 },
+  { name: 'crowd, on charts', way: 'charted', count: members, frames: 100 },
 ].filter(({ name }) => new RegExp(values.only).test(name)) as never;
 
 /** Seconds of processor time that all the browser's processes have had: the page's, and the one that takes its uploads. */

@@ -55,8 +55,16 @@ export const soldierMachine = setup({
       initial: 'idle',
       on: { frame: { guard: 'giantInSight', target: 'wary' } },
       states: {
-        idle: { entry: 'standEasy', meta: { onStay: 'wait' }, on: { frame: { guard: 'waited', target: 'wander' } } },
-        wander: { entry: 'pickSpot', meta: { onStay: 'stroll' }, on: { frame: { guard: 'arrived', target: 'idle' } } },
+        idle: {
+          entry: 'standEasy',
+          meta: { onStay: 'wait', play: { state: 'Idle', fade: 0.25 } },
+          on: { frame: { guard: 'waited', target: 'wander' } },
+        },
+        wander: {
+          entry: 'pickSpot',
+          meta: { onStay: 'stroll', play: { state: 'Walk', fade: 0.2, speed: 1.33 } },
+          on: { frame: { guard: 'arrived', target: 'idle' } },
+        },
       },
     },
     wary: {
@@ -68,14 +76,22 @@ export const soldierMachine = setup({
         ],
       },
       states: {
-        watch: { entry: 'notice', meta: { onStay: 'stare' }, on: { frame: { guard: 'waited', target: 'taunt' } } },
-        taunt: { entry: 'jeer', meta: { onStay: 'stare' } },
+        watch: {
+          entry: 'notice',
+          meta: { onStay: 'stare', play: { state: 'Defend', fade: 0.2 } },
+          on: { frame: { guard: 'waited', target: 'taunt' } },
+        },
+        taunt: { entry: 'jeer', meta: { onStay: 'stare', play: { state: 'Scream', fade: 0.15 } } },
       },
     },
-    flee: { entry: 'panic', meta: { onStay: 'run' }, on: { frame: { guard: 'safe', target: 'rest' } } },
+    flee: {
+      entry: 'panic',
+      meta: { onStay: 'run', play: { state: 'Run', fade: 0.1, speed: 1.6 } },
+      on: { frame: { guard: 'safe', target: 'rest' } },
+    },
     rest: {
       entry: 'collapse',
-      meta: { onStay: 'wait' },
+      meta: { onStay: 'wait', play: { state: 'Die', fade: 0.1, speed: 1.5, loop: false } },
       on: {
         frame: [
           { guard: 'giantClose', target: 'flee' },

@@ -13,7 +13,7 @@ test('the crowd flees the pointer, runs on every engine, and shows a clicked sol
     (await page.getByTestId(/^count-/).allTextContents()).map((text) => Number(text.replace(',', '')));
   await expect.poll(async () => (await counts()).reduce((sum, count) => sum + count)).toBe(1000);
 
-  // Whoever is nearest the click is chosen, and the giant then comes for him.
+  // Whoever is clicked is chosen, and the giant then comes for him.
   const field = page.getByRole('img', { name: 'A crowd of soldiers' });
   const { width, height } = await field.boundingBox();
   const member = page.getByTestId('crowd-member');
@@ -52,4 +52,33 @@ test('the crowd flees the pointer, runs on every engine, and shows a clicked sol
     return [red, green, blue];
   });
   expect(plotted, "the newest bar has the Runners' colour").toEqual([0x6c, 0xb6, 0xff]);
+});
+
+test('a paused crowd changes engine and can be resumed, and it is drawn again after a lost context', async ({
+  page,
+}) => {
+  await rationDrawing(page);
+  await page.goto('/#crowd');
+  await page.getByRole('slider', { name: 'Soldiers', exact: true }).fill('500');
+  const idle = page.getByTestId('count-idle');
+  await expect(page.getByTestId('time-crowd')).toHaveText(/ms$/);
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await page.getByRole('button', { name: 'Hand-rolled' }).click();
+  await expect(idle).toHaveText('500');
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await expect(idle).not.toHaveText('500');
+
+  const field = page.getByRole('img', { name: 'A crowd of soldiers' });
+  await field.evaluate(async (canvas) => {
+    const next = (type) => new Promise((done) => canvas.addEventListener(type, () => setTimeout(done)));
+    const lose = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+    lose.loseContext();
+    await next('webglcontextlost');
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    lose.restoreContext();
+    await next('webglcontextrestored');
+  });
+  await expect
+    .poll(async () => Math.max(...(await redPixels(field))), 'those who flee are drawn red')
+    .toBeGreaterThan(20);
 });

@@ -1,3 +1,4 @@
+import { Raycaster, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { Army } from '../../src/demo/crowd/army.js';
 import { chase, patrolSpot } from '../../src/demo/crowd/giant.js';
@@ -72,11 +73,51 @@ test.each(['crowd', 'runners', 'xstate', 'handrolled'])(
   },
 );
 
-test('the soldier nearest a click is the one whose machine is shown', () => {
+test('a ray at a soldier’s head or knees gives his own machine', () => {
   const army = mustered('crowd', 200);
-  const index = army.nearest(army.recruits[77]);
-  expect(army.inspect(index).context.owner).toBe(army.recruits[77]);
+  army.update(0.1, Infinity);
+  army.show();
+  const eye = new Vector3(0, 40, 30);
+  const pickAt = (point) => army.bodies.pick(new Raycaster(eye, point.sub(eye).normalize()));
+  const alone = ({ x, z }) =>
+    army.recruits.filter((other) => Math.abs(other.x - x) < 0.9 && other.z > z && other.z < z + 2.2).length === 0;
+  const seen = army.recruits.filter(alone);
+  for (const recruit of seen) {
+    for (const bone of ['head', 'shinL']) {
+      const point = new Vector3().setFromMatrixPosition(
+        army.bodies.members[army.recruits.indexOf(recruit)].boneMatrix(bone),
+      );
+      expect(army.inspect(pickAt(point)).context.owner).toBe(recruit);
+    }
+  }
+  expect([seen.length > 10, pickAt(new Vector3(60, 0, 0))]).toEqual([true, undefined]);
 });
+
+test.each(['crowd', 'runners', 'xstate', 'handrolled'])(
+  'on %s, after another engine, each knight plays what his state says',
+  (engine) => {
+    const army = mustered('runners', 400);
+    const plays = new Set();
+    army.use(engine);
+    army.muster(Infinity);
+    for (let frame = 0; frame < 45; frame++) {
+      army.update(0.1, Infinity);
+      army.show();
+      for (const [i, { doing }] of army.recruits.entries())
+        plays.add(`${Doing[doing]} ${army.bodies.members[i].current().name}`);
+    }
+    expect([...plays].sort()).toEqual([
+      'flee Run',
+      'idle Idle',
+      'rest Die',
+      'taunt Scream',
+      'wander Walk',
+      'watch Defend',
+    ]);
+    expect(army.bodies.members.some((member) => member.current().normalizedTime > 1)).toBe(true);
+    expect(army.bodies.crowd.size).toBe(400);
+  },
+);
 
 test('the giant stops at the edge of the field', () => {
   const giant = { x: 0, z: 0 };

@@ -1,12 +1,17 @@
 import type { Inspectable } from 'framechart/inspect';
+import type { Camera } from 'three';
+import { Bodies } from './bodies.js';
 import { ENGINES, type EngineName } from './engines.js';
 import { Recruit, type Spot } from './recruit.js';
 
 /** The most game time that one frame of logic covers. An engine that falls further behind runs in slow motion. */
 export const LONGEST_STEP = 0.1;
 
+/** The sizes that an army may have. */
+export const SIZES = { min: 500, max: 50_000, step: 500 };
+
 /**
- * The recruits and the engine that runs them. Its work is rationed: starting machines, or a frame of logic,
+ * The recruits, their bodies and the engine that runs them. Its work is rationed: starting machines, or a frame of logic,
  * stops when its budget is spent and goes on at the next call, so a slow engine slows the army and not the page.
  */
 export class Army {
@@ -23,10 +28,14 @@ export class Army {
   private step = 0;
   private spent = 0;
   private owed = 0;
+  /** Seconds of logic that the bodies have yet to show, and the milliseconds that showing them last took. */
+  private unshown = 0;
+  private showing = 0;
 
   constructor(
     size: number,
     private readonly now: () => number = () => performance.now(),
+    readonly bodies: Bodies = new Bodies(SIZES.max),
   ) {
     this.size = size;
   }
@@ -54,13 +63,14 @@ export class Army {
         this.started--;
       } else {
         this.recruits[this.started] ??= new Recruit(this.started, this.giant);
-        this.engine.add(this.recruits[this.started++]);
+        this.engine.add(this.recruits[this.started], this.bodies.renew(this.started++));
       }
     }
     this.recruits.length = Math.min(this.recruits.length, Math.max(this.size, this.started));
+    this.bodies.keep(this.recruits.length);
   }
 
-  /** Runs logic for about `budget` milliseconds at most. If that ends a frame of it, returns all that the frame took. */
+  /** Runs logic for about `budget` milliseconds at most. If that ends a frame of it, returns all that the frame took, with its animation. */
   update(deltaTime: number, budget: number): number | undefined {
     if (!this.ready) return undefined;
     this.owed += deltaTime;
@@ -77,17 +87,20 @@ export class Army {
     this.spent += elapsed;
     if (this.next < this.size) return undefined;
     this.next = 0;
-    return this.spent;
+    this.unshown += this.step;
+    return this.spent + this.showing;
+  }
+
+  /** Brings the bodies up to date with the recruits, for a camera. */
+  show(camera?: Camera): void {
+    const start = this.now();
+    this.bodies.follow(this.recruits, this.engine.drives === true, this.unshown, camera);
+    this.unshown = 0;
+    this.showing = this.now() - start;
   }
 
   /** A recruit's machine, if he has one that the panel can show. */
   inspect(index: number): Inspectable | undefined {
     return this.engine.inspect?.(index);
-  }
-
-  /** The index of the recruit closest to a spot. */
-  nearest(spot: Spot): number {
-    const distances = this.recruits.map(({ x, z }) => Math.hypot(x - spot.x, z - spot.z));
-    return distances.reduce((best, distance, index) => (distance < distances[best] ? index : best), 0);
   }
 }

@@ -13,15 +13,14 @@ import {
 } from 'three';
 import { MapControls } from 'three/addons/controls/MapControls.js';
 import { createKnight, knightClips, strideSpeeds } from '../knight/index.js';
-import { createStage, type Stage } from '../scene/index.js';
+import type { Stage } from '../scene/index.js';
 import type { Army } from './army.js';
-import { Figures } from './figures.js';
 import { fieldRadius, type Spot } from './recruit.js';
 
 const GIANT_SCALE = 3.6;
 /** A press that moves further than this many pixels is a drag of the camera, not a click. */
 const CLICK_SLOP = 5;
-/** The pointer aims at the height of a soldier's chest, since that is where one is clicked. */
+/** The giant is led at the height of a soldier's chest, since that is what the pointer seems to be over. */
 const CHEST_LEVEL = new Plane(new Vector3(0, 1, 0), -0.9);
 
 const GIANT: Controller = {
@@ -51,7 +50,6 @@ const GIANT: Controller = {
 
 /** The picture of an army and its giant, with a camera to drag and zoom. */
 export class Battlefield {
-  private readonly figures: Figures;
   private readonly giant = createKnight('brute');
   private readonly animator = new Animator(this.giant, knightClips, GIANT);
   private readonly ground = new Mesh(
@@ -67,26 +65,19 @@ export class Battlefield {
   private readonly aim = new Vector3();
   private pointer: Vector2 | undefined;
   private framed = 0;
-  private seconds = 0;
 
-  /** Builds it in `container`, or says there that WebGL is missing and returns null. */
-  static create(container: HTMLElement, capacity: number, onClick: (spot: Spot) => void): Battlefield | null {
-    const stage = createStage(container, { shadows: false, haze: false, label: 'A crowd of soldiers round a giant' });
-    return stage && new Battlefield(stage, capacity, onClick);
-  }
-
-  private constructor(
+  /** `onClick` is given a recruit's index. */
+  constructor(
     private readonly stage: Stage,
-    capacity: number,
-    onClick: (spot: Spot) => void,
+    private readonly army: Army,
+    onClick: (index: number) => void,
   ) {
     const canvas = stage.renderer.domElement;
-    this.figures = new Figures(capacity);
     this.giant.scale.setScalar(GIANT_SCALE);
     // A dark figure on a dark field needs more light than the arena's.
     this.giant.mesh.material.color.setScalar(2.2);
     stage.scene.background = new Color(0x0e1219);
-    stage.scene.add(this.ground, this.figures, this.giant, this.marker);
+    stage.scene.add(this.ground, army.bodies.crowd.object, this.giant, this.marker);
     Object.assign(stage.camera, { near: 2, far: 1200 }).updateProjectionMatrix();
     this.controls = Object.assign(new MapControls(stage.camera, canvas), {
       minDistance: 14,
@@ -95,29 +86,27 @@ export class Battlefield {
     });
 
     const pressed = new Vector2();
+    let touched: number | undefined;
     const point = ({ offsetX, offsetY }: PointerEvent): void => {
       this.pointer = new Vector2((offsetX / canvas.clientWidth) * 2 - 1, 1 - (offsetY / canvas.clientHeight) * 2);
     };
     canvas.addEventListener('pointermove', point);
-    canvas.addEventListener('pointerdown', (event) => pressed.set(event.clientX, event.clientY));
-    canvas.addEventListener('pointerup', (event) => {
+    canvas.addEventListener('pointerdown', (event) => {
       point(event);
-      const spot = this.pointedAt();
-      if (spot && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) < CLICK_SLOP) onClick(spot);
+      pressed.set(event.clientX, event.clientY);
+      // By the time that the button comes up, he may have run off.
+      this.raycaster.setFromCamera(this.pointer as Vector2, stage.camera);
+      touched = army.bodies.pick(this.raycaster);
+    });
+    canvas.addEventListener('pointerup', (event) => {
+      const moved = Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y);
+      if (touched !== undefined && moved < CLICK_SLOP) onClick(touched);
+      touched = undefined;
     });
     canvas.addEventListener('pointerleave', (event) => {
       // A finger leaves as soon as it lifts; the giant should still go where it tapped.
       if (event.pointerType !== 'touch') this.pointer = undefined;
     });
-  }
-
-  /** Whether the processor does the drawing, for want of a graphics card. */
-  get drawnInSoftware(): boolean {
-    const gl = this.stage.renderer.getContext();
-    const info = gl.getExtension('WEBGL_debug_renderer_info');
-    return /swiftshader|llvmpipe|software|basic render/i.test(
-      gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
-    );
   }
 
   /** The spot under the pointer, if it is over the field. */
@@ -127,7 +116,7 @@ export class Battlefield {
     return this.raycaster.ray.intersectPlane(CHEST_LEVEL, this.aim) ?? undefined;
   }
 
-  /** Moves the animations on by some game time, in which the giant has reached `to`. */
+  /** Moves the giant's animation on by some game time, in which he has reached `to`. */
   animate(to: Spot, deltaTime: number): void {
     if (deltaTime === 0) return;
     const { position, rotation, size } = this.giant;
@@ -139,18 +128,18 @@ export class Battlefield {
     position.set(to.x, 0, to.z);
     this.animator.setFloat('speed', MathUtils.damp(this.animator.getFloat('speed'), speed, 12, deltaTime));
     this.animator.update(deltaTime);
-    this.seconds += deltaTime;
   }
 
   /** Draws the army, with an arrow over the chosen recruit. */
-  draw({ recruits, size }: Army, chosen: number): void {
-    const { stage, marker } = this;
+  draw(chosen: number): void {
+    const { stage, marker, army } = this;
+    const { recruits, size } = army;
     if (size !== this.framed) this.frame(size);
     const recruit = recruits[chosen];
     marker.visible = recruit !== undefined;
     if (recruit) marker.position.set(recruit.x, 2.1, recruit.z);
     marker.scale.setScalar(Math.max(0.6, stage.camera.position.distanceTo(marker.position) / 36));
-    this.figures.show(recruits, this.seconds);
+    army.show(stage.camera);
     stage.render();
   }
 
@@ -158,6 +147,7 @@ export class Battlefield {
   dispose(): void {
     this.controls.dispose();
     this.animator.dispose();
+    this.army.bodies.crowd.dispose();
     this.stage.dispose();
   }
 

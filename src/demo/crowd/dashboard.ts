@@ -1,12 +1,9 @@
 import { button, element, setText } from '../element.js';
-import type { Army } from './army.js';
+import { type Army, SIZES } from './army.js';
+import { COLOURS } from './bodies.js';
 import { ENGINES, type EngineName } from './engines.js';
-import { APPEARANCES } from './figures.js';
 import { Plot } from './plot.js';
 import { Doing } from './recruit.js';
-
-/** The sizes that the slider offers. */
-export const SIZES = { min: 500, max: 50_000, step: 500 };
 
 const FRAMES_AVERAGED = 30;
 
@@ -28,7 +25,7 @@ export class Dashboard {
   private readonly size = element('b', { 'data-testid': 'crowd-size' });
   private readonly status = element('p', { class: 'muted', 'data-testid': 'crowd-status' });
   private readonly engines = new Map<EngineName, { choice: HTMLElement; time: HTMLElement }>();
-  private readonly counts = Object.keys(APPEARANCES).map((name) => element('b', { 'data-testid': `count-${name}` }));
+  private readonly counts = Object.keys(COLOURS).map((name) => element('b', { 'data-testid': `count-${name}` }));
   private readonly tally = new Uint32Array(this.counts.length);
   private latest: number[] = [];
 
@@ -59,15 +56,15 @@ export class Dashboard {
         element('div', { class: 'crowd-engines', role: 'group', 'aria-label': 'Engine' }, ...choices),
         this.status,
       ),
-      element('div', {}, element('h3', { title: 'Without drawing' }, 'Logic time a frame'), this.plot.canvas),
+      element('div', {}, element('h3', { title: 'Without drawing' }, 'Logic and animation a frame'), this.plot.canvas),
     );
-    const entries = Object.entries(APPEARANCES).map(([name, { colour }], index) =>
+    const entries = Object.entries(COLOURS).map(([name, colour], index) =>
       element('li', {}, swatch(colour), name, this.counts[index]),
     );
     this.legend = element('ul', { class: 'chip crowd-legend', 'aria-label': 'Soldiers in each state' }, ...entries);
   }
 
-  /** Takes the time of a whole frame of logic. */
+  /** Takes the time of a whole frame of logic and animation. */
   record(milliseconds: number): void {
     const { engineName } = this.army;
     this.plot.add(milliseconds, ENGINES[engineName].colour);

@@ -1,5 +1,6 @@
 import { Crowd, Runner } from 'framechart';
 import type { Inspectable } from 'framechart/inspect';
+import type { AnimatorCrowdMember } from 'framechart/three';
 import { type Actor, createActor } from 'xstate';
 import { soldierMachine } from '../../../machines/crowd.js';
 import { handRolledSoldier } from './handrolled-soldier.js';
@@ -7,7 +8,9 @@ import { Doing, type Recruit } from './recruit.js';
 
 /** One way of running a machine for each recruit. */
 export interface Engine {
-  add(recruit: Recruit): void;
+  /** Whether its machines run their bodies themselves, by `meta.play`. */
+  readonly drives?: boolean;
+  add(recruit: Recruit, body: AnimatorCrowdMember): void;
   removeLast(): void;
   /** Runs a frame for some members, starting at `from`, and returns the index of the first that it did not run. */
   run(from: number, deltaTime: number): number;
@@ -22,7 +25,8 @@ function crowd(): Engine {
   const all = new Crowd(soldierMachine);
   const members: ReturnType<typeof all.add>[] = [];
   return {
-    add: (recruit) => members.push(all.add(recruit)),
+    drives: true,
+    add: (recruit, animator) => members.push(all.add(recruit, undefined, { animator })),
     removeLast: () => all.remove(members.pop() as (typeof members)[number]),
     run(_from, deltaTime) {
       all.FSMRun(deltaTime);
@@ -37,7 +41,8 @@ function crowd(): Engine {
 function runners(): Engine {
   const members: Runner<typeof soldierMachine>[] = [];
   return {
-    add: (owner) => members.push(new Runner(soldierMachine, { owner })),
+    drives: true,
+    add: (owner, animator) => members.push(new Runner(soldierMachine, { owner, animator })),
     removeLast: () => members.pop()?.stop(),
     run(from, deltaTime) {
       const end = Math.min(from + BATCH, members.length);

@@ -1,6 +1,6 @@
 import type { FrameLoop } from 'framechart';
 import { type Inspectable, mountPanel, type Panel } from 'framechart/inspect';
-import { element, setText } from '../element.js';
+import { button, element, setText } from '../element.js';
 import type { Army } from './army.js';
 import { Doing } from './recruit.js';
 
@@ -9,7 +9,12 @@ export class MemberPanel {
   readonly element: HTMLElement;
   private readonly title = element('h2', { 'data-testid': 'crowd-member' });
   private readonly host = element('div', { 'data-testid': 'crowd-panel' });
-  private readonly note = element('p', { class: 'notice' });
+  private readonly note = element('p', {});
+  /** The panel has the controls for time, so this stands in for them while there is no panel. */
+  private readonly resume = button('', () =>
+    Object.assign(this.loop, this.loop.paused ? { paused: false } : { timeScale: 1 }),
+  );
+  private readonly standIn = element('div', { class: 'notice' }, this.note, this.resume);
   private panel: Panel | undefined;
   private target: Inspectable | undefined;
 
@@ -20,7 +25,7 @@ export class MemberPanel {
       { class: 'crowd-member' },
       element('header', {}, this.title, hint),
       this.host,
-      this.note,
+      this.standIn,
     );
   }
 
@@ -35,7 +40,9 @@ export class MemberPanel {
     );
     const target = army.inspect(index);
     this.host.hidden = !target;
-    this.note.hidden = Boolean(target);
+    this.standIn.hidden = Boolean(target);
+    this.resume.hidden = !this.loop.paused && this.loop.timeScale === 1;
+    setText(this.resume, this.loop.paused ? 'Resume' : 'Normal speed');
     if (target === this.target) return;
     this.target = target;
     if (!target) this.dispose();

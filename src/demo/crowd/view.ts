@@ -1,26 +1,43 @@
 import { FrameLoop } from 'framechart';
 import { MathUtils } from 'three';
 import { element } from '../element.js';
-import { Army, LONGEST_STEP } from './army.js';
+import { createStage, type Stage } from '../scene/index.js';
+import { Army, LONGEST_STEP, SIZES } from './army.js';
 import { Battlefield } from './battlefield.js';
+import { Bodies } from './bodies.js';
 import './crowd.css';
-import { Dashboard, SIZES } from './dashboard.js';
+import { Dashboard } from './dashboard.js';
 import { chase, patrolSpot } from './giant.js';
 import { MemberPanel } from './member-panel.js';
 
 const FIRST_SIZE = 10_000;
-const FIRST_SIZE_IN_SOFTWARE = 2000;
+const FIRST_SIZE_IN_SOFTWARE = 1000;
+const DETAIL_IN_SOFTWARE = 13;
 /** One who lives near the giant's patrol, so that the first chart shown has something to do. */
 const FIRST_CHOSEN = 300;
+
+/** Whether the processor does the drawing, for want of a graphics card. */
+function drawsInSoftware({ renderer }: Stage): boolean {
+  const gl = renderer.getContext();
+  const info = gl.getExtension('WEBGL_debug_renderer_info');
+  return /swiftshader|llvmpipe|software|basic render/i.test(
+    gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+  );
+}
 
 /** The Crowd view: thousands of soldiers on one chart, and a choice of engines to run it. */
 export function mount(root: HTMLElement): () => void {
   const scene = element('div', { class: 'crowd-scene' });
   const layout = root.appendChild(element('div', { class: 'crowd' }, scene));
-  const field = Battlefield.create(scene, SIZES.max, (spot) => {
-    chosen = army.nearest(spot);
-  });
-  const army = new Army(field?.drawnInSoftware ? FIRST_SIZE_IN_SOFTWARE : FIRST_SIZE);
+  const stage = createStage(scene, { shadows: false, haze: false, label: 'A crowd of soldiers round a giant' });
+  const army =
+    stage && drawsInSoftware(stage)
+      ? new Army(FIRST_SIZE_IN_SOFTWARE, undefined, new Bodies(SIZES.max, DETAIL_IN_SOFTWARE))
+      : new Army(FIRST_SIZE);
+  const choose = (index: number): void => {
+    chosen = index;
+  };
+  const field = stage && new Battlefield(stage, army, choose);
   const dashboard = new Dashboard(army);
   let chosen = FIRST_CHOSEN;
   let seconds = 0;
@@ -42,7 +59,8 @@ export function mount(root: HTMLElement): () => void {
       if (chosen >= army.size) chosen = FIRST_CHOSEN;
       dashboard.show();
       member.show(army, chosen);
-      field?.draw(army, chosen);
+      if (field) field.draw(chosen);
+      else army.show();
     },
   });
 
