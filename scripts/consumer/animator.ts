@@ -1,4 +1,4 @@
-import { Animator } from 'framechart/three';
+import { Animator, AnimatorCrowd } from 'framechart/three';
 import { AnimationClip, NumberKeyframeTrack, Object3D } from 'three';
 import { same } from './same.js';
 
@@ -27,6 +27,12 @@ animator.addEventListener('event', (event) => heard.push(event.name));
 animator.setTrigger('attack');
 animator.update(0.5);
 same([animator.current(0).name, model.position.y, heard], ['Attack', 1.5, ['hit']]);
+
+const army = new AnimatorCrowd(model, clips, undefined, { capacity: 1, onWarning() {} });
+const soldier = army.add();
+soldier.play('Chop');
+army.update(0.25);
+same(soldier.current().normalizedTime, 0.25);
 
 /** Never called: each line is a mistake that the types must catch. */
 export function mistakes(): void {

@@ -237,6 +237,20 @@ test('a GPU whose textures are too small gets a clear error, and the crowd stays
   expectAlike({ again }, 1e-9);
 });
 
+test('after its device is lost, a crowd is drawn by a new WebGPURenderer', async ({ page }) => {
+  await open(page, 'webgpu');
+  const result = await page.evaluate(async () => {
+    const { twins, ownKnight, picture, compare, renew } = window.rig;
+    const { add, crowd, run } = twins(ownKnight());
+    add();
+    run(10);
+    const before = await picture(crowd.object);
+    await renew();
+    return compare(before, await picture(crowd.object));
+  });
+  expectAlike({ result }, 1e-9);
+});
+
 test('a crowd for the other renderer says which to import', async ({ page }) => {
   await open(page, 'nodes');
   const warnings = await page.evaluate(async () => {

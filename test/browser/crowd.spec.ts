@@ -21,7 +21,7 @@ test('the crowd flees the pointer, runs on every engine, and shows a clicked sol
     window.titles = new Set();
     new MutationObserver(() => window.titles.add(title.textContent)).observe(title, { childList: true });
   });
-  await field.click({ position: { x: width * 0.5, y: height * 0.8 } });
+  await field.click({ position: { x: width * 0.5, y: height * 0.72 } });
   await expect(member).not.toContainText('Soldier 301:');
   const name = (await member.textContent()).split(':')[0];
   await expect.poll(() => page.evaluate(() => [...window.titles])).toContain(`${name}: flee`);

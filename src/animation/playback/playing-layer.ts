@@ -98,7 +98,8 @@ export class PlayingLayer implements EventFinder {
     mix.weigh(this.clock.parameters.posed);
     for (let i = 0; i < mix.parts.length; i++) {
       const { events, weight, motion } = mix.parts[i];
-      if (weight === 0) continue;
+      // Time brings no event nearer in a motion that time does not move.
+      if (weight * motion.timeScale === 0 || head.state.timeParameter >= 0) continue;
       const { stretch } = play;
       stretch.measure(head, motion, this.clock.parameters.posed);
       const backward = head.rate < 0 !== stretch.backward;

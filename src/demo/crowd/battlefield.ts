@@ -156,7 +156,7 @@ export class Battlefield {
     this.framed = size;
     this.ground.scale.setScalar(radius);
     this.controls.target.set(0, 0, 0);
-    this.stage.camera.position.set(0, 0.7, 1).multiplyScalar(radius * 0.55 + 36);
+    this.stage.camera.position.set(0, 0.7, 1).multiplyScalar(radius * 0.7 + 19);
     this.controls.update();
   }
 }

@@ -1,5 +1,5 @@
 // The soldier at three levels of detail, in pale greys, which take a tint well.
-import type { BufferGeometry } from 'three';
+import { type BufferGeometry, PlaneGeometry } from 'three';
 import { SimplifyModifier } from 'three/addons/modifiers/SimplifyModifier.js';
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 import { createKnight } from '../knight/index.js';
@@ -54,6 +54,8 @@ export const FAR: BufferGeometry = welded(
         [0.42, 0.46, 0.3],
       ]),
     ),
+    piece('head', 0x111111, new PlaneGeometry(0.36, 0.1).translate(0, 0.25, 0.235)),
+    piece('plume', 0xbbbbbb, spike(0.12, -0.4, 0.14).rotateX(0.9)),
     piece('handR', 0xffffff, spike(0, -0.85, 0.08).rotateX(-Math.PI / 2)),
     piece('forearmL', 0xdddddd, spike(0.05, -0.55, 0.26)),
     piece('forearmR', 0xdddddd, spike(0.05, -0.4, 0.14)),

@@ -11,8 +11,8 @@ import { chase, patrolSpot } from './giant.js';
 import { MemberPanel } from './member-panel.js';
 
 const FIRST_SIZE = 10_000;
-const FIRST_SIZE_IN_SOFTWARE = 1000;
-const DETAIL_IN_SOFTWARE = 13;
+const FIRST_SIZE_IN_SOFTWARE = 500;
+const DETAIL_IN_SOFTWARE = 19;
 /** One who lives near the giant's patrol, so that the first chart shown has something to do. */
 const FIRST_CHOSEN = 300;
 

@@ -9,7 +9,7 @@ const SIZE = 192;
 const kind = new URLSearchParams(location.search).get('renderer') ?? 'webgl';
 const nodes = kind === 'webgl' ? undefined : await import('three/webgpu');
 const AnimatorCrowd = nodes ? (await import('framechart/webgpu')).AnimatorCrowd : WebGLCrowd;
-const renderer = nodes
+let renderer = nodes
   ? await new nodes.WebGPURenderer({ forceWebGL: kind === 'nodes' }).init()
   : new THREE.WebGLRenderer();
 renderer.setSize(SIZE, SIZE);
@@ -112,7 +112,14 @@ async function load(url) {
   return { model, clips };
 }
 
+/** Ends the WebGPU device, and goes on with a new renderer. */
+async function renew() {
+  renderer.backend.device.destroy();
+  renderer = await new nodes.WebGPURenderer().init();
+}
+
 window.rig = {
+  renew,
   THREE,
   nodes,
   AnimatorCrowd,

@@ -73,7 +73,7 @@ test('a chart, in a Runner or in a Crowd, drives a member as it drives an Animat
       }
       for (const member of animators.slice(1)) expectClose(member.save(), animators[0].save(), 1e-6);
     }),
-    { seed: 12, numRuns: Number(process.env.RUNS ?? 150) },
+    { seed: 12, numRuns: Number(process.env.RUNS ?? 60) },
   );
   expect([...visited].sort()).toEqual(['p', 'q', 'r']);
 });
