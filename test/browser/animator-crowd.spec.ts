@@ -162,6 +162,9 @@ test('a crowd draws again after its context is lost and restored, even with no u
     const next = (type) => new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
     const lose = renderer.getContext().getExtension('WEBGL_lose_context');
     lose.loseContext();
+    // The renderer has yet to hear of it.
+    crowd.update(0);
+    renderer.render(crowd.object, window.rig.camera);
     await next('webglcontextlost');
     lose.restoreContext();
     await next('webglcontextrestored');

@@ -89,6 +89,11 @@ export class WebGLPainter implements Painter {
   pose(renderer: WebGLRenderer): void {
     const { records, plays, count, version, poseSize, jointCount } = this.tables;
     if (this.posed.get(renderer.properties) === version) return;
+    // Shadow atlases and array cameras set a viewport that the renderer keeps no note of.
+    const gl = renderer.getContext();
+    const viewport: Int32Array | null = gl.getParameter(gl.VIEWPORT);
+    // A lost context has none, and the renderer hears of the loss only after this frame.
+    if (!viewport) return;
     this.posed.set(renderer.properties, version);
     this.skinUniforms.crowdRecords.value = records.texture;
     this.stepUniforms.plays.value = plays.texture;
@@ -96,13 +101,10 @@ export class WebGLPainter implements Painter {
     const target = renderer.getRenderTarget();
     const face = renderer.getActiveCubeFace();
     const level = renderer.getActiveMipmapLevel();
-    // Shadow atlases and array cameras set a viewport that the renderer keeps no note of.
-    const gl = renderer.getContext();
-    this.viewport.fromArray(gl.getParameter(gl.VIEWPORT));
     this.run(renderer, this.mix, this.mixed, count * poseSize);
     this.run(renderer, this.chain, this.matrices, count * jointCount * ROWS);
     renderer.setRenderTarget(target, face, level);
-    renderer.state.viewport(this.viewport);
+    renderer.state.viewport(this.viewport.fromArray(viewport));
   }
 
   dispose(): void {
