@@ -3,8 +3,10 @@ import { type Command, TICK_RATE } from '../game/command.js';
 import { Prediction } from './prediction.js';
 import { COMMAND, encode, isLegal, LEGAL, REFUSED, ROOM, type ServerMessages } from './protocol.js';
 
-/** With this many commands unanswered, the line counts as dead, even if nothing has closed it. */
-const MOST_AHEAD = 3 * TICK_RATE;
+/** Prediction waits here. Further ahead, each rollback would take longer, and a slow device would never catch up. */
+const MOST_AHEAD = 20;
+/** After this many ticks with no word from the server, the line counts as dead, even if nothing has closed it. */
+const MOST_SILENT_TICKS = 3 * TICK_RATE;
 const RETRY_MILLISECONDS = 250;
 const MOST_RETRIES = 80;
 /** Colyseus's close code when a player leaves or the server shuts down. */
@@ -20,6 +22,7 @@ export class Connection {
   prediction!: Prediction;
   /** Called after each tick that the server confirms. */
   onTick: (() => void) | undefined;
+  private silentTicks = 0;
 
   private constructor(private readonly client: Client) {}
 
@@ -34,12 +37,13 @@ export class Connection {
   play(command: Command): void {
     if (!isLegal(command)) throw new RangeError(LEGAL);
     if (this.status !== 'playing') return;
-    if (this.prediction.ahead >= MOST_AHEAD) {
+    if (++this.silentTicks > MOST_SILENT_TICKS) {
       this.room.removeAllListeners();
       this.room.connection.close();
       void this.reconnect();
       return;
     }
+    if (this.prediction.ahead >= MOST_AHEAD) return;
     this.prediction.play(command);
     this.room.sendBytes(COMMAND, encode(command));
   }
@@ -53,6 +57,7 @@ export class Connection {
 
   private enter(room: Room): Promise<void> {
     this.room = room;
+    this.silentTicks = 0;
     return new Promise((resolve, reject) => {
       room.onMessage('welcome', ({ player, save }: ServerMessages['welcome']) => {
         this.prediction = new Prediction(player, save);
@@ -61,6 +66,7 @@ export class Connection {
         resolve();
       });
       room.onMessage('tick', (moves: ServerMessages['tick']) => {
+        this.silentTicks = 0;
         this.prediction.confirm(moves);
         this.onTick?.();
       });

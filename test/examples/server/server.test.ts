@@ -98,9 +98,10 @@ describe('on one process', () => {
     await play(players, 10);
     line.down = true;
     line[fault]();
-    // A dead line is noticed by the commands that go unanswered.
+    // A dead line is noticed by its silence.
     if (fault === 'goDead') for (let tick = 0; tick < 100; tick++) players[1].play(IDLE);
     await until(() => expect(players[1].status).toBe('reconnecting'));
+    expect(players[1].prediction.ahead).toBeLessThanOrEqual(20);
     await play(players, 10);
     expect(playersSeenBy(players[0])).toContain(player);
     line.down = false;
