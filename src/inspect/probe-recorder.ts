@@ -1,20 +1,31 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { Question } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
-import { report } from '../runtime/engine/call.js';
-import type { Engine } from '../runtime/engine/engine.js';
+import { type Call, report } from '../runtime/engine/call.js';
+import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
-import { snapshotWith } from '../runtime/xstate/internals.js';
+import { escortOf } from '../runtime/link/escort.js';
+import { type Args, snapshotWith } from '../runtime/xstate/internals.js';
+import { GuardAsker } from './probe-guards.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
 type Transition = AnyTransitionDefinition;
 
-/** Turns what an engine does into verdicts, refusals and notes. It only listens, so it cannot change a run. */
+const MAX_REFUSALS = 4;
+
+/** Turns what an engine does into verdicts, refusals and notes. A watched machine runs just as any other does. */
 export class Recorder implements Watcher {
   readonly listeners = new Set<(note: Note) => void>();
   readonly verdicts = new Map<Transition, { -readonly [Key in keyof Verdict]: Verdict[Key] }>();
   refusal: Refusal | undefined;
+  refusals: readonly Refusal[] = [];
+  /** The buffered request that was last polled, and what stood in its way. */
+  waiting: { readonly asked: unknown; readonly refusal: Refusal } | undefined;
+  /** The game's own frame number, to use in place of the engine's count. */
+  clock: (() => number) | undefined;
+  private readonly asker = new GuardAsker();
   private readonly engine: Engine;
   /** The states that the running switch or step started from. */
   private before: Place;
@@ -52,9 +63,14 @@ export class Recorder implements Watcher {
     this.wasPolled = chosen !== undefined;
   }
 
-  denied(transition: Transition, threw: boolean): void {
-    this.note(transition, threw ? 'threw' : 'failed');
+  ask(call: Call, question: Question, args: Args): boolean {
+    const { errors } = call;
+    if (this.asker.ask(question, args)) return true;
+    const { transition } = question;
+    if (call.errors > errors) this.note(transition, 'threw');
+    else this.note(transition, 'failed', undefined, this.asker.culprit);
     this.deniedAt.set(transition, this.selection);
+    return false;
   }
 
   took(transitions: readonly Transition[]): void {
@@ -87,7 +103,7 @@ export class Recorder implements Watcher {
     this.before = engine.place;
     if (taken.length === 0) return;
     const snapshot = snapshotWith(engine.snapshot(), { machine: this.before.chart.machine });
-    this.tell({ kind: 'step', frame: engine.frameCount(), event, transitions: taken, snapshot });
+    this.tell({ kind: 'step', frame: this.frame(), event, transitions: taken, snapshot });
     if (!engine.running) this.tell({ kind: 'stop' });
   }
 
@@ -95,9 +111,14 @@ export class Recorder implements Watcher {
     this.before = this.engine.place;
     this.verdicts.clear();
     this.deniedAt.clear();
-    this.refusal = undefined;
+    this.refusal = this.waiting = undefined;
+    this.refusals = [];
     this.tell({ kind: 'reset' });
     if (!this.engine.running) this.tell({ kind: 'stop' });
+  }
+
+  private frame(): number {
+    return this.clock ? this.clock() : this.engine.frameCount();
   }
 
   private tell(note: Note): void {
@@ -110,12 +131,12 @@ export class Recorder implements Watcher {
     }
   }
 
-  private note(transition: Transition, outcome: Verdict['outcome'], by?: Transition): void {
-    const frame = this.engine.frameCount();
+  private note(transition: Transition, outcome: Verdict['outcome'], by?: Transition, part?: string): void {
+    const frame = this.frame();
     const verdict = this.verdicts.get(transition);
     // A verdict that only recurs is kept, so that a quiet frame makes no new one.
-    if (verdict?.outcome === outcome && verdict.by === by) verdict.frame = frame;
-    else this.verdicts.set(transition, { outcome, by, frame });
+    if (verdict?.outcome === outcome && verdict.by === by && verdict.part === part) verdict.frame = frame;
+    else this.verdicts.set(transition, { outcome, by, part, frame });
   }
 
   /** Marks a transition that was neither denied nor among the winners. */
@@ -126,29 +147,38 @@ export class Recorder implements Watcher {
   }
 
   private judgeRequest(chosen: readonly Transition[]): void {
+    const { requestType: type } = this;
+    const request =
+      type?.slice('next.'.length) ?? (typeof this.request === 'string' ? this.request : quote(this.request));
+    const obstacle = this.obstacleTo(request, chosen);
+    const parts = obstacle?.by.map((transition) => this.verdicts.get(transition)?.part) ?? [];
+    const refusal = obstacle && { request, ...obstacle, parts, frame: this.frame() };
+    // A buffered request is asked again in the next frame, so it has not been refused until its time is up.
+    if (refusal && escortOf(this.engine)?.request === this.request) {
+      this.waiting = { asked: this.request, refusal };
+      return;
+    }
+    this.refusal = refusal;
+    this.waiting = undefined;
+    const others = this.refusals.filter((each) => each.request !== request);
+    this.refusals = refusal ? [...others, refusal].slice(-MAX_REFUSALS) : others;
+  }
+
+  /** What kept the request that was polled from being granted, if anything did. */
+  private obstacleTo(request: string, chosen: readonly Transition[]): Pick<Refusal, 'reason' | 'by'> | undefined {
     const { requestType: type, before } = this;
-    const frame = this.engine.frameCount();
-    if (!type) {
-      const request = typeof this.request === 'string' ? this.request : quote(this.request);
-      this.refusal = { request, reason: 'unknown', by: [], frame };
-      return;
-    }
-    const request = type.slice('next.'.length);
+    if (!type) return { reason: 'unknown', by: [] };
     const questions = before.questions(type, true);
-    if (questions.some(({ transition }) => chosen.includes(transition))) {
-      this.refusal = undefined;
-      return;
-    }
+    if (questions.some(({ transition }) => chosen.includes(transition))) return undefined;
     if (chosen[0]?.eventType === 'interrupt') {
       for (const { transition } of questions) this.outrank(transition, chosen);
-      this.refusal = { request, reason: 'interrupt', by: chosen, frame };
-      return;
+      return { reason: 'interrupt', by: chosen };
     }
     const isDenied = (transition: Transition): boolean => this.deniedAt.get(transition) === this.selection;
     const reached = questions.filter(({ transition }) => before.hasReached(transition) && !isDenied(transition));
     for (const { transition } of reached) this.note(transition, 'active');
     const by = questions.map(({ transition }) => transition).filter(isDenied);
     const isActive = reached.length > 0 || before.active.some(({ key, parent }) => parent && key === request);
-    this.refusal = { request, reason: by.length > 0 ? 'guard' : isActive ? 'active' : 'unhandled', by, frame };
+    return { reason: by.length > 0 ? 'guard' : isActive ? 'active' : 'unhandled', by };
   }
 }

@@ -18,6 +18,8 @@ export interface Verdict {
   readonly outcome: 'taken' | 'failed' | 'threw' | 'outranked' | 'active';
   /** The winner, when outranked. */
   readonly by?: AnyTransitionDefinition;
+  /** The part of a combined guard that failed, unless it took them all. */
+  readonly part?: string;
   readonly frame: number;
 }
 
@@ -28,6 +30,8 @@ export interface Refusal {
   readonly reason: 'guard' | 'interrupt' | 'active' | 'unhandled' | 'unknown';
   /** The transitions whose guards said no, or the interrupts that outranked it. */
   readonly by: readonly AnyTransitionDefinition[];
+  /** For each of those guards, its verdict's `part`. */
+  readonly parts: readonly (string | undefined)[];
   readonly frame: number;
 }
 
@@ -35,6 +39,8 @@ export interface Refusal {
 export interface TimerView {
   /** The type of the event that it sends: an `after` transition's `eventType`. */
   readonly eventType: string;
+  /** For `clip.end`, the id of the state whose clip it is. */
+  readonly state: string | undefined;
   readonly remaining: number;
   readonly duration: number;
 }
@@ -62,15 +68,21 @@ export interface Probe {
   readonly name: string;
   /** The chart as its author wrote it. A state's text is `meta.label` if it has one, else its key. */
   readonly machine: AnyStateMachine;
-  /** The number of frames run. */
+  /** The number of frames run, or the game's own frame number if the probe was given that. */
   readonly frame: number;
   /** Its context includes the owner. */
   readonly snapshot: AnyMachineSnapshot;
   /** Outermost first, with the root. */
   readonly active: readonly AnyStateNode[];
   readonly timers: readonly TimerView[];
-  /** The latest dropped request. */
+  /** The last request, if it was dropped. */
   readonly refusal: Refusal | undefined;
+  /** The latest refusal of each of the last few names that have not been granted since, oldest first. */
+  readonly refusals: readonly Refusal[];
+  /** A request of `bufferRequest` that still waits: what has stood in its way so far, and the seconds that it has left. */
+  readonly buffered: (Refusal & { readonly remaining: number }) | undefined;
+  /** False for a layer of an animator that has since been given another controller. */
+  readonly isCurrent: boolean;
   /** Present for an animator's layer. */
   readonly layer?: LayerView;
   /** Seconds since an active state was entered. */

@@ -10,6 +10,7 @@ import type { ClassicEngine } from '../classic/classic-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { escortOf } from '../runtime/link/escort.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
 import { type LayerView, viewOf } from './layer-view.js';
 import { Recorder } from './probe-recorder.js';
@@ -22,13 +23,20 @@ export type Inspectable =
 
 const LAYERS = Symbol.for('framechart.layers');
 
+const engineOf = (runner: object): Engine => (runner as { [ENGINE]: Engine })[ENGINE];
+const layersOf = (target: object): LayerHandle[] => (target as { [LAYERS](): LayerHandle[] })[LAYERS]();
+
 class EngineProbe implements Probe {
   readonly layer: LayerView | undefined;
   private readonly engine: Engine;
   private readonly layerName: string | undefined;
 
-  constructor(target: object, handle?: LayerHandle) {
-    this.engine = (target as { [ENGINE]: Engine })[ENGINE];
+  constructor(
+    private readonly target: object,
+    private readonly clock: (() => number) | undefined,
+    handle?: LayerHandle,
+  ) {
+    this.engine = engineOf(handle?.runner ?? target);
     this.layer = handle && viewOf(handle);
     this.layerName = handle?.playing.layer.definition.name;
   }
@@ -42,7 +50,11 @@ class EngineProbe implements Probe {
   }
 
   get frame(): number {
-    return this.engine.frameCount();
+    return this.clock ? this.clock() : this.engine.frameCount();
+  }
+
+  get isCurrent(): boolean {
+    return !this.layer || layersOf(this.target).some(({ runner }) => engineOf(runner) === this.engine);
   }
 
   get snapshot(): AnyMachineSnapshot {
@@ -60,13 +72,26 @@ class EngineProbe implements Probe {
     for (let timer = this.engine.timers; timer; timer = timer.next) {
       const { event, duration, source } = timer.alarm;
       const remaining = Math.max(0, timer.coarse - times[at] + (timer.fine - times[at + 1]));
-      if (!source) views.push({ eventType: event.type, duration, remaining });
+      const state = event.type === 'clip.end' ? event.state : undefined;
+      if (!source) views.push({ eventType: event.type, state, duration, remaining });
     }
     return views;
   }
 
   get refusal(): Refusal | undefined {
     return this.recorder?.refusal;
+  }
+
+  get refusals(): readonly Refusal[] {
+    return this.recorder?.refusals ?? [];
+  }
+
+  get buffered(): Probe['buffered'] {
+    const waiting = this.recorder?.waiting;
+    const escort = escortOf(this.engine);
+    return escort && waiting && escort.request === waiting.asked
+      ? { ...waiting.refusal, remaining: escort.seconds }
+      : undefined;
   }
 
   private get recorder(): Recorder | undefined {
@@ -102,7 +127,9 @@ class EngineProbe implements Probe {
     extras.watcher = recorder;
     this.engine.disturb();
     recorder.listeners.add(own);
+    if (this.clock) recorder.clock = this.clock;
     return () => {
+      if (recorder.clock === this.clock) recorder.clock = undefined;
       if (recorder.listeners.delete(own) && recorder.listeners.size === 0) extras.watcher = undefined;
     };
   }
@@ -122,8 +149,8 @@ export function isInspectable(target: unknown): target is Inspectable {
   return typeof target === 'object' && target !== null && (LAYERS in target || !!Object(target)[ENGINE]?.view);
 }
 
-/** A probe for each chart that a target runs: one, or one for each of an animator's layers. */
-export function probesOf(target: Inspectable): Probe[] {
+/** A probe for each chart that a target runs: one, or one for each of an animator's layers. `clock` numbers the frames. */
+export function probesOf(target: Inspectable, clock?: () => number): Probe[] {
   if (!isInspectable(target)) {
     throw new FramechartError(
       'BAD_ARGUMENT',
@@ -131,7 +158,6 @@ export function probesOf(target: Inspectable): Probe[] {
         'the hand-rolled classes have no chart.',
     );
   }
-  if (!(LAYERS in target)) return [new EngineProbe(target)];
-  const layers = (target[LAYERS] as () => LayerHandle[]).call(target);
-  return layers.map((handle) => new EngineProbe(handle.runner, handle));
+  if (!(LAYERS in target)) return [new EngineProbe(target, clock)];
+  return layersOf(target).map((handle) => new EngineProbe(target, clock, handle));
 }

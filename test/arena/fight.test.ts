@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { AnimationClip } from 'three';
 import { describe, expect, test } from 'vitest';
 import { NO_CONTROLS } from '../../src/demo/arena/sim/controls.js';
 import { FIELD_RADIUS } from '../../src/demo/arena/sim/fighter.js';
+import { headlessRig } from '../../src/demo/arena/sim/rig.js';
 import { Session } from '../../src/demo/arena/sim/session.js';
 import { controls, playWell } from './player.js';
 
-function arena() {
-  const session = new Session(1);
+function arena(rig) {
+  const session = new Session(1, rig);
   const { fight } = session;
   const cues = [];
   fight.onCue = (cue, fighter, amount) => cues.push(`${fighter.kind} ${cue}${cue === 'hit' ? ` ${amount}` : ''}`);
@@ -25,8 +27,8 @@ function arena() {
 }
 
 /** The hero face to face with one enemy. */
-function duel(kind = 'enemy') {
-  const game = arena();
+function duel(kind = 'enemy', rig = undefined) {
+  const game = arena(rig);
   for (const { chart } of game.fight.enemies) chart.send({ type: 'restart' });
   const foe = game.fight.enemies.find((enemy) => enemy.kind === kind);
   foe.chart.send({ type: 'summon' });
@@ -193,6 +195,37 @@ describe('enemies', () => {
     until(() => foe.chart.matches({ alive: state }));
     foe.receive({ damage, force: 0 }, hero);
     expect([foe.chart.curState, foe.maxHealth - foe.health]).toEqual([then, damage]);
+  });
+
+  test('wind up and strike for as long as their clips take', () => {
+    const stepsWith = (seconds) => {
+      const { model, clips, chest } = headlessRig();
+      const own = clips.map((clip) =>
+        /Telegraph|Attack1/.test(clip.name) ? new AnimationClip(clip.name, seconds, []) : clip,
+      );
+      const { foe, hero, until } = duel('enemy', () => ({ model: model.clone(), clips: own, chest }));
+      const reaches = (state) => until(() => foe.chart.curState === state);
+      reaches('telegraph');
+      return [reaches('attack'), until(() => hero.health < 100)];
+    };
+    expect([stepsWith(1), stepsWith(2)]).toEqual([
+      [60, 23],
+      [120, 46],
+    ]);
+  });
+
+  test('lose a blow that is due in the same step as the one that staggers them', () => {
+    // A finisher lands 47 steps after the first press, and a guard's blow 52 steps after it winds up.
+    const healthAfter = (wait) => {
+      const { hero, foe, until, play, press } = duel();
+      until(() => foe.chart.curState === 'telegraph');
+      play(wait);
+      press('attack');
+      press('attack');
+      play(70);
+      return hero.health;
+    };
+    expect([healthAfter(4), healthAfter(5)]).toEqual([100, 88]);
   });
 
   test('land no blow that was interrupted, though its clip is still fading out', () => {

@@ -54,6 +54,21 @@ describe('rewinding', () => {
     expect(fingerprint(replayed(JSON.stringify(session.record())).fight)).toBe(fingerprint(session.fight));
   });
 
+  test('gives back a change that was made from outside, until the player takes over before it', () => {
+    const session = fought(50);
+    session.fight.enemies[0].chart.send({ type: 'alarm' });
+    session.adopt();
+    for (let step = 0; step < 40; step++) session.play(NO_CONTROLS);
+    const end = takeCheckpoint(session.fight);
+    session.seek(session.length);
+    expect(takeCheckpoint(session.fight)).toEqual(end);
+
+    session.seek(0);
+    for (let step = 0; step < 100; step++) session.play(NO_CONTROLS);
+    session.seek(100);
+    expect(session.fight.enemies[0].chart.matches('alive.patrol')).toBe(true);
+  });
+
   test('raises no cues on the way', () => {
     const session = fought(600);
     const cues = [];

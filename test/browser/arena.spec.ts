@@ -227,11 +227,16 @@ test.describe('with no WebGL', () => {
     await expect(page.getByTestId('message')).toContainText(/Not saved\. By 0:02 .* rewind to before it/);
 
     await page.getByTestId('timeline').fill('60');
+    await page.keyboard.press('j');
     await steps(120);
     expect(files).toHaveLength(0);
     await save.click();
     await expect.poll(() => files).toHaveLength(1);
-    expect(JSON.parse(readFileSync(await files[0].path(), 'utf8')).inputs).toEqual([[180, 0, 0, 0]]);
+    expect(JSON.parse(readFileSync(await files[0].path(), 'utf8')).inputs).toEqual([
+      [60, 0, 0, 0],
+      [1, 0, 0, 2],
+      [119, 0, 0, 0],
+    ]);
   });
 
   test('the version 1 recording, made in Node, replays to the same victory in the browser', async ({ page }) => {

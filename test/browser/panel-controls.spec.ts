@@ -79,3 +79,28 @@ test('the keyboard alone can pause, zoom, pan, and choose and request a state', 
   const downs = await page.evaluate(() => heard.filter((each) => /^keydown (?!Tab|Shift)/.test(each)));
   expect(downs).toEqual(['keydown Space']);
 });
+
+test('however far it is dragged, panned or zoomed, the drawing stays within reach', async ({ page }) => {
+  await mountGame(page);
+  const isInReach = async () => {
+    const [canvas, chart] = [await page.locator('.canvas').boundingBox(), await page.locator('.chart').boundingBox()];
+    const overlaps = (start, side) =>
+      Math.min(canvas[start] + canvas[side], chart[start] + chart[side]) - Math.max(canvas[start], chart[start]) >
+      Math.min(canvas[side], chart[side]) / 3;
+    return overlaps('x', 'width') && overlaps('y', 'height');
+  };
+  for (const by of [5000, -5000]) {
+    await page.mouse.move(200, 200);
+    await page.mouse.down();
+    await page.mouse.move(by, by, { steps: 2 });
+    await page.mouse.up();
+    expect(await isInReach()).toBe(true);
+  }
+  await page.getByRole('application').focus();
+  for (const key of ['Shift+ArrowLeft', '-', 'Shift+ArrowDown']) {
+    for (let count = 0; count < 8; count++) await page.keyboard.press(key);
+    expect(await isInReach()).toBe(true);
+  }
+  await page.evaluate(() => Object.assign(side.style, { width: '200px', height: '400px' }));
+  await expect.poll(isInReach).toBe(true);
+});

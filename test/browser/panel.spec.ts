@@ -184,3 +184,50 @@ test("the checker's findings are listed, and marked on their states", async ({ p
   await expect(page.locator('.findings li', { hasText: 'island' })).toBeVisible();
   await expect(state(page, 'island')).toHaveAttribute('data-finding', 'warning');
 });
+
+test('each clip.end waits for its own clip, and the panel follows a chart and an animator through replace', async ({
+  page,
+}) => {
+  await page.evaluate(() => {
+    const layer = (name, ...clips) => ({ name, states: clips.map((clip) => ({ name: clip, clip })) });
+    const region = (state, speed) => ({
+      initial: state,
+      states: { [state]: { meta: { play: { state, speed } }, on: { 'clip.end': 'rest' } }, rest: {} },
+    });
+    window.controller = (...more) => ({ version: 1, layers: [layer('Base', 'Chop'), layer('Arms', 'Wave', ...more)] });
+    window.chart = (more) =>
+      createMachine({ type: 'parallel', states: { body: region('Chop', 1), arms: region('Wave', 0.5), ...more } });
+    window.animator = animate(controller());
+    window.runner = new Runner(chart(), { animator });
+    mount(runner);
+    runner.FSMRun(0.25);
+  });
+  await drawn(page);
+  await expect(reason(page, 'Chop → rest')).toContainText('waiting for the end of Chop, 0.75 s left');
+  await expect(reason(page, 'Wave → rest')).toContainText('waiting for the end of Wave, 1.75 s left');
+  const shares = (bars) =>
+    bars.map((bar) => Math.round((8 * bar.width.baseVal.value) / bar.previousSibling.width.baseVal.value));
+  expect((await page.locator('.progress').evaluateAll(shares)).sort()).toEqual([1, 2]);
+  await page.evaluate(() => {
+    animator.speed = 0;
+    runner.FSMRun(0.25);
+    animator.speed = 1;
+  });
+  await expect(reason(page, 'Chop → rest')).toContainText('waiting for the end of Chop, which stands still');
+
+  await page.evaluate(() => {
+    runner.replace(chart({ head: {} }));
+    runner.FSMRun(1);
+  });
+  await expect.poll(() => active(page)).toEqual(['body.rest', 'arms.Wave', 'head']);
+
+  await page.evaluate(() => panel.setTarget(animator));
+  await press(page, 'Arms');
+  await page.evaluate(() => {
+    animator.replace(controller('Chop'));
+    animator.play('Chop', { layer: 'Arms' });
+  });
+  await expect(page.locator('[data-state] .name')).toHaveCount(2);
+  await expect.poll(() => active(page)).toEqual(['Chop']);
+  await expect(page.locator('.timeline li')).toHaveText([/Arms: .*→ Chop/, /states changed/]);
+});

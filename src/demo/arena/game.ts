@@ -1,11 +1,15 @@
 import { FrameLoop } from 'framechart';
 import { Input } from '../input/index.js';
+import { Meddling } from './meddling.js';
 import { BUTTON, type Controls, FULL_TILT, STEP } from './sim/controls.js';
 import { MAX_STEPS } from './sim/recording.js';
-import type { Session, Tape } from './sim/session.js';
+import { clockTime, type Session, type Tape } from './sim/session.js';
 
 /** The longest frame whose game time is made up for. It is long, because software WebGL takes most of a second. */
 const MAX_DELTA = 1.5;
+
+/** Input lets one waiting press of a key through in each update, and holds few. */
+const SETTLING_TURNS = 4;
 
 /** What a `Game` tells its view. */
 export interface GameListener {
@@ -18,14 +22,15 @@ export interface GameListener {
   say(message: string): void;
 }
 
-/** Runs a session in real time, on the player's input or on its own tape. */
+/** Runs a session in real time, on its own tape as far as that goes, and then on the player's input. */
 export class Game {
   readonly input = new Input();
   readonly loop: FrameLoop;
-  /** Whether steps come from the tape. Any input takes over. */
+  /** Whether the next step was to come from the tape. Any input takes over, and only that drops the rest. */
   replaying = false;
   /** Holds the fight still while the timeline is being dragged. */
   held = false;
+  private readonly meddling: Meddling;
   private restartAsked = false;
   /** During an animation frame, the time that the simulation has caught up to, in milliseconds. */
   private moment = Number.POSITIVE_INFINITY;
@@ -35,11 +40,13 @@ export class Game {
     readonly session: Session,
     private readonly listener: GameListener,
   ) {
+    this.meddling = new Meddling(session);
     this.loop = new FrameLoop({
       fixedStep: STEP,
       maxDelta: MAX_DELTA,
       fixedUpdate: () => this.step(),
       render: (alpha, realDeltaTime) => {
+        if (this.loop.paused) this.checkForMeddling();
         // Single steps take no time, and may come by the hundred. The next frame draws them.
         if (realDeltaTime > 0) listener.frame(this.loop.paused || this.held ? 1 : alpha);
       },
@@ -66,18 +73,22 @@ export class Game {
     this.loop.paused = false;
   }
 
-  /** Goes to a step. Unless it is replaying, the player plays on from there. */
+  /** Goes to a step. The tape goes on from there, until the player takes over. */
   seek(step: number): void {
-    this.session.seek(step);
+    const { session } = this;
+    session.seek(step);
+    this.replaying = session.step < session.length;
+    this.meddling.accept();
+    // A press or a glide that is left over from before must not count as taking over.
+    for (let turn = 0; turn < SETTLING_TURNS; turn++) this.input.update(1);
     this.listener.jumped();
   }
 
   /** Plays a tape from its start: the fight's own, unless given another. */
   replay(tape: Tape = this.session.tape): void {
     this.session.load(tape);
-    this.replaying = true;
+    this.seek(0);
     this.loop.paused = false;
-    this.listener.jumped();
   }
 
   dispose(): void {
@@ -90,7 +101,9 @@ export class Game {
     const { session, listener } = this;
     const controls = this.read();
     if (this.held) return;
-    if (controls.buttons !== 0 || controls.x !== 0 || controls.y !== 0) this.replaying = false;
+    this.replaying ||= session.step < session.length;
+    this.checkForMeddling();
+    if (controls.buttons !== 0 || controls.x !== 0 || controls.y !== 0) this.takeOver('You have taken over');
     if (this.replaying && session.step === session.length) {
       this.replaying = false;
       listener.say('The replay has ended. Play on from here.');
@@ -99,7 +112,24 @@ export class Game {
     listener.beforeStep();
     if (this.replaying) session.replay();
     else session.play(controls);
+    this.meddling.accept();
     listener.afterStep();
+  }
+
+  /** The tape could not go on from a fight that has been changed from outside. */
+  private checkForMeddling(): void {
+    const found = this.meddling.find();
+    if (found) this.takeOver(found === 'edit' ? 'The fight was changed from outside' : 'You asked for a state');
+    if (found === 'edit') this.session.adopt();
+  }
+
+  private takeOver(cause: string): void {
+    const { session } = this;
+    this.replaying = false;
+    if (session.step === session.length) return;
+    const dropped = `The old one, which ran to ${clockTime(session.length)}, is cut there.`;
+    this.listener.say(`${cause}, so a new take starts at ${clockTime(session.step)}. ${dropped}`);
+    session.cut();
   }
 
   private read(): Controls {

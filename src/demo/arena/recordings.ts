@@ -25,7 +25,7 @@ export class Recordings {
     } catch (error) {
       if (!(error instanceof RecordingError)) throw error;
       const cause = 'A recording cannot hold an inspector’s events or a click on an animator’s state';
-      this.say(`Not saved. ${error.message} ${cause}: rewind to before it, and play on.`, true);
+      this.say(`Not saved. ${error.message} ${cause}: rewind to before it, and take over.`, true);
     }
   }
 

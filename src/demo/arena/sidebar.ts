@@ -17,6 +17,8 @@ import type { Fighter } from './sim/fighter.js';
 export interface SidebarOptions {
   readonly fight: Fight;
   readonly loop: FrameLoop;
+  /** The number of the fight's step, which a rewind turns back. */
+  frame(): number;
   say(message: string, bad?: boolean): void;
   onSelect(fighter: Fighter | undefined): void;
 }
@@ -45,7 +47,7 @@ export class Sidebar {
     parent: HTMLElement,
     private readonly options: SidebarOptions,
   ) {
-    const { fight, loop } = options;
+    const { fight, loop, frame } = options;
     const counts = { enemy: 0, brute: 0 };
     const enemies = fight.enemies.map(({ kind }) =>
       kind === 'brute' ? `Brute ${++counts.brute}` : `Guard ${++counts.enemy}`,
@@ -69,7 +71,7 @@ export class Sidebar {
       element('div', { class: 'toolbar arena-exports' }, ...this.actions()),
     );
     parent.append(this.element);
-    this.panel = mountPanel(host, fight.hero.chart, { loop, theme: 'dark', labels: false });
+    this.panel = mountPanel(host, fight.hero.chart, { loop, frame, theme: 'dark', labels: false });
     // The first layout has only just begun.
     this.drawing = host.firstElementChild?.shadowRoot?.querySelector('[aria-busy]');
     this.mark();

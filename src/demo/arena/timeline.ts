@@ -3,6 +3,9 @@ import type { Game } from './game.js';
 import type { Recordings } from './recordings.js';
 import { clockTime } from './sim/session.js';
 
+/** Pixels that a finger must slide along the slider to take hold of it. */
+const SLIDE = 8;
+
 /** The bar under the scene: pause, the slider that rewinds, and the recording's buttons. */
 export class Timeline {
   readonly element: HTMLElement;
@@ -29,10 +32,32 @@ export class Timeline {
     });
     this.pause.classList.add('arena-pause');
 
-    slider.addEventListener('input', () => game.seek(slider.valueAsNumber));
-    slider.addEventListener('pointerdown', ({ button }) => {
-      game.held = button === 0;
+    // A finger that lands on the slider may be about to scroll the page. It seeks once it slides sideways, or lifts.
+    let finger: { x: number; y: number; step?: number } | undefined;
+    const grab = (): void => {
+      if (finger?.step !== undefined) game.seek(finger.step);
+      finger = undefined;
+    };
+    slider.addEventListener('input', () => {
+      if (finger) finger.step = slider.valueAsNumber;
+      else game.seek(slider.valueAsNumber);
     });
+    slider.addEventListener('pointerdown', ({ button, pointerType, x, y }) => {
+      finger = pointerType === 'mouse' ? undefined : { x, y };
+      game.held = button === 0 && !finger;
+    });
+    slider.addEventListener('pointermove', ({ x, y }) => {
+      if (!finger || Math.abs(x - finger.x) < Math.max(SLIDE, Math.abs(y - finger.y))) return;
+      game.held = true;
+      grab();
+    });
+    slider.addEventListener('pointerup', grab);
+    // The touch of a finger that scrolls outlasts its pointer, and still moves the slider.
+    for (const type of ['touchend', 'touchcancel']) {
+      slider.addEventListener(type, () => {
+        finger = undefined;
+      });
+    }
     const letGo = (): void => {
       game.held = false;
     };

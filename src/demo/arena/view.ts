@@ -3,13 +3,13 @@ import { createStage } from '../scene/index.js';
 import './arena.css';
 import { knightCostume, modelCostume } from './costume.js';
 import { Game } from './game.js';
-import { heroModel, setHeroModel } from './hero-model.js';
+import { type HeroModel, heroModel, setHeroModel } from './hero-model.js';
 import './hud.css';
 import { Hud } from './hud.js';
 import { Picture } from './picture.js';
 import { acceptDrops, Recordings } from './recordings.js';
 import { Sidebar } from './sidebar.js';
-import { Session } from './sim/session.js';
+import { Session, type Tape } from './sim/session.js';
 import { Timeline } from './timeline.js';
 
 declare global {
@@ -20,6 +20,9 @@ declare global {
 }
 
 const SEED = 1;
+
+/** The fight as it was when the view was last left. */
+let left: { tape: Tape; step: number; paused: boolean; hero: HeroModel | undefined } | undefined;
 
 /** Mounts the Arena, and returns the function that tears it down. */
 export function mount(root: HTMLElement): () => void {
@@ -77,14 +80,23 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   const sidebar: Sidebar = new Sidebar(root, {
     fight: session.fight,
     loop: game.loop,
+    frame: () => session.frame,
     say,
     onSelect: (fighter) => picture?.select(fighter),
   });
   acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
+  if (left) {
+    session.load(left.tape);
+    // A new hero gets a new fight. That is a restart like any other, so the old one stays on the tape before it.
+    game.seek(left.hero === custom ? left.step : session.length);
+    if (left.hero === custom) game.loop.paused = left.paused;
+    else game.restart();
+  }
   game.start();
   window.arena = game;
 
   return () => {
+    left = { tape: session.tape, step: session.step, paused: game.loop.paused, hero: custom };
     delete window.arena;
     clearTimeout(fade);
     listeners.abort();

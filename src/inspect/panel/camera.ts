@@ -1,5 +1,5 @@
 import { type Selection, select } from 'd3-selection';
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { Rectangle } from '../diagram/figure.js';
 import type { Size } from '../diagram/pack.js';
 
@@ -38,6 +38,7 @@ export class Camera {
     this.behaviour
       .scaleExtent([0.02, 4])
       .clickDistance(4)
+      .constrain((transform) => this.withinReach(transform))
       .extent(() => [
         [0, 0],
         [this.view.width, this.view.height],
@@ -110,6 +111,17 @@ export class Camera {
   private settle(glide: boolean): void {
     if (this.mode === 'follow') this.frame(this.subjects, glide, false);
     else if (this.mode === 'fit') this.fit(glide);
+    else if (this.view.width > 0) this.move(glide, () => this.behaviour.translateBy(this.selection, 0, 0));
+  }
+
+  /** Keeps half of the view on the drawing, or half of the drawing in the view, both across and down. */
+  private withinReach({ x, y, k }: ZoomTransform): ZoomTransform {
+    const limited = (offset: number, side: keyof Size): number => {
+      const length = this.content[side] * k;
+      const overlap = Math.min(length, this.view[side]) / 2;
+      return Math.max(overlap - length, Math.min(this.view[side] - overlap, offset));
+    };
+    return zoomIdentity.translate(limited(x, 'width'), limited(y, 'height')).scale(k);
   }
 
   private scaleFor({ width, height }: Size): number {

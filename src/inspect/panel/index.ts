@@ -8,6 +8,8 @@ import { PanelView } from './view.js';
 export interface PanelOptions {
   /** The `FrameLoop` that drives the target. With it, the panel offers pause, step and slow motion. */
   readonly loop?: PanelLoop;
+  /** Gives the game's own frame number, for a game that rewinds or skips frames. The default counts the target's frames. */
+  readonly frame?: () => number;
   /** The default, `auto`, follows the system. */
   readonly theme?: Theme;
   /** `false` starts with only the states' names and the lines, which take far less room. A button switches. */
@@ -34,7 +36,11 @@ export function mountPanel(element: Element, target: Inspectable, options?: Pane
   if (loop !== undefined && (typeof loop.step !== 'function' || typeof loop.timeScale !== 'number')) {
     throw new FramechartError('BAD_ARGUMENT', `mountPanel: loop is ${quote(loop)}. Pass a FrameLoop, or leave it out.`);
   }
-  const view = new PanelView(element, themeOf(options?.theme), options?.labels !== false, loop);
+  const frame = options?.frame ?? undefined;
+  if (frame !== undefined && typeof frame !== 'function') {
+    throw new FramechartError('BAD_ARGUMENT', `mountPanel: frame is ${quote(frame)}. Pass a function that returns it.`);
+  }
+  const view = new PanelView(element, themeOf(options?.theme), options?.labels !== false, loop, frame);
   try {
     view.setTarget(target);
   } catch (error) {

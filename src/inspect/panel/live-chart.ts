@@ -7,6 +7,7 @@ import { statePath } from '../labels.js';
 import type { Probe } from '../probe-types.js';
 import { isLeaf } from '../topology.js';
 import { setAttribute } from './dom.js';
+import { timerFor } from './timers.js';
 
 /** How long a transition stays lit, in milliseconds. */
 const FLASH = 500;
@@ -90,12 +91,15 @@ export class LiveChart {
       setAttribute(bar, 'width', String(rounded(width * Math.min(1, Math.max(0, fraction || 0)))));
       this.bars.set(owner, bar);
     };
-    for (const { eventType, remaining, duration } of timers) {
-      const transitions = this.probe.active.flatMap((node) => node.transitions.get(eventType) ?? []);
+    const waiting = this.probe.active.flatMap((node) =>
+      timers.flatMap(({ eventType }) => node.transitions.get(eventType) ?? []),
+    );
+    for (const timer of timers) {
+      const transitions = waiting.filter((each) => timerFor(this.probe, [timer], each));
       const rows = transitions.flatMap((each) => this.partsOf(each)).filter((part) => part.classList.contains('row'));
       // With no label to fill, the timer fills its state.
       const owners = rows.length ? rows : transitions.flatMap(({ source }) => this.spots.get(source)?.element ?? []);
-      for (const owner of owners) if (!this.bars.has(owner)) fill(owner, 1 - remaining / duration);
+      for (const owner of owners) if (!this.bars.has(owner)) fill(owner, 1 - timer.remaining / timer.duration);
     }
     const fade = layer?.fade;
     if (fade && this.leaves[0]) fill(this.leaves[0].element, fade.progress);

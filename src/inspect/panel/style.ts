@@ -55,16 +55,16 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
 .layers button { flex: none; height: 22px; max-width: 200px; overflow: hidden; text-overflow: ellipsis; }
 .layers button[aria-pressed=true] { border-color: var(--accent); }
 
-.canvas { grid-area: canvas; position: relative; overflow: hidden; overflow: clip; }
+.canvas { grid-area: canvas; position: relative; display: grid; place-content: end start; overflow: hidden; overflow: clip; }
 .drawing {
-  position: absolute; width: 100%; height: 100%; cursor: grab; user-select: none; -webkit-user-select: none;
+  position: absolute; inset: 0; width: 100%; height: 100%; cursor: grab; user-select: none; -webkit-user-select: none;
   touch-action: none; font-family: ${FONT}; font-variant-numeric: normal; text-rendering: geometricPrecision;
 }
 [aria-busy] .scene { opacity: .3; transition: opacity .2s .2s; }
 .message { position: absolute; inset: auto 16px 16px; color: var(--muted); text-align: center; pointer-events: none; }
 .labels { position: absolute; right: 6px; bottom: 6px; height: 24px; border-color: var(--border); }
 .status {
-  position: absolute; left: 8px; bottom: 8px; max-width: calc(100% - 80px); padding: 3px 8px; pointer-events: none;
+  position: sticky; bottom: 8px; margin: 8px 72px 8px 8px; padding: 3px 8px; pointer-events: none;
   border: 1px solid var(--border); border-radius: 6px; background: var(--surface); overflow-wrap: anywhere;
 }
 ${drawingRules('.drawing', roles)}

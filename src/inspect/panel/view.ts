@@ -10,6 +10,7 @@ import { element, type Line, setAttribute, setLines, setText } from './dom.js';
 import { Host } from './host.js';
 import type { LiveChart, Spot } from './live-chart.js';
 import { parameterLines, weightLines } from './mix.js';
+import { Refusals } from './refusals.js';
 import { Sections } from './sections.js';
 import { Timeline } from './timeline.js';
 import { type PanelLoop, Toolbar } from './toolbar.js';
@@ -17,7 +18,7 @@ import { refusalText, refusalTitle, whyNot } from './why-not.js';
 
 /** Milliseconds between refreshes of the lists. Faster text cannot be read. */
 const REFRESH = 100;
-const STATUS_TIME = 2500;
+const STATUS_TIME = 5000;
 /** An animator with more states than this starts with its first layer alone. */
 const MAX_STATES_TOGETHER = 80;
 const MAX_FINDINGS = 200;
@@ -46,7 +47,9 @@ export class PanelView {
   private unwatch: (() => void)[] = [];
   /** Undefined until the present machines have been checked. */
   private findings: readonly Finding[] | undefined;
-  private readonly seen = new Map<Probe, { machine: object; refusal: number | undefined }>();
+  private readonly seen = new Map<Probe, { machine: object; readonly refusals: Refusals }>();
+  /** The frame that it last knew the target to be in. */
+  private latestFrame = 0;
   /** The chart whose state changed last, until the camera has caught up with it. */
   private moved: LiveChart | undefined;
   private animation: number | undefined;
@@ -57,6 +60,7 @@ export class PanelView {
     theme: Theme,
     labels: boolean,
     private readonly loop: PanelLoop | undefined,
+    private readonly frame: (() => number) | undefined,
   ) {
     const { signal } = this.aborter;
     const refresh = (): void => this.refresh();
@@ -88,21 +92,11 @@ export class PanelView {
   }
 
   setTarget(target: Inspectable): void {
-    const probes = probesOf(target);
+    const probes = probesOf(target, this.frame);
     if (target === this.target || this.aborter.signal.aborted) return;
     this.release();
-    this.target = target;
-    this.probes = probes;
-    this.unwatch = probes.map((probe) => probe.watch((note) => this.hear(probe, note)));
-    for (const probe of probes) this.seen.set(probe, { machine: probe.machine, refusal: probe.refusal?.frame });
-    const names = probes.length > 1 ? ['All layers', ...probes.map((probe) => probe.name)] : [];
-    this.layers.replaceChildren(...names.map((name) => element('button', { type: 'button' }, name)));
-    this.sections.offer(
-      this.weights,
-      probes.some((probe) => probe.layer),
-    );
-    const states = probes.reduce((sum, probe) => sum + treeOf(probe.machine.root).length, 0);
-    this.choose(probes.length > 1 && states > MAX_STATES_TOGETHER ? 1 : 0);
+    this.timeline.clear();
+    this.watch(target, probes, undefined);
   }
 
   unmount(): void {
@@ -114,6 +108,32 @@ export class PanelView {
     this.host.element.remove();
   }
 
+  /** `layer` is the name of the one layer to show, if there still is such a one. */
+  private watch(target: Inspectable, probes: readonly Probe[], layer: string | undefined): void {
+    this.target = target;
+    this.probes = probes;
+    this.unwatch = probes.map((probe) => probe.watch((note) => this.hear(probe, note)));
+    for (const probe of probes) this.seen.set(probe, { machine: probe.machine, refusals: new Refusals(probe) });
+    const names = probes.length > 1 ? ['All layers', ...probes.map((probe) => probe.name)] : [];
+    this.layers.replaceChildren(...names.map((name) => element('button', { type: 'button' }, name)));
+    this.sections.offer(
+      this.weights,
+      probes.some((probe) => probe.layer),
+    );
+    const states = probes.reduce((sum, probe) => sum + treeOf(probe.machine.root).length, 0);
+    const chosen = probes.findIndex(({ name }) => name === layer) + 1;
+    this.choose(probes.length > 1 ? chosen || Number(states > MAX_STATES_TOGETHER) : 0);
+  }
+
+  /** An animator that is given another controller has all new layers. */
+  private followReplacement(target: Inspectable): void {
+    const layer = this.shown === this.probes ? undefined : this.shown[0].name;
+    const probes = probesOf(target, this.frame);
+    this.release();
+    this.timeline.add(probes[0].frame, { kind: 'reset', title: 'states changed', detail: 'with no transition' }, '');
+    this.watch(target, probes, layer);
+  }
+
   private release(): void {
     for (const stop of this.unwatch.splice(0)) stop();
     for (const chart of this.canvas.charts) chart.dim(true);
@@ -121,7 +141,6 @@ export class PanelView {
     this.probes = this.shown = [];
     this.statusUntil = 0;
     this.seen.clear();
-    this.timeline.clear();
   }
 
   private pickLayer(clicked: Element): void {
@@ -150,17 +169,13 @@ export class PanelView {
   private hear(probe: Probe, note: Note): void {
     const prefix = this.prefix(probe, this.probes);
     if (note.kind === 'step') {
-      this.noteRefusal(probe);
+      this.noteRefusals(probe);
       for (const transition of note.transitions) this.timeline.add(note.frame, transition, prefix);
-    } else {
-      const changed = this.noteMachine(probe);
-      const title = note.kind === 'stop' ? 'stopped' : changed ? 'states changed' : 'state set';
-      this.timeline.add(
-        probe.frame,
-        { kind: 'reset', title, detail: note.kind === 'stop' ? '' : 'with no transition' },
-        prefix,
-      );
-    }
+    } else if (this.target && !probe.isCurrent) {
+      this.followReplacement(this.target);
+      return;
+    } else this.noteReset(probe, note.kind === 'stop', prefix);
+    this.latestFrame = probe.frame;
     const chart = this.canvas.charts.find((each) => each.probe === probe);
     if (!chart) return;
     if (chart.showActive()) this.moved = chart;
@@ -168,6 +183,18 @@ export class PanelView {
     if (note.kind === 'reset' || (this.loop?.paused && probe.frame !== chart.flashedAt)) chart.dim(true);
     if (note.kind === 'step') for (const transition of note.transitions) chart.flash(transition);
     this.animate();
+  }
+
+  private noteReset(probe: Probe, stopped: boolean, prefix: string): void {
+    const { frame } = probe;
+    const changed = this.noteMachine(probe);
+    // By the game's own count, a restore that goes back undoes what came after it, and is no event itself.
+    if (this.frame && !stopped && !changed && frame <= this.latestFrame) this.timeline.rewind(frame);
+    else if (stopped) this.timeline.add(frame, { kind: 'reset', title: 'stopped', detail: '' }, prefix);
+    else {
+      const title = changed ? 'states changed' : 'state set';
+      this.timeline.add(frame, { kind: 'reset', title, detail: 'with no transition' }, prefix);
+    }
   }
 
   /** Starts a new drawing if the probe's machine has been replaced, and says whether it has. */
@@ -180,15 +207,13 @@ export class PanelView {
     return true;
   }
 
-  private noteRefusal(probe: Probe): void {
-    const { refusal } = probe;
-    const seen = this.seen.get(probe);
-    if (!refusal || !seen || refusal.frame === seen.refusal) return;
-    seen.refusal = refusal.frame;
-    const remark = { kind: 'refused', title: refusalTitle(probe, refusal), detail: refusalText(refusal) } as const;
-    this.timeline.add(refusal.frame, remark, this.prefix(probe, this.probes));
-    if (this.statusUntil > performance.now() && this.status.dataset.request === refusal.request) {
-      this.say(`${remark.title}: ${remark.detail}`);
+  private noteRefusals(probe: Probe): void {
+    for (const refusal of this.seen.get(probe)?.refusals.news() ?? []) {
+      const remark = { kind: 'refused', title: refusalTitle(probe, refusal), detail: refusalText(refusal) } as const;
+      this.timeline.add(refusal.frame, remark, this.prefix(probe, this.probes));
+      if (this.statusUntil > performance.now() && this.status.dataset.request === refusal.request) {
+        this.say(`${remark.title}: ${remark.detail}`);
+      }
     }
   }
 
@@ -211,16 +236,21 @@ export class PanelView {
     if (!this.target) return;
     for (const probe of probes) {
       this.noteMachine(probe);
-      this.noteRefusal(probe);
+      this.noteRefusals(probe);
     }
     const [first] = probes;
+    this.latestFrame = first?.frame ?? 0;
     setText(this.name, !first || first.layer ? 'Animator' : first.name);
-    setText(this.clock, `frame ${first?.frame ?? 0}`);
+    setText(this.clock, `frame ${this.latestFrame}`);
     const leaves = shown.flatMap(({ active }) => active.filter((node) => node.parent && isLeaf(node)));
     setText(this.route, leaves.map(stateLabel).join(' · '));
     setLines(
       this.reasons,
-      shown.slice(0, 12).flatMap((probe) => whyNot(probe, this.prefix(probe, shown))),
+      shown
+        .slice(0, 12)
+        .flatMap((probe) =>
+          whyNot(probe, this.seen.get(probe)?.refusals.shown(!!this.loop?.paused) ?? [], this.prefix(probe, shown)),
+        ),
     );
     setLines(this.values, parameterLines(first?.layer));
     setLines(this.weights, probes.flatMap(weightLines));

@@ -1,10 +1,14 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { delayOf, eventLabel, guardLabel, shownTransitions, stateLabel } from '../labels.js';
-import type { Probe, Refusal } from '../probe-types.js';
+import { playsOf } from '../plays.js';
+import type { Probe, Refusal, TimerView } from '../probe-types.js';
 import type { Line } from './dom.js';
+import { timerFor } from './timers.js';
 
 /** More rows than this are not read, and would cost time on every refresh. */
 const MAX_ROWS = 80;
+/** The timer of a clip that stands still runs for days. */
+const ENDLESS = 1e5;
 
 /** Where a transition leads from and to: `idle → move`. */
 export function routeText({ source, target }: AnyTransitionDefinition): string {
@@ -27,6 +31,10 @@ function isPolled({ eventType }: AnyTransitionDefinition): boolean {
   return eventType === 'frame' || eventType === 'interrupt';
 }
 
+function isTimed(transition: AnyTransitionDefinition): boolean {
+  return transition.eventType === 'clip.end' || delayOf(transition) !== undefined;
+}
+
 type Reason = Omit<Line, 'left'>;
 
 function obstacleReason(probe: Probe, transition: AnyTransitionDefinition): Reason | undefined {
@@ -42,23 +50,33 @@ function obstacleReason(probe: Probe, transition: AnyTransitionDefinition): Reas
   return { kind: 'waiting', right, fill: now <= exitTime ? now / exitTime : 0 };
 }
 
+function clipReason({ active }: Probe, transition: AnyTransitionDefinition, timer: TimerView): Reason {
+  const player = active.find(({ id }) => id === timer.state);
+  const clip = [(player && playsOf(player)[0]?.state) ?? 'its clip'].flat().join('.');
+  const guard = guardLabel(transition);
+  const left = timer.duration < ENDLESS ? `${timer.remaining.toFixed(2)} s left` : 'which stands still';
+  const right = `waiting for the end of ${clip}${guard ? ` [${guard}]` : ''}, ${left}`;
+  return { kind: 'waiting', right, fill: 1 - timer.remaining / timer.duration };
+}
+
 function reasonOf(probe: Probe, transition: AnyTransitionDefinition): Reason {
   const { eventType } = transition;
-  const isTimed = delayOf(transition) !== undefined;
-  const timer = isTimed ? probe.timers.find((each) => each.eventType === eventType) : undefined;
+  const timer = isTimed(transition) ? timerFor(probe, probe.timers, transition) : undefined;
+  if (timer?.state !== undefined) return clipReason(probe, transition, timer);
   if (timer) {
     const right = `waiting for its timer, ${timer.remaining.toFixed(2)} s left`;
     return { kind: 'waiting', right, fill: 1 - timer.remaining / timer.duration };
   }
   const verdict = probe.verdict(transition);
   if (!verdict) {
-    if (isTimed) return { kind: 'idle', right: 'its timer is not running' };
+    if (eventType === 'clip.end') return { kind: 'idle', right: 'no clip is due to end' };
+    if (isTimed(transition)) return { kind: 'idle', right: 'its timer is not running' };
     if (isPolled(transition) || !eventType) return { kind: 'idle', right: `${causeText(transition)} not asked yet` };
     return { kind: 'idle', right: `waiting for ${causeText(transition)}` };
   }
   // A polled transition's verdict is this frame's. Any other says when it was reached.
   const when = isPolled(transition) ? '' : `, on ${eventLabel(transition)} in frame ${verdict.frame}`;
-  const guard = `guard [${guardLabel(transition)}]`;
+  const guard = `guard [${verdict.part ?? guardLabel(transition)}]`;
   switch (verdict.outcome) {
     case 'failed':
       return obstacleReason(probe, transition) ?? { kind: 'failed', right: `${guard} failed${when}` };
@@ -74,38 +92,44 @@ function reasonOf(probe: Probe, transition: AnyTransitionDefinition): Reason {
 }
 
 /** What refused a `nextState`. */
-export function refusalText({ reason, by }: Refusal): string {
-  if (reason === 'guard') return `${by.map((each) => `guard [${guardLabel(each)}]`).join(' and ')} failed`;
+export function refusalText({ reason, by, parts }: Refusal): string {
+  if (reason === 'guard')
+    return `${by.map((each, index) => `guard [${parts[index] ?? guardLabel(each)}]`).join(' and ')} failed`;
   if (reason === 'interrupt') return `outranked by ${by.map(winnerText).join(' and ')}`;
   if (reason === 'active') return 'it is already active';
   return reason === 'unknown' ? 'there is no such state' : 'no active state has a transition for it';
 }
 
 /** The heading of a refusal, naming the state as the drawing does. */
-export function refusalTitle(probe: Probe, { request }: Refusal): string {
+export function refusalTitle(probe: Probe, { request }: Refusal, outcome = 'refused'): string {
   const state: AnyStateNode | undefined = Object.hasOwn(probe.machine.states, request)
     ? probe.machine.states[request]
     : undefined;
-  return `nextState ${state ? stateLabel(state) : request} refused`;
+  return `nextState ${state ? stateLabel(state) : request} ${outcome}`;
 }
 
 /** For each transition out of the active states, why it has not been taken. It reads only what was recorded. */
-export function whyNot(probe: Probe, prefix: string): Line[] {
-  const { refusal, snapshot } = probe;
+export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: string): Line[] {
+  const { buffered, snapshot } = probe;
   if (snapshot.status !== 'active')
     return [{ left: `${prefix}${snapshot.status}`, right: 'frames do nothing now', kind: 'idle' }];
   // What can happen by itself comes first, then what waits for a request or an event. Inner states lead in both.
   const all = [...probe.active].sort((a, b) => b.path.length - a.path.length).flatMap(shownTransitions);
-  const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || delayOf(each) !== undefined;
+  const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || isTimed(each);
   const ordered = [...all.filter(isLive), ...all.filter((each) => !isLive(each))];
   const lines: Line[] = ordered
     .slice(0, MAX_ROWS)
     .map((transition) => ({ left: prefix + routeText(transition), ...reasonOf(probe, transition) }));
   if (ordered.length > MAX_ROWS)
     lines.push({ left: '…', right: `and ${ordered.length - MAX_ROWS} more`, kind: 'idle' });
-  if (refusal) {
-    const right = `${refusalText(refusal)}, in frame ${refusal.frame}`;
-    lines.unshift({ left: prefix + refusalTitle(probe, refusal), right, kind: 'refused' });
+  const requests: Line[] = refusals.map((refusal) => ({
+    left: prefix + refusalTitle(probe, refusal),
+    right: `${refusalText(refusal)}, in frame ${refusal.frame}`,
+    kind: 'refused',
+  }));
+  if (buffered) {
+    const right = `${refusalText(buffered)}, ${buffered.remaining.toFixed(2)} s left`;
+    requests.push({ left: prefix + refusalTitle(probe, buffered, 'is buffered'), right, kind: 'waiting' });
   }
-  return lines;
+  return [...requests, ...lines];
 }

@@ -92,5 +92,7 @@ export function bindGuard(
     for (let index = 0; index < parts.length; index++) if (holds(parts[index], args) === decisive) return result;
     return !result;
   };
+  // A watcher asks them one by one.
+  run.parts = parts;
   return { run, params: undefined };
 }

@@ -9,14 +9,12 @@ export function firstToPass(call: Call, questions: Question[], args: Args, watch
   for (let index = 0; index < questions.length; index++) {
     const question = questions[index];
     const { run } = question;
-    const errors = watcher === undefined ? 0 : call.errors;
     call.slot = question.slot;
     try {
-      if (run(args, question.params)) return index;
+      if (watcher === undefined ? run(args, question.params) : watcher.ask(call, question, args)) return index;
     } catch (error) {
       call.fail(error);
     }
-    if (watcher !== undefined) watcher.denied(question.transition, call.errors > errors);
   }
   return -1;
 }

@@ -1,4 +1,7 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { Question } from '../chart/chart.js';
+import type { Args } from '../xstate/internals.js';
+import type { Call } from './call.js';
 
 /** Hears what a machine does, as it does it. `framechart/inspect` works out its verdicts from this. */
 export interface Watcher {
@@ -6,8 +9,8 @@ export interface Watcher {
   polling(request: unknown, type: string | undefined): void;
   /** The switch has chosen, or found nothing. */
   polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
-  /** A guard has said no. */
-  denied(transition: AnyTransitionDefinition, threw: boolean): void;
+  /** Asks a guard in the machine's place, so as to see why it says no. */
+  ask(call: Call, question: Question, args: Args): boolean;
   took(transitions: readonly AnyTransitionDefinition[]): void;
   entered(node: AnyStateNode): void;
   /** An event and all that it set off have been handled. */

@@ -14,6 +14,8 @@ export interface Tape {
   readonly controls: Controls[];
   /** By step. */
   readonly requests: Map<number, [chart: number, state: string][]>;
+  /** By step, the fight as it began after a change that no input explains. A recording cannot hold these. */
+  readonly edits: Map<number, Checkpoint>;
   readonly checks: number[];
   readonly checkpoints: Checkpoint[];
 }
@@ -29,11 +31,21 @@ export class Session {
   readonly fight: Fight;
   /** The number of steps played. */
   step = 0;
+  /** The number of the step that is being played or, between two, of the last one. */
+  frame = 0;
   tape: Tape;
+  private edited = false;
 
   constructor(seed: number, rig?: (kind: Kind) => Rig) {
     this.fight = new Fight(seed, rig);
-    this.tape = { seed, controls: [], requests: new Map(), checks: [], checkpoints: [takeCheckpoint(this.fight)] };
+    this.tape = {
+      seed,
+      controls: [],
+      requests: new Map(),
+      edits: new Map(),
+      checks: [],
+      checkpoints: [takeCheckpoint(this.fight)],
+    };
   }
 
   /** The number of steps on the tape. It is more than `step` after a rewind. */
@@ -46,6 +58,8 @@ export class Session {
     if (this.step === MAX_STEPS) this.seek(0);
     if (this.step < this.length) this.cut();
     const { tape, fight } = this;
+    if (this.edited) tape.edits.set(this.step, takeCheckpoint(fight));
+    this.edited = false;
     const last = tape.controls.at(-1);
     const { x, y, buttons } = controls;
     tape.controls.push(last?.x === x && last.y === y && last.buttons === buttons ? last : { x, y, buttons });
@@ -54,8 +68,7 @@ export class Session {
       const state = fight.charts[index].nextState;
       if (state) tape.requests.set(this.step, [...(tape.requests.get(this.step) ?? []), [index, state]]);
     }
-    fight.step(controls);
-    this.step++;
+    this.advance(controls);
     if (this.step % CHECK_EVERY === 0) tape.checks.push(fingerprint(fight));
     if (this.step % CHECKPOINT_EVERY === 0) tape.checkpoints.push(takeCheckpoint(fight));
   }
@@ -63,10 +76,18 @@ export class Session {
   /** Plays the tape's next step. Returns false at its end. */
   replay(): boolean {
     if (this.step === this.length) return false;
+    const edit = this.tape.edits.get(this.step);
+    if (edit) restoreCheckpoint(this.fight, edit);
     for (const chart of this.fight.charts) if (chart.nextState) chart.nextState = 0;
     ask(this.fight, this.tape.requests.get(this.step));
-    this.fight.step(this.tape.controls[this.step++]);
+    this.advance(this.tape.controls[this.step]);
     return true;
+  }
+
+  /** Takes the fight as it now stands, after an inspector or the console has changed it, in place of any that followed. */
+  adopt(): void {
+    this.cut();
+    this.edited = true;
   }
 
   /** Goes to any step of the tape, with no cues on the way. */
@@ -74,15 +95,16 @@ export class Session {
     const { fight } = this;
     const target = Math.max(0, Math.min(Math.round(step), this.length));
     const index = Math.floor(target / CHECKPOINT_EVERY);
+    this.step = this.frame = index * CHECKPOINT_EVERY;
+    this.edited = false;
     restoreCheckpoint(fight, this.tape.checkpoints[index]);
-    this.step = index * CHECKPOINT_EVERY;
     const { onCue } = fight;
     fight.onCue = undefined;
     while (this.step < target) this.replay();
     fight.onCue = onCue;
   }
 
-  /** Swaps in a tape that `verify` has made, and goes to its start. */
+  /** Swaps in another session's tape, and goes to its start. */
   load(tape: Tape): void {
     this.tape = tape;
     this.seek(0);
@@ -106,12 +128,19 @@ export class Session {
     };
   }
 
-  private cut(): void {
+  /** Drops the steps of the tape that are still to come. */
+  cut(): void {
     const { tape, step } = this;
     tape.controls.length = step;
     tape.checks.length = Math.floor(step / CHECK_EVERY);
     tape.checkpoints.length = Math.floor(step / CHECKPOINT_EVERY) + 1;
-    for (const at of tape.requests.keys()) if (at >= step) tape.requests.delete(at);
+    for (const byStep of [tape.requests, tape.edits]) for (const at of byStep.keys()) if (at >= step) byStep.delete(at);
+  }
+
+  private advance(controls: Controls): void {
+    this.frame = this.step + 1;
+    this.fight.step(controls);
+    this.step++;
   }
 }
 

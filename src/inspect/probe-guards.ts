@@ -1,0 +1,81 @@
+import { type AnyStateMachine, not } from 'xstate';
+import type { Question } from '../runtime/chart/chart.js';
+import { type Bound, nameOf } from '../runtime/chart/implementations.js';
+import { report } from '../runtime/engine/call.js';
+import { type Args, combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
+import { guardLabel, guardText, routedState } from './labels.js';
+
+/** A guard, or a part of one. */
+interface Part extends Bound {
+  /** What had to hold here for the whole guard to pass. */
+  readonly text: string | undefined;
+  /** Present if its own parts say more than its name does. */
+  readonly kind: ReturnType<typeof combinatorOf>;
+  readonly parts: readonly Part[];
+}
+
+function resolved(machine: AnyStateMachine, reference: Reference): Implementation {
+  if (typeof reference === 'function') return reference;
+  return resolved(machine, machine.implementations.guards[nameOf(reference)] as Reference);
+}
+
+function partOf(machine: AnyStateMachine, bound: Bound, reference: Reference, negated: boolean, prefix: string): Part {
+  const { run, params } = bound;
+  const inner = (run as { parts?: Bound[] }).parts ?? [];
+  const text = prefix + guardText(negated ? not(reference as never) : reference);
+  const guard = resolved(machine, reference);
+  const kind = inner.length > 0 ? combinatorOf(guard) : undefined;
+  const isNamed = guard !== reference;
+  // A name such as `shieldDown` is clearer than the `not` behind it. A name for several conditions is not.
+  if (!kind || (isNamed && (kind !== 'and' || negated))) return { run, params, text, kind: undefined, parts: [] };
+  const references = guard.guards as Reference[];
+  const parts = inner.map((each, index) =>
+    partOf(machine, each, references[index], negated !== (kind === 'not'), isNamed ? `${text} › ` : prefix),
+  );
+  return { run, params, text, kind, parts };
+}
+
+/** Asks guards in a watched machine's place: each part once, in the engine's order, noting which one decided. */
+export class GuardAsker {
+  /** After a guard has failed: the part that did. It is undefined if no part is more to blame than the whole. */
+  culprit: string | undefined;
+  private readonly known = new WeakMap<Question['run'], Part>();
+
+  ask(question: Question, args: Args): boolean {
+    if ('parts' in question.run && !routedState(question.transition)) return this.holds(this.wholeOf(question), args);
+    const passed = askWhole(question, args);
+    this.culprit = undefined;
+    return passed;
+  }
+
+  private wholeOf(question: Question): Part {
+    const { run, transition } = question;
+    let whole = this.known.get(run);
+    if (whole) return whole;
+    const prefix = transition.meta?.label === undefined ? '' : `${guardLabel(transition)} › `;
+    const part = partOf(transition.source.machine, question, transition.guard as Reference, false, prefix);
+    whole = { ...part, text: undefined };
+    this.known.set(run, whole);
+    return whole;
+  }
+
+  private holds(part: Part, args: Args): boolean {
+    const { kind, parts } = part;
+    if (kind === 'not') return !this.holds(parts[0], args);
+    const decisive = kind === 'or';
+    for (let index = 0; index < parts.length; index++) if (this.holds(parts[index], args) === decisive) return decisive;
+    const result = kind ? !decisive : askWhole(part, args);
+    this.culprit = part.text;
+    return result;
+  }
+}
+
+/** One that throws is false, and its error comes out of the running call. */
+function askWhole({ run, params }: Bound, args: Args): boolean {
+  try {
+    return !!run(args, params);
+  } catch (error) {
+    report(error);
+    return false;
+  }
+}
