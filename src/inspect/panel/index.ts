@@ -26,7 +26,7 @@ export interface Panel {
 
 /**
  * Shows a running Runner, FSM, StateMachine, Crowd member or Animator as a live statechart that fills `element`.
- * Watching never calls a guard or changes what the target does.
+ * Watching never asks a guard an extra time, or changes what the target does.
  */
 export function mountPanel(element: Element, target: Inspectable, options?: PanelOptions): Panel {
   if (typeof element?.append !== 'function' || !element.ownerDocument) {
