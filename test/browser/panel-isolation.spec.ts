@@ -145,7 +145,11 @@ test('unmounting, even in mid-drag, leaves no listener, timer or watcher', async
     mountPanel(side, game.runner).unmount();
     ticks = 0;
     await new Promise((done) => setTimeout(done, 300));
-    return { ticks, children: side.children.length, watcher: game.runner.audience.watcher };
+    return {
+      ticks,
+      children: side.children.length,
+      watcher: game.runner[Symbol.for('framechart.engine')].extras.watcher,
+    };
   });
   expect(late).toEqual({ ticks: 0, children: 0, watcher: undefined });
   expect([await listeners('window'), await listeners('document'), await listeners('host')]).toEqual([...before, []]);
