@@ -10,6 +10,16 @@ import { judge, watch } from '../three/retarget/judge.js';
 
 const boundsOf = (model) => new Box3().setFromObject(model, true);
 
+/** Runs an example in the folder of the real rigs. */
+async function printedBy(program) {
+  const setUp = `process.chdir(${JSON.stringify(`${modelsFolder}rigs`)}); globalThis.logAt = () => console.log;\n`;
+  return execFileSync(process.execPath, ['--input-type=module'], {
+    input: setUp + (await bundle(program)),
+    encoding: 'utf8',
+    env: { ...process.env, FORCE_COLOR: '0' },
+  });
+}
+
 describe.skipIf(!modelsFolder)('real files', () => {
   test("the README's lines play Mixamo.fbx with its six clip files", async () => {
     const program = allPrograms().find(
@@ -17,14 +27,27 @@ describe.skipIf(!modelsFolder)('real files', () => {
     );
     const probe =
       "console.log(clips.length, animator.bone('leftUpperArm').quaternion.angleTo(clone().getObjectByName('mixamorigLeftArm').quaternion) > 0.5);";
-    const script = await bundle({ ...program, lines: [...program.lines, probe] });
-    const setUp = `process.chdir(${JSON.stringify(`${modelsFolder}rigs`)}); globalThis.logAt = () => console.log;\n`;
-    const printed = execFileSync(process.execPath, ['--input-type=module'], {
-      input: setUp + script,
-      encoding: 'utf8',
-      env: { ...process.env, FORCE_COLOR: '0' },
-    });
+    const printed = await printedBy({ ...program, lines: [...program.lines, probe] });
     expect(printed).toBe('Sword And Shield Run\n7 true\n');
+  });
+
+  test("the README's first character, in under 30 lines, attacks for as long as Mixamo's clip lasts", async () => {
+    const program = allPrograms().find(({ title }) => title.startsWith('README'));
+    expect(program.lines.join('\n').trim().split('\n').length).toBeLessThan(30);
+    const real = (move) =>
+      `{ name: '${move.replace('Slash', 'Attack')}.fbx', bytes: readFileSync('mixamo-clips/Sword And Shield ${move}.fbx') }`;
+    const lines = program.lines.map((line) =>
+      line.replace(/'hero.fbx', \[.*\]/, `'Mixamo.fbx', [${['Idle', 'Run', 'Slash'].map(real)}]`),
+    );
+    const probe = `import { readFileSync } from 'node:fs';
+      const { duration } = clips.find(({ name }) => name === 'Attack');
+      hero.nextState = 'attack';
+      for (const seconds of [0, duration - 0.001, 0.002]) {
+        player.speed = 0;
+        hero.FSMRun(seconds);
+        console.log(hero.curState);
+      }`;
+    expect(await printedBy({ ...program, lines: [...lines, probe] })).toBe('attack\nrun\nattack\nattack\nidle\n');
   });
 
   test('each of those clips shows on the model and its clone what it shows on its own skeleton', async () => {

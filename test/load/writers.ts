@@ -257,7 +257,7 @@ export function writeExampleFiles(folder) {
   );
   const files = {
     ...Object.fromEntries(['hero.fbx', 'Mixamo.fbx'].map((name) => [name, fbx(hero, undefined, { meshes: ['Body'] })])),
-    ...Object.fromEntries(['Idle.fbx', 'Run.fbx', ...moves].map((name) => [name, motion])),
+    ...Object.fromEntries(['Idle.fbx', 'Run.fbx', 'Attack.fbx', ...moves].map((name) => [name, motion])),
     'library.glb': gltf(
       library,
       ['Roll', 'Wave'].map((name) => Object.assign(exercise(library), { name })),
