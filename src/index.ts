@@ -1,6 +1,11 @@
 export type { AnimatedState } from './classic/animated-state.js';
 export { Condition } from './classic/condition.js';
 export { FSM } from './classic/fsm.js';
+export { CoState } from './classic/nested/co-state.js';
+export { FunctionState, type StateFunctions } from './classic/nested/function-state.js';
+export type { StateOptions } from './classic/nested/level.js';
+export { ParallelStates } from './classic/nested/parallel-states.js';
+export type { TransitionOptions } from './classic/nested/route.js';
 export type { FSMOptions, StateMachineOptions } from './classic/options.js';
 export { State } from './classic/state.js';
 export { StateBase, type StateId } from './classic/state-base.js';

@@ -1,9 +1,9 @@
 // Each of these names is a promise to users. Add one on purpose, and remove none.
 export const published = {
   '.': {
-    values: `Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
+    values: `CoState FunctionState ParallelStates Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
       clipPast frameSetup frameTypes fromCoroutine stateConfig timing`,
-    types: `AnimatedState Coroutine Playing
+    types: `StateFunctions StateOptions TransitionOptions AnimatedState Coroutine Playing
       CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
       OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions StrictSetup Timing`,
   },

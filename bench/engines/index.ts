@@ -3,6 +3,7 @@ import * as handrolled from 'framechart/handrolled';
 import type { Contender } from '../workload.js';
 import { bareSwitch } from './bare-switch.js';
 import { crowdContender, runner, xstate } from './charts.js';
+import { childMachines } from './child-machines.js';
 import { fsmContender } from './fsm.js';
 import { BareFSM, BareStateMachine } from './originals.js';
 import { stateMachineContender } from './state-machine.js';
@@ -19,6 +20,7 @@ export const contenders: Record<string, Contender> = {
   'plain XState': xstate,
   FSM: fsmContender(FSM),
   StateMachine: stateMachineContender(StateMachine),
+  'StateMachine, with child machines': childMachines,
   Runner: runner,
   'Crowd, plain loop': crowdContender(false),
   Crowd: crowdContender(true),

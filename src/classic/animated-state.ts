@@ -1,5 +1,8 @@
 // How a state object says what it plays, and hears of it. Only a machine that has an animator reads any of this.
 import { evaluate } from '../runtime/chart/implementations.js';
+import type { GameEngine } from '../runtime/engine/game-engine.js';
+import { checkCue, cueOf } from '../runtime/link/cues.js';
+import { escortOf } from '../runtime/link/escort.js';
 import type { Playing } from '../runtime/link/puppet.js';
 import type { Args } from '../runtime/xstate/internals.js';
 
@@ -24,6 +27,13 @@ export interface AnimatedState {
 
 /** The same as plain data, since machines share their charts. A value that is computed is null. */
 export type Act = [meta: { play?: unknown; set?: Record<string, unknown> }, hears: boolean];
+
+/** Refuses a state that names something which the machine's animator lacks. `where` names the machine and the state. */
+export function checkMeta(engine: GameEngine | undefined, state: object, where: () => string): void {
+  const link = escortOf(engine)?.link;
+  const cue = link && cueOf('', (state as AnimatedState).meta);
+  if (cue) checkCue(cue, link.puppet, where());
+}
 
 /** What a chart holds of a state's `meta` and `OnClip`. */
 export function actOf({ meta, OnClip }: AnimatedState): Act {

@@ -1,67 +1,29 @@
-import type { AnyEventObject, AnyStateMachine, StateValue } from 'xstate';
+import type { AnyEventObject, StateValue } from 'xstate';
 import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
-import { stateKey } from '../runtime/chart/state-key.js';
-import { ActorEngine } from '../runtime/engine/actor-engine.js';
-import type { ActionArgs, Call } from '../runtime/engine/call.js';
+import type { Call } from '../runtime/engine/call.js';
 import { STOP } from '../runtime/engine/stepper.js';
 import { quote } from '../runtime/errors.js';
-import { checkCue, cueOf } from '../runtime/link/cues.js';
 import { escortOf, linkAnimator } from '../runtime/link/escort.js';
 import type { Saved } from '../runtime/saves/save.js';
-import { flag, record, shape } from '../runtime/saves/shape.js';
-import { FIRST_SLOT } from '../runtime/time/clock.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { type AnimatedState, actOf } from './animated-state.js';
-import {
-  type Edge,
-  type Hooks,
-  keysOf,
-  type Layout,
-  layoutFor,
-  type Outline,
-  outgrow,
-  partFor,
-} from './classic-machine.js';
+import { type Edge, type Hooks, keysOf, type Layout, layoutFor, type Outline, partFor } from './classic-machine.js';
+import { type ClassicSave, classicShape, labelOf, NamedEngine, STATE_SLOT } from './named-engine.js';
 import type { StateMachineOptions } from './options.js';
-import { placeOf } from './rules.js';
+import { outgrow } from './shared-layouts.js';
 import type { StateId } from './state-base.js';
 import type { Transition } from './transition.js';
 
-/** A flat chart has a slot for the root, and one that all its states share. */
-export const STATE_SLOT = FIRST_SLOT + 2;
-
 /** A guarded transition as a machine holds it. */
 export type Link = Transition<StateId> & { reenter?: boolean };
-
-/** What `FSM` and `StateMachine` add to a save. */
-export interface ClassicSave {
-  id: StateId | null;
-  inside: boolean;
-  args: unknown[];
-}
-
-const classicShape = /* @__PURE__ */ record({
-  inside: flag,
-  args: /* @__PURE__ */ shape('a list', (args) => Array.isArray(args) && args.length <= 1000),
-});
 
 /** Asks for a state by its id, since its key is not known until there is a chart. */
 const SET_STATE = 'framechart.set';
 
 /** Takes the `nextState` that an `OnClip` has written. */
-const TAKE_REQUEST = 'framechart.request';
-
-/** What no frame reads. It is kept apart, since the size of what a frame does read decides its speed. */
-interface Rare {
-  readonly kind: Outline['kind'];
-  readonly title: string;
-  readonly names: StateMachineOptions['names'];
-  /** How many parts of the chart it has run on since its last change. */
-  parts: number;
-  named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined;
-}
+export const TAKE_REQUEST = 'framechart.request';
 
 /**
  * What a switch carries from one effect to the next, with no hook in between: the position of the state that it is
@@ -79,10 +41,9 @@ export const NO_LINKS: readonly never[] = [];
  * That takes as long as the machine is large. So while the states keep changing and nobody is looking, it runs on
  * the part of the chart around the current state, with numbers for names. The same few parts come up again and again.
  */
-export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks {
-  /** The current state and its id. A `StateMachine` has neither until it starts. */
+export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks {
+  /** The current state. A `StateMachine` has none until it starts. */
   state: TState | undefined = undefined;
-  id: StateId | null = null;
   /** The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
   inside = false;
   /** The states or transitions have changed since the chart was made, or the machine has left its part of it. */
@@ -90,12 +51,9 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
   /** The chart's states, by position. */
   private members: (TState | undefined)[] = NO_LINKS as never;
   private layout = undefined as unknown as Layout;
-  private readonly rare: Rare;
 
   constructor(kind: Outline['kind'], options: StateMachineOptions) {
-    super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
-    this.rare = { kind, title: options.name ?? kind, names: options.names, parts: 0, named: undefined };
-    this.stale = true;
+    super(kind, options);
     if (options.animator === undefined) return;
     // The link is made for a chart, and this one has no states yet.
     this.place = placeIn(partFor(kind, 0, 0), undefined);
@@ -135,18 +93,6 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     return false;
   }
 
-  override where(): string {
-    return placeOf(this.rare.title, this.id);
-  }
-
-  /** Refuses a state that names something which the animator lacks. */
-  checkMeta(id: StateId, state: object): void {
-    const link = escortOf(this)?.link;
-    const cue = link && cueOf('', (state as AnimatedState).meta);
-    if (cue) checkCue(cue, link.puppet, placeOf(this.rare.title, id));
-  }
-
-  /** Says that the states or transitions have changed. */
   change(): void {
     this.isOutdated = this.stale = true;
     this.rare.parts = 0;
@@ -164,26 +110,7 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
   value(): StateValue {
     if (this.layout?.isWhole && (this.depth > 0 || !this.isOutdated)) return this.place.snapshot.value;
     const ids = this.allIds();
-    return keysOf(ids.map((id) => this.labelOf(id)))[ids.indexOf(this.shownId() as StateId)] ?? {};
-  }
-
-  /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
-  override logic(): AnyStateMachine {
-    const { machine } = this.view().chart;
-    if (this.rare.title === this.rare.kind) return machine;
-    if (this.rare.named?.logic.root !== machine.root) {
-      const id = stateKey(this.rare.title, new Set());
-      this.rare.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
-    }
-    return this.rare.named.logic;
-  }
-
-  /** The same as a machine of its own, whose states have the name in their ids. */
-  ownMachine(): AnyStateMachine {
-    const logic = this.logic();
-    if (!this.rare.named) return logic;
-    this.rare.named.machine ??= logic.provide({});
-    return this.rare.named.machine;
+    return keysOf(ids.map((id) => labelOf(id, this.rare.names)))[ids.indexOf(this.shownId() as StateId)] ?? {};
   }
 
   override eventFor(id: unknown): string | undefined {
@@ -267,7 +194,6 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     this.isRequested = true;
   }
 
-  /** Checks what a save adds, and finds its state by id, since a key depends on `names` and on the siblings. */
   adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
     if (classicShape(saved.classic)) refuse('it is not the save of an FSM or a StateMachine');
     const classic = saved.classic as unknown as ClassicSave;
@@ -280,7 +206,6 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     return () => this.restoreExtra(classic);
   }
 
-  /** What it adds to a save. */
   saveExtra(): ClassicSave {
     return { id: this.id, inside: this.inside, args: [] };
   }
@@ -304,18 +229,6 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     }
     // An FSM reads its request after the events that `OnStay` sent, as the original's frame ends with it.
     if (call.queue !== undefined) this.drain(call);
-  }
-
-  /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
-  protected override argsFor(call: Call, choice: Choice, type: string): ActionArgs {
-    if (this.extras !== undefined) return super.argsFor(call, choice, type);
-    call.args.context = this.context;
-    return call.args;
-  }
-
-  override updateActor(event: AnyEventObject): void {
-    // A hook has asked for the actor in the middle of such a switch, whose event is the frame's own.
-    super.updateActor(event === this.ownCall()?.event ? { ...event, type: `next.${this.view().leaf.key}` } : event);
   }
 
   protected override refresh(_call: Call): void {
@@ -389,16 +302,11 @@ export abstract class ClassicEngine<TState> extends ActorEngine implements Hooks
     const any = edgesOf(null);
     const states = ids.map((id): Outline['states'][number] => [
       id,
-      this.labelOf(id),
+      labelOf(id, this.rare.names),
       edgesOf(id),
       escortOf(this)?.link && actOf(this.stateOf(id) ?? {}),
     ]);
     return layoutFor({ kind: this.rare.kind, initial: positions.get(this.firstId()) ?? 0, states, any });
-  }
-
-  private labelOf(id: StateId): string {
-    const { names } = this.rare;
-    return String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id);
   }
 
   /** The id of the state that the chart is in, which changes only when a step is over. */

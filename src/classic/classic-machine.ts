@@ -7,6 +7,7 @@ import { timing } from '../runtime/frame-types.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { type Act, metaOf } from './animated-state.js';
+import { type Shared, sharedLayout } from './shared-layouts.js';
 import type { StateId } from './state-base.js';
 
 /** A guarded transition: its target's position (-1 while there is no such state), its label, and whether it re-enters. */
@@ -21,8 +22,7 @@ export interface Outline {
 }
 
 /** The chart that all machines of one outline share. A state's position is its index in the outline. */
-export interface Layout {
-  readonly text: string;
+export interface Layout extends Shared {
   /** False for a machine's cover of a part of its chart. */
   readonly isWhole: boolean;
   readonly steps: StepCache;
@@ -33,9 +33,6 @@ export interface Layout {
   readonly positions: ReadonlyMap<unknown, number>;
   /** The position of each state, by its index in the chart. */
   readonly positionAt: readonly number[];
-  /** Its states and transitions, and how many times it has been asked for. */
-  readonly weight: number;
-  uses: number;
 }
 
 /** Which condition a guard stands for: by its state (null for any) and index there, and by its index among all. */
@@ -122,19 +119,6 @@ function build({ kind, initial, states, any }: Outline, keys: string[]): AnyStat
   return xstate.createMachine(config, { actions: actions as never, guards: Object.fromEntries(guards) as never });
 }
 
-/** The states and transitions that remembered layouts may have in all, which is about 15 MB. */
-const MAX_WEIGHT = 4000;
-
-/** A layout this small is worth keeping, even if only one machine has passed through it. */
-const SMALL = 30;
-
-const layouts = new Map<string, Layout>();
-let totalWeight = 0;
-
-function forget({ text, weight }: Layout): void {
-  if (layouts.delete(text)) totalWeight -= weight;
-}
-
 /** The keys in a chart of states with these labels. */
 export function keysOf(labels: string[]): string[] {
   const taken = new Set<string>();
@@ -159,16 +143,7 @@ function makeLayout(outline: Outline, text: string): Layout {
 
 /** The layout of an outline: the one that other machines have, or else a new one. */
 export function layoutFor(outline: Outline): Layout {
-  const text = JSON.stringify(outline);
-  let layout = layouts.get(text);
-  if (!layout) {
-    layout = makeLayout(outline, text);
-    totalWeight += layout.weight;
-    for (const old of layouts.values()) if (totalWeight > MAX_WEIGHT) forget(old);
-    layouts.set(text, layout);
-  }
-  layout.uses++;
-  return layout;
+  return sharedLayout(outline, makeLayout);
 }
 
 /**
@@ -179,9 +154,4 @@ export function partFor(kind: Outline['kind'], any: number, all: number): Layout
   const edges = Array.from({ length: all }, (_, at): Edge => [2 + at, 'condition', false]);
   const state = (_: unknown, at: number): Outline['states'][number] => [at, `${at}`, at === 0 ? edges.slice(any) : []];
   return layoutFor({ kind, initial: 0, states: Array.from({ length: 2 + all }, state), any: edges.slice(0, any) });
-}
-
-/** Says that a machine has outgrown a layout. If no other has had it, it is not kept. */
-export function outgrow(layout: Layout): void {
-  if (layout.uses === 1 && layout.weight > SMALL) forget(layout);
 }

@@ -1,7 +1,8 @@
 import type { Choice } from '../runtime/chart/chart.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
-import { ClassicEngine, type ClassicSave } from './classic-engine.js';
+import { ClassicEngine } from './classic-engine.js';
+import type { ClassicSave } from './named-engine.js';
 import type { FSMOptions } from './options.js';
 import type { StateBase, StateId } from './state-base.js';
 

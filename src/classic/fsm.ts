@@ -1,8 +1,9 @@
 import { ENGINE } from '../runtime/engine/call.js';
+import { checkMeta } from './animated-state.js';
 import { ClassicChart } from './classic-chart.js';
 import { FsmEngine } from './fsm-engine.js';
 import type { FSMOptions } from './options.js';
-import { checkId, checkState, stateInUse } from './rules.js';
+import { checkId, checkState, placeOf, stateInUse } from './rules.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /**
@@ -38,7 +39,7 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
     const engine = this[ENGINE];
     checkState(() => engine.where(), id, state, 'OnStay');
     if (engine.states.has(id)) return;
-    engine.checkMeta(id, state);
+    checkMeta(engine, state, () => placeOf(engine.rare.title, id));
     engine.states.set(id, state);
     if (id === engine.id) engine.state = state;
     engine.change();

@@ -45,7 +45,7 @@ export function checkStay(what: () => string, hook: unknown): void {
   if (!(hook as { [Symbol.toStringTag]?: string })?.[Symbol.toStringTag]?.includes('Generator')) return;
   throw new FramechartError(
     'BAD_STAY_ACTION',
-    `${what()} is a generator, which would never run. Make it a coroutine: see fromCoroutine.`,
+    `${what()} is a generator, which would never run. Make it a coroutine, with CoState or fromCoroutine.`,
   );
 }
 

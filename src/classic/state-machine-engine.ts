@@ -1,3 +1,4 @@
+import type { AnyEventObject } from 'xstate';
 import type { Choice, Question } from '../runtime/chart/chart.js';
 import type { Call } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
@@ -9,6 +10,8 @@ import { notStarted } from './rules.js';
 import type { State } from './state.js';
 import type { StateId } from './state-base.js';
 import { LIST, type StateNode } from './state-node.js';
+
+const BETWEEN_STEPS = 'framechart.betweenSteps';
 
 /** What is particular to a `StateMachine`: its conditions, and that it has no state until it is given one. */
 export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
@@ -94,6 +97,17 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
   protected override accept(call: Call, request: unknown): string | undefined {
     this.request = null;
     return super.accept(call, request);
+  }
+
+  protected override handle(call: Call, event: AnyEventObject): void {
+    if (event.type === BETWEEN_STEPS) event.work();
+    else super.handle(call, event);
+  }
+
+  /** Does some work now or, from a hook, as soon as the running step is over. */
+  betweenSteps(work: () => void): void {
+    if (this.depth === 0) work();
+    else this.post({ type: BETWEEN_STEPS, work });
   }
 
   override requestable(): Iterable<unknown> {

@@ -4,6 +4,7 @@ import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { transitionsOf } from '../runtime/chart/tree.js';
 import type { Playing } from '../runtime/link/puppet.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
+import { stateTraits, transitionTraits } from './nested.js';
 import { playsOf, setsOf } from './plays.js';
 
 /** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */
@@ -52,6 +53,7 @@ export function eventLabel(transition: AnyTransitionDefinition): string {
   const delay = delayOf(transition);
   if (delay !== undefined) return `after ${delayLabel(delay)}`;
   if (!eventType) return 'always';
+  if (transitionTraits(transition).force) return `${eventType} (force)`;
   if (eventType === `xstate.done.state.${source.id}`) return 'done';
   const [, kind, id] = /^xstate\.(done|error|snapshot)\.(?:actor\.)?(.*)$/s.exec(eventType) ?? [];
   const invoke = source.invoke.find((each) => each.id === id);
@@ -153,12 +155,15 @@ export function animationLabels(node: AnyStateNode): { play: string[]; set: stri
 
 /** The lines of a state's box: `play / Chop`, `entry / swing`, `stay / walk`, `exit / sheathe`, `invoke / load`. */
 export function stateLines(node: AnyStateNode): string[] {
+  const { ghost, holds } = stateTraits(node);
   const lists: [string, string[]][] = [
     ...Object.entries(animationLabels(node)),
     ['entry', actionLabels(node.entry)],
     ['stay', actionLabels(node.meta?.onStay)],
     ['fixed stay', actionLabels(node.meta?.onFixedStay)],
     ['exit', actionLabels(node.exit)],
+    ['ghost', ghost ? ['polls on entry'] : []],
+    ['holds', holds ? [`until ${holds}`] : []],
     ['invoke', node.invoke.map(invokeLabel)],
   ];
   return lists.filter(([, labels]) => labels.length).map(([when, labels]) => `${when} / ${labels.join(', ')}`);

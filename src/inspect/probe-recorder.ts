@@ -8,6 +8,7 @@ import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
 import { escortOf } from '../runtime/link/escort.js';
 import { type Args, snapshotWith } from '../runtime/xstate/internals.js';
+import { canCompete } from './nested.js';
 import { GuardAsker } from './probe-guards.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
@@ -142,6 +143,7 @@ export class Recorder implements Watcher {
   /** Marks a transition that was neither denied nor among the winners. */
   private outrank(transition: Transition, winners: readonly Transition[]): void {
     if (winners.includes(transition) || this.deniedAt.get(transition) === this.selection) return;
+    if (!canCompete(transition, winners[0])) return;
     const isRelated = ({ source }: Transition): boolean => areRelated(source, transition.source);
     this.note(transition, 'outranked', winners.find(isRelated) ?? winners[0]);
   }

@@ -7,6 +7,7 @@ import type {
 } from 'xstate';
 import type { LayerHandle } from '../animation/playback/layer-view.js';
 import type { ClassicEngine } from '../classic/classic-engine.js';
+import type { NestedEngine } from '../classic/nested/nested-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
@@ -107,13 +108,18 @@ class EngineProbe implements Probe {
     return this.recorder?.verdicts.get(transition);
   }
 
+  holdOn(transition: AnyTransitionDefinition): string | undefined {
+    return (this.engine as Partial<Pick<NestedEngine, 'holdOn'>>).holdOn?.(transition);
+  }
+
   request(state: AnyStateNode): void {
     if (this.layer) {
       this.layer.request(state);
       return;
     }
     const engine: Engine & Partial<Pick<ClassicEngine<unknown>, 'idOf'>> = this.engine;
-    if (state.parent) engine.setRequest(engine.idOf ? engine.idOf(state.key) : this.nameFor(state));
+    if ('requestNode' in engine) (engine as unknown as NestedEngine).requestNode(state);
+    else if (state.parent) engine.setRequest(engine.idOf ? engine.idOf(state.key) : this.nameFor(state));
   }
 
   send(event: AnyEventObject): void {

@@ -15,13 +15,18 @@ const BASIC = 'FSMRun curState nextState stop timeInState';
 const MEMBER = `${BASIC} bufferRequest context fixedRun getSnapshot machine matches restore save send subscribe value`;
 const OF_FSM = 'AddState GetState RemoveSatate RemoveState request';
 const OF_STATE_MACHINE = 'AddAnyTransition AddState AddTransition FixedUpdate SetState Update';
+const OF_UNITY_HFSM = [
+  'AddExitTransition AddExitTransitionFromAny AddTwoWayTransition GetActiveHierarchyPath GetState HasPendingTransition',
+  'Init OnAction PendingStateName RequestExit RequestStateChange SetStartState StateCanExit StateChanged Trigger',
+  'TriggerLocally',
+].join(' ');
 
 test.each([
   ['a Runner', () => new Runner(chart({})), `${MEMBER} actor replace`],
   ['a crowd member', () => new Crowd(chart({})).add({}), MEMBER],
   ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fallbackReason fixedRun machine remove size'],
   ['an FSM', () => new FSM(1), `${MEMBER} actor ${OF_FSM}`],
-  ['a StateMachine', () => new StateMachine(), `${MEMBER} actor ${OF_STATE_MACHINE}`],
+  ['a StateMachine', () => new StateMachine(), `${MEMBER} actor ${OF_STATE_MACHINE} ${OF_UNITY_HFSM}`],
   ['a hand-rolled FSM', () => new handrolled.FSM(1), `${BASIC} ${OF_FSM}`],
   ['a hand-rolled StateMachine', () => new handrolled.StateMachine(), `${BASIC} fixedRun ${OF_STATE_MACHINE}`],
   ['a StateNode', () => new StateMachine().AddState(0, new State(null)), 'AddTransition Key State Transitions'],

@@ -4,6 +4,7 @@ import { nameOf } from '../../runtime/chart/implementations.js';
 import { lineOf } from '../../runtime/chart/tree.js';
 import type { Implementation, Reference } from '../../runtime/xstate/internals.js';
 import { authoredActions, delayOf } from '../labels.js';
+import { stateTraits } from '../nested.js';
 import { entersOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';
@@ -13,7 +14,9 @@ type Transition = AnyTransitionDefinition;
 /** The transition that is taken at once whenever `leaf` is entered, if no guard has a say. */
 function forcedFrom(leaf: AnyStateNode): Transition | undefined {
   const { parent } = leaf;
+  const { ghost, holds } = stateTraits(leaf);
   const first =
+    (ghost && !holds ? leaf.transitions.get('frame')?.[0] : undefined) ??
     lineOf(leaf).find((node) => node.always?.length)?.always?.[0] ??
     (leaf.type === 'final' && parent?.type === 'compound'
       ? parent.transitions.get(`xstate.done.state.${parent.id}`)?.[0]

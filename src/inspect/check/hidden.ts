@@ -2,6 +2,7 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
 import { memoised } from '../memoised.js';
+import { canCompete, isInTree, transitionTraits } from '../nested.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';
@@ -76,7 +77,9 @@ class Earlier {
     if (guard && typeof guard !== 'string') return;
     const byTarget = this.filed.get(guard || undefined) ?? new Map();
     this.filed.set(guard || undefined, byTarget);
-    for (const key of eventType !== 'interrupt' || isAskedIn(transition, source) ? [undefined] : target) {
+    // In a nested StateMachine, a trigger's transition from any state is skipped in its target as well.
+    const isFromAny = eventType === 'interrupt' || (isInTree(source) && target[0]?.parent === source);
+    for (const key of !isFromAny || isAskedIn(transition, source) ? [undefined] : target) {
       if (!byTarget.get(key)?.push([transition, index])) byTarget.set(key, [[transition, index]]);
     }
   }
@@ -96,6 +99,12 @@ class Earlier {
 function hiderOf(transition: Transition, earlier: Earlier): Transition | undefined {
   const { source, eventType } = transition;
   const before = earlier.hiderOf(transition);
+  if (isInTree(source)) {
+    // Its level's transitions from any state come first, and those of other levels have turns of their own.
+    const type = eventType === 'frame' ? 'interrupt' : eventType;
+    const isSure = (each: Transition): boolean => canCompete(each, transition) && each.target?.[0] !== source;
+    return (source.parent && unguardedOf(source.parent)(type).find(isSure)) || before;
+  }
   if (before) return before;
   if (isPolled(eventType)) {
     const outer = lineOf(source).slice(eventType === 'interrupt' ? 1 : 0);
@@ -109,7 +118,7 @@ function hiderOf(transition: Transition, earlier: Earlier): Transition | undefin
 /** Whether a transition of a state around `leaf` can be taken while `leaf` is active. */
 export function isOpenIn(transition: Transition, leaf: AnyStateNode): boolean {
   const { source, eventType } = transition;
-  if (eventType === 'interrupt') return true;
+  if (eventType === 'interrupt' || isInTree(leaf)) return true;
   const line = lineOf(leaf);
   return !line.slice(0, line.indexOf(source)).some((node) => catchAll(node, eventType, leaf));
 }
@@ -132,8 +141,11 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
   const hidden = new Set<Transition>();
   for (const node of nodes) {
     for (const list of [...node.transitions.values(), node.always ?? []]) {
-      const earlier = new Earlier();
+      const byLevel = new Map<number | undefined, Earlier>();
       list.forEach((transition, index) => {
+        const { level } = transitionTraits(transition);
+        const earlier = byLevel.get(level) ?? new Earlier();
+        byLevel.set(level, earlier);
         const hider = hiderOf(transition, earlier);
         earlier.add(transition, index);
         if (!hider) return;

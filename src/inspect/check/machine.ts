@@ -7,6 +7,7 @@ import { delayOf, statePath } from '../labels.js';
 import { checkCycles } from './cycles.js';
 import type { Finding, Report } from './finding.js';
 import { checkHidden } from './hidden.js';
+import { checkHolding } from './holding.js';
 import { checkMissing } from './missing.js';
 import { checkEvents } from './misspelt-events.js';
 import { checkKeys } from './misspelt-keys.js';
@@ -72,6 +73,7 @@ export function checkMachine(chart: string, machine: AnyStateMachine, animator?:
     checkKeys(node, report);
     checkAfters(node, report);
     checkHistory(node, report);
+    checkHolding(node, report);
   }
   checkPlaying(nodes, animator, checkEvents(nodes, animator && clipEventsOf(animator), report), report);
   checkReach(nodes, checkHidden(nodes, report), report);

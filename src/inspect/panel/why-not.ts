@@ -60,6 +60,8 @@ function clipReason({ active }: Probe, transition: AnyTransitionDefinition, time
 }
 
 function reasonOf(probe: Probe, transition: AnyTransitionDefinition): Reason {
+  const hold = probe.holdOn(transition);
+  if (hold) return { kind: 'waiting', right: `held back, waiting for ${hold}` };
   const { eventType } = transition;
   const timer = isTimed(transition) ? timerFor(probe, probe.timers, transition) : undefined;
   if (timer?.state !== undefined) return clipReason(probe, transition, timer);
@@ -115,7 +117,7 @@ export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: strin
     return [{ left: `${prefix}${snapshot.status}`, right: 'frames do nothing now', kind: 'idle' }];
   // What can happen by itself comes first, then what waits for a request or an event. Inner states lead in both.
   const all = [...probe.active].sort((a, b) => b.path.length - a.path.length).flatMap(shownTransitions);
-  const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || isTimed(each);
+  const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || isTimed(each) || !!probe.holdOn(each);
   const ordered = [...all.filter(isLive), ...all.filter((each) => !isLive(each))];
   const lines: Line[] = ordered
     .slice(0, MAX_ROWS)

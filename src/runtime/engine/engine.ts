@@ -170,7 +170,7 @@ export class Engine extends Stepper {
     throw badDeltaTime(this.where(), deltaTime);
   }
 
-  private switch(call: Call, isRequested: boolean, request: unknown): void {
+  protected switch(call: Call, isRequested: boolean, request: unknown): void {
     if (this.running === false) return;
     const watcher = this.extras === undefined ? undefined : this.extras.watcher;
     if (watcher !== undefined) watcher.polling(undefined, undefined);

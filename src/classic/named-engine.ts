@@ -1,0 +1,107 @@
+import type { AnyEventObject, AnyStateMachine, StateValue } from 'xstate';
+import type { Choice } from '../runtime/chart/chart.js';
+import type { Place } from '../runtime/chart/place.js';
+import { stateKey } from '../runtime/chart/state-key.js';
+import { ActorEngine } from '../runtime/engine/actor-engine.js';
+import type { ActionArgs, Call } from '../runtime/engine/call.js';
+import type { Saved } from '../runtime/saves/save.js';
+import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
+import { FIRST_SLOT } from '../runtime/time/clock.js';
+import type { Outline } from './classic-machine.js';
+import type { StateMachineOptions } from './options.js';
+import { placeOf } from './rules.js';
+import type { StateId } from './state-base.js';
+
+/** A chart has a slot for the root, and then one that all its outermost states share. */
+export const STATE_SLOT = FIRST_SLOT + 2;
+
+/**
+ * Room for the times of sixteen active states. A frame that stops at clip events holds on to its array of times, so a
+ * machine that may gain levels in the middle of one has the room beforehand.
+ */
+export const ROOMY = STATE_SLOT + 32;
+
+/** What `FSM` and `StateMachine` add to a save. */
+export interface ClassicSave {
+  id: StateId | null;
+  inside: boolean;
+  args: unknown[];
+}
+
+/** Checks a `ClassicSave`, but for its id. */
+export const classicShape: Shape = /* @__PURE__ */ record({
+  inside: flag,
+  args: /* @__PURE__ */ shape('a list', (args) => Array.isArray(args) && args.length <= 1000),
+});
+
+/** What no frame reads. It is kept apart, since the size of what a frame does read decides its speed. */
+interface Rare {
+  readonly kind: Outline['kind'];
+  readonly title: string;
+  readonly names: StateMachineOptions['names'];
+  /** How many parts of the chart it has run on since its last change. */
+  parts: number;
+  named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined;
+}
+
+/** The engine of a class, flat or nested: it shares its chart with all of the same shape, under a name of its own. */
+export abstract class NamedEngine extends ActorEngine {
+  /** The current state's id. A `StateMachine` has none until it starts. */
+  id: StateId | null = null;
+  readonly rare: Rare;
+
+  constructor(kind: Outline['kind'], options: StateMachineOptions) {
+    super(undefined as unknown as Place, options.animator ? ROOMY : STATE_SLOT + 2, kind === 'StateMachine');
+    this.rare = { kind, title: options.name ?? kind, names: options.names, parts: 0, named: undefined };
+    this.stale = true;
+  }
+
+  /** Says that the states or transitions have changed. */
+  abstract change(): void;
+  /** XState's value for the active states. */
+  abstract value(): StateValue;
+  /** What it adds to a save. */
+  abstract saveExtra(): ClassicSave;
+  /** Checks what a save adds, and finds its states by id, since a key depends on `names` and on the siblings. */
+  abstract adaptSave(saved: Saved, refuse: (problem: string) => never): () => void;
+
+  override where(): string {
+    return placeOf(this.rare.title, this.id);
+  }
+
+  /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
+  override logic(): AnyStateMachine {
+    const { machine } = this.view().chart;
+    if (this.rare.title === this.rare.kind) return machine;
+    if (this.rare.named?.logic.root !== machine.root) {
+      const id = stateKey(this.rare.title, new Set());
+      this.rare.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
+    }
+    return this.rare.named.logic;
+  }
+
+  /** The same as a machine of its own, whose states have the name in their ids. */
+  ownMachine(): AnyStateMachine {
+    const logic = this.logic();
+    if (!this.rare.named) return logic;
+    this.rare.named.machine ??= logic.provide({});
+    return this.rare.named.machine;
+  }
+
+  /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
+  protected override argsFor(call: Call, choice: Choice, type: string): ActionArgs {
+    if (this.extras !== undefined) return super.argsFor(call, choice, type);
+    call.args.context = this.context;
+    return call.args;
+  }
+
+  override updateActor(event: AnyEventObject): void {
+    // A hook has asked for the actor in the middle of such a switch, whose event is the frame's own.
+    super.updateActor(event === this.ownCall()?.event ? { ...event, type: `next.${this.view().leaf.key}` } : event);
+  }
+}
+
+/** What diagrams call a state. */
+export function labelOf(id: StateId, names: StateMachineOptions['names']): string {
+  return String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id);
+}

@@ -1,0 +1,58 @@
+import type { AnyActorLogic } from 'xstate';
+import { FramechartError } from '../../runtime/errors.js';
+import { fromCoroutine, type Wait } from '../../runtime/link/coroutine.js';
+import { FunctionState, type StateFunctions } from './function-state.js';
+import { checkArgument, FLAG } from './option-checks.js';
+import { COROUTINE } from './outline.js';
+
+type Run = () => Generator<Wait, unknown, number>;
+
+const RUN: unique symbol = /* @__PURE__ */ Symbol('run');
+
+/** All coroutine states invoke this, since machines share their charts. It is given the way to its own state. */
+const logic = /* @__PURE__ */ fromCoroutine(function* ({ input }: { input: () => CoState | false | undefined }) {
+  const state = input();
+  if (state) yield* state[RUN]();
+});
+
+/** Runs a coroutine again whenever it ends. A pass that has not waited is followed by a frame's wait. */
+function* looped(coroutine: Run): ReturnType<Run> {
+  for (;;) {
+    const pass = coroutine();
+    try {
+      let next = pass.next();
+      if (next.done) yield;
+      while (!next.done) next = pass.next(yield next.value);
+    } finally {
+      pass.return(undefined);
+    }
+  }
+}
+
+/**
+ * A state of a `StateMachine` that runs a generator on game time, as `fromCoroutine` does: it starts after `onEnter`,
+ * and leaving the state runs its `finally` blocks. It starts again when it ends, unless `loop` is false.
+ */
+export class CoState extends FunctionState {
+  /** @internal */
+  declare readonly [COROUTINE]: AnyActorLogic;
+  /** @internal */
+  declare readonly [RUN]: Run;
+
+  constructor(
+    coroutine: () => Generator<Wait, unknown, number>,
+    { loop = true, ...functions }: StateFunctions & { loop?: boolean } = {},
+  ) {
+    super(functions);
+    checkArgument(() => 'CoState: the option "loop"', loop, FLAG);
+    const refusal = 'CoState: pass a generator function, written function* () { ... }, and not an async one.';
+    const start: Run = () => {
+      const generator = coroutine();
+      if (Symbol.iterator in Object(generator)) return generator;
+      throw new FramechartError('BAD_ARGUMENT', refusal);
+    };
+    if (typeof coroutine !== 'function') throw new FramechartError('BAD_ARGUMENT', refusal);
+    this[COROUTINE] = logic;
+    this[RUN] = loop ? () => looped(start) : start;
+  }
+}

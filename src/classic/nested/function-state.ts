@@ -1,0 +1,71 @@
+import type { AnimatedState, ClipNotice } from '../animated-state.js';
+import { checkStay } from '../rules.js';
+import { State } from '../state.js';
+import { CALLBACK, checkArgument, checkOptions, type Rule } from './option-checks.js';
+
+/** The functions that a `FunctionState` is made of. */
+export interface StateFunctions {
+  onEnter?: () => void;
+  /** Runs on every `Update`. */
+  onLogic?: (deltaTime: number) => void;
+  onFixedUpdate?: (deltaTime: number) => void;
+  onExit?: () => void;
+  /** If its machine has an `animator`: what it plays, and what hears of that. */
+  meta?: AnimatedState['meta'];
+  onClip?: (name: string, event: ClipNotice) => void;
+}
+
+const RULES: Record<keyof StateFunctions, Rule> = {
+  onEnter: CALLBACK,
+  onLogic: CALLBACK,
+  onFixedUpdate: CALLBACK,
+  onExit: CALLBACK,
+  meta: ['an object', (value) => typeof value === 'object'],
+  onClip: CALLBACK,
+};
+
+/** A state of a `StateMachine` that is made of plain functions, with no class to write. It has no `Owner`. */
+export class FunctionState extends State<never> implements AnimatedState {
+  readonly meta: AnimatedState['meta'];
+  readonly OnClip: StateFunctions['onClip'];
+  readonly #functions: StateFunctions;
+  #actions: Map<unknown, (data: never) => void> | undefined;
+
+  constructor(functions: StateFunctions = {}) {
+    super(undefined as never);
+    checkOptions(() => 'FunctionState', functions, RULES);
+    checkStay(() => 'FunctionState: onLogic', functions.onLogic);
+    this.#functions = functions;
+    this.meta = functions.meta;
+    this.OnClip = functions.onClip;
+  }
+
+  override OnEnter(): void {
+    this.#functions.onEnter?.();
+  }
+
+  override OnUpdate(deltaTime: number): void {
+    this.#functions.onLogic?.(deltaTime);
+  }
+
+  override OnFixedUpdate(deltaTime: number): void {
+    this.#functions.onFixedUpdate?.(deltaTime);
+  }
+
+  override OnExit(): void {
+    this.#functions.onExit?.();
+  }
+
+  /** Sets what the machine's `OnAction` of this name does while the state is active. It returns the state. */
+  AddAction<TData>(name: string | number, action: (data: TData) => void): this {
+    checkArgument(() => 'AddAction: the action', action, CALLBACK);
+    this.#actions ??= new Map();
+    this.#actions.set(name, action);
+    return this;
+  }
+
+  /** Runs the action of this name, if it has one. */
+  OnAction(name: string | number, data?: unknown): void {
+    this.#actions?.get(name)?.(data as never);
+  }
+}

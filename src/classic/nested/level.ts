@@ -1,0 +1,236 @@
+// What the user has built: machines and parallel states, each a level of one tree. The chart is made from this.
+import { stateKey } from '../../runtime/chart/state-key.js';
+import { ENGINE } from '../../runtime/engine/call.js';
+import { FramechartError, quote, unknownState } from '../../runtime/errors.js';
+import { type AnimatedState, checkMeta } from '../animated-state.js';
+import { labelOf, type NamedEngine } from '../named-engine.js';
+import type { StateMachineOptions } from '../options.js';
+import { placeOf } from '../rules.js';
+import type { State } from '../state.js';
+import type { StateId } from '../state-base.js';
+import { HOLDER, LIST, type StateNode } from '../state-node.js';
+import type { Part } from './nested-layout.js';
+import { CALLBACK, FLAG, type Rule } from './option-checks.js';
+import type { Way } from './route.js';
+
+/** The key of the level behind a `StateMachine` or a `ParallelStates`. */
+export const LEVEL: unique symbol = /* @__PURE__ */ Symbol('level');
+
+/** Options of a `StateMachine`'s state. */
+export interface StateOptions<TOwner = unknown> {
+  /** Holds transitions back until this is true. It is asked when one begins to wait, and after each `OnUpdate`. */
+  canExit?: () => boolean;
+  /** Holds transitions back until `StateCanExit` is called or, for a child machine, an exit transition is taken. */
+  needsExitTime?: boolean;
+  /** Its own transitions are tried as soon as it is entered. */
+  ghost?: boolean;
+  /** A child machine resumes in the state that was last current. */
+  remember?: boolean;
+  /** For a child machine or parallel states: a state whose hooks run around theirs. */
+  hooks?: State<TOwner>;
+}
+
+/** The checks of `StateOptions`. */
+export const STATE_RULES: Readonly<Record<keyof StateOptions, Rule>> = {
+  canExit: CALLBACK,
+  needsExitTime: FLAG,
+  ghost: FLAG,
+  remember: FLAG,
+  hooks: ['an instance of a State', (value) => typeof (value as State).OnUpdate === 'function'],
+};
+
+/** A state, with the hooks that only some have. */
+export type AnyState = State & AnimatedState & { OnAction?(name: unknown, data: unknown): void };
+
+/** A state in its level. */
+export class Member {
+  /** It has been entered, and not left. */
+  isActive = false;
+  /** Its part of the chart, once there is one. */
+  part = undefined as unknown as Part;
+  readonly id: StateId;
+  /** For a child, its `hooks`. */
+  readonly state: AnyState;
+  readonly canExit: (() => boolean) | undefined;
+  /** Transitions out of it wait until it lets them go. */
+  readonly holds: boolean;
+  readonly ghost: boolean;
+  readonly remember: boolean;
+  /** It has hooks of its own. */
+  readonly isHooked: boolean;
+
+  constructor(
+    readonly level: Level,
+    readonly node: StateNode<StateId>,
+    readonly label: string,
+    readonly key: string,
+    readonly child: Level | undefined,
+    options: StateOptions,
+  ) {
+    this.id = node.Key;
+    this.state = node.State;
+    this.canExit = options.canExit || undefined;
+    this.holds = !!(options.canExit || options.needsExitTime);
+    this.ghost = !!options.ghost;
+    this.remember = !!options.remember;
+    this.isHooked = !child || !!options.hooks;
+  }
+}
+
+/** The states of one machine, or the regions of parallel states. */
+export class Level {
+  /** In the order added. */
+  readonly members: Member[] = [];
+  /** The state that it is, in its parent. */
+  holder: Member | undefined = undefined;
+  /** The engine of the whole tree. Parallel states have none until they are added to a machine. */
+  engine: NamedEngine | undefined = undefined;
+  start: StateId | null = null;
+  /** The state that was entered last, whether or not it has been left since. */
+  current: Member | undefined = undefined;
+  /** The transition that the current state is holding back. */
+  waiting: Way | undefined = undefined;
+  /** `StateCanExit` has been called since the current state was entered. */
+  isFree = false;
+  /** Its `nextState`. The root's passes through the engine first. */
+  request: StateId | null = null;
+  /** The delays that were computed on entry. */
+  delays: Map<Way, number> | undefined = undefined;
+  listeners: readonly ((key: never) => void)[] = [];
+  private readonly byId = new Map<unknown, Member>();
+  private readonly keys = new Set<string>();
+
+  /** `facade` is the `StateMachine` or the `ParallelStates` that it is behind. */
+  constructor(
+    readonly facade: object,
+    readonly isParallel: boolean,
+    readonly any: Way[],
+    private readonly title: string,
+    private readonly names: StateMachineOptions['names'],
+  ) {}
+
+  /** Its current state, unless it has none or has been left. */
+  get active(): Member | undefined {
+    return this.current?.isActive ? this.current : undefined;
+  }
+
+  /** The states that are active while it is. */
+  get inner(): readonly Member[] {
+    return this.isParallel ? this.members : this.current ? [this.current] : [];
+  }
+
+  /** The ids that lead to it from the root. */
+  get path(): StateId[] {
+    return this.holder ? [...this.holder.level.path, this.holder.id] : [];
+  }
+
+  /** The machine that decides when this level's states may be left: itself, or the nearest around parallel states. */
+  get timing(): Level {
+    return this.isParallel && this.holder ? this.holder.level.timing : this;
+  }
+
+  /** Its name in errors: its own, or the way to it from the root. */
+  get name(): string {
+    return this.holder ? `${this.holder.level.name}/${this.holder.label}` : this.title;
+  }
+
+  /** How an error message names it and its state. */
+  where(): string {
+    return placeOf(this.name, this.active?.id ?? null);
+  }
+
+  /** Says that its states or transitions have changed. */
+  change(): void {
+    this.engine?.change();
+  }
+
+  find(id: unknown): Member | undefined {
+    return this.byId.get(id);
+  }
+
+  /** A state. An id that it lacks throws. */
+  memberOf(id: unknown): Member {
+    const member = this.byId.get(id);
+    if (!member) throw unknownState(this.where(), id, this.byId.keys());
+    return member;
+  }
+
+  /** The level that some ids lead to from this one. */
+  at(path: readonly unknown[]): Level | undefined {
+    return path.reduce<Level | undefined>((level, id) => level?.find(id)?.child, this);
+  }
+
+  /** Itself, and every level below it. */
+  tree(): Level[] {
+    return [this, ...this.members.flatMap(({ child }) => child?.tree() ?? [])];
+  }
+
+  /** The states that are active while it is, at every depth and outermost first. */
+  line(): Member[] {
+    return this.inner.flatMap((member) => [member, ...(member.child?.line() ?? [])]);
+  }
+
+  /** The transitions that can be taken in a state, in an order that a save can refer to. */
+  waysFrom(member: Member): Way[] {
+    return [...member.node[LIST], ...this.any];
+  }
+
+  /** Adds a state, which may be a level. If that is refused, nothing has changed. */
+  add(node: StateNode<StateId>, child: Level | undefined, options: StateOptions): void {
+    const { engine } = this;
+    const label = labelOf(node.Key, this.names);
+    const levels = child?.tree() ?? [];
+    checkMeta(engine, node.State, () => placeOf(this.name, node.Key));
+    for (const { state, id } of levels.flatMap(({ members }) => members)) {
+      checkMeta(engine, state, () => placeOf(`${this.name}/${label}`, id));
+    }
+    const member = new Member(this, node, label, stateKey(label, this.keys), child, options);
+    this.keys.add(member.key);
+    this.byId.set(member.id, member);
+    this.members.push(member);
+    node[HOLDER] = this;
+    if (child) child.holder = member;
+    for (const level of levels) {
+      level.engine = engine;
+      if (engine && !level.isParallel) Object.assign(level.facade, { [ENGINE]: engine });
+    }
+    this.change();
+  }
+
+  /** Refuses a level that cannot be one of its states. */
+  checkChild(id: StateId, child: Level): void {
+    const refuse = (problem: string): never => {
+      throw new FramechartError('BAD_ARGUMENT', `${this.where()}: the state ${quote(id)} ${problem}.`);
+    };
+    for (let level: Level | undefined = this; level; level = level.holder?.level) {
+      if (level === child)
+        refuse('is this machine itself, or one around it, so it would hold itself. Make a new machine');
+    }
+    if (child.holder)
+      refuse(`is already ${quote(child.name)}, and a machine can have only one parent. Make one for each`);
+    if (child.engine?.extras?.escort?.link) refuse('has an animator of its own. Give that to the outermost machine');
+    if (child.current || child.engine?.running === false) {
+      refuse('has been started by itself. Give a child its first state with SetStartState, and not with SetState');
+    }
+  }
+
+  /** Throws if it could not be entered, for want of a start state here or further in. */
+  checkStart(): void {
+    if (!this.isParallel && !(this.holder?.remember && this.current) && this.start === null) {
+      throw new FramechartError(
+        'NOT_STARTED',
+        `Machine ${quote(this.name)} has no start state, so it cannot be entered. Call its SetStartState(key) first.`,
+      );
+    }
+    const isResumed = this.isParallel || (this.holder?.remember && this.current);
+    for (const { child } of isResumed ? this.inner : [this.memberOf(this.start)]) child?.checkStart();
+  }
+
+  /** Its active states, as UnityHFSM writes them: `/fight/chase`, or `/move/(legs/run & arms)`. */
+  pathText(): string {
+    const texts = this.inner
+      .filter(({ isActive }) => isActive)
+      .map(({ label, child }) => label + (child?.pathText() ?? ''));
+    return texts.length > 1 ? `/(${texts.join(' & ')})` : texts.map((text) => `/${text}`).join('');
+  }
+}

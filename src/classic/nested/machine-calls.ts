@@ -1,0 +1,82 @@
+// What the methods of a `StateMachine` have in common. They are not its members, so that a subclass may use any name.
+import { ENGINE } from '../../runtime/engine/call.js';
+import { FramechartError } from '../../runtime/errors.js';
+import type { Condition } from '../condition.js';
+import { checkId, notStarted } from '../rules.js';
+import type { StateId } from '../state-base.js';
+import type { StateMachineEngine } from '../state-machine-engine.js';
+import type { StateNode } from '../state-node.js';
+import type { Nestable } from './add-state.js';
+import { LEVEL, type Level } from './level.js';
+import { notActive } from './nested-engine.js';
+import { checkArgument } from './option-checks.js';
+import { eventOf, Route, TRANSITION_RULES, type TransitionOptions } from './route.js';
+
+/** The key of a machine's level, which it has only once it has needed one. */
+export const OWN_LEVEL: unique symbol = /* @__PURE__ */ Symbol('own level');
+
+interface Machine extends Nestable {
+  readonly [ENGINE]: StateMachineEngine<unknown>;
+  readonly [OWN_LEVEL]: Level | undefined;
+}
+
+/** How an error message names a machine and its state. */
+export function whereIs(machine: Machine): string {
+  return (machine[OWN_LEVEL] ?? machine[ENGINE]).where();
+}
+
+/** A state's node. A key that the machine lacks throws. */
+export function nodeOf(machine: Machine, key: StateId): StateNode<StateId> {
+  return machine[OWN_LEVEL]?.memberOf(key).node ?? machine[ENGINE].nodeOf(key);
+}
+
+/** A machine's level, if it has one. A child machine throws, since the method is for the whole tree. */
+export function rootLevel(machine: Machine, method: string): Level | undefined {
+  const level = machine[OWN_LEVEL];
+  if (level?.holder === undefined) return level;
+  throw new FramechartError(
+    'BAD_ARGUMENT',
+    `${level.where()} is a state of another machine, so it has no ${method} of its own. Call the outermost machine's.`,
+  );
+}
+
+/** A transition to a state, which may be added later. */
+export function routeTo(
+  machine: Machine,
+  to: StateId,
+  condition: Condition | null,
+  options?: TransitionOptions,
+): Route {
+  checkId(() => whereIs(machine), to);
+  return new Route(to, condition, options ?? {});
+}
+
+/** Adds a transition out of a state or, with null, out of any. */
+export function addRoute(machine: Machine, from: StateId | null, route: Route): void {
+  const level = machine[LEVEL]();
+  if (from === null) level.any.push(route);
+  else level.memberOf(from).node.Transitions.add(route);
+  level.change();
+}
+
+/** The event for a trigger. What cannot be one throws. */
+export function triggerEvent(machine: Machine, trigger: string | number): string {
+  checkArgument(() => `${whereIs(machine)}: the trigger`, trigger, TRANSITION_RULES.trigger);
+  return eventOf(trigger);
+}
+
+/** Whether a machine is running. One that has no current state throws, unless a switch may be about to give it one. */
+export function mayCall(machine: Machine, method: string): boolean {
+  const engine = machine[ENGINE];
+  const level = machine[LEVEL]();
+  if (!engine.running) engine.ignore(method);
+  else if (engine.depth === 0 && !level.active)
+    throw level.holder ? notActive(level, method) : notStarted(level.where());
+  return engine.running;
+}
+
+/** Sends the chart an event that is meant for a machine's own level. */
+export function sendWithin(machine: Machine, method: string, type: string, fields?: object): void {
+  const level = machine[LEVEL]();
+  if (mayCall(machine, method)) machine[ENGINE].send({ type, ...(level.holder && { within: level.path }), ...fields });
+}

@@ -1,0 +1,140 @@
+// What a nested machine adds to a save: for each level, all that the chart's own states do not say.
+import { quote } from '../../runtime/errors.js';
+import type { Saved, SavedTime } from '../../runtime/saves/save.js';
+import { between, flag, list, optional, record, type Shape, shape, text } from '../../runtime/saves/shape.js';
+import { type ClassicSave, classicShape } from '../named-engine.js';
+import type { StateId } from '../state-base.js';
+import type { Level, Member } from './level.js';
+import { Route, type Way } from './route.js';
+
+/** One machine of the tree. Transitions go by their place among those of its current state. */
+interface SavedLevel {
+  /** The ids that lead to it, and its current state's. */
+  path: StateId[];
+  id: StateId;
+  /** Where that state was in the chart, if it was active, which is where the save has its time. */
+  keys?: string[];
+  /** `at` is -1 for a request, and `to` is null for an exit. */
+  waiting?: { at: number; to: StateId | null };
+  isFree: boolean;
+  request: StateId | null;
+  delays: [at: number, seconds: number][];
+}
+
+function makeLevelsShape(): Shape {
+  const isId = (value: unknown): boolean => typeof value === 'string' || typeof value === 'number';
+  const id = shape('an id', isId);
+  const idOrNull = shape('an id or null', (value) => value === null || isId(value));
+  const at = between(-1, 1e9);
+  const waiting = optional(record({ at, to: idOrNull }));
+  const delays = list(list(at, between(0, 1e15)));
+  return optional(
+    list(record({ path: list(id), id, keys: optional(list(text)), waiting, isFree: flag, request: idOrNull, delays })),
+  );
+}
+
+const levelsShape = /* @__PURE__ */ makeLevelsShape();
+
+/** The history state of a child that remembers. */
+export function historyOf({ part }: Member): Member['part']['node'] | undefined {
+  return part.node.type === 'compound' && part.node.initial.target[0].type === 'history'
+    ? part.node.initial.target[0]
+    : undefined;
+}
+
+/** The save of a tree whose chart is up to date. */
+export function saveTree(root: Level): ClassicSave & { levels: SavedLevel[] } {
+  const active = new Set(root.line());
+  const levels = root.tree().flatMap((level): SavedLevel[] => {
+    const { current, path, waiting, isFree, request, holder } = level;
+    if (!current || !(active.has(current) || holder?.remember)) return [];
+    const ways = level.waysFrom(current);
+    const delays = [...(level.delays ?? [])].map(([way, seconds]): [number, number] => [ways.indexOf(way), seconds]);
+    return [
+      {
+        path,
+        id: current.id,
+        keys: active.has(current) ? current.part.node.path : undefined,
+        waiting: waiting && { at: ways.indexOf(waiting), to: waiting.To },
+        isFree,
+        request,
+        delays: delays.filter(([at]) => at >= 0),
+      },
+    ];
+  });
+  return { id: root.current?.id ?? null, inside: !!root.current, args: [], levels };
+}
+
+type Plan = Pick<Level, 'current' | 'waiting' | 'isFree' | 'request' | 'delays'>;
+
+const BLANK: Plan = { current: undefined, waiting: undefined, isFree: false, request: null, delays: undefined };
+
+function planOf(level: Level | undefined, saved: SavedLevel, refuse: (problem: string) => never): Plan {
+  const { path, id, waiting, isFree, request, delays } = saved;
+  const gone = (what: unknown): never => refuse(`the state ${quote([...path, what].join('/'))} is gone`);
+  const current = (!level?.isParallel && level?.find(id)) || gone(id);
+  for (const each of [request, waiting?.to ?? null]) if (each !== null && !current.level.find(each)) gone(each);
+  const ways = current.level.waysFrom(current);
+  let way: Way | undefined;
+  if (waiting) {
+    // If transitions have been added or moved since, it is the first that leads to the same place.
+    const fits = (each: Way | undefined): boolean => each?.To === waiting.to;
+    way =
+      waiting.at < 0 ? new Route(waiting.to, null, {}) : fits(ways[waiting.at]) ? ways[waiting.at] : ways.find(fits);
+    if (!way) refuse(`the transition that is waiting in ${quote([...path, id].join('/'))} is gone`);
+  }
+  const timed = delays.filter(([at]) => ways[at]?.isTimedOnEntry).map(([at, seconds]) => [ways[at], seconds] as const);
+  return { current, waiting: way, isFree, request, delays: timed.length > 0 ? new Map(timed) : undefined };
+}
+
+/**
+ * Checks a save against a tree, and rewrites its states and history for the tree's chart. It gives the function that
+ * applies the rest. A flat machine's save opens too: a state that has since become a machine is in its start state.
+ */
+export function adaptTreeSave(root: Level, saved: Saved, refuse: (problem: string) => never): () => void {
+  if (classicShape(saved.classic)) refuse('it is not the save of a StateMachine');
+  const { id, levels } = saved.classic as unknown as ClassicSave & { levels?: SavedLevel[] };
+  const misfit = levelsShape(levels);
+  if (misfit) refuse(`its "classic" field is damaged (levels${misfit.path} should be ${misfit.expected})`);
+  const keys = saved.states.find(({ path }) => path.length === 1)?.path;
+  const flat = id === null ? [] : [{ path: [], id, keys, isFree: false, request: null, delays: [] }];
+  const times = new Map(saved.states.map(({ path, time }) => [JSON.stringify(path), time]));
+  const plans = new Map<Level, Plan & { time?: SavedTime }>();
+  for (const each of levels ?? flat) {
+    const level = root.at(each.path);
+    plans.set(level as Level, { ...planOf(level, each, refuse), time: times.get(JSON.stringify(each.keys)) });
+  }
+  if ((plans.get(root)?.current?.id ?? null) !== id)
+    refuse('its "classic" field is damaged (its levels lack its state)');
+
+  const active: Member[] = [];
+  const visit = (member: Member, time: SavedTime): void => {
+    const { child, part } = member;
+    active.push(member);
+    saved.states.push({ path: part.node.path, time });
+    if (child?.isParallel) for (const region of child.members) visit(region, time);
+    else if (child) enter(child);
+  };
+  const enter = (level: Level): void => {
+    const plan = plans.get(level) ?? { ...BLANK, current: level.find(level.start), time: undefined };
+    plans.set(level, plan);
+    visit(plan.current ?? refuse(`${quote(level.name)} has no start state`), plan.time ?? [0, 0]);
+  };
+  saved.states = saved.states.filter(({ path }) => path.length === 0);
+  if (id !== null) enter(root);
+  // The check of a save wants some state, so one that has not started borrows the first.
+  else if (root.members[0]) saved.states.push({ path: [root.members[0].key], time: [0, 0] });
+  saved.history = [...plans].flatMap(([{ holder }, { current }]) => {
+    const history = holder && historyOf(holder);
+    return history && current ? [{ path: history.path, states: [current.part.node.path] }] : [];
+  });
+
+  return () => {
+    for (const level of root.tree()) {
+      const { current, waiting, isFree, request, delays } = plans.get(level) ?? BLANK;
+      Object.assign(level, { current, waiting, isFree, request, delays });
+      for (const member of level.members) member.isActive = false;
+    }
+    for (const member of active) member.isActive = saved.status === 'active';
+  };
+}
