@@ -32,7 +32,7 @@ function preload(members: readonly (AnimatorCrowdMember | undefined)[], from: nu
   let sum = 0;
   for (let slot = from; slot < to; slot++) {
     const member = members[slot];
-    if (member) sum += member.position.x + member.quaternion.w + member.scale.z + member.color.b;
+    if (member) sum += member.position.x + member.quaternion.w + member.size.z + member.tint.b;
   }
   preloaded[0] = sum;
 }
@@ -91,7 +91,7 @@ export class DrawList implements CrowdTables {
       const member = members[slot];
       if (!member?.visible) continue;
       const { x, y, z } = member.position;
-      const { x: width, y: height, z: depth } = member.scale;
+      const { x: width, y: height, z: depth } = member.size;
       let inside = 0;
       for (let i = 0; i < 24; i += 4) {
         const distance = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z + planes[i + 3];
@@ -114,7 +114,7 @@ export class DrawList implements CrowdTables {
       const at = this.count++ * RECORD_SIZE * 4;
       if (at >= this.records.data.length) this.records.reserve(this.count * RECORD_SIZE);
       const { data } = this.records;
-      const { quaternion, color } = member;
+      const { quaternion, tint: color } = member;
       data[at] = x;
       data[at + 1] = y;
       data[at + 2] = z;

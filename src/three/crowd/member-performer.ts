@@ -8,7 +8,7 @@ import { Poser } from '../../animation/pose/poser.js';
 import { RootMotion } from '../../animation/pose/root-motion.js';
 import type { Playing } from '../../runtime/link/puppet.js';
 import type { Rig } from '../rig.js';
-import { AGE, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
+import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
 const RESTLESS = 2;
@@ -28,7 +28,7 @@ export class MemberPerformer extends Performer implements Timed {
   /** For how many frames running it has been called. */
   private calledFrames = 0;
   /** Is told when it has caught up. */
-  waker: { wake(): void } | undefined = undefined;
+  private waker: { wake(): void } | undefined = undefined;
 
   constructor(
     { playback, poser, rootMotion }: Rig,
@@ -84,6 +84,12 @@ export class MemberPerformer extends Performer implements Timed {
   /** Seconds that its playback is behind. */
   get owed(): number {
     return this.timetable.rows[this.slot * this.timetable.stride + OWED];
+  }
+
+  /** Takes on the puppet by which charts drive it. */
+  attach(puppet: { wake(): void }): void {
+    this.waker = puppet;
+    if (this.status !== 'disposed') this.timetable.rows[this.slot * this.timetable.stride + CHARTED] = 1;
   }
 
   /** Whether the next `deltaTime` seconds lie within its lull. */

@@ -20,7 +20,7 @@ export class MemberPuppet extends DrivenAnimator {
     calls: ConstructorParameters<typeof DrivenAnimator>[1],
   ) {
     super(member, calls);
-    member.waker = this;
+    member.attach(this);
   }
 
   /** Is called when the member has just caught up. */

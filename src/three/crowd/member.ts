@@ -7,14 +7,17 @@ import type { Figure } from './figure.js';
 import type { MemberPerformer } from './member-performer.js';
 import { MemberPuppet } from './member-puppet.js';
 
+const WHITE = /* @__PURE__ */ new Color();
+
 /** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
 export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
-  /** Within the crowd's `object`. These three start as the model's, as a clone's would. */
+  /** Within the crowd's `object`. It and `quaternion` start as the model's, as a clone's would. */
   readonly position: Vector3;
   readonly quaternion: Quaternion;
-  readonly scale: Vector3;
-  /** Multiplies the colour of all its materials. It starts white. */
-  readonly color: Color;
+  /** @internal Most games never ask for these two. Until one does, all members share them, and a frame has less to read. */
+  size: Vector3;
+  /** @internal */
+  tint: Color;
   /** One that is not visible plays on, and is neither drawn nor hit by rays. */
   visible = true;
   /** @internal The bits of the props that it hides. */
@@ -30,9 +33,21 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
     this.figure = figure;
     this.position = figure.position.clone();
     this.quaternion = figure.quaternion.clone();
-    this.scale = figure.scale.clone();
-    this.color = new Color();
+    this.size = figure.scale;
+    this.tint = WHITE;
     this.hidden = figure.hidden;
+  }
+
+  /** It starts as the model's. */
+  get scale(): Vector3 {
+    if (this.size === this.figure.scale) this.size = this.size.clone();
+    return this.size;
+  }
+
+  /** Multiplies the colour of all its materials. It starts white. */
+  get color(): Color {
+    if (this.tint === WHITE) this.tint = new Color();
+    return this.tint;
   }
 
   /** With `rootMotion`: how far the last update carried it, in its own space. The vector is reused. */

@@ -54,7 +54,7 @@ export class Picker {
     ray.copy(raycaster.ray).applyMatrix4(place.copy(object.matrixWorld).invert());
     for (const member of members) {
       if (!member?.visible) continue;
-      const { x, y, z } = member.scale;
+      const { x, y, z } = member.size;
       sphere.set(member.position, baked.radius * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
       if (!ray.intersectsSphere(sphere) || !raycaster.ray.intersectsBox(this.pose(member))) continue;
       const found: Intersection[] = [];

@@ -2,7 +2,7 @@ import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Figure } from './figure.js';
 import { AnimatorCrowdMember } from './member.js';
 import { MemberPerformer } from './member-performer.js';
-import { AGE, LULL, OWED, SKIPPED, STIRRED, Timetable } from './timetable.js';
+import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, Timetable } from './timetable.js';
 
 /** Never read: it keeps the compiler from dropping the loops in `preload`. */
 const preloaded = new Float64Array(1);
@@ -70,6 +70,7 @@ export class Roster {
     const { performer } = member;
     if (performer.status === 'disposed') return;
     performer.release();
+    this.timetable.close(performer.slot);
     this.members[performer.slot] = undefined;
     this.gaps.push(performer.slot);
     this.size--;
@@ -80,11 +81,11 @@ export class Roster {
     const { members, timetable, deltaTime, due } = this;
     let count = 0;
     for (let slot = 0, end = members.length; slot < end; slot++) {
-      const member = members[slot];
-      if (!member) continue;
+      // The member itself is read only if need be, since that is likely to miss the cache.
+      const member = members[slot] as AnimatorCrowdMember;
       const { rows } = timetable;
       const at = slot * timetable.stride;
-      if (member.puppet?.driver) {
+      if (rows[at + CHARTED] === 1 && member.puppet?.driver) {
         if (rows[at + LULL] === STIRRED) member.performer.settle();
       } else if (rows[at + OWED] + deltaTime < rows[at + LULL]) {
         rows[at + OWED] += deltaTime;

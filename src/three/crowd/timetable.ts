@@ -16,7 +16,9 @@ export const LULL = 2;
 export const AGE = 3;
 /** How many courses follow. */
 export const COURSES = 4;
-export const HEAD = 5;
+/** 1 once a chart has taken an interest in it. */
+export const CHARTED = 5;
+export const HEAD = 6;
 
 export const STIRRED = -1;
 
@@ -68,6 +70,12 @@ export class Timetable implements PlayReader {
     if (slot >= this.slots) this.reshape(Math.max(16, slot * 2), this.stride);
     this.rows.fill(0, slot * this.stride, slot * this.stride + HEAD);
     this.rows[slot * this.stride + LULL] = STIRRED;
+  }
+
+  /** Makes the row of a member that has gone rest for ever. */
+  close(slot: number): void {
+    this.rows[slot * this.stride + LULL] = Infinity;
+    this.rows[slot * this.stride + CHARTED] = 0;
   }
 
   /** Sets the courses of a member whose playback is up to date. Unless it `mayRest`, they hold for this frame only. */

@@ -76,6 +76,18 @@ describe('members', () => {
     expect([crowd.size, third.current().normalizedTime, second.current().normalizedTime > 0]).toEqual([2, 0, true]);
   });
 
+  test("each has a place, a scale and a colour of its own, which start as the model's", () => {
+    const model = createKnight();
+    model.scale.setScalar(2);
+    const { crowd } = army({}, model);
+    const [changed, other] = [crowd.add(), crowd.add()];
+    changed.scale.setScalar(5);
+    changed.color.set('red');
+    expect([changed.scale.x, other.scale.x, model.scale.x, other.color.g, crowd.add().scale.x]).toEqual([
+      5, 2, 2, 1, 2,
+    ]);
+  });
+
   test('calls on a removed member do not reach the one that took its place', () => {
     const { crowd } = army();
     const gone = crowd.add();
