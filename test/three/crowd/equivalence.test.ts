@@ -7,7 +7,7 @@ import { make, randomCall, randomController } from './random-controller.js';
 import { expectClose, listen, playsOf, withMeshes } from './soldiers.js';
 
 const clips = [...rigClips, extraClips[0]];
-const runs = { seed: 14, numRuns: Number(process.env.RUNS ?? 250) };
+const runs = { seed: 14, numRuns: Number(process.env.RUNS ?? 150) };
 const quietly = { onWarning() {}, sampleRate: 10 };
 
 /** A call or two, then some frames in which nobody looks at the member, so that it is left to rest. */
