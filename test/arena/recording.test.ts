@@ -87,6 +87,16 @@ describe('a recording', () => {
     expect([length, fight.match.value, fight.hero.health]).toEqual([4397, 'won', 64]);
   });
 
+  test('of random play in version 0.1.0 replays, with every kind of blow, blocks and parries', () => {
+    const session = new Session(99);
+    session.load(open(readFileSync('test/fixtures/arena/recording-v1-random.json')));
+    const cues = new Set();
+    session.fight.onCue = (cue) => cues.add(cue);
+    while (session.replay());
+    expect([...cues]).toEqual(expect.arrayContaining(['slash', 'finisher', 'shockwave', 'slam', 'block', 'parry']));
+    expect([session.length, session.fight.hero.health]).toEqual([4000, 76]);
+  });
+
   test('holds the states that were asked for from outside', () => {
     const session = new Session(1);
     session.play(NO_CONTROLS);

@@ -141,6 +141,9 @@ test.describe('on a small phone', () => {
     const { length } = await page.evaluate(() => ({ length: arena.session.length }));
     await expect(page.getByTestId('timeline')).toHaveAttribute('max', `${length}`);
 
+    const [bars, wave] = await Promise.all(['.arena-hero', '.arena-wave'].map((it) => page.locator(it).boundingBox()));
+    expect(bars.x + bars.width).toBeLessThan(wave.x);
+
     await test.step('sideways it rewinds, and upward it scrolls', async () => {
       await swipe(0.9, -50, 3);
       const [step] = await place(page);
