@@ -1,4 +1,4 @@
-import type { AnyEventObject, StateValue } from 'xstate';
+import type { AnyEventObject, AnyStateNode, StateValue } from 'xstate';
 import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
 import type { Place, Step } from '../runtime/chart/place.js';
@@ -9,18 +9,14 @@ import { escortOf, linkAnimator } from '../runtime/link/escort.js';
 import type { Saved } from '../runtime/saves/save.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { type AnimatedState, actOf } from './animated-state.js';
-import { type Edge, type Hooks, keysOf, type Layout, layoutFor, type Outline, partFor } from './classic-machine.js';
+import { type Hooks, keysOf, type Layout, layoutFor, type Outline, partOutline } from './classic-machine.js';
 import { type ClassicSave, classicShape, labelOf, NamedEngine, STATE_SLOT } from './named-engine.js';
 import type { StateMachineOptions } from './options.js';
 import { outgrow } from './shared-layouts.js';
 import type { StateId } from './state-base.js';
-import type { Transition } from './transition.js';
-
-/** A guarded transition as a machine holds it. */
-export type Link = Transition<StateId> & { reenter?: boolean };
 
 /** Asks for a state by its id, since its key is not known until there is a chart. */
-const SET_STATE = 'framechart.set';
+export const SET_STATE = 'framechart.set';
 
 /** Takes the `nextState` that an `OnClip` has written. */
 export const TAKE_REQUEST = 'framechart.request';
@@ -31,8 +27,8 @@ export const TAKE_REQUEST = 'framechart.request';
  */
 const passing: { position: number; heading: StateId | undefined } = { position: -1, heading: undefined };
 
-/** No links. */
-export const NO_LINKS: readonly never[] = [];
+/** An empty list, for all to share. */
+export const NONE: readonly never[] = [];
 
 /**
  * The engine, on a chart that is made from the states that it is given. XState takes every transition, and the
@@ -49,14 +45,14 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   /** The states or transitions have changed since the chart was made, or the machine has left its part of it. */
   protected isOutdated = true;
   /** The chart's states, by position. */
-  private members: (TState | undefined)[] = NO_LINKS as never;
-  private layout = undefined as unknown as Layout;
+  private members: (TState | undefined)[] = NONE as never;
+  protected layout = undefined as unknown as Layout;
 
   constructor(kind: Outline['kind'], options: StateMachineOptions) {
     super(kind, options);
     if (options.animator === undefined) return;
     // The link is made for a chart, and this one has no states yet.
-    this.place = placeIn(partFor(kind, 0, 0), undefined);
+    this.place = placeIn(layoutFor(partOutline(kind)), undefined);
     linkAnimator(this, options.animator)?.claim();
   }
 
@@ -70,18 +66,10 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   abstract runStay(deltaTime: number): void;
   runFixedStay(_deltaTime: number): void {}
 
-  /** The transitions out of a state, or with null those out of any. */
-  protected linksOf(_id: StateId | null): readonly Link[] {
-    return NO_LINKS;
+  /** The layout of an outline of all its states, or of the part around the current one, whose states are `ids`. */
+  protected layoutOf(outline: Outline, _ids: StateId[], _isWhole: boolean, _isAdopted: boolean): Layout {
+    return layoutFor(outline);
   }
-
-  /** It runs on a part of its chart, where even a target that is missing has a state. */
-  protected get isOnPart(): boolean {
-    return !this.layout.isWhole;
-  }
-
-  /** A new chart's guards stand for these, in this order. */
-  protected holdLinks(_links: Link[]): void {}
 
   /** Where a switch to `id` ends, now that `OnExit` has run. */
   protected destination(id: StateId): StateId {
@@ -113,9 +101,11 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
     return keysOf(ids.map((id) => labelOf(id, this.rare.names)))[ids.indexOf(this.shownId() as StateId)] ?? {};
   }
 
-  override eventFor(id: unknown): string | undefined {
+  override eventFor(id: unknown, isOnlyChecked?: boolean): string | undefined {
     if (this.isOutdated === true || this.layout.isWhole === false) {
       if (!this.stateOf(id)) return undefined;
+      // A hook or a condition may be asking, and the chart must not change under its step.
+      if (isOnlyChecked) return SET_STATE;
       this.fit(id as StateId);
     }
     const position = this.layout.positions.get(id);
@@ -126,17 +116,6 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   idOf(key: string): StateId | undefined {
     this.view();
     return this.layout.ids[this.layout.nodes.findIndex((node) => node.key === key)];
-  }
-
-  /** Switches to a state now, or after the running step. */
-  setState(id: StateId): void {
-    if (!this.extras) {
-      this.post({ type: SET_STATE, id });
-      return;
-    }
-    // Those who watch or save the machine see its own event.
-    const { events, positions } = !this.isOutdated && this.layout.isWhole ? this.layout : this.wholeLayout();
-    this.send({ type: events[positions.get(id) as number] });
   }
 
   override entered(effect: Effect): void {
@@ -167,16 +146,12 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
     if (inside === true && state !== undefined) this.exit(state);
   }
 
+  /** Calls the state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
   runClip(event: AnyEventObject): void {
-    this.hear(this.state as AnimatedState, event);
-  }
-
-  /** Calls a state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
-  protected hear(state: AnimatedState, event: AnyEventObject): void {
     const { isRequested } = this;
     this.isRequested = false;
     try {
-      state.OnClip?.(event.type.slice('clip.'.length), event);
+      (this.state as AnimatedState).OnClip?.(event.type.slice('clip.'.length), event);
     } finally {
       if (this.isRequested) this.post({ type: TAKE_REQUEST });
       else this.isRequested = isRequested;
@@ -197,13 +172,14 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
     if (classicShape(saved.classic)) refuse('it is not the save of an FSM or a StateMachine');
     const classic = saved.classic as unknown as ClassicSave;
-    const isUnstarted = classic.id === null && this.rare.kind === 'StateMachine';
-    const node = this.layout.nodes[isUnstarted ? 0 : (this.layout.positions.get(classic.id) as number)];
-    if (!node && !isUnstarted) refuse(`the state ${quote(classic.id)} is gone`);
-    if (isUnstarted) saved.states = saved.states.filter(({ path }) => path.length === 0);
-    if (isUnstarted && node) saved.states.push({ path: [node.key], time: [0, 0] });
+    const node = this.nodeFor(classic.id, saved, refuse);
     for (const state of saved.states) if (state.path.length === 1) state.path = [node.key];
     return () => this.restoreExtra(classic);
+  }
+
+  /** The chart's state for the one that a save names. */
+  protected nodeFor(id: StateId | null, _saved: Saved, refuse: (problem: string) => never): AnyStateNode {
+    return this.layout.nodes[this.layout.positions.get(id) as number] ?? refuse(`the state ${quote(id)} is gone`);
   }
 
   saveExtra(): ClassicSave {
@@ -266,9 +242,7 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   }
 
   private fitWhole(): void {
-    if (!this.isOutdated && this.layout.isWhole) return;
-    const links: Link[] = [];
-    this.adopt(this.wholeLayout(links), links);
+    if (this.isOutdated || !this.layout.isWhole) this.adopt(this.wholeLayout(true));
   }
 
   /** Makes sure that the chart has the current state's transitions, and `target`. */
@@ -281,32 +255,24 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
       this.fitWhole();
       return;
     }
-    const { id } = this;
-    const any = padded(this.linksOf(null).filter(({ To, reenter }) => reenter || To !== id));
-    const links = [...any, ...padded(id === null ? NO_LINKS : this.linksOf(id))];
-    const ids = [id, target, ...links.map(({ To }) => To)] as StateId[];
+    const ids = [this.id, target] as StateId[];
+    const part = this.layoutOf(partOutline(this.rare.kind), ids, false, true);
     const positions = new Map(ids.map((each, position) => [each, position] as const).reverse());
-    this.adopt({ ...partFor(this.rare.kind, any.length, links.length), ids, positions, isWhole: false }, links);
+    this.adopt({ ...part, ids, positions, isWhole: false });
   }
 
-  /** The layout of all its states. It notes what the chart's guards stand for in `links`. */
-  private wholeLayout(links: Link[] = []): Layout {
+  /** The layout of all its states, either to adopt or only to look at. */
+  protected wholeLayout(isAdopted = false): Layout {
+    const { kind, names } = this.rare;
     const ids = this.allIds();
-    const positions = new Map(ids.map((id, position) => [id as StateId | null, position]));
-    const edgesOf = (from: StateId | null): Edge[] =>
-      this.linksOf(from).map((link) => {
-        const { To, Condition, reenter = To === from } = link;
-        links.push(link);
-        return [positions.get(To) ?? -1, String(Condition.label ?? 'condition'), reenter];
-      });
-    const any = edgesOf(null);
     const states = ids.map((id): Outline['states'][number] => [
       id,
-      labelOf(id, this.rare.names),
-      edgesOf(id),
+      labelOf(id, names),
+      [],
       escortOf(this)?.link && actOf(this.stateOf(id) ?? {}),
     ]);
-    return layoutFor({ kind: this.rare.kind, initial: positions.get(this.firstId()) ?? 0, states, any });
+    const initial = Math.max(0, ids.indexOf(this.firstId() as StateId));
+    return this.layoutOf({ kind, initial, states, any: [] }, ids, true, isAdopted);
   }
 
   /** The id of the state that the chart is in, which changes only when a step is over. */
@@ -315,12 +281,11 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
     return this.depth > 0 && this.stateOf(id) ? id : this.id;
   }
 
-  private adopt(layout: Layout, links: Link[]): void {
+  private adopt(layout: Layout): void {
     const old = this.layout;
     const wasInChart = this.members[old?.positions.get(this.id) as number];
     this.layout = layout;
     this.members = layout.ids.map((id) => this.stateOf(id));
-    this.holdLinks(links);
     this.place = placeIn(layout, layout.positions.get(this.id));
     this.isOutdated = false;
     // An FSM's first state is current without having been entered, and plays as soon as the chart has it.
@@ -333,13 +298,6 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
     if (extras?.live?.actor.logic.root !== layout.steps.chart.machine.root) this.dropActor();
     extras?.watcher?.reset();
   }
-}
-
-const SPARE = { Condition: { Evaluate: () => false } } as Link;
-
-/** Links, with spare ones that never hold up to the next power of two, so that a growing list needs few sizes of part. */
-function padded(links: readonly Link[]): Link[] {
-  return Array.from({ length: links.length && 2 ** Math.ceil(Math.log2(links.length)) }, (_, at) => links[at] ?? SPARE);
 }
 
 /** With no position, the place where no state is active. */

@@ -35,14 +35,10 @@ export interface Layout extends Shared {
   readonly positionAt: readonly number[];
 }
 
-/** Which condition a guard stands for: by its state (null for any) and index there, and by its index among all. */
-export interface ConditionRef {
-  readonly from: StateId | null;
-  readonly index: number;
-  readonly at: number;
-}
+/** For a chart with these keys: writes the `on` of a state's edges, or with null of those from any, and notes their guards. */
+export type Wiring = (keys: string[], guards: Map<string, unknown>) => (edges: Edge[], from: StateId | null) => object;
 
-/** What the chart's actions and guards call: the engine of an `FSM` or a `StateMachine`. */
+/** What the chart's actions call: the engine of an `FSM` or a `StateMachine`. */
 export interface Hooks {
   runEnter(): void;
   runExit(): void;
@@ -50,10 +46,6 @@ export interface Hooks {
   runFixedStay(deltaTime: number): void;
   runClip(event: AnyEventObject): void;
   stateOf(id: unknown): unknown;
-  /** Asks a condition of the chart that the engine is on. */
-  evaluate?(at: number): boolean;
-  /** The same when XState itself asks, as under `can()`, of a chart that may be older. */
-  evaluateNow?(reference: ConditionRef): boolean;
 }
 
 type Keyed = { [ENGINE]?: { current(): Partial<Hooks> } };
@@ -74,32 +66,16 @@ const actions = {
   OnFixedUpdate: (args: Args): void => hooksOf(args).runFixedStay?.(timing(args.event).deltaTime),
 };
 
-function condition(args: Args, reference: ConditionRef): boolean {
-  const hooks = hooksOf(args);
-  return hooks.evaluate ? hooks.evaluate(reference.at) : !!args.context.owner?.[ENGINE]?.evaluateNow?.(reference);
-}
-
 /** The XState machine of an outline: hooks are its entry, exit and stay actions, and conditions its guards. */
-function build({ kind, initial, states, any }: Outline, keys: string[]): AnyStateMachine {
+function build({ kind, initial, states, any }: Outline, keys: string[], wiring: Wiring | undefined): AnyStateMachine {
   const guards = new Map<string, unknown>();
-  let at = 0;
-  const guarded = (event: string, edges: Edge[], from: StateId | null): object => {
-    const transitions = edges.map(([target, label, reenter], index) => {
-      guards.set(label, condition);
-      return {
-        guard: { type: label, params: { from, index, at: at++ } },
-        ...(target >= 0 && { target: from === null ? `.${keys[target]}` : keys[target] }),
-        ...(reenter && { reenter }),
-      };
-    });
-    return edges.length > 0 ? { [event]: transitions } : {};
-  };
+  const guarded = wiring?.(keys, guards);
   const meta = kind === 'FSM' ? { onStay: 'OnStay' } : { onStay: 'OnUpdate', onFixedStay: 'OnFixedUpdate' };
   const config = {
     id: kind,
     initial: keys[initial],
     context: ({ input }: { input?: { owner?: unknown } }) => ({ owner: input?.owner }),
-    on: { ...guarded('interrupt', any, null), ...Object.fromEntries(keys.map((key) => [`next.${key}`, `.${key}`])) },
+    on: { ...guarded?.(any, null), ...Object.fromEntries(keys.map((key) => [`next.${key}`, `.${key}`])) },
     states: Object.fromEntries(
       states.map(([id, label, edges, act], position) => [
         keys[position],
@@ -111,7 +87,7 @@ function build({ kind, initial, states, any }: Outline, keys: string[]): AnyStat
             ...(act && metaOf(act, (args) => hooksOf(args).stateOf?.(id))),
             ...(label !== keys[position] && { label }),
           },
-          on: { ...guarded('frame', edges, id), ...(act?.[1] && { 'clip.*': { actions: 'OnClip' } }) },
+          on: { ...guarded?.(edges, id), ...(act?.[1] && { 'clip.*': { actions: 'OnClip' } }) },
         },
       ]),
     ),
@@ -126,10 +102,10 @@ export function keysOf(labels: string[]): string[] {
   return [...taken];
 }
 
-function makeLayout(outline: Outline, text: string): Layout {
+function makeLayout(outline: Outline, text: string, wiring: Wiring | undefined): Layout {
   checkXState();
   const keys = keysOf(outline.states.map(([, label]) => label));
-  const steps = stepsOf(build(outline, keys));
+  const steps = stepsOf(build(outline, keys, wiring));
   const { chart } = steps;
   const ids = outline.states.map(([id]) => id);
   const nodes = keys.map((key) => chart.machine.states[key]);
@@ -142,16 +118,11 @@ function makeLayout(outline: Outline, text: string): Layout {
 }
 
 /** The layout of an outline: the one that other machines have, or else a new one. */
-export function layoutFor(outline: Outline): Layout {
-  return sharedLayout(outline, makeLayout);
+export function layoutFor(outline: Outline, wiring?: Wiring): Layout {
+  return sharedLayout(outline, (_, text) => makeLayout(outline, text, wiring));
 }
 
-/**
- * The layout of the part of a chart around one state, with numbers for ids: that state, one that is asked for, and the
- * target of each transition. The first `any` of its `all` transitions are from any state.
- */
-export function partFor(kind: Outline['kind'], any: number, all: number): Layout {
-  const edges = Array.from({ length: all }, (_, at): Edge => [2 + at, 'condition', false]);
-  const state = (_: unknown, at: number): Outline['states'][number] => [at, `${at}`, at === 0 ? edges.slice(any) : []];
-  return layoutFor({ kind, initial: 0, states: Array.from({ length: 2 + all }, state), any: edges.slice(0, any) });
+/** The outline of the part of a chart around one state, with numbers for ids: that state, and one that is asked for. */
+export function partOutline(kind: Outline['kind']): Outline {
+  return { kind, initial: 0, states: [0, 1].map((at) => [at, `${at}`, []]), any: [] };
 }

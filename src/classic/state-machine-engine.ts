@@ -1,23 +1,29 @@
-import type { AnyEventObject } from 'xstate';
+import type { AnyEventObject, AnyStateNode } from 'xstate';
 import type { Choice, Question } from '../runtime/chart/chart.js';
 import type { Call } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
-import { ClassicEngine, type Link, NO_LINKS } from './classic-engine.js';
-import type { ConditionRef } from './classic-machine.js';
+import type { Saved } from '../runtime/saves/save.js';
+import { ClassicEngine, NONE, SET_STATE } from './classic-engine.js';
+import { type Edge, type Layout, layoutFor, type Outline } from './classic-machine.js';
 import type { Condition } from './condition.js';
+import { type ConditionRef, type Conditions, guarded } from './guarded.js';
 import type { StateMachineOptions } from './options.js';
 import { notStarted } from './rules.js';
 import type { State } from './state.js';
 import type { StateId } from './state-base.js';
 import { LIST, type StateNode } from './state-node.js';
+import type { Transition } from './transition.js';
+
+/** A guarded transition as a machine holds it. */
+type Link = Transition<StateId> & { reenter?: boolean };
 
 const BETWEEN_STEPS = 'framechart.betweenSteps';
 
 /** What is particular to a `StateMachine`: its conditions, and that it has no state until it is given one. */
-export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
+export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> implements Conditions {
   /** What the chart's guards stand for, and the transitions that they are in. */
-  private conditions: readonly Condition[] = NO_LINKS;
-  private links: readonly Link[] = NO_LINKS;
+  private conditions: readonly Condition[] = NONE;
+  private links: readonly Link[] = NONE;
   readonly nodes = new Map<StateId, StateNode<StateId, TOwner>>();
   readonly any: Link[] = [];
   initial: StateId | null = null;
@@ -71,13 +77,60 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     return this.nodes.get(id as StateId)?.State;
   }
 
-  protected override linksOf(id: StateId | null): readonly Link[] {
+  /** Switches to a state now, or after the running step. */
+  setState(id: StateId): void {
+    if (!this.extras) {
+      this.post({ type: SET_STATE, id });
+      return;
+    }
+    // Those who watch or save the machine see its own event.
+    const { events, positions } = !this.isOutdated && this.layout.isWhole ? this.layout : this.wholeLayout();
+    this.send({ type: events[positions.get(id) as number] });
+  }
+
+  /** The transitions out of a state, or with null those out of any. */
+  private linksOf(id: StateId | null): readonly Link[] {
     return id === null ? this.any : this.nodeOf(id)[LIST];
   }
 
-  protected override holdLinks(links: Link[]): void {
-    this.conditions = links.map(({ Condition }) => Condition);
-    this.links = links.slice();
+  /** Adds the transitions. A part gains a state for the target of each, even one that is missing. */
+  protected override layoutOf(outline: Outline, ids: StateId[], isWhole: boolean, isAdopted: boolean): Layout {
+    const links: Link[] = [];
+    const { id } = this;
+    if (isWhole) {
+      const positions = new Map(ids.map((each, position) => [each, position]));
+      const edgesOf = (from: StateId | null): Edge[] =>
+        this.linksOf(from).map((link) => {
+          const { To, Condition, reenter = To === from } = link;
+          links.push(link);
+          return [positions.get(To) ?? -1, String(Condition.label ?? 'condition'), reenter];
+        });
+      outline.any = edgesOf(null);
+      for (const state of outline.states) state[2] = edgesOf(state[0]);
+    } else {
+      const edgeOf = (link: Link): Edge => {
+        const position = ids.push(link.To) - 1;
+        links.push(link);
+        outline.states.push([position, `${position}`, []]);
+        return [position, 'condition', false];
+      };
+      outline.any = padded(this.any.filter(({ To, reenter }) => reenter || To !== id)).map(edgeOf);
+      outline.states[0][2] = padded(id === null ? NONE : this.linksOf(id)).map(edgeOf);
+    }
+    if (isAdopted) {
+      this.conditions = links.map(({ Condition }) => Condition);
+      this.links = links.slice();
+    }
+    return layoutFor(outline, guarded);
+  }
+
+  /** The check of a save wants some state, so one from before the start borrows the first. */
+  protected override nodeFor(id: StateId | null, saved: Saved, refuse: (problem: string) => never): AnyStateNode {
+    if (id !== null) return super.nodeFor(id, saved, refuse);
+    const [node] = this.layout.nodes;
+    saved.states = saved.states.filter(({ path }) => path.length === 0);
+    if (node) saved.states.push({ path: [node.key], time: [0, 0] });
+    return node;
   }
 
   protected enter(state: State<TOwner>): void {
@@ -119,7 +172,7 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
   /** A transition whose target was missing when the chart was made has none there. */
   protected override take(call: Call, choice: Choice, type: string): void {
     const reference = (choice as Question).params as ConditionRef | undefined;
-    if (reference === undefined || (choice.transitions[0].target !== undefined && !this.isOnPart)) {
+    if (reference === undefined || (choice.transitions[0].target !== undefined && this.layout.isWhole)) {
       super.take(call, choice, type);
       return;
     }
@@ -127,4 +180,11 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> {
     if (this.nodes.has(To)) super.take(call, this.choiceFor(To), type);
     else call.fail(unknownState(this.where(), To, this.nodes.keys()));
   }
+}
+
+const SPARE = { Condition: { Evaluate: () => false } } as Link;
+
+/** Links, with spare ones that never hold up to the next power of two, so that a growing list needs few sizes of part. */
+function padded(links: readonly Link[]): Link[] {
+  return Array.from({ length: links.length && 2 ** Math.ceil(Math.log2(links.length)) }, (_, at) => links[at] ?? SPARE);
 }

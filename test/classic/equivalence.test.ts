@@ -7,12 +7,21 @@ import { fsmProgram, stateMachineProgram } from '../support/random-program.js';
 
 vi.spyOn(console, 'warn').mockImplementation(() => {});
 
-test.each(
-  ACTOR_TIMES.flatMap(([name, from]) => [
-    ['FSM', name, fsmProgram, from],
-    ['StateMachine', name, stateMachineProgram, from],
+/** A listener is enough to put a machine on the engine for nested ones. */
+class Grown extends adapter.StateMachine {
+  constructor(options) {
+    super(options);
+    this.StateChanged(() => {});
+  }
+}
+
+test.each([
+  ...ACTOR_TIMES.flatMap(([name, from]) => [
+    ['FSM', name, fsmProgram, from, adapter],
+    ['StateMachine', name, stateMachineProgram, from, adapter],
   ]),
-)('random programs behave alike on both %s classes, with %s, errors and all', (_, __, program, from) => {
+  ['StateMachine', 'the nested engine', stateMachineProgram, 30, { ...adapter, StateMachine: Grown }],
+])('random programs behave alike on both %s classes, with %s, errors and all', (_, __, program, from, ours) => {
   let entries = 0;
   const run = (classes, seed) => {
     const seen = [];
@@ -34,7 +43,7 @@ test.each(
     fc.property(fc.noShrink(fc.integer({ min: 0, max: 1e6 })), (seed) => {
       const expected = run(handrolled, seed);
       entries += expected.filter((text) => text.startsWith('OnEnter')).length;
-      expect(run(adapter, seed)).toEqual(expected);
+      expect(run(ours, seed)).toEqual(expected);
     }),
     { seed: 3, numRuns: Number(process.env.RUNS ?? 50) },
   );

@@ -79,6 +79,19 @@ test('a hook sees the whole chart while the states are changing', () => {
   expect([seen, fsm.actor.getSnapshot().value]).toEqual([[['a', 'abcd', 'a']], 'd']);
 });
 
+test('a hook can buffer a request while the states are changing', () => {
+  const fsm = new FSM(1);
+  const buffer = () => fsm.curState === 3 && fsm.bufferRequest(1, 1);
+  const add = (id) => fsm.AddState(id, Object.assign(new StateBase(id, null), { OnEnter: buffer }));
+  [1, 2].forEach(add);
+  fsm.FSMRun();
+  [3, 4].forEach(add);
+  fsm.nextState = 3;
+  fsm.FSMRun();
+  fsm.FSMRun();
+  expect(fsm.curState).toBe(1);
+});
+
 test('1,000 machines of one shape share a chart, whatever their names, and each shows its own', () => {
   const before = heap();
   const machines = Array.from({ length: 1000 }, (_, index) => {

@@ -136,7 +136,7 @@ export class Level {
 
   /** How an error message names it and its state. */
   where(): string {
-    return placeOf(this.name, this.active?.id ?? null);
+    return placeOf(this.name, (this.holder?.isActive === false ? undefined : this.current?.id) ?? null);
   }
 
   /** Says that its states or transitions have changed. */

@@ -28,7 +28,7 @@ export class GameEngine extends Engine {
   }
 
   /** The event that asks for a state, or undefined if there is no such name. */
-  override eventFor(request: unknown): string | undefined {
+  override eventFor(request: unknown, _isOnlyChecked?: boolean): string | undefined {
     return this.place.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
   }
 
