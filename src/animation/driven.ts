@@ -1,6 +1,7 @@
 import type { Heard, Playing, Puppet } from '../runtime/link/puppet.js';
 import type { Json } from '../runtime/saves/plain-json.js';
 import type { Performer } from './performer.js';
+import type { LayerPlayer } from './playback/layer-player.js';
 import { SETTERS } from './playback/parameters.js';
 
 /** The calls of an animator that a chart makes. */
@@ -55,10 +56,16 @@ export class DrivenAnimator implements Puppet {
   }
 
   measure(cue: string, { state, layer }: Playing): boolean {
-    const player = this.performer.locate(state, layer);
+    let player: LayerPlayer;
+    try {
+      player = this.performer.locate(state, layer);
+    } catch {
+      // `replace` has taken the state away, and has said so.
+      return false;
+    }
     const head =
       player.fade.active && player.source.cue === cue && player.current.cue !== cue ? player.source : player.current;
-    if (head.cue !== cue) return false;
+    if (head.cue !== cue || this.performer.status === 'disposed') return false;
     player.pace(head);
     this.progress = head.time;
     this.length = head.length / this.performer.playback.speed;

@@ -81,13 +81,17 @@ export class AnimatedModel extends Performer {
     rootMotion?.clear();
   }
 
+  pose(): void {
+    this.rig.poser.pose(this.constraints ?? this.output);
+  }
+
   show(): void {
-    const { poser, rootMotion, playback } = this.rig;
+    const { rootMotion, playback } = this.rig;
     this.phase += this.deltaTime / this.poseInterval;
     if (!(this.phase < 1 && this.deltaTime > 0)) {
       // Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame.
       this.phase = this.phase % 1 || (this.model.id * 0.618) % 1;
-      poser.pose(this.constraints ?? this.output);
+      this.pose();
     }
     rootMotion?.sum(this.deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
     this.output.checkRival();

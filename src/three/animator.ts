@@ -67,6 +67,11 @@ export class Animator<
       performer.warnNow('update() does nothing while a chart runs this animator. Call the FSMRun of that chart alone.');
       return;
     }
+    // In the middle of a chart's frame, which keeps its travel and its events.
+    if (performer.announcer.heard) {
+      performer.pose();
+      return;
+    }
     performer.status = 'stepping';
     performer.deltaTime = deltaTime;
     try {

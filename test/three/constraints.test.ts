@@ -262,6 +262,24 @@ describe('constraints', () => {
     [() => reach('leftHand', new Vector3(Number.NaN)), 'finite position'],
     [() => Object.assign(lookAt(new Vector3()), { weight: undefined }), 'weight is undefined'],
     [() => plantFeet(() => Number.NaN), 'height is NaN'],
+    [() => Object.assign(lookAt(new Vector3(1, 1, 1)), { maxYaw: undefined }), 'maxYaw is undefined'],
+    [() => Object.assign(lookAt(new Vector3(1, 1, 1)), { maxPitch: Number.NaN }), 'maxPitch is NaN'],
+    [
+      () =>
+        Object.assign(
+          plantFeet((x) => x),
+          { maxSlope: Number.NaN },
+        ),
+      'maxSlope is NaN',
+    ],
+    [
+      () =>
+        Object.assign(
+          plantFeet((x) => x),
+          { maxStep: Number.NaN },
+        ),
+      'maxStep is NaN',
+    ],
   ])('that go wrong in an update throw when it is over, and bend nothing: %#', (make, cause) => {
     const [held, free] = [cast(person()), cast(person())];
     held.animator.addConstraint(make());

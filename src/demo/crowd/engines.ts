@@ -98,7 +98,7 @@ export const ENGINES = {
   },
   runners: {
     title: 'Runners',
-    about: 'An XState actor each, sent an event only when a guard passes',
+    about: 'A Runner each, which replays the steps that XState has computed',
     colour: '#6cb6ff',
     create: runners,
   },

@@ -9,7 +9,7 @@ import { actionOf, nameOf, paramsOf } from './implementations.js';
 /** One thing that a microstep does, to any machine on its chart. */
 export interface Effect {
   /**
-   * - `action`: one of the user's functions. `enter`: a state's time begins. `leave`: one that plays a clip is left.
+   * - `action`: one of the user's functions. `enter`: a state's time begins. `leave`: one that cues its animator is left.
    * - `assign`, `raise`, `cancel`: XState's actions that need no actor. `builtIn`: its others.
    * - `invoke`: starts an invoked actor. `done`: raises a `done.state` event. `output`: computes an output.
    */
@@ -89,7 +89,7 @@ export function effectsOf(
   left?: AnyStateNode,
 ): Effect[] {
   return [
-    ...(left?.meta?.play ? [effect('leave', { node: left })] : []),
+    ...(left?.meta?.play || left?.meta?.set ? [effect('leave', { node: left })] : []),
     ...actions.map((action) => effectOf(chart, action as Reference, entered)),
     ...(entered?.invoke.map((each) => invoking(entered, each)) ?? []),
     ...(left?.invoke.map(({ id }) => stopping(id)) ?? []),

@@ -1,5 +1,6 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
 import type { Question } from '../chart/chart.js';
+import type { Args } from '../xstate/internals.js';
 import type { Call } from './call.js';
 
 /** Where the engine calls what goes along with a machine's frames. Only machines that have any import it: see link/. */
@@ -8,7 +9,7 @@ export interface Escorting {
   readonly isBusy: boolean;
   readonly link:
     | {
-        entered(node: AnyStateNode, slot: number): void;
+        entered(node: AnyStateNode, slot: number, args?: Args): void;
         end(id: string): void;
         audience(questions: Question[], event: AnyEventObject): Question[];
         close(call: Call): void;

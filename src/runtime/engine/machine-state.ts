@@ -87,13 +87,13 @@ export class MachineState implements Hooked, Subject {
   }
 
   /** A step is entering a state. */
-  entered({ node, slot }: Effect): void {
+  entered({ node, slot }: Effect, args?: Args): void {
     const { times, at } = this;
     times[at + slot] = times[at];
     times[at + slot + 1] = times[at + 1];
     if (this.extras === undefined) return;
     this.extras.watcher?.entered(node as never);
-    this.extras.escort?.link?.entered(node as never, slot);
+    this.extras.escort?.link?.entered(node as never, slot, args);
   }
 
   setTimers(first: Timer | undefined): void {
@@ -130,7 +130,7 @@ export class MachineState implements Hooked, Subject {
       const effect = effects[index];
       const { kind, action, params } = effect;
       try {
-        if (kind === 'enter') this.entered(effect);
+        if (kind === 'enter') this.entered(effect, args);
         else if (kind !== 'action' || call.held !== undefined || this.extras?.live)
           args = this.perform(call, place, effect, args);
         else action(args, evaluate(params, args));

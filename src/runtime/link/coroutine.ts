@@ -19,6 +19,7 @@ const FINISH = 'framechart.finish';
 
 /** How the XState actors above a coroutine are reached, and how they talk. */
 interface Inside {
+  id: string;
   _parent?: Inside;
   [ENGINE]?: GameEngine;
 }
@@ -26,6 +27,7 @@ interface Inside {
 /** One run of a generator. */
 class Run implements Waiter {
   isDue = false;
+  invoked: string | number = '';
   private condition: (() => unknown) | undefined = undefined;
   private waiters: Waiters | undefined = undefined;
   private isOver = false;
@@ -83,7 +85,7 @@ class Run implements Waiter {
     this.isDue = false;
     if (!this.waiters) {
       let root = self as unknown as Inside;
-      while (root._parent) root = root._parent;
+      for (; root._parent; root = root._parent) this.invoked = root.id;
       if (!root[ENGINE]) throw this.fault('waits for a frame, and a plain actor has none. Run its chart in a Runner');
       this.waiters = Waiters.join(root[ENGINE], this);
     }

@@ -1,3 +1,4 @@
+import { lineOf } from '../chart/tree.js';
 import type { Call } from '../engine/call.js';
 import type { Escorting } from '../engine/escorting.js';
 import type { GameEngine } from '../engine/game-engine.js';
@@ -68,7 +69,7 @@ export function linkAnimator(engine: GameEngine, animator: Animated | undefined)
   if (animator === undefined) {
     // A chart that plays clips and waits on them is warned of once.
     for (const node of seen.has(chart) ? [] : chart.states.keys()) {
-      if (!node.meta?.play || !node.transitions.has('clip.end')) continue;
+      if (!node.meta?.play || !lineOf(node).some((each) => each.transitions.has('clip.end'))) continue;
       console.warn(`${chart.where(node)}: "clip.end" will never come. Pass the option "animator".`);
       break;
     }

@@ -7,6 +7,7 @@ import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
 import { coarsePart, SAME_INSTANT } from '../time/clock.js';
 import type { Alarm, Timer } from '../time/timers.js';
+import type { Args } from '../xstate/internals.js';
 import { type Cue, checkCue, cuesOf } from './cues.js';
 import type { Puppet } from './puppet.js';
 
@@ -34,7 +35,7 @@ const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && 
  * The animator makes it, so that a game with no animator does not download it.
  */
 export class Link {
-  /** The cues of the active states that play something. */
+  /** The cues of the active states. */
   private playing: readonly Cue[] = [];
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
   readonly slots: AnyStateNode[] = [];
@@ -62,22 +63,19 @@ export class Link {
     if (this.puppet.driver === this) this.puppet.driver = undefined;
   }
 
-  entered(node: AnyStateNode, slot: number): void {
+  entered(node: AnyStateNode, slot: number, args?: Args): void {
     this.slots[slot] = node;
     const cue = cuesOf(this.engine.place.chart).get(node);
-    if (cue) this.begin(cue);
+    if (cue) this.begin(cue, args);
   }
 
-  /** Sets a cue's parameters, and starts what it plays. */
-  begin(cue: Cue): void {
-    const { puppet, engine } = this;
-    for (const [name, value] of cue.sets) {
-      puppet.set(name, evaluate(value, new ActionArgs(engine, engine.context, { type: 'frame' })));
-    }
-    for (const playing of cue.plays) puppet.play(playing, cue.id);
-    if (cue.plays.length === 0) return;
+  /** Sets a cue's parameters, and starts what it plays, whichever of them throw. */
+  begin(cue: Cue, args: Args = new ActionArgs(this.engine, this.engine.context, { type: 'frame' })): void {
+    const { puppet } = this;
+    for (const [name, value] of cue.sets) attempt(() => puppet.set(name, evaluate(value, args)));
+    for (const playing of cue.plays) attempt(() => puppet.play(playing, cue.id));
     this.playing = [...this.playing, cue];
-    this.time(cue, undefined);
+    if (cue.plays.length > 0) this.time(cue, undefined);
   }
 
   /** The state of this id is being left, and hears no more of its playing. */
@@ -91,9 +89,7 @@ export class Link {
   resume(saved: Readonly<Record<string, unknown>>, cues?: readonly Cue[]): void {
     const { place, running } = this.engine;
     for (const node of place.active) this.slots[place.chart.factsOf(node).slot] = node;
-    const all = (cues ?? place.active.flatMap((node) => cuesOf(place.chart).get(node) ?? [])).filter(
-      ({ plays }) => plays.length > 0,
-    );
+    const all = cues ?? place.active.flatMap((node) => cuesOf(place.chart).get(node) ?? []);
     const kept = all.filter((cue) => saved[cue.id] === summary(cue));
     for (const id of Object.keys(saved)) if (!kept.some((cue) => cue.id === id)) this.end(id);
     this.playing = kept;
@@ -188,7 +184,7 @@ export class Link {
 
   cueAt({ id }: AnyStateNode): Cue | undefined {
     const { playing } = this;
-    for (let i = 0; i < playing.length; i++) if (playing[i].id === id) return playing[i];
+    for (let i = 0; i < playing.length; i++) if (playing[i].id === id && playing[i].plays.length > 0) return playing[i];
     return undefined;
   }
 
@@ -208,8 +204,10 @@ export class Link {
   /** Sets the timer for a playing's end, in place of `timer` unless that is right. */
   private time({ id, plays }: Cue, timer: Timer | undefined): void {
     const { puppet, engine } = this;
-    if (!puppet.measure(id, plays[0]) && timer) return;
-    const duration = Math.min(meant(puppet.length), STALLED);
+    const isPlaying = puppet.measure(id, plays[0]);
+    if (!isPlaying && timer && timer.alarm.duration < STALLED) return;
+    // One that could not start, or was cut short while it stood still, has no time at which it would have ended.
+    const duration = isPlaying ? Math.min(meant(puppet.length), STALLED) : 0;
     const remaining = Math.max(0, 1 - puppet.progress) * duration;
     this.watch(timer);
     if (Math.abs(this.due - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;

@@ -6,6 +6,8 @@ import { needEscort } from './escort.js';
 export interface Waiter {
   /** It has been waiting since before this frame's Time. */
   isDue: boolean;
+  /** The id under which a state of the machine invokes it, or an actor around it, and then that state's slot. */
+  invoked: string | number;
   wake(frame: { readonly deltaTime: number }): void;
 }
 
@@ -34,10 +36,25 @@ export class Waiters {
     for (let i = 0; i < this.list.length; i++) this.list[i].isDue = true;
   }
 
+  private slotOf(waiter: Waiter): number {
+    if (typeof waiter.invoked === 'string') waiter.invoked = this.findSlot(waiter.invoked);
+    return waiter.invoked;
+  }
+
+  private findSlot(invoked: string): number {
+    const { active, chart } = this.engine.place;
+    const node = active.find(({ invoke }) => invoke.some(({ id }) => id === invoked));
+    return chart.factsOf(node ?? chart.machine.root).slot;
+  }
+
   wake(call: Call): void {
     const { list } = this;
     for (let i = 0; i < list.length; i++) {
-      if (list[i].isDue) list[i].wake(call.event);
+      if (list[i].isDue) {
+        // Guards such as `clipPast` go by the state that invokes it.
+        call.slot = this.slotOf(list[i]);
+        list[i].wake(call.event);
+      }
       if (call.queue !== undefined) this.engine.drain(call);
     }
   }

@@ -161,6 +161,14 @@ export class Stage implements ConstraintStage {
     return new FramechartError(code, `${this.title}: ${problem}`);
   }
 
+  private notANumber(constraint: Constraint): FramechartError {
+    const limits = Object.entries(constraint).filter(([name]) => name.startsWith('max'));
+    // Some limits are undefined by default, so NaN is the likelier cause.
+    const field = limits.find(([, value]) => Number.isNaN(value)) ?? limits.find(([, value]) => !(value >= 0));
+    if (field) return this.fault(`a constraint's ${field[0]} is ${quote(field[1])}. Set a number, 0 or more.`);
+    return this.fault('a constraint finds no pose, since one of its settings or bones is not a number. Check them.');
+  }
+
   private hold(node: Object3D): void {
     if (this.held.has(node)) return;
     this.held.add(node);
@@ -173,7 +181,7 @@ export class Stage implements ConstraintStage {
     this.toModel.copy(this.toWorld.copy(model.matrixWorld)).invert();
   }
 
-  private run({ solver, reads }: Fitted): void {
+  private run({ constraint, solver, reads }: Fitted): void {
     // A model that is scaled to nothing, as when it pops in, has no space to work in.
     if (this.toModel.elements[15] === 0) return;
     const { pose, changed, before, after } = this;
@@ -189,6 +197,11 @@ export class Stage implements ConstraintStage {
     }
     pose.changed(0);
     solver.solve(pose);
+    let sum = 0;
+    for (let i = 0; i < solver.bones.length; i++) {
+      for (let j = 0; j < MOVED; j++) sum += local[solver.bones[i] * STRIDE + j];
+    }
+    if (Number.isNaN(sum)) throw this.notANumber(constraint);
     for (let i = 0; i < solver.bones.length; i++) {
       const bone = solver.bones[i];
       const at = bone * STRIDE;
