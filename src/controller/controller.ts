@@ -131,6 +131,12 @@ export interface BlendTreeDirect extends TreeFields {
 /** Motions mixed by float or int parameters. They share one normalised time. A tree may be empty, and may hold trees. */
 export type BlendTree = BlendTree1D | BlendTree2D | BlendTreeDirect;
 
+/** The top left corner of a box in the Studio's graph, in pixels, with y downward as in Unity. The Animator ignores it. */
+export type Position = readonly [x: number, y: number];
+
+/** Where the Studio draws the boxes that every machine has. `parent` is the way up from a sub-machine. */
+export type MachinePositions = { readonly [box in 'entry' | 'exit' | 'anyState' | 'parent']?: Position };
+
 /** A state that plays a motion. */
 export interface AnimatorState extends Motion {
   /** Unique among its siblings. */
@@ -150,6 +156,7 @@ export interface AnimatorState extends Motion {
   readonly mirrorParameter?: string;
   /** Tried in order, after Any State's. */
   readonly transitions?: readonly Transition[];
+  readonly position?: Position;
 }
 
 /** A group of states, with its own Entry and Exit. It is told from a state by having `states`. */
@@ -164,6 +171,8 @@ export interface SubMachine {
   readonly entry?: readonly Route[];
   /** Tried in order when a state inside takes Exit. If none holds, the Entry of the machine around it applies. */
   readonly transitions?: readonly Route[];
+  readonly position?: Position;
+  readonly positions?: MachinePositions;
 }
 
 /** Makes a layer follow another's states and fades, with motions of its own. */
@@ -196,4 +205,5 @@ export interface Layer {
   /** Tried first, from whichever state is current. */
   readonly anyState?: readonly Transition[];
   readonly sync?: Sync;
+  readonly positions?: MachinePositions;
 }

@@ -97,6 +97,9 @@ const blendTree: Shape = byType({
   direct: fields<BlendTreeDirect>({ ...treeFields, normalize: maybeFlag, children: children({ parameter: text }) }),
 });
 
+const position = optional(list(amount, amount));
+const positions = optional(fields({ entry: position, exit: position, anyState: position, parent: position }));
+
 const state = fields<AnimatorState & { states?: undefined }>({
   name: text,
   ...motionFields,
@@ -109,11 +112,12 @@ const state = fields<AnimatorState & { states?: undefined }>({
   mirrorParameter: maybeText,
   transitions,
   states: maybeText,
+  position,
 });
 
 const states: Shape = list((node) => (Object(node).states === undefined ? state : subMachine)(node));
-const machineFields = { name: text, states, initial: optional(stateRef), entry: routes };
-const subMachine = fields<SubMachine>({ ...machineFields, transitions: routes });
+const machineFields = { name: text, states, initial: optional(stateRef), entry: routes, positions };
+const subMachine = fields<SubMachine>({ ...machineFields, transitions: routes, position });
 
 const sync = fields<Sync>({
   layer: kind("a layer's name or index", (ref) => isText(ref) || (Number.isSafeInteger(ref) && (ref as number) >= 0)),

@@ -3,9 +3,10 @@ import { quote } from '../runtime/errors.js';
 import type { Conversion, Draft } from './conversion.js';
 import { addStateMotion } from './motions.js';
 import type { Outline, OutlineNode } from './outline.js';
+import { machinePositions } from './positions.js';
 import { transitionsOf } from './transitions.js';
 
-type Contents = Pick<SubMachine, 'initial' | 'entry' | 'states'>;
+type Contents = Pick<SubMachine, 'initial' | 'entry' | 'states' | 'positions'>;
 
 const PARAMETER_USES = [
   ['speedParameter', 'm_SpeedParameter', 'speed'],
@@ -40,15 +41,18 @@ export function layerMachine(outline: Outline, conversion: Conversion): Contents
     }
     const entry = transitionsOf(fields.list('m_EntryTransitions'), 'entry', machine, outline, conversion);
     const onward = onwardRoutes(machine);
+    const positions = machinePositions(fields, machine !== outline.root);
     return {
       ...(isState && { initial: outline.nameOf(initial) }),
       ...(entry.length > 0 && { entry }),
       states: machine.children.map((child) => {
         const name = child.path[child.path.length - 1];
-        if (child.object.kind === 'state') return state(name, child);
+        const placed = child.position && { position: child.position };
+        if (child.object.kind === 'state') return { ...state(name, child), ...placed };
         const transitions = onward.get(child) ?? [];
-        return { name, ...contents(child), ...(transitions.length > 0 && { transitions }) };
+        return { name, ...contents(child), ...(transitions.length > 0 && { transitions }), ...placed };
       }),
+      ...(positions && { positions }),
     };
   }
 

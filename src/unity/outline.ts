@@ -1,8 +1,9 @@
-import type { StateRef } from '../controller/controller.js';
+import type { Position, StateRef } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
 import type { Conversion } from './conversion.js';
 import type { Reference } from './fields.js';
 import { MAX_NESTING, tooLarge } from './limits.js';
+import { positionIn } from './positions.js';
 import { UniqueNames } from './unique-names.js';
 import type { UnityObject } from './unity-file.js';
 
@@ -14,6 +15,8 @@ export interface OutlineNode {
   path: readonly string[];
   /** States first, then sub-machines. */
   children: OutlineNode[];
+  /** Where the Animator window draws it. */
+  position?: Position;
 }
 
 /** Which states and machines a layer has, and what they are called. Transitions can point anywhere, so it comes first. */
@@ -49,14 +52,17 @@ export class Outline {
       throw tooLarge(`Layer ${quote(layer)}: sub-machines are nested deeper than the limit of ${MAX_NESTING} levels.`);
     }
     const members = [
-      ...object.fields.list('m_ChildStates').map((child) => [child.reference('m_State'), 'state'] as const),
-      ...object.fields
-        .list('m_ChildStateMachines')
-        .map((child) => [child.reference('m_StateMachine'), 'state machine'] as const),
-    ].flatMap(([reference, kind]) => this.#conversion.follow(reference, object, kind, machine) ?? []);
+      ...object.fields.list('m_ChildStates').map((child) => [child, 'm_State', 'state'] as const),
+      ...object.fields.list('m_ChildStateMachines').map((child) => [child, 'm_StateMachine', 'state machine'] as const),
+    ].flatMap(([child, key, kind]) => {
+      const member = this.#conversion.follow(child.reference(key), object, kind, machine);
+      return member ? { member, position: positionIn(child, 'm_Position') } : [];
+    });
 
-    const names = new UniqueNames(members.map((member) => member.fields.text('m_Name')));
-    for (const member of members) {
+    // A script that makes states and never places them leaves them all at the origin.
+    const isPlaced = members.some(({ position }) => position?.some(Boolean));
+    const names = new UniqueNames(members.map(({ member }) => member.fields.text('m_Name')));
+    for (const { member, position } of members) {
       const wanted = member.fields.text('m_Name');
       if (this.#nodes.has(member)) {
         warnings.add(machine, `the ${member.kind} ${quote(wanted)} is listed more than once. The first place is kept.`);
@@ -65,7 +71,13 @@ export class Outline {
       const name = names.take(wanted);
       if (name !== wanted)
         warnings.add(machine, `two siblings are called ${quote(wanted)}, so one is now ${quote(name)}.`);
-      const node = { object: member, layer, path: [...path, name], children: [] };
+      const node = {
+        object: member,
+        layer,
+        path: [...path, name],
+        children: [],
+        position: isPlaced ? position : undefined,
+      };
       this.#nodes.set(member, node);
       this.#uses.set(name, (this.#uses.get(name) ?? 0) + 1);
       machine.children.push(node);

@@ -180,6 +180,7 @@ describe('the JSON Schema', () => {
       return value;
     });
     const controller = fixture('controller-v1.json');
+    controller.layers[0].positions = { entry: [0, 0] };
     const known = new Set();
     JSON.stringify(controller, (key, value) => {
       if (Object(value) !== value || Array.isArray(value) || key === 'parameters') return value;
