@@ -1,8 +1,8 @@
 import { AnimationClip, Bone, Group, NumberKeyframeTrack } from 'three';
 import { expect, test } from 'vitest';
-import { matchClip, rolesOf } from '../../src/demo/studio/clip-names.js';
-import { fitController } from '../../src/demo/studio/fitting.js';
-import { starterController } from '../../src/demo/studio/starter.js';
+import { matchClip, rolesOf } from '../../src/studio/work/clip-names.js';
+import { fitController } from '../../src/studio/work/fitting.js';
+import { starterController } from '../../src/studio/work/starter.js';
 import { person } from '../three/humanoid/rigs.js';
 import { shake } from '../unity/play.js';
 

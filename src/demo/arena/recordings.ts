@@ -1,4 +1,4 @@
-import { download } from '../download.js';
+import { download } from '../../studio/files/download.js';
 import type { Game } from './game.js';
 import { checkSize, parseRecording, type Recording, RecordingError } from './sim/recording.js';
 import { clockTime, type Tape, verify } from './sim/session.js';

@@ -8,7 +8,7 @@ import {
   toStatelyConfig,
   toSvg,
 } from 'framechart/inspect';
-import { download } from '../download.js';
+import { download } from '../../studio/files/download.js';
 import { button, element } from '../element.js';
 import type { Fight } from './sim/fight.js';
 import type { Fighter } from './sim/fighter.js';

@@ -1,5 +1,5 @@
 import { element } from '../element.js';
-import type { ClipMatch } from './fitting.js';
+import type { ClipMatch } from '../../studio/work/fitting.js';
 
 /** For each clip that the controller names, a menu of the model's. Those that need a look come first. */
 export function clipMenus(

@@ -1,6 +1,6 @@
 import { Bone, type Mesh, type Object3D } from 'three';
 import { button, element } from '../element.js';
-import { meshesOf } from './character.js';
+import { meshesOf } from '../../studio/work/character.js';
 
 /** A checkbox for each mesh. Models often come with every weapon in hand at once. */
 export function meshList(model: Object3D): HTMLElement[] {

@@ -1,6 +1,6 @@
 import type { Animator, Condition, Controller, Layer } from 'framechart/three';
 import { button, element } from '../element.js';
-import { eachPart, type Fitting } from './fitting.js';
+import { eachPart, type Fitting } from '../../studio/work/fitting.js';
 
 /** What the user has set, by control, so that it outlives an Animator that is started again. */
 export type Settings = Map<string, number | boolean>;

@@ -1,12 +1,12 @@
 import { setHeroModel } from '../arena/hero-model.js';
-import { download } from '../download.js';
+import { download } from '../../studio/files/download.js';
 import { button, element } from '../element.js';
 import { clipMenus } from './clip-menus.js';
-import { rolesOf } from './clip-names.js';
-import { withCuts } from './load-controller.js';
+import { rolesOf } from '../../studio/work/clip-names.js';
+import { withCuts } from '../../studio/files/load-controller.js';
 import { meshList } from './mesh-list.js';
 import { parameterControls, type Settings } from './parameter-controls.js';
-import type { Work, Workbench } from './workbench.js';
+import type { Work, Workbench } from '../../studio/work/workbench.js';
 
 const TABS = ['Controls', 'Clips', 'Meshes', 'Warnings'] as const;
 type Tab = (typeof TABS)[number];

@@ -1,10 +1,10 @@
 import { FrameLoop } from 'framechart';
 import { mountPanel, type Panel } from 'framechart/inspect';
 import { button, element, setText } from '../element.js';
-import { chosenFiles, type DroppedFile, droppedFiles } from './dropped-files.js';
+import { chosenFiles, type DroppedFile, droppedFiles } from '../../studio/files/dropped-files.js';
 import { createSidebar } from './sidebar.js';
-import { createViewport } from './viewport.js';
-import { Workbench } from './workbench.js';
+import { createViewport } from '../../studio/preview/viewport.js';
+import { Workbench } from '../../studio/work/workbench.js';
 import './studio.css';
 
 /** Kept between visits, so that a trip to the Arena loses nothing. */

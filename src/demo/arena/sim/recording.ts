@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { jsonText } from '../../json-text.js';
+import { jsonText } from '../../../studio/files/json-text.js';
 import { BUTTON, FULL_TILT } from './controls.js';
 
 /** Steps between two of a recording's `checks`: one second. */

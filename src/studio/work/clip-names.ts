@@ -1,5 +1,5 @@
 import type { AnimationClip } from 'three';
-import type { HeroRole } from '../arena/hero-model.js';
+import type { HeroRole } from '../../demo/arena/hero-model.js';
 
 /** The clip that plays each part, where one was recognised. */
 export type Roles = Partial<Record<HeroRole, string>>;

@@ -1,7 +1,7 @@
 import { Box3, CircleGeometry, Color, Fog, Group, Mesh, MeshLambertMaterial, PolarGridHelper, Vector3 } from 'three';
 import { OrbitControls } from 'three/examples/jsm/controls/OrbitControls.js';
-import { createStage } from '../scene/index.js';
-import { type Character, meshesOf, release } from './character.js';
+import { createStage } from '../../demo/scene/index.js';
+import { type Character, meshesOf, release } from '../work/character.js';
 
 /** The character on a floor, under a camera that the user turns. */
 export interface Viewport {

@@ -1,4 +1,4 @@
-import { element } from './element.js';
+import { element } from '../../demo/element.js';
 
 /** Hands the user a text file. Nothing leaves the browser. */
 export function download(name: string, text: string, type: string): void {

@@ -1,5 +1,5 @@
 import { loadCharacter } from 'framechart/load';
-import { type Character, meshesOf } from './character.js';
+import { type Character, meshesOf } from '../work/character.js';
 import type { DroppedFile } from './dropped-files.js';
 
 const SIDE_FILE = /\.(?:bin|png|jpe?g|webp|avif)$/i;

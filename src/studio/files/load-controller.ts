@@ -1,6 +1,6 @@
 import { type Controller, parseController } from 'framechart/three';
 import { type ImportedClip, type ImportOptions, type ImportResult, importController } from 'framechart/unity';
-import { jsonText } from '../json-text.js';
+import { jsonText } from './json-text.js';
 import type { DroppedFile } from './dropped-files.js';
 
 interface Reading {

@@ -1,8 +1,8 @@
 import { builtInKnight, type Character } from './character.js';
-import type { DroppedFile } from './dropped-files.js';
+import type { DroppedFile } from '../files/dropped-files.js';
 import { type Fitting, fitController } from './fitting.js';
-import { type LoadedController, loadController, type Progress, withCuts } from './load-controller.js';
-import { loadModel } from './load-model.js';
+import { type LoadedController, loadController, type Progress, withCuts } from '../files/load-controller.js';
+import { loadModel } from '../files/load-model.js';
 import { starterController } from './starter.js';
 
 /** What the user has put in the Studio. */

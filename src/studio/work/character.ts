@@ -1,5 +1,5 @@
 import { type AnimationClip, Mesh, type Object3D, SkinnedMesh, Texture } from 'three';
-import { createKnight, knightClips } from '../knight/index.js';
+import { createKnight, knightClips } from '../../demo/knight/index.js';
 
 /** A model with its clips, whose names all differ. */
 export interface Character {
