@@ -1,7 +1,8 @@
 // Packs the library, installs it in new projects outside the checkout, and uses it as its users will.
 // The programs that those projects run are in scripts/consumer.
 import assert from 'node:assert/strict';
-import { exec } from 'node:child_process';
+import { exec, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +12,9 @@ const checkout = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
 const lock = JSON.parse(readFileSync(join(checkout, 'package-lock.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'framechart-package-'));
+
+/** Text that the editor's bundle holds, and no game's may. */
+const EDITOR_MARK = 'studio-inspector';
 
 // A git hook's variables would point the scratch repository's commands at the checkout.
 const env = Object.fromEntries(
@@ -64,6 +68,29 @@ async function tryWithoutThree(project: string, origin: string): Promise<void> {
   assert.match(await framechart('graph guard.json'), /<svg/);
   await framechart('check out/hero.js');
   passed(`${origin}: the entry points and the command run in plain Node`);
+  await tryStudio(project, origin);
+}
+
+/** The editor comes ready built: the command serves its page, all that the page names, and the folder. */
+async function tryStudio(project: string, origin: string): Promise<void> {
+  const command = [join('node_modules', manifest.name, manifest.bin.framechart), 'studio', 'Assets', '--port', '0'];
+  const server = spawn(process.execPath, command, { cwd: project, env, stdio: ['ignore', 'pipe', 'inherit'] });
+  try {
+    const [printed] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
+    const url = /http:\S+/.exec(String(printed))?.[0];
+    assert(url, 'framechart studio printed no address.');
+    const parts = [...(await (await fetch(url)).text()).matchAll(/"\.\/([^"]+)"/g)];
+    const texts = await Promise.all(parts.map(async ([, part]) => (await fetch(url + part)).text()));
+    assert(
+      texts.some((text) => text.includes(EDITOR_MARK)),
+      'The page does not hold the editor.',
+    );
+    assert.match(await (await fetch(`${url}folder`)).text(), /Guard\.controller/);
+  } finally {
+    server.kill();
+  }
+  assert(!existsSync(join(project, 'node_modules/@xyflow')), "The editor's libraries were installed.");
+  passed(`${origin}: the command serves the Studio`);
 }
 
 async function tryWithThree(project: string, three: string, types: string): Promise<void> {
@@ -107,6 +134,10 @@ async function checkTarball(): Promise<void> {
     readFileSync(join(project, 'dist', file), 'utf8').includes('org.eclipse.elk.layered'),
   );
   assert(withLayout.length > 0 && !withLayout.some(({ isEntry }) => isEntry), 'elkjs must be a chunk of its own.');
+  const withEditor = chunks.filter(({ file }) =>
+    readFileSync(join(project, 'dist', file), 'utf8').includes(EDITOR_MARK),
+  );
+  assert.deepEqual(withEditor, [], 'A game must bundle none of the editor.');
   passed('a new Vite app with the Animator and the panel builds, and loads elkjs lazily');
 }
 

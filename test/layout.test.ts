@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -13,6 +13,8 @@ const sourcesIn = (folder) =>
     .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
     .filter((path) => /\.tsx?$/.test(path) && !path.includes('/node_modules/'));
 
+const sourceOf = (path) => path.replace(/\.js$/, existsSync(path.replace(/\.js$/, '.tsx')) ? '.tsx' : '.ts');
+
 /** What a file imports: packages by name, and files by path. Those that it wants only types from are marked. */
 function importsOf(file) {
   const statements =
@@ -20,7 +22,7 @@ function importsOf(file) {
   return [...read(file).matchAll(statements)].map(([, type, ...names]) => {
     const name = names.find(Boolean);
     const isFile = name.startsWith('.');
-    const target = isFile ? posix.join(posix.dirname(file), name).replace(/\.js$/, '.ts') : name;
+    const target = isFile ? sourceOf(posix.join(posix.dirname(file), name)) : name;
     return { file, target, isFile, isType: Boolean(type) };
   });
 }
@@ -119,11 +121,20 @@ describe('imports', () => {
     expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
   });
 
+  test("the Studio uses the public entry points and the controller's edits only", () => {
+    const strays = sourcesIn('src/studio')
+      .flatMap(importsOf)
+      .filter(({ target }) => /^src\/(?!studio\/|controller\/edits\/index)|^framechart\/.*\//.test(target));
+    expect(strays.map(show)).toEqual([]);
+  });
+
   test.each(['src/demo', 'machines', 'examples'])('%s uses the public entry points only', (folder) => {
     const entries = Object.keys(manifest.exports).map((path) => posix.join('framechart', path));
     const imports = sourcesIn(folder).flatMap(importsOf);
     const strays = imports.filter(({ target }) =>
-      target.startsWith('framechart') ? !entries.includes(target) : /^src\/(?!demo\/)(?!.*\?raw$)/.test(target),
+      target.startsWith('framechart')
+        ? !entries.includes(target)
+        : /^src\/(?!demo\/|studio\/)(?!.*\?raw$)/.test(target),
     );
     expect(imports.map(({ target }) => target)).toContain('framechart');
     expect(strays.map(show)).toEqual([]);

@@ -7,6 +7,7 @@ Commands:
   graph <file>              Draw a chart as SVG or Mermaid, or write it for Stately's editor
   retarget <model> <clips>...
                             Write a character as one GLB, with clips from any humanoid rig
+  studio [folder]           Edit the folder's controllers in a browser, on its models and clips
 
 check and graph read controller JSON, .controller files, and JavaScript modules that
 export XState machines or controllers. A module is run. "-" is standard input.
@@ -37,6 +38,9 @@ Options of retarget, which needs three.js and --out:
 
 Options of check and graph:
       --export <name>       Use only this export of a module
+
+Options of studio:
+      --port <n>            Listen on this port. Default: the first free one from 4730
 
   -h, --help                Show this text
   -v, --version             Show the version

@@ -13,6 +13,7 @@ import { HELP } from './help.js';
 import { importFile } from './import-file.js';
 import { retargetFiles } from './retarget.js';
 import { loadSources } from './sources.js';
+import { runStudio } from './studio.js';
 
 const DONE = 0;
 const FAULTS_FOUND = 1;
@@ -97,6 +98,7 @@ export async function run(args: string[]): Promise<number> {
       return DONE;
     }
     if (command === 'check') return await runCheck(files, options);
+    if (command === 'studio') return await runStudio(files, options).then(() => DONE);
     if (command === 'retarget') return await retargetFiles(files, options).then(() => DONE);
     return await (command === 'import' ? runImport : runGraph)(files[0], options);
   } catch (error) {

@@ -47,8 +47,9 @@ export function layerMachine(outline: Outline, conversion: Conversion): Contents
       ...(entry.length > 0 && { entry }),
       states: machine.children.map((child) => {
         const name = child.path[child.path.length - 1];
+        // Added to the state itself, whose clip is named later.
         const placed = child.position && { position: child.position };
-        if (child.object.kind === 'state') return { ...state(name, child), ...placed };
+        if (child.object.kind === 'state') return Object.assign(state(name, child), placed);
         const transitions = onward.get(child) ?? [];
         return { name, ...contents(child), ...(transitions.length > 0 && { transitions }), ...placed };
       }),

@@ -19,6 +19,7 @@ export async function openStudio(page) {
   });
   await page.goto('/#studio');
   await expect(page.getByTestId('studio-model')).toHaveText('Built-in knight');
+  await expect(page.locator('.studio-busy')).toBeHidden();
   await frames(page, 1);
 }
 

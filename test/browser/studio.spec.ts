@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { bvh, fbx } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
@@ -38,7 +38,8 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   // Side files that come later complete the controller that is already there.
   await drop(page, ...CLIPS);
   await expect(page.getByRole('tabpanel').getByRole('listitem')).toHaveText([/"Combat\/Slash": a script/]);
-  await expect(page.locator('[data-state$="Thrust"]').first()).toBeVisible();
+  await page.locator('[data-state="Combat"]').dblclick();
+  await expect(page.locator('[data-state="Thrust"]')).toBeVisible();
 
   await tab(page, 'Controls');
   await press(page, 'Attack');
@@ -219,4 +220,35 @@ test('two KayKit characters are dropped and driven by their starters', async ({ 
   await press(page, 'One item in each hand');
   await expect(page.getByRole('tabpanel').getByRole('checkbox', { checked: false })).toHaveCount(5);
   expect(difference(armed, await picture(page))).toBeGreaterThan(5);
+});
+
+test('each dropped file that is not used is named, and a side file that changes on disk blocks no later import', async ({
+  page,
+}, info) => {
+  await drop(
+    page,
+    `${OWN}/puppet.draco.glb`,
+    GUARD,
+    ['notes.txt', 'a'],
+    ['hero.blend', 'b'],
+    ['other.json', '{}'],
+    ['bad.bvh', 'c'],
+  );
+  await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
+  for (const name of ['notes.txt', 'hero.blend', 'other.json', 'bad.bvh'])
+    await expect(problem(page)).toContainText(`${name} was not used`);
+
+  const folder = info.outputPath('Clips');
+  cpSync('test/fixtures/unity/Clips', folder, { recursive: true });
+  const paths = readdirSync(folder).map((name) => `${folder}/${name}`);
+  await page.locator('input[type=file]').setInputFiles(paths);
+  await tab(page, 'Clips');
+  await page.getByLabel('Clip for Attack1').selectOption({ label: 'No match' });
+  for (const path of paths) appendFileSync(path, '\n');
+  await drop(page, GUARD);
+  await expect(problem(page)).toBeHidden();
+  await page.reload();
+  await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
+  await tab(page, 'Clips');
+  await expect(page.getByLabel('Clip for Attack1').locator(':checked')).toHaveText('No match');
 });

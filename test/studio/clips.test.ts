@@ -1,7 +1,9 @@
+import { Animator } from 'framechart/three';
 import { AnimationClip, Bone, Group, NumberKeyframeTrack } from 'three';
 import { expect, test } from 'vitest';
 import { matchClip, rolesOf } from '../../src/studio/work/clip-names.js';
-import { fitController } from '../../src/studio/work/fitting.js';
+import { fitController, withMatches } from '../../src/studio/work/fitting.js';
+import { partsOf } from '../../src/studio/work/parts.js';
 import { starterController } from '../../src/studio/work/starter.js';
 import { person } from '../three/humanoid/rigs.js';
 import { shake } from '../unity/play.js';
@@ -94,9 +96,10 @@ test("a fitted controller plays the user's choice, lets the idle stand in, and l
     ],
   };
   const hero = character(['Running', 'Idle', 'Crawl'], ['hips', 'ArmL']);
-  const { controller, animator, notes } = fitController(source, hero, new Map([['Run', 'Crawl']]));
-  expect(controller.layers[0].states.map(({ clip }) => clip)).toEqual(['Crawl', 'Swim']);
-  expect(controller.layers[1].mask).toEqual(['ArmL']);
+  const { controller, played, matches, notes } = fitController(source, hero, new Map([['Run', ['Sprint', 'Crawl']]]));
+  const animator = new Animator(hero.model, played, controller);
+  expect(withMatches(controller, matches).layers[0].states.map(({ clip }) => clip)).toEqual(['Crawl', 'Swim']);
+  expect(controller.layers[1].mask).toEqual(['Arm.L']);
   expect(notes).toEqual([expect.stringContaining('"Tail"')]);
   expect(source.layers[0].states[0].clip).toBe('Run');
   animator.update(0.1);
@@ -127,14 +130,41 @@ test("Unity's keyframes are used where they move the model and it has no clip of
   });
   const states = ['Idle', 'Hover', 'Wag'].map((name) => ({ name, clip: name }));
   const fromUnity = [lift('Idle', 'hips'), lift('Hover', 'hips'), lift('Wag', 'tail')];
-  const { names, notes } = fitController(
+  const { clips, notes } = fitController(
     { version: 1, layers: [{ name: 'L', states }] },
     character(['Idle']),
     new Map(),
     fromUnity,
   );
-  expect([names, notes]).toEqual([
+  expect([clips.map(({ name }) => name), notes]).toEqual([
     ['Idle', 'Hover'],
     ['The model has no "tail", so the keyframes of "Wag" are not used.'],
   ]);
+});
+
+test("the Arena's parts follow the controller and its corrections, whatever the clips are called", () => {
+  const hero = character(['a01', 'a02', 'a03', 'a04', 'a05', 'Slash', 'Wave']);
+  const blend = {
+    type: '1d',
+    parameter: 'v',
+    children: [
+      { clip: 'a02', at: 1 },
+      { clip: 'a01', at: 0 },
+    ],
+  };
+  const states = [
+    { name: 'Home', blend },
+    { name: 'Attack', clip: 'Slash' },
+    { name: 'Death', clip: 'a04' },
+  ];
+  const controller = { version: 1, parameters: { v: { type: 'float' } }, layers: [{ name: 'L', states }] };
+  const fitting = fitController(controller, hero, new Map([['Slash', ['a03']]]));
+  expect(partsOf(fitting, new Map([['Jump', 'a05']]))).toEqual({
+    Idle: 'a01',
+    Run: 'a02',
+    Attack1: 'a03',
+    Die: 'a04',
+    Jump: 'a05',
+    Scream: 'Wave',
+  });
 });

@@ -1,22 +1,16 @@
 import { type Controller, parseController } from 'framechart/three';
 import { type ImportedClip, type ImportOptions, type ImportResult, importController } from 'framechart/unity';
 import { jsonText } from './json-text.js';
-import type { DroppedFile } from './dropped-files.js';
+import { fileName, type StudioFile } from './studio-file.js';
 
-interface Reading {
+/** A controller as its file gives it. */
+export interface Reading {
   controller: Controller;
   /** Those that came from Unity's `.anim` files. */
   clips: ImportedClip[];
   warnings: string[];
-}
-
-/** A controller that the user gave, before its clips are matched to a model's. */
-export interface LoadedController extends Reading {
-  name: string;
-  /** If an FBX came with it: whether its takes are cut as in Unity, and what the other choice gives. */
-  cuts?: { on: boolean; other: Reading };
-  /** The Unity file, to import again when more of its project is dropped. */
-  unity?: DroppedFile;
+  /** Whether an FBX came with it, whose takes can be cut as in Unity. */
+  canCut?: boolean;
 }
 
 /** Tells the user what is being done, and how far along it is when that is known. */
@@ -34,34 +28,26 @@ const WORKER_FROM_BYTES = 2 ** 20;
 
 /** Loads a JSON controller, or imports a Unity one with the help of `assets`. */
 export async function loadController(
-  main: DroppedFile,
-  assets: readonly DroppedFile[],
+  main: StudioFile,
+  assets: readonly StudioFile[],
+  cuts: boolean,
   progress: Progress,
-): Promise<LoadedController> {
-  const { name, size } = main.file;
-  if (size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');
+): Promise<Reading> {
+  if (main.size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');
   const bytes = await bytesOf(main);
-  if (/\.json$/i.test(name)) return { name, controller: parseController(parseJson(bytes)), clips: [], warnings: [] };
+  if (/\.json$/i.test(main.path)) return { controller: parseController(parseJson(bytes)), clips: [], warnings: [] };
 
-  const pairs = await referredTo(bytes, assets, progress);
-  progress(`Importing ${name}`);
-  const total = pairs.reduce((sum, [, contents]) => sum + contents.length, size);
-  const read = (options: ImportOptions): ImportResult | Promise<ImportResult> =>
-    total < WORKER_FROM_BYTES ? importController(bytes, options) : importAside(bytes, options);
-  const result = await read({ assets: pairs });
-  const other = pairs.some(([path]) => FBX.test(path)) && (await read({ assets: pairs, cuts: true }));
-  return { name, ...result, unity: main, ...(other && { cuts: { on: false, other } }) };
+  const unread = new Set<string>();
+  const pairs = await referredTo(bytes, assets, progress, unread);
+  progress(`Importing ${fileName(main)}`);
+  const total = pairs.reduce((sum, [, contents]) => sum + contents.length, main.size);
+  const options = { assets: pairs, cuts };
+  const result = total < WORKER_FROM_BYTES ? importController(bytes, options) : await importAside(bytes, options);
+  return { ...result, warnings: [...unread, ...result.warnings], canCut: pairs.some(([path]) => FBX.test(path)) };
 }
 
-/** The same controller, with or without Unity's cuts. */
-export function withCuts(loaded: LoadedController, on: boolean): LoadedController {
-  const { cuts, controller, clips, warnings } = loaded;
-  if (!cuts || cuts.on === on) return loaded;
-  return { ...loaded, ...cuts.other, cuts: { on, other: { controller, clips, warnings } } };
-}
-
-async function bytesOf({ file }: DroppedFile, limit?: number): Promise<Uint8Array> {
-  return new Uint8Array(await file.slice(0, limit).arrayBuffer());
+async function bytesOf(file: StudioFile, limit?: number): Promise<Uint8Array> {
+  return new Uint8Array(await (await file.read()).slice(0, limit).arrayBuffer());
 }
 
 function parseJson(bytes: Uint8Array): unknown {
@@ -76,25 +62,30 @@ function parseJson(bytes: Uint8Array): unknown {
 /** A dropped project can hold gigabytes of clips, so only those that the controller leads to are read. */
 async function referredTo(
   controller: Uint8Array,
-  assets: readonly DroppedFile[],
+  assets: readonly StudioFile[],
   progress: Progress,
+  unread: Set<string>,
 ): Promise<[string, Uint8Array][]> {
-  const guidsIn = (bytes: Uint8Array): string[] =>
+  // One side file that cannot be read must not keep the rest from being used.
+  const read = (asset: StudioFile, limit?: number): Promise<Uint8Array | undefined> =>
+    bytesOf(asset, limit).catch((error: Error) => void unread.add(`${asset.path} is left out: ${error.message}`));
+  const guidsIn = (bytes: Uint8Array | undefined): string[] =>
     new TextDecoder()
       .decode(bytes)
       .replaceAll('\0', '')
       .toLowerCase()
       .match(/(?<=guid:\s+)[0-9a-f]{32}/g) ?? [];
   const byPath = new Map(assets.map((asset) => [asset.path, asset]));
-  const metas = new Map<string, DroppedFile>();
+  const metas = new Map<string, StudioFile>();
   const pairs: [string, Uint8Array][] = [];
+  const add = ({ path }: StudioFile, bytes: Uint8Array | undefined): unknown => bytes && pairs.push([path, bytes]);
   for (const [index, asset] of assets.entries()) {
     progress('Reading the Unity files', index / assets.length);
-    const guid = /\.meta$/i.test(asset.path) ? guidsIn(await bytesOf(asset, 500))[0] : undefined;
+    const guid = /\.meta$/i.test(asset.path) ? guidsIn(await read(asset, 500))[0] : undefined;
     if (guid) metas.set(guid, asset);
     // Given so that the importer can say why they are of no use.
     else if (/\.(?:meta|anim|mask)$/i.test(asset.path) && !byPath.has(`${asset.path}.meta`)) {
-      pairs.push([asset.path, await bytesOf(asset, 500)]);
+      add(asset, await read(asset, 500));
     }
   }
   const wanted = new Set(guidsIn(controller));
@@ -104,13 +95,13 @@ async function referredTo(
     for (const asset of meta ? [meta, byPath.get(meta.path.slice(0, -'.meta'.length))] : []) {
       if (!asset) continue;
       if (FBX.test(asset.path)) {
-        if (asset.file.size > room) continue;
-        room -= asset.file.size;
-        pairs.push([asset.path, await bytesOf(asset)]);
+        if (asset.size > room) continue;
+        room -= asset.size;
+        add(asset, await read(asset));
         continue;
       }
-      const bytes = await bytesOf(asset, MAX_BYTES + 1);
-      pairs.push([asset.path, bytes]);
+      const bytes = await read(asset, MAX_BYTES + 1);
+      add(asset, bytes);
       if (!/\.(?:meta|anim)$/i.test(asset.path)) for (const next of guidsIn(bytes)) wanted.add(next);
     }
   }

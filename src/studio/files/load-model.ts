@@ -1,25 +1,97 @@
 import { loadCharacter } from 'framechart/load';
+import { retarget } from 'framechart/three';
+import type { HumanoidBone } from '../../controller/edits/index.js';
 import { type Character, meshesOf } from '../work/character.js';
-import type { DroppedFile } from './dropped-files.js';
+import { fileName, type StudioFile } from './studio-file.js';
 
-const SIDE_FILE = /\.(?:bin|png|jpe?g|webp|avif)$/i;
+/** Corrections to one rig's bone map: a node's name, or `null` for a bone that it lacks. */
+export type NamedBones = { readonly [bone in HumanoidBone]?: string | null };
 
-/** Loads a model with the clips of `clipFiles`. Its side files are among `dropped`: nothing that it names is fetched. */
+/** What a character is made from. */
+export interface Recipe {
+  model: StudioFile;
+  clipFiles: readonly StudioFile[];
+  /** Where its buffers and pictures are looked for. Nothing that a model names is fetched. */
+  sideFiles: readonly StudioFile[];
+  /** By the path of the model, or of a clip file. */
+  bones: ReadonlyMap<string, NamedBones>;
+}
+
+type Source = { name: string; bytes: Blob };
+
+const sourceOf = async (file: StudioFile): Promise<Source> => ({ name: file.path, bytes: await file.read() });
+
+/** A source that is read only if the model asks for it, since a folder may hold thousands of pictures. */
+function lazily(file: StudioFile): Source {
+  const bytes = { size: file.size, arrayBuffer: async () => (await file.read()).arrayBuffer() };
+  return { name: file.path, bytes: bytes as Blob };
+}
+
+/** Whether a file has a body to show, rather than clips alone. One that cannot be made out is left for the loader to explain. */
+export async function holdsMesh(file: StudioFile): Promise<boolean> {
+  if (!/\.(?:fbx|glb|gltf)$/i.test(file.path)) return /\.vrm$/i.test(file.path);
+  const text = await file.read().then(
+    (blob) => blob.slice(0, 2 ** 24).text(),
+    () => '',
+  );
+  if (/^Kaydara FBX|FBXHeaderExtension/.test(text)) return text.includes('Vertices');
+  return text.includes('"meshes"') || !text.includes('"animations"');
+}
+
+/** One file's skeleton, for correcting its bone map. */
+export async function loadRig(file: StudioFile, sideFiles: readonly StudioFile[]): ReturnType<typeof loadCharacter> {
+  return loadCharacter(await sourceOf(file), sideFiles.map(lazily));
+}
+
+/** Loads a model with its clips. A clip file that cannot be used is given to `leaveOut`, and the rest still are. */
 export async function loadModel(
-  main: DroppedFile,
-  clipFiles: readonly DroppedFile[],
-  dropped: readonly DroppedFile[],
+  recipe: Recipe,
+  leaveOut: (file: StudioFile, reason: string) => void,
 ): Promise<Character> {
-  const sources = [main, ...clipFiles, ...dropped.filter(({ path }) => SIDE_FILE.test(path))];
-  const [source, ...others] = sources.map(({ path, file }) => ({ name: path, bytes: file }));
-  const { model, clips, report } = await loadCharacter(source, others).catch((error: Error) => {
-    // The Studio names the file itself.
-    throw new Error(error.message.replace(`${main.file.name}: `, ''), { cause: error });
+  const { model: main, sideFiles, bones } = recipe;
+  // The Studio names the file itself.
+  const reasonOf = (error: unknown, file: StudioFile): string =>
+    (error as Error).message.replace(`${fileName(file)}: `, '');
+  const source = await sourceOf(main);
+  const others = new Map<StudioFile, Source>();
+  for (const file of recipe.clipFiles.filter(({ path }) => !bones.has(path))) {
+    await sourceOf(file).then(
+      (read) => others.set(file, read),
+      (error) => leaveOut(file, reasonOf(error, file)),
+    );
+  }
+  const load = (sources: Iterable<Source>): ReturnType<typeof loadCharacter> =>
+    loadCharacter(source, [...sources, ...sideFiles.map(lazily)], { bones: bones.get(main.path) });
+  const { model, clips, report, clone } = await load(others.values()).catch(async () => {
+    await load([]).catch((cause) => Promise.reject(new Error(reasonOf(cause, main), { cause })));
+    // The message names the file at fault, so each round finds one.
+    for (;;) {
+      try {
+        return await load(others.values());
+      } catch (error) {
+        const files = [...others.keys()];
+        const culprit = files.find((file) => (error as Error).message.startsWith(`${fileName(file)}: `)) ?? files[0];
+        if (!others.delete(culprit)) throw error;
+        leaveOut(culprit, reasonOf(error, culprit));
+      }
+    }
   });
   if (meshesOf(model).length === 0)
     throw new Error('it holds no mesh. Drop it together with the character that is to play it.');
+
+  for (const file of recipe.clipFiles.filter(({ path }) => bones.has(path))) {
+    try {
+      const rig = await loadRig(file, sideFiles);
+      for (const clip of retarget(rig.clips, rig.model, model, { sourceBones: bones.get(file.path) })) {
+        const { name } = clip;
+        for (let number = 2; clips.some((each) => each.name === clip.name); number++) clip.name = `${name} (${number})`;
+        clips.push(clip);
+      }
+    } catch (error) {
+      leaveOut(file, reasonOf(error, file));
+    }
+  }
   const notes = report.map(({ message }) => message);
-  if (clips.length === 0)
-    notes.push('The model has no clips, so it stands still. Drop it together with its animations.');
-  return { name: main.file.name, model, clips, notes };
+  if (clips.length === 0) notes.push('The model has no clips, so it stands still. Drop its animations here.');
+  return { name: fileName(main), model, double: clone(), clips, notes };
 }

@@ -1,23 +1,25 @@
 import { Box3, CircleGeometry, Color, Fog, Group, Mesh, MeshLambertMaterial, PolarGridHelper, Vector3 } from 'three';
-import { OrbitControls } from 'three/examples/jsm/controls/OrbitControls.js';
-import { createStage } from '../../demo/scene/index.js';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Character, meshesOf, release } from '../work/character.js';
+import { BoneMarks } from './bone-marks.js';
+import type { Player } from './player.js';
+import { createStage } from './stage.js';
 
 /** The character on a floor, under a camera that the user turns. */
 export interface Viewport {
-  show(character: Character): void;
-  render(): void;
+  render(character: Character, isDark: boolean): void;
   dispose(): void;
 }
 
-const BACKDROP = 0x2b3547;
+const DARK = { backdrop: 0x2b3547, floor: 0x3c485e };
+const LIGHT = { backdrop: 0xdde4ee, floor: 0xc2cbd9 };
 const HEIGHT = 1.9;
 
 /** Each model's place on the floor, measured once, since it is in another pose when the Studio is opened again. */
 const placings = new WeakMap<object, { scale: number; position: Vector3 }>();
 
 /** Null where there is no WebGL, which `container` then says. */
-export function createViewport(container: HTMLElement): Viewport | null {
+export function createViewport(container: HTMLElement, player: Player): Viewport | null {
   const stage = createStage(container, {
     shadowReach: 4,
     haze: false,
@@ -25,38 +27,59 @@ export function createViewport(container: HTMLElement): Viewport | null {
   });
   if (!stage) return null;
   const { scene, camera, renderer } = stage;
-  scene.background = new Color(BACKDROP);
-  scene.fog = new Fog(BACKDROP, 7, 16);
-  const floor = new Mesh(new CircleGeometry(30).rotateX(-Math.PI / 2), new MeshLambertMaterial({ color: 0x3c485e }));
+  const backdrop = new Color();
+  const fog = new Fog(0, 7, 16);
+  Object.assign(scene, { background: backdrop, fog });
+  const floor = new Mesh(new CircleGeometry(30).rotateX(-Math.PI / 2), new MeshLambertMaterial());
   floor.receiveShadow = true;
-  const grid = new PolarGridHelper(2, 8, 4, 64, 0x596882, 0x4b5870);
+  const grid = new PolarGridHelper(2, 8, 4, 64, 0x7583a0, 0x7583a0);
   grid.position.y = 0.003;
-  const stand = new Group();
-  scene.add(floor, grid, stand);
+  // The model's own `visible` is left alone, since the Arena and the exporter copy it.
+  const [live, auditioning] = [new Group(), new Group()];
+  const stand = new Group().add(live, auditioning);
+  const marks = new BoneMarks();
+  scene.add(floor, grid, stand, marks.object);
 
-  camera.position.set(2, 1.9, 4.4);
+  camera.position.set(1.8, 1.8, 3.8);
   const controls = new OrbitControls(camera, renderer.domElement);
   Object.assign(controls, { minDistance: 1, maxDistance: 10, maxPolarAngle: Math.PI / 2 });
-  controls.target.set(0, 1.05, 0);
+  controls.target.set(0, 0.85, 0);
   controls.update();
+  let pressed = [0, 0];
+  renderer.domElement.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
+    pressed = [offsetX, offsetY];
+  });
+  renderer.domElement.addEventListener('click', ({ offsetX: x, offsetY: y }) => {
+    const isClick = Math.hypot(x - pressed[0], y - pressed[1]) < 4;
+    const joint = isClick && marks.nearest(camera, x, y, container.clientWidth, container.clientHeight);
+    if (joint) player.onPick?.(joint.name);
+  });
 
   let shown: Character | undefined;
   const clear = (): void => {
-    stand.clear();
+    live.clear();
+    auditioning.clear();
     if (shown) release(shown);
   };
+  const show = (character: Character): void => {
+    clear();
+    shown = character;
+    const placing = placings.get(character) ?? place(character);
+    placings.set(character, placing);
+    stand.scale.setScalar(placing.scale);
+    stand.position.copy(placing.position);
+    live.add(character.model);
+    if (character.double) auditioning.add(character.double);
+  };
   return {
-    show(character: Character): void {
-      if (character === shown) return;
-      clear();
-      shown = character;
-      const placing = placings.get(character) ?? place(character);
-      placings.set(character, placing);
-      stand.scale.setScalar(placing.scale);
-      stand.position.copy(placing.position);
-      stand.add(character.model);
-    },
-    render(): void {
+    render(character: Character, isDark: boolean): void {
+      if (character !== shown) show(character);
+      const colours = isDark ? DARK : LIGHT;
+      fog.color.copy(backdrop.set(colours.backdrop));
+      floor.material.color.set(colours.floor);
+      auditioning.visible = !!player.audition;
+      live.visible = !auditioning.visible;
+      marks.update((player.audition && character.double) || character.model, player.marked);
       // The field of view is vertical, so a narrow view would cut off the arms.
       const zoom = Math.min(1, container.clientWidth / container.clientHeight / 0.75) || 1;
       if (zoom !== camera.zoom) Object.assign(camera, { zoom }).updateProjectionMatrix();
@@ -65,6 +88,7 @@ export function createViewport(container: HTMLElement): Viewport | null {
     dispose(): void {
       clear();
       grid.dispose();
+      marks.dispose();
       controls.dispose();
       stage.dispose();
     },
@@ -72,8 +96,10 @@ export function createViewport(container: HTMLElement): Viewport | null {
 }
 
 /** Models come in metres, centimetres and anything else, so each is scaled to fill the view. */
-function place({ model }: Character): { scale: number; position: Vector3 } {
-  for (const mesh of meshesOf(model)) Object.assign(mesh, { castShadow: true, frustumCulled: false });
+function place({ model: posed, double }: Character): { scale: number; position: Vector3 } {
+  // The double is at rest.
+  const model = double ?? posed;
+  for (const mesh of [posed, model].flatMap(meshesOf)) Object.assign(mesh, { castShadow: true, frustumCulled: false });
   model.updateMatrixWorld(true);
   const box = new Box3().setFromObject(model, true);
   const size = box.getSize(new Vector3());

@@ -1,5 +1,4 @@
 import { type AnimationClip, Mesh, type Object3D, SkinnedMesh, Texture } from 'three';
-import { createKnight, knightClips } from '../../demo/knight/index.js';
 
 /** A model with its clips, whose names all differ. */
 export interface Character {
@@ -8,13 +7,10 @@ export interface Character {
   clips: readonly AnimationClip[];
   /** What the user should know about how it was loaded. */
   notes: string[];
-  /** Whether it is the demo's own knight, whose geometry the other views share. */
+  /** A second copy, on which one clip can be looked at while the first plays on. */
+  double?: Object3D;
+  /** Whether it came with the page and not from the user. */
   builtIn?: boolean;
-}
-
-/** The character that the Studio opens with. */
-export function builtInKnight(): Character {
-  return { name: 'Built-in knight', model: createKnight(), clips: knightClips, notes: [], builtIn: true };
 }
 
 /** A model's meshes, hidden ones too. */

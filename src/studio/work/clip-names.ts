@@ -1,11 +1,28 @@
 import type { AnimationClip } from 'three';
-import type { HeroRole } from '../../demo/arena/hero-model.js';
+
+/** The usual moves of a character. */
+export const ROLES = [
+  'Idle',
+  'Walk',
+  'Run',
+  'Jump',
+  'Attack1',
+  'Attack2',
+  'Defend',
+  'Skill',
+  'Hit',
+  'Die',
+  'Scream',
+] as const;
+
+/** One of `ROLES`. */
+export type Role = (typeof ROLES)[number];
 
 /** The clip that plays each part, where one was recognised. */
-export type Roles = Partial<Record<HeroRole, string>>;
+export type Roles = Partial<Record<Role, string>>;
 
 /** For each part: the words that name it, best first, and those that rule a clip out. */
-const ROLE_WORDS: [role: HeroRole, words: string, unless?: string][] = [
+const ROLE_WORDS: [role: Role, words: string, unless?: string][] = [
   ['Idle', 'idle stand standing breathing survey 待机 待機', 'jump fall falling sit lie crouch up'],
   ['Walk', 'walk walking 走 歩'],
   ['Run', 'run running jog jogging sprint sprinting 跑', 'jump'],
@@ -52,7 +69,7 @@ function best<T>(items: readonly T[], cost: (item: T) => number): T | undefined 
 }
 
 /** Recognises the usual moves among a model's clips. No clip gets two parts, and a still pose gets none. */
-export function rolesOf(clips: readonly AnimationClip[]): Roles {
+export function rolesOf(clips: readonly Pick<AnimationClip, 'name' | 'duration'>[]): Roles {
   let free = clips.filter((clip) => clip.duration > 0).map((clip) => clip.name);
   const roles: Roles = {};
   for (const entry of ROLE_WORDS) {

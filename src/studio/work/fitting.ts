@@ -1,8 +1,12 @@
-import { Animator, type Controller } from 'framechart/three';
+import { type Controller, humanoid } from 'framechart/three';
 import type { ImportedClip } from 'framechart/unity';
 import { AnimationClip, type Object3D, PropertyBinding } from 'three';
+import { clipsOf, HUMANOID_BONES, type HumanoidBone, patched, renameClips } from '../../controller/edits/index.js';
 import type { Character } from './character.js';
 import { matchClip, rolesOf } from './clip-names.js';
+
+/** What the user has chosen for each clip that a controller names, latest first, so that every model keeps its own. */
+export type Choices = ReadonlyMap<string, readonly (string | null)[]>;
 
 /** A clip that a controller names, and the model's clip that plays for it. */
 export interface ClipMatch {
@@ -10,101 +14,110 @@ export interface ClipMatch {
   /** Undefined when there is none. */
   name: string | undefined;
   guess: boolean;
+  /** Whether the user said so. */
+  chosen?: boolean;
 }
 
 /** A controller made to run on a character. */
 export interface Fitting {
-  /** With the model's own clip names, ready to download. */
+  /** With its own clip names, and without the mask nodes that the model lacks. */
   controller: Controller;
-  animator: Animator;
+  /** A clip under each of those names. The idle stands in for one with no match, so that the graph can still be tried. */
+  played: AnimationClip[];
   matches: ClipMatch[];
   /** The clips to choose from: the model's, then `imported`. */
-  names: string[];
+  clips: AnimationClip[];
   /** The clips from Unity's files that move this model, and whose names it has no clip for. */
   imported: ImportedClip[];
   notes: string[];
 }
 
-/** Calls `visit` with every object in a controller's layers, however deep. */
-export function eachPart(controller: Controller, visit: (part: Record<string, unknown>) => void): void {
-  const walk = (value: unknown): void => {
-    if (typeof value !== 'object' || value === null) return;
-    if (!Array.isArray(value)) visit(value as Record<string, unknown>);
-    for (const child of Object.values(value)) walk(child);
-  };
-  walk(controller.layers);
+/** A model's humanoid bones, or why it has none. */
+export function bonesOf(
+  model: Object3D,
+  options?: Parameters<typeof humanoid>[1],
+): Partial<Record<string, Object3D>> | string {
+  try {
+    return humanoid(model, options);
+  } catch (error) {
+    return (error as Error).message;
+  }
 }
 
-/** Matches a controller's clips to a character's, by the user's `choices` first, and starts an Animator. */
+/** Finds what a name in a mask means, as the Animator does. */
+export function nodeFinder(model: Object3D): (name: string) => Object3D | undefined {
+  let bones: ReturnType<typeof bonesOf> | undefined;
+  return (name) => {
+    const own = model.getObjectByName(name) ?? model.getObjectByName(PropertyBinding.sanitizeNodeName(name));
+    if (own || !HUMANOID_BONES.includes(name as HumanoidBone)) return own;
+    bones ??= bonesOf(model);
+    return typeof bones === 'string' ? undefined : bones[name];
+  };
+}
+
+const parsed = new WeakMap<ImportedClip, AnimationClip>();
+const aliases = new WeakMap<AnimationClip, Map<string, AnimationClip>>();
+const STILL = new AnimationClip('', 1, []);
+
+/** A clip under another name. It is always the same object, so that the Animator prepares it once. */
+function alias(clip: AnimationClip, name: string): AnimationClip {
+  if (clip.name === name) return clip;
+  const known = aliases.get(clip) ?? new Map<string, AnimationClip>();
+  const made = known.get(name) ?? new AnimationClip(name, clip.duration, clip.tracks, clip.blendMode);
+  aliases.set(clip, known.set(name, made));
+  return made;
+}
+
+/** Matches a controller's clips to a character's, by the user's `choices` first. */
 export function fitController(
   source: Controller,
   { model, clips: own }: Character,
-  choices: ReadonlyMap<string, string | undefined>,
+  choices: Choices,
   fromUnity: readonly ImportedClip[] = [],
 ): Fitting {
   const notes: string[] = [];
+  const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(', ');
   const imported = fromUnity.filter(({ name, tracks }) => {
     if (own.some((clip) => clip.name === name)) return false;
     const nodes = new Set(tracks.map((track) => PropertyBinding.parseTrackName(track.name).nodeName));
     const missing = [...nodes].filter((node) => !PropertyBinding.findNode(model, node));
     if (missing.length > 0) {
       const outcome = missing.length === nodes.size ? 'are not used' : 'go without';
-      notes.push(
-        `The model has no ${missing.map((node) => `"${node}"`).join(', ')}, so the keyframes of "${name}" ${outcome}.`,
-      );
+      notes.push(`The model has no ${listed(missing)}, so the keyframes of "${name}" ${outcome}.`);
     }
     return missing.length < nodes.size;
   });
-  const clips = [...own, ...imported.map((clip) => AnimationClip.parse(clip))];
-  const names = clips.map(({ name }) => name);
+  for (const clip of imported) if (!parsed.has(clip)) parsed.set(clip, AnimationClip.parse(clip));
+  const clips = [...own, ...imported.map((clip) => parsed.get(clip) as AnimationClip)];
+  const byName = new Map(clips.map((clip) => [clip.name, clip]));
+  const names = [...byName.keys()];
   const roles = rolesOf(clips);
-  const matches = new Map<string, ClipMatch>();
-  const nodeNamed = (name: string): string | undefined =>
-    [name, PropertyBinding.sanitizeNodeName(name)].find((spelling) => model.getObjectByName(spelling)) ??
-    (isMaskable(model, name) ? name : undefined);
-
-  const controller = structuredClone(source);
-  eachPart(controller, (part) => {
-    const wanted = part.clip;
-    if (typeof wanted === 'string') {
-      if (!matches.has(wanted)) {
-        const found = choices.has(wanted) ? { name: choices.get(wanted) } : matchClip(wanted, names, roles);
-        matches.set(wanted, { wanted, name: undefined, guess: false, ...found });
-      }
-      part.clip = matches.get(wanted)?.name ?? wanted;
-    }
-    for (const key of ['mask', 'maskExclude']) {
-      const nodes = part[key] as string[] | undefined;
-      if (!nodes) continue;
-      part[key] = nodes.flatMap((node) => nodeNamed(node) ?? []);
-      const missing = nodes.filter((node) => nodeNamed(node) === undefined).map((node) => `"${node}"`);
-      if (missing.length > 0)
-        notes.push(`Layer "${part.name}": the model has no ${missing.join(', ')}, so its ${key} goes without.`);
-    }
+  const matches = clipsOf(source).map((wanted): ClipMatch => {
+    const choice = choices.get(wanted)?.find((name) => name === null || byName.has(name));
+    if (choice !== undefined) return { wanted, name: choice ?? undefined, guess: false, chosen: true };
+    return { wanted, name: undefined, guess: false, ...matchClip(wanted, names, roles) };
   });
+  const played = matches.map(({ wanted, name = roles.Idle }) =>
+    alias((name !== undefined && byName.get(name)) || STILL, wanted),
+  );
 
-  // A clip with no match keeps its name, and the idle stands in for it so that the graph can still be tried.
-  const idle = clips.find(({ name }) => name === roles.Idle);
-  const standIns = [...matches.values()]
-    .filter(({ wanted, name }) => name === undefined && !names.includes(wanted))
-    .map(({ wanted }) => new AnimationClip(wanted, idle?.duration ?? 1, idle?.tracks ?? []));
-  return {
-    controller,
-    animator: new Animator(model, [...clips, ...standIns], controller),
-    matches: [...matches.values()],
-    names,
-    imported,
-    notes,
-  };
+  const find = nodeFinder(model);
+  // One mask serves every humanoid, whether or not it has fingers or toes.
+  const isKnown = (name: string): boolean =>
+    !!find(name) || (HUMANOID_BONES.includes(name as HumanoidBone) && typeof bonesOf(model) !== 'string');
+  const layers = source.layers.map((layer) => {
+    const [mask, maskExclude] = (['mask', 'maskExclude'] as const).map((key) => {
+      const missing = layer[key]?.filter((name) => !isKnown(name)) ?? [];
+      if (missing.length > 0)
+        notes.push(`Layer "${layer.name}": the model has no ${listed(missing)}, so its ${key} goes without.`);
+      return layer[key]?.filter((name) => !missing.includes(name));
+    });
+    return patched(layer, { mask, maskExclude });
+  });
+  return { controller: patched(source, { layers }), played, matches, clips, imported, notes };
 }
 
-/** Whether the Animator takes a name that no node has: it knows a humanoid's bones by their VRM names. */
-function isMaskable(model: Object3D, name: string): boolean {
-  if (!/^[a-z][A-Za-z]+$/.test(name)) return false;
-  try {
-    new Animator(model, [], { version: 1, layers: [{ name, mask: [name] }] }).dispose();
-    return true;
-  } catch {
-    return false;
-  }
+/** A controller with the model's own names for these clips. One with no match keeps its name. */
+export function withMatches(controller: Controller, matches: readonly ClipMatch[]): Controller {
+  return renameClips(controller, new Map(matches.map(({ wanted, name }) => [wanted, name ?? wanted])));
 }

@@ -1,0 +1,42 @@
+import { createStore, delMany, entries, setMany } from 'idb-keyval';
+
+/** What the browser keeps for one folder, or for the demo, so that a reload loses nothing. */
+export class Shelf {
+  readonly #store;
+  readonly #kept = new Map<string, unknown>();
+
+  constructor(
+    id: string,
+    private readonly onFailure: (error: Error) => void,
+  ) {
+    this.#store = createStore(`framechart-studio-${id}`, 'work');
+  }
+
+  /** All that was kept. */
+  async read(): Promise<Map<string, unknown>> {
+    try {
+      for (const [key, value] of await entries<string>(this.#store)) this.#kept.set(key, value);
+    } catch (error) {
+      this.onFailure(error as Error);
+    }
+    return new Map(this.#kept);
+  }
+
+  /** Keeps just these values. Those that are the same objects as last time are not written again. */
+  async keep(values: ReadonlyMap<string, unknown>, trim: (key: string, value: unknown) => unknown): Promise<void> {
+    const changed = [...values].filter(([key, value]) => this.#kept.get(key) !== value);
+    const gone = [...this.#kept.keys()].filter((key) => !values.has(key));
+    for (const [key, value] of changed) this.#kept.set(key, value);
+    for (const key of gone) this.#kept.delete(key);
+    try {
+      if (changed.length > 0)
+        await setMany(
+          changed.map(([key, value]) => [key, trim(key, value)]),
+          this.#store,
+        );
+      if (gone.length > 0) await delMany(gone, this.#store);
+    } catch (error) {
+      this.onFailure(error as Error);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+/** A file that the Studio has: one of the served folder's, or one that was dropped. */
+export interface StudioFile {
+  /** Inside the folder that is served, or that was dropped. */
+  readonly path: string;
+  readonly size: number;
+  /** It changes whenever the file does. */
+  readonly version: string;
+  readonly inFolder?: boolean;
+  /** A dropped file's contents, once they have been read. */
+  copy?: Blob;
+  read(): Promise<Blob>;
+}
+
+const KINDS = {
+  character: /\.(?:glb|gltf|vrma?|fbx|bvh)$/i,
+  controller: /\.(?:json|controller|overrideController)$/i,
+  unity: /\.(?:meta|anim|mask|asset|blendtree|controller|overrideController|fbx)$/i,
+  side: /\.(?:bin|png|jpe?g|webp|avif|gif|bmp)$/i,
+};
+
+/** Those of some files that are models or clips, controllers, what a Unity import reads, or a model's side files. */
+export function ofKind(kind: keyof typeof KINDS, files: Iterable<StudioFile>): StudioFile[] {
+  return [...files].filter(({ path }) => KINDS[kind].test(path));
+}
+
+/** A file's name, without its folders. */
+export function fileName({ path }: { path: string }): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** A text that changes whenever any of these files does. */
+export function stampOf(files: readonly StudioFile[]): string {
+  return files.map(({ path, version }) => `${path} ${version}`).join('\n');
+}

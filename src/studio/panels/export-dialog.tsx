@@ -1,0 +1,107 @@
+import { type ReactNode, useState } from 'react';
+import { useStudio } from '../context.js';
+import { Button, CheckField, Dialog } from '../fields.js';
+import { download } from '../files/download.js';
+import { exportGlb } from '../files/export-glb.js';
+import { snippet } from '../files/snippet.js';
+import { fileName } from '../files/studio-file.js';
+import { contentsOf, saveController, writeAsking } from '../work/saving.js';
+import { stemOf } from '../work/sheet.js';
+
+/** Writes all that a game needs: the controller, a GLB with the chosen clips, and the code that runs them. */
+export function ExportDialog({ close }: { close(): void }): ReactNode {
+  const { bench, editor, player, confirm } = useStudio();
+  const { sheet, fitting, character } = editor;
+  const { served } = bench.host;
+  const modelStem = character.name.replace(/\.\w+$/, '');
+  const [stem, setStem] = useState(sheet.path ? stemOf(sheet) : modelStem);
+  const [extras, setExtras] = useState<readonly string[]>([]);
+  const [done, setDone] = useState<string>();
+  const used = new Set(fitting.matches.flatMap(({ name }) => name ?? []));
+  const unmatched = fitting.matches.filter(({ name }) => name === undefined).map(({ wanted }) => wanted);
+  const place = (path: string): string => (served ? path : fileName({ path }));
+  const json = place(stem === stemOf(sheet) && /\.json$/i.test(sheet.path) ? sheet.path : `${stem}.controller.json`);
+  // Never the model's own name, which would put the export in the place of its source.
+  const glb = place(`${stem}.character.glb`);
+  const code = snippet(editor.controller, glb, json);
+
+  const write = async (): Promise<string[]> => {
+    setDone(undefined);
+    editor.adopt(() => true);
+    const { played, clips } = editor.fitting;
+    const chosen = clips.filter(({ name }) => extras.includes(name) && !played.some((clip) => clip.name === name));
+    player.endAudition();
+    const model = await exportGlb(character.double ?? character.model, [...played, ...chosen]);
+    if (served) {
+      if (!(await saveController(bench, json, confirm)) || !(await writeAsking(bench, glb, model, undefined, confirm)))
+        return [];
+    } else {
+      download(json, contentsOf(bench), 'application/json');
+      download(glb, model, model.type);
+    }
+    setDone(`${json} and ${glb} are ${served ? 'saved' : 'downloaded'}.`);
+    return [];
+  };
+  return (
+    <Dialog title="Export for a game" onClose={close}>
+      <label className="studio-field">
+        <span>Name</span>
+        <input type="text" value={stem} onChange={({ target }) => setStem(target.value)} />
+      </label>
+      <p>
+        This writes <b>{json}</b>, with the model's names for its clips, and <b>{glb}</b>, with the visible meshes and
+        the {used.size} clips that it plays.
+      </p>
+      {unmatched.length > 0 && (
+        <p className="studio-remark warning">
+          The idle is written in place of these, which have no match: {unmatched.join(', ')}.
+        </p>
+      )}
+      {fitting.notes
+        .filter((note) => note.startsWith('Layer'))
+        .map((note) => (
+          <p key={note} className="studio-remark warning">
+            {note} Mend the mask, or the game's Animator will refuse it.
+          </p>
+        ))}
+      <details>
+        <summary>More clips for the GLB ({extras.length} chosen)</summary>
+        <div className="studio-tree">
+          {fitting.clips
+            .filter(({ name }) => !used.has(name))
+            .map(({ name }) => (
+              <CheckField
+                key={name}
+                label={name}
+                value={extras.includes(name)}
+                onChange={(on) => setExtras(on ? [...extras, name] : extras.filter((each) => each !== name))}
+              />
+            ))}
+        </div>
+      </details>
+      <pre data-testid="studio-code">{code}</pre>
+      {editor.problems.map((problem) => (
+        <p key={problem} className="studio-bad">
+          {problem}
+        </p>
+      ))}
+      <div className="studio-row end">
+        <span role="status">{done}</span>
+        <Button
+          onClick={() =>
+            navigator.clipboard.writeText(code).then(
+              () => setDone('The code is copied.'),
+              () => setDone('Select the code, and copy it.'),
+            )
+          }
+        >
+          Copy the code
+        </Button>
+        <Button onClick={close}>Close</Button>
+        <Button className="primary" disabled={!character.double || !stem.trim()} onClick={() => bench.run(write)}>
+          {served ? 'Save both' : 'Download both'}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,211 @@
+import type { ClipEvent } from 'framechart/three';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { AnimationClip } from 'three';
+import * as edits from '../../controller/edits/index.js';
+import { useLive, useStudio } from '../context.js';
+import { arrowStep, Button, each, followDrag, NumberField, RowButtons, TextField } from '../fields.js';
+
+const FRAME = 1 / 30;
+const neat = (value: number): number => Math.round(value * 1000) / 1000;
+const within = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+
+/** An event's argument as typed: JSON's numbers, true, false and quoted text, or else the text as it stands. */
+function argumentOf(text: string): ClipEvent['argument'] {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === 'object' ? text : value;
+  } catch {
+    return text || undefined;
+  }
+}
+
+const typedAs = (argument: ClipEvent['argument']): string =>
+  argument === undefined ? '' : argumentOf(String(argument)) === argument ? String(argument) : JSON.stringify(argument);
+
+/** `at` is the motion that is edited, if there is one. Without a `clip`, as for a blend tree, its length counts as 1. */
+function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress }): ReactNode {
+  const { editor, player } = useStudio();
+  const motion = (at && edits.motionAt(editor.controller, at)) ?? {};
+  const { events = [] } = motion;
+  const length = clip?.duration || 1;
+  const [from, to] = (motion.range ?? [0, length]).map((seconds) => Math.min(seconds, length));
+  const track = useRef<HTMLDivElement>(null);
+  const [held, setHeld] = useState(0);
+  const [chosen, setChosen] = useState(0);
+  const event: ClipEvent | undefined = events[Math.min(chosen, events.length - 1)];
+  const isHeld = useLive(({ audition }) => !!audition);
+  const live = useLive(({ animator }) => {
+    const now = at && animator?.controller.layers[at.layer] ? animator.current(at.layer) : undefined;
+    if (!now || !edits.isSame(now.path, at?.path)) return undefined;
+    return neat(now.loop ? now.normalizedTime % 1 : Math.min(1, now.normalizedTime));
+  });
+  const time = isHeld || live === undefined ? held : from + live * (to - from);
+  useEffect(() => () => player.endAudition(), [player]);
+
+  const scrub = (seconds: number): void => {
+    setHeld(within(seconds, 0, length));
+    if (clip) player.scrub(clip, within(seconds, 0, length), motion);
+  };
+  const set = (label: string, patch: edits.Patch<edits.AnyMotion>, gesture?: object): unknown =>
+    at && editor.edit(label, (old) => edits.updateMotion(old, at, patch), { gesture });
+  const shareAt = (seconds: number): number => neat(within((seconds - from) / (to - from || 1), 0, 1));
+  const cut = (end: number, seconds: number, gesture?: object): void => {
+    const [start, stop] = end ? [from, within(seconds, from, length)] : [within(seconds, 0, to), to];
+    const isWhole = start === 0 && stop === length;
+    // Events are measured within the cut, so they are moved to stay on their frames.
+    const moved = motion.events?.map((each) => ({
+      ...each,
+      at: neat(within((from + each.at * (to - from) - start) / (stop - start || 1), 0, 1)),
+    }));
+    set(
+      'Cut clip',
+      { range: isWhole ? undefined : [neat(start), Math.min(neat(stop), length)], events: moved },
+      gesture,
+    );
+    scrub(end ? stop : start);
+  };
+  const setEvent = (index: number, patch: edits.Patch<ClipEvent>, gesture?: object): unknown =>
+    set('Edit event', { events: events.with(index, edits.patched(events[index], patch)) }, gesture);
+  const addEvent = (): void => {
+    set('Add event', {
+      events: [
+        ...events,
+        {
+          at: shareAt(time),
+          name: edits.freeName(
+            'event',
+            events.map(({ name }) => name),
+          ),
+        },
+      ],
+    });
+    setChosen(events.length);
+  };
+  const percent = (seconds: number): string => `${(100 * seconds) / length}%`;
+  const handle = (
+    kind: string,
+    label: string,
+    seconds: number,
+    move: (seconds: number, gesture?: object) => void,
+    extra: React.HTMLAttributes<HTMLElement> = {},
+  ): ReactNode => (
+    <div
+      key={label}
+      role="slider"
+      tabIndex={0}
+      className={kind}
+      aria-label={label}
+      aria-valuemin={0}
+      aria-valuemax={neat(length)}
+      aria-valuenow={neat(seconds)}
+      style={{ left: percent(seconds) }}
+      onPointerDown={(press) =>
+        followDrag(press, track.current as Element, (x, _, gesture) => move(x * length, gesture))
+      }
+      onKeyDown={(key) => {
+        const step = arrowStep(key)?.[0];
+        if (step) move(seconds + step * FRAME * (key.shiftKey ? 5 : 1));
+      }}
+      {...extra}
+    />
+  );
+  const index = events.indexOf(event);
+
+  return (
+    <>
+      <div className="studio-row">
+        <b>{clip?.name ?? 'Blend tree'}</b>
+        <span className="studio-quiet studio-digits">
+          {time.toFixed(2)} / {length.toFixed(2)}
+          {clip && ' s'}
+        </span>
+        {isHeld && <Button onClick={() => player.act(() => {})}>Back to live</Button>}
+      </div>
+      <div
+        ref={track}
+        className="studio-track"
+        onPointerDown={(press) => followDrag(press, track.current as Element, (x) => scrub(x * length), true)}
+      >
+        <i style={{ left: percent(from), width: percent(to - from) }} />
+        {at &&
+          clip &&
+          ['Start of the cut', 'End of the cut'].map((label, end) =>
+            handle('cut', label, end ? to : from, (seconds, gesture) => cut(end, seconds, gesture)),
+          )}
+        {each(events, ({ at: share, name }, which) =>
+          handle(
+            `event${which === index ? ' chosen' : ''}`,
+            `Event ${which + 1}`,
+            from + share * (to - from),
+            (seconds, gesture) => {
+              setEvent(which, { at: shareAt(seconds) }, gesture);
+              scrub(within(seconds, from, to));
+            },
+            { children: name, onFocus: () => setChosen(which) },
+          ),
+        )}
+        {handle('playhead', 'Playhead', time, scrub)}
+      </div>
+      {at && (
+        <div className="studio-row wrap">
+          {clip && (
+            <>
+              Cut <NumberField bare label="Cut from" value={from} onChange={(seconds = 0) => cut(0, seconds)} /> to{' '}
+              <NumberField bare label="Cut to" value={neat(to)} onChange={(seconds = length) => cut(1, seconds)} />
+            </>
+          )}
+          <Button onClick={addEvent}>Add event</Button>
+          {event && (
+            <span className="studio-row studio-event">
+              <TextField bare label="Event's name" value={event.name} onChange={(name) => setEvent(index, { name })} />
+              <NumberField
+                bare
+                label="Event's time, from 0 to 1"
+                value={event.at}
+                onChange={(share = 0) => setEvent(index, { at: share })}
+              />
+              <TextField
+                bare
+                label="Event's argument"
+                placeholder="Argument"
+                value={typedAs(event.argument)}
+                onChange={(text) => setEvent(index, { argument: argumentOf(text) })}
+              />
+              <RowButtons
+                what="event"
+                index={0}
+                count={0}
+                remove={() =>
+                  set('Remove event', { events: events.length > 1 ? events.toSpliced(index, 1) : undefined })
+                }
+              />
+            </span>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The selected clip or motion along its time: scrub it, cut it and give it events. */
+export function Timeline(): ReactNode {
+  const { editor } = useStudio();
+  const { controller, fitting, place } = editor;
+  const { selection } = place;
+  const at =
+    selection?.kind === 'states' && selection.names.length === 1
+      ? { layer: place.layer, path: [...place.path, selection.names[0]], children: selection.children ?? [] }
+      : undefined;
+  const motion = at && edits.motionAt(controller, at);
+  const name = selection?.kind === 'clip' ? selection.name : motion?.clip;
+  const clip = [...(at ? fitting.played : []), ...fitting.clips].find((each) => each.name === name);
+  return (
+    <section className="studio-timeline" aria-label="Timeline">
+      {clip || motion?.blend ? (
+        <Track key={JSON.stringify([name, at?.layer, at?.children])} {...{ clip, at }} />
+      ) : (
+        <p className="studio-quiet">Select a state or a clip to scrub through it, cut it and give it events.</p>
+      )}
+    </section>
+  );
+}

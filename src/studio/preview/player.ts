@@ -1,0 +1,244 @@
+import { Animator, type Controller, type Motion, type SavedAnimator } from 'framechart/three';
+import type { AnimationClip } from 'three';
+import { type Address, isSubMachine, type Machine, membersOf, type Path } from '../../controller/edits/index.js';
+import type { Character } from '../work/character.js';
+import type { Editor } from '../work/editor.js';
+import { type Remark, remarksOn } from '../work/findings.js';
+import type { Fitting } from '../work/fitting.js';
+
+/** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `LULL` milliseconds. */
+const MANY_STATES = 150;
+const LULL = 400;
+
+/** What a name in one list is called in another: the same, or the new name that stands in its place. */
+function heir(name: string, before: readonly string[], after: readonly string[]): string {
+  const other = before.length === after.length ? after[before.indexOf(name)] : undefined;
+  return after.includes(name) || other === undefined || before.includes(other) ? name : other;
+}
+
+function heirPath([name, ...rest]: Path, before: Machine | undefined, after: Machine | undefined): string[] {
+  if (name === undefined) return [];
+  const [olds, news] = [before, after].map((machine) => machine?.states ?? []);
+  const next = heir(
+    name,
+    olds.map((each) => each.name),
+    news.map((each) => each.name),
+  );
+  return [
+    next,
+    ...heirPath(
+      rest,
+      olds.find((each) => each.name === name),
+      news.find((each) => each.name === next),
+    ),
+  ];
+}
+
+/** A save under the names that an edit, or its undoing, has given to parameters, layers and states. */
+function renamed(saved: SavedAnimator, before: Controller, after: Controller): SavedAnimator {
+  const [olds, news] = [before, after].map(({ parameters }) => Object.keys(parameters ?? {}));
+  const [oldLayers, newLayers] = [before, after].map(({ layers }) => layers.map(({ name }) => name));
+  return {
+    ...saved,
+    parameters: saved.parameters.map((parameter) => ({ ...parameter, name: heir(parameter.name, olds, news) })),
+    layers: saved.layers.map((layer, at) => {
+      const name = heir(layer.name, oldLayers, newLayers);
+      const paths = (key: string, value: unknown): unknown =>
+        key === 'state' || key === 'after'
+          ? heirPath(value as Path, before.layers[at], after.layers[newLayers.indexOf(name)])
+          : value;
+      return { ...layer, name, playing: layer.playing && JSON.parse(JSON.stringify(layer.playing), paths) };
+    }),
+  };
+}
+
+/** Keeps the character playing through every edit. */
+export class Player {
+  animator: Animator | undefined;
+  /** What the Animator says of this controller on this model. */
+  warnings: string[] = [];
+  remarks: readonly Remark[] = [];
+  paused = false;
+  speed = 1;
+  lastEvent: string | undefined;
+  /** One clip, held at one moment on the character's double. */
+  audition: { animator: Animator; clip: AnimationClip; mirror: boolean | undefined } | undefined;
+  /** The nodes to mark in the picture, by name. */
+  marked: ReadonlySet<string> | undefined;
+  /** If set, a click on a joint in the picture comes here. */
+  onPick: ((node: string) => void) | undefined;
+  #shown: { fitting: Fitting; character: Character; path: string } | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #watchers = new Set<() => void>();
+  readonly #stop: () => void;
+
+  constructor(private readonly editor: Editor) {
+    this.#stop = editor.subscribe(() => this.#schedule());
+    this.#sync();
+  }
+
+  /** Calls `watcher` after every frame. */
+  readonly watch = (watcher: () => void): (() => void) => {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  };
+
+  frame(deltaTime: number): void {
+    this.animator?.update(this.paused ? 0 : deltaTime * this.speed);
+    this.#tell();
+  }
+
+  /** Makes a call on the animator, once it has taken up the latest edit, and goes back to showing it. */
+  act(call: (animator: Animator) => void): void {
+    this.#sync();
+    this.endAudition();
+    if (this.animator) call(this.animator);
+    this.#tell();
+  }
+
+  /** Fades to a state, and starts it afresh. */
+  play({ layer, path }: Address): void {
+    this.act((animator) => animator.crossFade(path, 0.2, { layer, time: 0 }));
+  }
+
+  /** A parameter's value, with a bool or a trigger as 0 or 1. */
+  valueOf(name: string): number {
+    const { animator } = this;
+    const type = animator?.controller.parameters?.[name]?.type;
+    if (!animator || !type) return 0;
+    return Number(
+      animator[({ float: 'getFloat', int: 'getInteger', bool: 'getBool', trigger: 'getTrigger' } as const)[type]](name),
+    );
+  }
+
+  set(name: string, value: number, damping?: number): void {
+    this.act((animator) => {
+      const type = animator.controller.parameters?.[name]?.type;
+      if (type === 'float') animator.setFloat(name, value, damping);
+      if (type === 'int') animator.setInteger(name, Math.round(value));
+      if (type === 'bool') animator.setBool(name, value !== 0);
+      if (type === 'trigger') animator[value ? 'setTrigger' : 'resetTrigger'](name);
+    });
+  }
+
+  /** Starts again from the default states and values. */
+  restart(): void {
+    this.#shown = undefined;
+    this.#sync();
+  }
+
+  /** Shows a clip at a time in seconds, in place of the controller. */
+  scrub(clip: AnimationClip, seconds: number, { mirror }: Pick<Motion, 'mirror'> = {}): void {
+    const { double } = this.editor.character;
+    if (!double) return;
+    if (this.audition?.clip !== clip || this.audition.mirror !== mirror) {
+      this.endAudition();
+      const state = { name: 'clip', clip: clip.name, loop: false, timeParameter: 'time' };
+      const make = (mirrored: boolean): Animator =>
+        new Animator<Controller>(
+          double,
+          [clip],
+          {
+            version: 1,
+            parameters: { time: { type: 'float' } },
+            layers: [{ name: 'Clip', states: [{ ...state, mirror: mirrored }] }],
+          },
+          { onWarning: () => {} },
+        );
+      // If the live animator could not be made, a mirror on a model that is no humanoid may be why.
+      this.audition = {
+        animator: make(!!mirror && !this.warnings.some((text) => text.includes('cannot play'))),
+        clip,
+        mirror,
+      };
+    }
+    this.audition.animator.setFloat('time', clip.duration > 0 ? seconds / clip.duration : 0);
+    this.audition.animator.update(0);
+    this.#tell();
+  }
+
+  endAudition(): void {
+    this.audition?.animator.dispose();
+    this.audition = undefined;
+  }
+
+  /** Puts the model back in its rest pose. */
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#stop();
+    this.endAudition();
+    this.animator?.dispose();
+  }
+
+  #tell(): void {
+    for (const watcher of this.#watchers) watcher();
+  }
+
+  #schedule(): void {
+    const { fitting, character, sheet } = this.editor;
+    const shown = this.#shown;
+    if (fitting === shown?.fitting) return;
+    clearTimeout(this.#timer);
+    const count = fitting.controller.layers
+      .flatMap((layer) => membersOf(layer))
+      .filter(({ member }) => !isSubMachine(member)).length;
+    if (count < MANY_STATES || character !== shown?.character || sheet.path !== shown.path) this.#sync();
+    else this.#timer = setTimeout(() => this.#sync(), LULL);
+  }
+
+  #sync(): void {
+    const { fitting, character, sheet } = this.editor;
+    const shown = this.#shown;
+    if (fitting === shown?.fitting) return;
+    this.#shown = { fitting, character, path: sheet.path };
+    const { controller, played } = fitting;
+    if (controller !== shown?.fitting.controller) this.remarks = remarksOn(controller);
+    const before = this.animator?.controller;
+    // Saving under a name changes the path and not the controller.
+    const goesOn = shown && (shown.path === sheet.path || shown.fitting.controller === controller);
+    const saved = goesOn && before ? renamed(this.animator?.save() as SavedAnimator, before, controller) : undefined;
+    this.warnings = [];
+    try {
+      if (this.animator && goesOn && character === shown.character) this.animator.replace(controller, played);
+      else this.#start(character, fitting);
+      if (saved && before) this.#carry(saved, before, controller);
+    } catch (error) {
+      this.warnings.push(`The preview cannot play this controller. ${(error as Error).message}`);
+      this.editor.problems = [...this.editor.problems, ...this.warnings.slice(-1)];
+    }
+    this.editor.changed();
+  }
+
+  #start({ model }: Character, { controller, played }: Fitting): void {
+    // An Animator takes the pose that it finds as the model's rest, so the old one must let go first.
+    this.endAudition();
+    this.animator?.dispose();
+    this.animator = undefined;
+    this.lastEvent = undefined;
+    // That a removed state is gone is no news to the user who removed it.
+    const onWarning = (text: string): unknown =>
+      / is gone, /.test(text) || this.warnings.push(text.replace(/^Animator( ".*?")?: /, ''));
+    this.animator = new Animator<Controller>(model, played, controller, { onWarning });
+    this.animator.addEventListener('event', ({ name, state }) => {
+      this.lastEvent = `event ${name}, from ${state}`;
+    });
+  }
+
+  /** Goes on from a save, and shows a weight or a default that has just been edited. */
+  #carry(saved: SavedAnimator, before: Controller, after: Controller): void {
+    const animator = this.animator as Animator;
+    try {
+      animator.restore(saved);
+    } catch {
+      // The edit did more than rename, and `replace` has kept all that could be kept.
+    }
+    after.layers.forEach(({ name, weight }, at) => {
+      if (before.layers.find((layer) => layer.name === name)?.weight !== weight)
+        animator.setLayerWeight(at, weight ?? 1);
+    });
+    for (const [name, { type, default: start }] of Object.entries(after.parameters ?? {})) {
+      const old = before.parameters?.[name];
+      if (old?.type === type && old.default !== start) this.set(name, Number(start ?? 0), 0);
+    }
+  }
+}
