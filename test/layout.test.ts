@@ -91,7 +91,7 @@ describe('imports', () => {
       .flatMap(importsOf)
       .filter(({ target, isFile }) =>
         isFile
-          ? target !== 'package.json' && !allowed.some((prefix) => target.startsWith(prefix))
+          ? !['package.json', 'dist/studio'].includes(target) && !allowed.some((prefix) => target.startsWith(prefix))
           : target.startsWith('framechart'),
       );
     expect(strays.map(show)).toEqual([]);

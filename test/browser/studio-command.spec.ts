@@ -1,4 +1,4 @@
-import { execSync, spawn } from 'node:child_process';
+import { type ChildProcess, execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,7 +8,7 @@ import { writeExampleFiles } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
 import { rationDrawing } from './rationed-drawing.js';
 
-let project;
+let project: string;
 
 base.beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), 'framechart-game-'));
@@ -28,7 +28,7 @@ const test = base.extend({
   folder: async ({ viewport: _ }, use) => use(mkdtempSync(join(project, 'assets-'))),
   start: async ({ page, folder }, use) => {
     const problems = [];
-    let server;
+    let server: ChildProcess | undefined;
     await use(async () => {
       server = spawn(process.execPath, [
         join(project, 'node_modules/.bin/framechart'),

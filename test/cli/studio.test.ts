@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runStudio } from '../../src/cli/studio.js';
-import { serveStudio } from '../../src/cli/studio-server.js';
+import { type StudioServer, serveStudio } from '../../src/cli/studio-server.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'framechart-studio-'));
 const at = (path) => join(scratch, path);
 const CONTROLLER = '{ "version": 1, "layers": [] }';
-let server;
+let server: StudioServer;
 
 /** A request to the test's own server, with its path as written: `fetch` would tidy it. */
 function ask(path, { method = 'GET', headers = {}, body = undefined } = {}) {

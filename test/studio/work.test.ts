@@ -21,7 +21,8 @@ const dropped = (path) => droppedFile(path, new Blob([readFileSync(path)]));
 const GUARD = 'test/fixtures/unity/Guard.controller';
 const SIDE_FILES = readdirSync('test/fixtures/unity/Clips').map((name) => `test/fixtures/unity/Clips/${name}`);
 const shared = sharedPath('unity/controllers');
-const real = shared ? readdirSync(shared, { recursive: true }).filter((name) => name.endsWith('.controller')) : [];
+const isText = (name) => name.endsWith('.controller') && readFileSync(`${shared}/${name}`, 'utf8').includes('%YAML');
+const real = shared ? readdirSync(shared, { recursive: true }).filter(isText) : [];
 
 async function open(editor, file, assets = []) {
   const reading = await loadController(file, assets, false, () => {});

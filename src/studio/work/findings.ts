@@ -20,13 +20,15 @@ const LISTS = {
   'Entry route': 'entry',
   'Any State transition': 'anyState',
 } as const;
-const QUOTED = '"(?:[^"\\\\]|\\\\.)*"[^:,]*';
-const PLACE = new RegExp(`^(?:Layer|Parameter) ${QUOTED}(?:, state ${QUOTED})?: `);
 
 /** Runs the checker, and finds the state, transition or parameter that each finding concerns. */
 export function remarksOn(controller: Controller): Remark[] {
   return check(controller).map(({ code, severity, chart, path, message }) => {
-    const text = message.replace(PLACE, '');
+    const state = path.length > 0 ? `, state "${path.join('.')}"` : '';
+    const text = message.replace(
+      code === 'UNUSED_PARAMETER' ? `Parameter "${path[0]}": ` : `Layer "${chart}"${state}: `,
+      '',
+    );
     const remark = { severity, message, text: text.replace(/^./, (letter) => letter.toUpperCase()) };
     if (code === 'UNUSED_PARAMETER') return { ...remark, parameter: path[0] };
     const layer = controller.layers.findIndex(
@@ -53,7 +55,7 @@ export function grouped<T extends { message: string }>(items: readonly T[]): Mes
   const groups = new Map<string, T[]>();
   for (const item of items) {
     const title = item.message
-      .replace(/"(?:[^"\\]|\\.)*"/g, '…')
+      .replace(/"[^"]*"/g, '…')
       .replace(/…(?:, …)+(?: and \d+ more)?/g, '…')
       .replace(/^(?:Layer …(?:, states? …)?|Parameter …|[^:]+\.\w+): /, '')
       .replace(/ \((?:[0-9a-f]{32}[^)]*|to [^)]*)\)|(?<=transition|route) \d+/g, '');
