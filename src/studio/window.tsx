@@ -105,7 +105,7 @@ export function StudioWindow({
           </ReactFlowProvider>
           <div className="studio-notices">
             <p className="studio-busy" role="status" hidden={!busy}>
-              {busy && `${busy.doing}…`}
+              {busy && <span key={busy.doing}>{busy.doing}…</span>}
               <progress value={busy?.fraction} />
             </p>
             {bench.isBehind && (

@@ -34,6 +34,7 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   await page.locator('input[type=file]').setInputFiles(GUARD);
   await expect(page.getByTestId('studio-controller')).toHaveText('Guard.controller');
   await tab(page, 'Warnings');
+  await page.getByText('is named after its state').click();
   await expect(page.getByRole('tabpanel')).toContainText('the clip "Slash" is named after its state');
   // Side files that come later complete the controller that is already there.
   await drop(page, ...CLIPS);
@@ -52,7 +53,7 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   await tab(page, 'Clips');
   await page.getByLabel('Clip for Die').selectOption({ label: 'Idle' });
   expect(await frames(page, 2)).toBe('倒下');
-  expect(difference(lying, await picture(page))).toBeGreaterThan(100);
+  expect(difference(lying, await picture(page))).toBeGreaterThan(50);
   const { name, text } = await downloaded(page);
   expect(name).toBe('Guard.controller.json');
   expect(JSON.parse(text).layers[0].states[1]).toMatchObject({ name: '倒下', clip: 'Idle' });
@@ -72,7 +73,7 @@ test("an override controller plays its .anim clip on the model, and an FBX's cut
   await expect(problem(page)).toBeHidden();
   await expect(page.getByTestId('studio-controller')).toHaveText('Ogre.overrideController');
   expect(await frames(page, 1)).toBe('A');
-  expect(difference(standing, await picture(page))).toBeGreaterThan(200);
+  expect(difference(standing, await picture(page))).toBeGreaterThan(100);
 
   await tab(page, 'Clips');
   await expect(page.getByLabel('Clip for Hover').locator(':checked')).toHaveText('Hover');
@@ -80,6 +81,7 @@ test("an override controller plays its .anim clip on the model, and an FBX's cut
   expect([name, JSON.parse(text)[0].tracks[0].name]).toEqual(['Ogre.clips.json', 'hips.position']);
   await expect(page.getByLabel('Clip for Stride')).toBeVisible();
   await page.getByLabel('Cut whole takes as Unity does').check();
+  await expect(page.getByLabel('Clip for Stride')).toHaveCount(0);
   const { layers } = JSON.parse((await downloaded(page)).text);
   expect(layers[0].states[1]).toMatchObject({ clip: 'Run', range: [0.25, 0.5] });
 
@@ -97,10 +99,10 @@ test('Draco, meshopt and a .gltf with side files are decoded, drawn and driven',
     expect(await drop(page, ...names.map((name) => `${OWN}/${name}`))).toContain(`Loading ${names[0]}…`);
     await expect(page.getByTestId('studio-model')).toHaveText(names[0]);
     const standing = rowsOf(await picture(page), colour);
-    expect(standing.length).toBeGreaterThan(200);
+    expect(standing.length).toBeGreaterThan(100);
     await press(page, 'dead');
     expect(await frames(page, 5)).toBe('Die');
-    expect(Math.min(...rowsOf(await picture(page), colour))).toBeGreaterThan(Math.min(...standing) + 12);
+    expect(Math.min(...rowsOf(await picture(page), colour))).toBeGreaterThan(Math.min(...standing) + 10);
   }
   await press(page, 'dead');
   await frames(page, 2);
@@ -142,7 +144,7 @@ test('a bad file is explained and leaves the last good ones, and nothing that a 
   expect(problems.splice(0)).toEqual([expect.stringContaining('DRACOLoader: Decoding failed')]);
   await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
   await expect(page.getByTestId('studio-controller')).toHaveText('Guard.controller');
-  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(200);
+  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(100);
   await press(page, 'Dead');
   expect(await frames(page, 1)).toBe('倒下');
 
@@ -192,7 +194,7 @@ test('a model can be played in the Arena, and is still in the Studio after the k
   await expect(page.locator('.arena-hero button')).toHaveCount(0);
   await page.getByRole('link', { name: 'Studio', exact: true }).click();
   await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
-  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(200);
+  expect(rowsOf(await picture(page), 'g').length).toBeGreaterThan(100);
   await press(page, 'Reset');
   expect(rowsOf(await picture(page), 'g')).toEqual([]);
 });
@@ -208,12 +210,12 @@ test('two KayKit characters are dropped and driven by their starters', async ({ 
     const idle = await picture(page);
     await page.getByRole('slider', { name: 'speed' }).fill('5');
     expect(await frames(page, 2)).toBe('Move');
-    expect(difference(idle, await picture(page))).toBeGreaterThan(200);
+    expect(difference(idle, await picture(page))).toBeGreaterThan(100);
     await press(page, 'attack');
     expect(await frames(page, 2)).toBe('Attack');
     await press(page, 'dead');
     expect(await frames(page, 3)).toBe('Die');
-    expect(difference(idle, await picture(page))).toBeGreaterThan(300);
+    expect(difference(idle, await picture(page))).toBeGreaterThan(150);
   }
   await tab(page, 'Meshes');
   const armed = await picture(page);

@@ -16,13 +16,15 @@ export function isSame(a: unknown, b: unknown): boolean {
 
 /** An object with a patch applied, or the same object if that changes nothing. Its fields keep their order. */
 export function patched<T extends object>(target: T, patch: Patch<NoInfer<T>>): T {
+  const own = (key: string): unknown => (Object.hasOwn(target, key) ? target[key as keyof T] : undefined);
+  const changes = Object.entries(patch).filter(([key, value]) => !isSame(own(key), value));
+  if (changes.length === 0) return target;
   const fields = new Map<string, unknown>(Object.entries(target));
-  const changes = Object.entries(patch).filter(([key, value]) => !isSame(fields.get(key), value));
   for (const [key, value] of changes) {
     if (value === undefined) fields.delete(key);
     else fields.set(key, value);
   }
-  return changes.length > 0 ? (Object.fromEntries(fields) as T) : target;
+  return Object.fromEntries(fields) as T;
 }
 
 /** A list with each item changed or, for `undefined`, removed. It is the same list if no item is. */

@@ -62,8 +62,10 @@ export async function loadModel(
   }
   const load = (sources: Iterable<Source>): ReturnType<typeof loadCharacter> =>
     loadCharacter(source, [...sources, ...sideFiles.map(lazily)], { bones: bones.get(main.path) });
-  const { model, clips, report, clone } = await load(others.values()).catch(async () => {
-    await load([]).catch((cause) => Promise.reject(new Error(reasonOf(cause, main), { cause })));
+  const { model, clips, report, clone } = await load(others.values()).catch(async (failure) => {
+    await (others.size > 0 ? load([]) : Promise.reject(failure)).catch((cause) =>
+      Promise.reject(new Error(reasonOf(cause, main), { cause })),
+    );
     // The message names the file at fault, so each round finds one.
     for (;;) {
       try {

@@ -56,6 +56,8 @@ const ArrowView = memo(
       ? `M${sourceX - 30} ${sourceY}v32q0 10 10 10h40q10 0 10-10v-32`
       : `M${sourceX + dx} ${sourceY + dy}L${targetX + dx} ${targetY + dy}`;
     const [x, y] = isLoop ? [sourceX, sourceY + 42] : [(sourceX + targetX) / 2 + dx, (sourceY + targetY) / 2 + dy];
+    const isSteep = Math.abs(Math.sin(angle)) > 0.6;
+    const side = dx < 0 ? -1 : 1;
     const heads = count > 1 ? 'M-15-5l10 5-10 5zM-5-5l10 5-10 5zM5-5l10 5-10 5z' : 'M-6-6l12 6-12 6z';
     return (
       <g className={`studio-arrow ${look}`}>
@@ -64,7 +66,11 @@ const ArrowView = memo(
         <path className="line" d={path} />
         <path className="head" d={heads} transform={`translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})`} />
         {text && (
-          <text x={x} y={y + (dy > 0 || isLoop ? 20 : -11)}>
+          <text
+            x={x + (isSteep ? 10 * side : 0)}
+            y={y + (isSteep ? 4 : dy > 0 || isLoop ? 20 : -11)}
+            textAnchor={isSteep ? (side > 0 ? 'start' : 'end') : 'middle'}
+          >
             {text.length > 28 ? `${text.slice(0, 27)}…` : text}
           </text>
         )}

@@ -93,7 +93,12 @@ export function GraphView(): ReactNode {
       zoom > whole
         ? [centreOf(shapes[0])[0] + (width / 2 - 100) / zoom, centreOf(shapes[0])[1]]
         : [(left + right) / 2, (top + bottom) / 2];
-    void flow.setViewport({ x: width / 2 - x * zoom, y: height / 2 - y * zoom, zoom });
+    // A small one keeps to the left, which leaves room for what is added.
+    void flow.setViewport({
+      x: Math.min(width / 2 - x * zoom, 25 - (left - BOX.width / 2) * zoom),
+      y: height / 2 - y * zoom,
+      zoom,
+    });
   });
   const [isReady, setReady] = useState(false);
   const where = JSON.stringify([editor.sheet.path === '' && editor.character.name, editor.opened, layer, path]);

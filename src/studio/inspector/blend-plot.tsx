@@ -116,7 +116,7 @@ export function BlendPlot({ at, tree }: { at: edits.MotionAddress; tree: Placed 
             onPointerDown={drag}
             onKeyDown={(event) => setChild(index, nudged(spots[index], event))}
           >
-            <span>{name.length > 12 ? `…${name.slice(-8)}` : name}</span>
+            <span>{name.length > 12 ? `…${name.slice(-10).replace(/^.*[\s|](?=.{3})/, '')}` : name}</span>
           </button>
         );
       })}

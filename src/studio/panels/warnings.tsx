@@ -6,7 +6,8 @@ import { grouped, type MessageGroup, type Remark } from '../work/findings.js';
 
 type Warning = Pick<Remark, 'message'> & Partial<Remark>;
 
-/** A message longer than this is folded away, though it is the only one of its kind. */
+/** A group is folded away unless it has only this few messages, and each is this short. */
+const FEW = 3;
 const SHORT = 320;
 
 /** What the checker, the Animator, the loader and the importer have said, in groups. */
@@ -50,20 +51,15 @@ function Line({ message, state, transition, parameter }: Warning): ReactNode {
 
 function Group({ title, items }: MessageGroup<Warning>): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  if (items.length === 1 && items[0].message.length <= SHORT) return <Line {...items[0]} />;
+  const lines = (): ReactNode => each(items, (item, index) => <Line key={index} {...item} />);
+  if (items.length <= FEW && items.every(({ message }) => message.length <= SHORT)) return lines();
   return (
     <li>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
           {title} <span className="studio-count">{items.length}</span>
         </summary>
-        {isOpen && (
-          <ul>
-            {each(items, (item, index) => (
-              <Line key={index} {...item} />
-            ))}
-          </ul>
-        )}
+        {isOpen && <ul>{lines()}</ul>}
       </details>
     </li>
   );

@@ -4,7 +4,7 @@ import { type Address, isSubMachine, type Machine, membersOf, type Path } from '
 import type { Character } from '../work/character.js';
 import type { Editor } from '../work/editor.js';
 import { type Remark, remarksOn } from '../work/findings.js';
-import type { Fitting } from '../work/fitting.js';
+import { bonesOf, type Fitting } from '../work/fitting.js';
 
 /** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `LULL` milliseconds. */
 const MANY_STATES = 150;
@@ -145,12 +145,8 @@ export class Player {
           },
           { onWarning: () => {} },
         );
-      // If the live animator could not be made, a mirror on a model that is no humanoid may be why.
-      this.audition = {
-        animator: make(!!mirror && !this.warnings.some((text) => text.includes('cannot play'))),
-        clip,
-        mirror,
-      };
+      // Only a humanoid can be mirrored, and the live animator has said so already.
+      this.audition = { animator: make(!!mirror && typeof bonesOf(double) !== 'string'), clip, mirror };
     }
     this.audition.animator.setFloat('time', clip.duration > 0 ? seconds / clip.duration : 0);
     this.audition.animator.update(0);
@@ -194,8 +190,10 @@ export class Player {
     const { controller, played } = fitting;
     if (controller !== shown?.fitting.controller) this.remarks = remarksOn(controller);
     const before = this.animator?.controller;
-    // Saving under a name changes the path and not the controller.
-    const goesOn = shown && (shown.path === sheet.path || shown.fitting.controller === controller);
+    // Another model or controller starts afresh. Saving under a name changes the path and not the controller.
+    const goesOn =
+      shown?.character.name === character.name &&
+      (shown.path === sheet.path || shown.fitting.controller === controller);
     const saved = goesOn && before ? renamed(this.animator?.save() as SavedAnimator, before, controller) : undefined;
     this.warnings = [];
     try {

@@ -19,7 +19,8 @@ export interface Cast {
 function doubtOf(file: StudioFile): number {
   const name = fileName(file).replace(/\.\w+$/, '');
   const isMove = name.includes('@') || Object.keys(rolesOf([{ name, duration: 1 }])).length > 0;
-  return 2 * Number(isMove) + Number(/\.fbx$/i.test(file.path));
+  // The Studio's own export has only some of the clips, and its sources are beside it.
+  return 4 * Number(name.endsWith('.character')) + 2 * Number(isMove) + Number(/\.fbx$/i.test(file.path));
 }
 
 /** The files at hand, and the character that is made from them. */
@@ -67,7 +68,8 @@ export class Library {
     const all = this.files;
     const model = cast.model === undefined ? undefined : all.get(cast.model);
     if (!model) {
-      this.cast = { ...cast, model: undefined };
+      // If it comes back, as after a switch of branch, it is taken up again.
+      this.cast = { ...cast, model: undefined, seen: cast.seen.filter((path) => path !== cast.model) };
       const gone =
         cast.model === undefined ? [] : [`${cast.model} is no longer there. Choose a model in the Files tab.`];
       return gone;
@@ -90,7 +92,7 @@ export class Library {
       this.cast = cast;
       return [];
     } catch (error) {
-      this.cast = { ...this.cast, seen: cast.seen };
+      this.cast = { ...cast, model: this.cast.model };
       return [`${fileName(model)} was not opened: ${(error as Error).message}`];
     }
   }

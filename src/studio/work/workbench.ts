@@ -88,7 +88,16 @@ export class Workbench {
       };
       const cast = await library.castWith(ofKind('character', files), true);
       const problems = await library.load(cast);
-      if (problems.length > 0 && files.some(({ path }) => path === cast.model)) takeBack(cast.model);
+      if (problems.length > 0 && library.dropped.has(`${cast.model}.meta`)) {
+        // The importer may still have a use for it, so this is only a warning.
+        library.leftOut.set(
+          cast.model as string,
+          problems
+            .splice(0)
+            .join(' ')
+            .replace(/^.*? was not opened: /, ''),
+        );
+      } else if (problems.length > 0 && files.some(({ path }) => path === cast.model)) takeBack(cast.model);
       // An override controller comes with the controller that it is based on, and is the one meant.
       const main = [/\.overrideController$/i, /\.controller$/i, /controller\.json$/i, /\.json$/i]
         .map((pattern) => files.find(({ path }) => pattern.test(path)))
