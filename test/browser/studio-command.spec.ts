@@ -178,8 +178,7 @@ test('by keyboard alone a controller is edited; the work outlives a reload, and 
   };
   const saved = () => JSON.parse(readFileSync(path, 'utf8')).layers[0];
   await expect(box(page, 'Rest')).toBeVisible();
-  await keys('Control+s');
-  await expect(page.locator('.studio-busy')).toBeHidden();
+  await Promise.all([page.waitForResponse((response) => response.request().method() === 'PUT'), keys('Control+s')]);
   expect(readFileSync(path, 'utf8')).toBe(textWith('Rest'));
   writeFileSync(path, textWith('Wait'));
   await expect(box(page, 'Wait')).toBeVisible();

@@ -109,7 +109,7 @@ test('Draco, meshopt and a .gltf with side files are decoded, drawn and driven',
   await press(page, '<b>Bow</b>');
   expect(await frames(page, 1)).toBe('<b>Bow</b>');
   await tab(page, 'Meshes');
-  await page.getByLabel('Body', { exact: true }).uncheck();
+  await page.getByRole('tabpanel').getByLabel('Body', { exact: true }).uncheck();
   expect(rowsOf(await picture(page), 'rb')).toEqual([]);
 });
 
