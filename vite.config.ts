@@ -34,6 +34,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     execArgv: ['--expose-gc'],
+    // The default leaves a core free, which is half of a small machine.
+    maxWorkers: '100%',
     testTimeout: process.env.RUNS || process.env.SOAK ? 0 : 60_000,
   },
 });
