@@ -1,5 +1,6 @@
+import { createInspector } from '@statelyai/inspect';
 import { Condition, CoState, ParallelStates, State, StateMachine } from 'framechart';
-import { check, toMermaid, toStatelyConfig, toSvg } from 'framechart/inspect';
+import { check, connectStately, toMermaid, toStatelyConfig, toSvg } from 'framechart/inspect';
 import { expect, test } from 'vitest';
 import { createActor, createMachine } from 'xstate';
 import { whyNot } from '../../src/inspect/panel/why-not.js';
@@ -89,6 +90,16 @@ test('the drawing and the exports hold the levels, and XState runs the exported 
   const actor = createActor(createMachine(JSON.parse(config))).start();
   for (const type of ['next.recover', 'next.patrol', 'alarm']) actor.send({ type });
   expect(actor.getSnapshot().value).toEqual({ fight: 'recover' });
+});
+
+test("Stately's inspector is given the nested chart, its triggers and its values", () => {
+  const { root } = enemy();
+  const messages = [];
+  root.SetState('patrol');
+  connectStately(root, createInspector({ send: (message) => messages.push(message) }));
+  root.Trigger('alarm');
+  expect(Object.keys(JSON.parse(messages[0].definition).states.fight.states)).toEqual(['swing', 'recover', 'history']);
+  expect(messages.slice(-2)).toMatchObject([{ event: { type: 'alarm' } }, { snapshot: { value: { fight: 'swing' } } }]);
 });
 
 const found = (machine) => check(machine).map(({ code, path }) => `${code} ${path.join('/')}`);

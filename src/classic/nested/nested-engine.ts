@@ -130,15 +130,17 @@ export class NestedEngine extends TreeEngine {
     const { request } = level;
     if (request !== null) level.request = null;
     if (level.waiting !== undefined && this.hasLapsed(call, level, level.waiting)) level.waiting = undefined;
-    const { part } = level.current as Member;
+    const current = level.current as Member;
     const asked = request === null ? undefined : this.named(call, level, request);
     if (watcher !== undefined) watcher.polling(asked?.id, asked && `next.${asked.key}`);
-    let question = this.first(call, part.any, call.args);
-    if (question === undefined && asked !== undefined && asked !== level.current) {
+    let question = this.first(call, current.part.any, call.args);
+    // A condition may have added transitions.
+    if (question === undefined && this.stale) this.catchUp(call);
+    if (question === undefined && asked !== undefined && asked !== current) {
       question = asked.part.ask;
       if (level === this.root) this.extras?.escort?.granted(request);
     }
-    if (question === undefined) question = this.first(call, part.own, call.args);
+    if (question === undefined) question = this.first(call, current.part.own, call.args);
     if (watcher !== undefined) watcher.polled(question?.transitions);
     if (question === undefined) return;
     if (question === asked?.part.ask) this.propose(call, level, new Route(request, null, {}), question);

@@ -1,4 +1,17 @@
-import { type AnimatedState, frameSetup, frameTypes, Runner, State, StateBase, stateConfig } from 'framechart';
+import {
+  type AnimatedState,
+  type Condition,
+  CoState,
+  FunctionState,
+  frameSetup,
+  frameTypes,
+  ParallelStates,
+  Runner,
+  State,
+  StateBase,
+  StateMachine,
+  stateConfig,
+} from 'framechart';
 import { assign, setup } from 'xstate';
 
 interface Walker {
@@ -40,4 +53,39 @@ export class Tagged extends StateBase {
 export class Misplayed extends State implements AnimatedState {
   // @ts-expect-error What it plays needs a name.
   meta = { play: { fade: 0.2 } };
+}
+
+const fight = new StateMachine<'chase' | 'strike', Walker>();
+const enemy = new StateMachine<'idle' | 'fight' | 'both', Walker>();
+fight.AddState(
+  'chase',
+  new CoState(function* () {
+    yield 1;
+  }),
+);
+enemy.AddState(
+  'idle',
+  new FunctionState().AddAction('hit', (damage: number) => damage),
+  { canExit: () => true },
+);
+enemy.AddState('fight', fight, { hooks: make({ x: 0 }), remember: true });
+enemy.AddState(
+  'both',
+  new ParallelStates().AddState('legs', new StateMachine<'walk', Walker>()).AddState('arms', make({ x: 0 })),
+);
+enemy.StateChanged((key: 'idle' | 'fight' | 'both') => key);
+// @ts-expect-error That is the child's key.
+enemy.AddTransition('idle', 'chase', null, { after: () => 1 });
+// @ts-expect-error The option is misspelt.
+enemy.AddAnyTransition('idle', null, { triger: 'hit' });
+
+/** A subclass that was written for a flat machine. */
+export class Logged extends StateMachine<string, Walker> {
+  override AddState(key: string, state: State<Walker>) {
+    return super.AddState(key, state);
+  }
+
+  override AddTransition(from: string, to: string, condition: Condition): void {
+    super.AddTransition(from, to, condition);
+  }
 }
