@@ -68,7 +68,7 @@ function targets(results: Result[]): string {
   const plain = (value: number): [number, string] => [value, number(value)];
   const [busy, quiet, large] = [find({}) as Result, find({ percent: 0 }), find({ count: 100_000 })];
   if (quiet) {
-    const ours = ['FSM', 'StateMachine', 'Runner', 'Crowd, plain loop', 'Crowd'];
+    const ours = ['FSM', 'StateMachine', 'StateMachine, with child machines', 'Runner', 'Crowd, plain loop', 'Crowd'];
     const allocated = Math.max(...ours.map((engine) => figure(quiet, engine, 'bytesPerFrame')));
     // The smallest object is 16 bytes, so less than that cannot be something that each frame makes.
     add('Bytes allocated in a frame of 10,000 with no switch, worst of our engines', 15, plain(allocated));
@@ -99,7 +99,7 @@ export function report(results: Result[]): string {
   const byRate = results
     .filter(({ count }) => count === 10_000)
     .sort((a, b) => a.chart.localeCompare(b.chart) || a.percent - b.percent);
-  const imports = ['{ Runner }', '{ FSM, StateBase }', '{ Crowd }', '*'];
+  const imports = ['{ Runner }', '{ FSM, StateBase }', '{ StateMachine }', '{ Crowd }', '*'];
   return [
     `Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model.trim()}. Ratios are the median of the rounds, then their range.`,
     targets(results),
