@@ -205,3 +205,12 @@ test("a new import of a file keeps the user's edits, and gives a copied state it
     { name: 'A 2', clip: 'Slash' },
   ]);
 });
+
+test('a 1D tree that is made 2D keeps its children along the axis of its parameter', () => {
+  const at = { layer: 0, path: ['B'], children: [] };
+  const line = edits.addChild(edits.addChild(small, at, { clip: 'Idle' }), at, { clip: 'Run' });
+  expect(edits.motionAt(edits.setBlendType(line, at, 'freeformCartesian'), at).blend).toMatchObject({
+    parameters: ['v', 'blend'],
+    children: [{ at: [0, 0] }, { at: [1, 0] }],
+  });
+});

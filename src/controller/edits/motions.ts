@@ -107,7 +107,7 @@ export function setBlendType(controller: Controller, at: MotionAddress, type: Bl
     old?.children ?? (clip === undefined ? [] : [patched<Motion>({ clip }, { range })]);
   const children = before.map((child, index) => {
     if (type === 'direct') return patched(child, { at: undefined, parameter: axes[0] });
-    const flat: Position = typeof child.at === 'number' ? [0, child.at] : (child.at ?? spotOf(index));
+    const flat: Position = typeof child.at === 'number' ? [child.at, 0] : (child.at ?? spotOf(index));
     return patched(child, { at: isFlat ? flat : index, parameter: undefined });
   });
   const reads = type === '1d' ? { parameter: axes[0] } : isFlat && { parameters: axes.slice(0, 2) };

@@ -22,6 +22,8 @@ import { type Shape, sceneOf } from './scene.js';
 
 type Point = { clientX: number; clientY: number };
 
+/** The least zoom at which a machine opens, on a window of the usual width. */
+const READABLE_ZOOM = 0.45;
 const GRID: [number, number] = [10, 10];
 /** As in Unity, a drag on the background selects, and the middle button pans. So does a drag with Space held. */
 const PAN_BUTTONS = [1];
@@ -87,7 +89,7 @@ export function GraphView(): ReactNode {
       [Math.min, Math.max].map((pick) => pick(...shapes.map((shape) => centreOf(shape)[axis]))),
     );
     const whole = Math.min(1, (width - 50) / (right - left + BOX.width), (height - 70) / (bottom - top + BOX.height));
-    const zoom = Math.max(least, whole);
+    const zoom = Math.max(least * Math.min(1, width / 700), whole);
     // A machine too large to read whole opens at its Entry.
     const [x, y] =
       zoom > whole
@@ -96,13 +98,13 @@ export function GraphView(): ReactNode {
     // A small one keeps to the left, which leaves room for what is added.
     void flow.setViewport({
       x: Math.min(width / 2 - x * zoom, 25 - (left - BOX.width / 2) * zoom),
-      y: height / 2 - y * zoom,
+      y: Math.min(height / 2 - y * zoom, zoom > whole ? 60 - top * zoom : Infinity),
       zoom,
     });
   });
   const [isReady, setReady] = useState(false);
   const where = JSON.stringify([editor.sheet.path === '' && editor.character.name, editor.opened, layer, path]);
-  useEffect(() => void (isReady && where && frameAll(0.3)), [isReady, where, frameAll]);
+  useEffect(() => void (isReady && where && frameAll(READABLE_ZOOM)), [isReady, where, frameAll]);
   const bringIntoView = useSteady((id: string) => {
     const shape = shapeOf(id);
     if (!shape || !frame.current) return;

@@ -86,7 +86,7 @@ export function BoneMap(): ReactNode {
       {HUMANOID_BONES.map((bone) => (
         <div
           key={bone}
-          className="studio-field"
+          className="studio-field studio-bone"
           data-match={bone in given ? 'guess' : 'sure'}
           onFocusCapture={() => setActive(bone)}
         >
