@@ -124,14 +124,24 @@ test('the character plays on through a correction, "No match", renames and their
 
 test("the checker's findings land on the arrow or the box that they concern, and a muted transition is drawn", () => {
   const transitions = [{ to: 'C', exitTime: 1, mute: true }, { to: 'B: "x", y' }];
-  const states = [{ name: 'A: "x", y', transitions }, { name: 'B: "x", y' }, { name: 'C' }];
+  const states = [
+    { name: 'A: "x", y', transitions },
+    { name: 'B: "x", y' },
+    { name: 'C', transitions: [{ to: 'C', exitTime: 1 }] },
+  ];
   const controller = { version: 1, layers: [{ name: 'L, "1": x', anyState: [{ to: 'C' }], states }] };
   const [scene, remarks] = [sceneOf(controller, { layer: 0, path: [] }), remarksOn(controller)];
   const looks = Object.fromEntries(edgesOf(scene, remarks, undefined, []).map(({ id, data }) => [id, data.look]));
-  expect(looks).toEqual({ 'entry-s0': 'default', 'anyState-s2': 'faulty', 's0-s1': 'faulty', 's0-s2': 'muted silent' });
+  expect(looks).toEqual({
+    'entry-s0': 'default',
+    'anyState-s2': 'faulty',
+    's0-s1': 'faulty',
+    's0-s2': 'muted silent',
+    's2-s2': '',
+  });
   expect(
     nodesOf(scene, { layer: 0, path: [] }, remarks, undefined, []).find(({ id }) => id === 's2').data.remark,
-  ).not.toBe('');
+  ).toMatch(/transition|reach/);
 });
 
 test("Unity's positions are imported, and one that makes no sense is left out", () => {
