@@ -22,7 +22,7 @@ import {
   whereIs,
 } from './nested/machine-calls.js';
 import { CAN_EXIT, REQUEST_EXIT } from './nested/nested-engine.js';
-import { CALLBACK, checkArgument, checkOptions, FLAG } from './nested/option-checks.js';
+import { CALLBACK, checkArgument, checkOptions, FLAG, knownOptions } from './nested/option-checks.js';
 import { COROUTINE } from './nested/outline.js';
 import { Route, TRANSITION_RULES, type TransitionOptions } from './nested/route.js';
 import type { StateMachineOptions } from './options.js';
@@ -150,7 +150,8 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     condition: Condition | null,
     options: TransitionOptions & { reenter?: boolean } = {},
   ): void {
-    const { reenter, ...rest } = options;
+    const { reenter } = options;
+    const { reenter: _, ...rest } = knownOptions(() => whereIs(this), options, ANY_RULES);
     if (checkOptions(() => whereIs(this), rest, ANY_RULES) || condition === null) {
       addRoute(this, null, routeTo(this, to, condition ?? null, options));
       return;

@@ -713,3 +713,20 @@ test('a machine that is 100 levels deep keeps the time of each', () => {
   root.Update(1);
   expect([0, 50, 51].map((at) => levels[at].timeInState)).toEqual([1, 1, 2]);
 });
+
+test('AddAnyTransition warns once of an option that it does not know, and adds the transition', () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  const machine = new StateMachine();
+  for (const key of ['a', 'b']) machine.AddState(key, new FunctionState({}));
+  for (const holds of [false, true])
+    machine.AddAnyTransition(
+      'b',
+      when(() => holds),
+      { reenter: false, note: 'mine' },
+    );
+  machine.SetState('a');
+  machine.Update();
+  expect(machine.curState).toBe('b');
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('no option "note"')]]);
+  warn.mockRestore();
+});

@@ -17,6 +17,26 @@ export function checkArgument(what: () => string, value: unknown, [expected, fit
   if (!fits(value)) throw new FramechartError('BAD_ARGUMENT', `${what()} is ${quote(value)}. Pass ${expected}.`);
 }
 
+const said = new Set<string>();
+
+/** The options that have a rule. Each other name is warned of once, for a method that has always let such names pass. */
+export function knownOptions<T extends object>(
+  where: () => string,
+  options: T,
+  rules: Readonly<Record<string, Rule>>,
+): T {
+  const known = Object.entries(options).filter(([name]) => {
+    if (Object.hasOwn(rules, name)) return true;
+    if (!said.has(name)) console.warn(`${where()}: ${noSuchOption(name, rules)}.`);
+    said.add(name);
+    return false;
+  });
+  return Object.fromEntries(known) as T;
+}
+
+const noSuchOption = (name: string, rules: object): string =>
+  `there is no option ${quote(name)}. Use ${Object.keys(rules).map(quote).join(', ')}`;
+
 /** Refuses options that are unknown or of the wrong kind. It returns whether any of them asks for something. */
 export function checkOptions(where: () => string, options: unknown, rules: Readonly<Record<string, Rule>>): boolean {
   const refuse = (problem: string): never => {
@@ -25,9 +45,7 @@ export function checkOptions(where: () => string, options: unknown, rules: Reado
   if (options === undefined || options === null) return false;
   if (typeof options !== 'object') refuse(`the options are ${quote(options)}. Pass an object`);
   for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(rules, name)) {
-      refuse(`there is no option ${quote(name)}. Use ${Object.keys(rules).map(quote).join(', ')}`);
-    }
+    if (!Object.hasOwn(rules, name)) refuse(noSuchOption(name, rules));
     if (isGiven(value)) checkArgument(() => `${where()}: the option ${quote(name)}`, value, rules[name]);
   }
   return Object.values(options).some(isGiven);
