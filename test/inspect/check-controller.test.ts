@@ -60,11 +60,11 @@ test('a parameter is unused only if no condition, tree or state of any layer rea
   const transitions = [{ to: 'A', when: [['muted', '>', 0]], mute: true }];
   const motions = [{ state: 'A', blend: { type: 'direct', children: [{ parameter: 'synced' }] } }];
   const layers = [
-    { name: 'Base', states: [{ name: 'A', blend, speedParameter: 'rate', transitions }] },
+    { name: 'Base', states: [{ name: 'A', blend, speedParameter: 'rate', mirrorParameter: 'left', transitions }] },
     { name: 'Limp', sync: { layer: 0, motions } },
   ];
   const floats = Object.fromEntries(names.map((name) => [name, { type: 'float' }]));
-  expect(check({ version: 1, parameters: floats, layers })).toMatchObject([
+  expect(check({ version: 1, parameters: { ...floats, left: { type: 'bool' } }, layers })).toMatchObject([
     { code: 'UNUSED_PARAMETER', path: ['spare'] },
   ]);
 });

@@ -27,7 +27,11 @@ export function checkController(controller: Controller): Finding[] {
     if (index !== source) continue;
     for (const name of conditionParameters(definition)) used.add(graph.parameterIndex.get(name));
     for (const state of chart.states)
-      used.add(state.speedParameter).add(state.timeParameter).add(state.cycleOffsetParameter);
+      used
+        .add(state.speedParameter)
+        .add(state.timeParameter)
+        .add(state.cycleOffsetParameter)
+        .add(state.mirrorParameter);
     const report: Report<GraphNode> = (code, severity, { path }, text) => {
       const message = `Layer ${quote(definition.name)}${path.length ? `, state ${quote(path.join('.'))}` : ''}: ${text}`;
       findings.push({ code, severity, chart: definition.name, path: [...path], message });
