@@ -10,6 +10,14 @@ export const browserArguments: string[] = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // This takes the place of Playwright's list. Chrome's own web pages cost a second in every new window.
+  `--disable-features=${[
+    'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI',
+    'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning',
+    'HttpsUpgrades,MediaRouter,OptimizationHints,Translate,LensOverlay',
+  ]}`,
 ];
 
 function findBrowser(): string | undefined {
