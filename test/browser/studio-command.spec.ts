@@ -7,6 +7,7 @@ import { test as base, expect } from '@playwright/test';
 import { writeExampleFiles } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
 import { rationDrawing } from './rationed-drawing.js';
+import { reload } from './studio-page.js';
 
 let project: string;
 
@@ -192,7 +193,7 @@ test('by keyboard alone a controller is edited; the work outlives a reload, and 
   await keys('ArrowDown', 'Shift+ArrowRight', 'Control+d', 'Delete', 'Control+z');
   await expect(box(page, 'Wait 2')).toBeVisible();
 
-  await page.reload();
+  await reload(page);
   await expect(box(page, 'Wait 2')).toBeVisible();
   await keys('Control+Shift+z');
   await expect(box(page, 'Wait 2')).toHaveCount(0);

@@ -79,3 +79,11 @@ export function rowsOf(colours, channels) {
     return Math.min(...strong) > Math.max(...weak) + 60 ? Math.floor(at / 64) : [];
   });
 }
+
+/** Reloads the page, once it would let a user leave without a question. */
+export async function reload(page) {
+  await page.waitForFunction(() => dispatchEvent(new Event('beforeunload', { cancelable: true })), null, {
+    polling: 50,
+  });
+  await page.reload();
+}

@@ -6,7 +6,7 @@ import { person, truthOf } from '../three/humanoid/rigs.js';
 import { exercise } from '../three/retarget/exercise.js';
 import { ogreProject } from '../unity/ogre-project.js';
 import { expect, test } from './fixtures.js';
-import { difference, drop, frames, openStudio, picture, rowsOf } from './studio-page.js';
+import { difference, drop, frames, openStudio, picture, reload, rowsOf } from './studio-page.js';
 
 const OWN = 'test/fixtures/studio';
 const GUARD = 'test/fixtures/unity/Guard.controller';
@@ -249,7 +249,7 @@ test('each dropped file that is not used is named, and a side file that changes 
   for (const path of paths) appendFileSync(path, '\n');
   await drop(page, GUARD);
   await expect(problem(page)).toBeHidden();
-  await page.reload();
+  await reload(page);
   await expect(page.getByTestId('studio-model')).toHaveText('puppet.draco.glb');
   await tab(page, 'Clips');
   await expect(page.getByLabel('Clip for Attack1').locator(':checked')).toHaveText('No match');

@@ -254,5 +254,7 @@ export class Workbench {
       });
     };
     editor.subscribe(keep);
+    // Leaving in the moment after an edit would lose it, so the browser asks first.
+    globalThis.addEventListener?.('beforeunload', (event) => writing && event.preventDefault());
   }
 }
