@@ -271,7 +271,9 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.measure(state, values);
     const rate = (head.reversed ? -speed : speed) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
-    head.length = rate > 0 ? this.length / Math.abs(speed) : Infinity;
+    // As one conditional expression, this would allocate a box.
+    head.length = Infinity;
+    if (rate > 0) head.length = this.length / Math.abs(speed);
   }
 
   /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */
