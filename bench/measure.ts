@@ -1,4 +1,6 @@
 // Measures one engine on one case, in a process of its own: `node measure.js <engine> <characters> <percent> <pattern>`.
+// Each byte on its input gives it a turn, and it answers with a line. At the end of the input it prints what it measured.
+import { readSync, writeSync } from 'node:fs';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { contenders } from './engines/index.js';
 import { median } from './median.js';
@@ -18,8 +20,11 @@ const contender = contenders[name];
 const count = Number(countText);
 const percent = Number(percentText);
 const warmUpFrames = Math.max(10, Math.min(2000, 4e5 / count));
-/** Frames that every engine runs before the checksum. After that, each is timed for as many as fit in a second. */
+/** Frames that every engine runs before the checksum. */
 const CHECKED_FRAMES = 5;
+/** A turn is timed for this long, or for this many frames. */
+const TURN_MS = 50;
+const MAX_TURN_FRAMES = 1000;
 /** A whole number of turns for everyone, when they move in step. */
 const SIGNAL_CYCLE = 50;
 
@@ -45,7 +50,7 @@ function allocatedBy(work: () => void): number {
 }
 
 const bodies = Array.from({ length: count }, () => contender.body());
-const times = new Float64Array(20_000);
+const times = new Float64Array(100 * MAX_TURN_FRAMES);
 
 // The same signals for every engine, drawn beforehand so that drawing them is neither timed nor counted.
 // The warm-up makes nearly every character switch, so a case with no switching still runs on machines that have been used.
@@ -96,12 +101,8 @@ const bytesPerCharacter = (liveBytes() - bytesBefore) / count;
 play(warmUpFrames / 2 + CHECKED_FRAMES);
 const checksum = bodies.reduce((sum, { x, y, stamina }) => (Math.imul(sum, 31) + x * 7 + y * 3 + stamina) | 0, 0);
 
-let timed = 0;
-for (
-  const until = performance.now() + 1000;
-  timed < times.length && (timed < 12 || performance.now() < until);
-  timed++
-) {
+/** Runs a frame, and gives its milliseconds. */
+function timeFrame(): number {
   signal(frame++);
   const usedBefore = process.cpuUsage();
   const before = performance.now();
@@ -109,7 +110,23 @@ for (
   const elapsed = performance.now() - before;
   // The clock also runs while another process has the core. Processor time does not, but it counts V8's other threads.
   const { user, system } = process.cpuUsage(usedBefore);
-  times[timed] = Math.min(elapsed, (user + system + 1) / 1000);
+  return Math.min(elapsed, (user + system + 1) / 1000);
+}
+
+/** Waits to be told to go on, and is false once the turns are over. It blocks, so that V8 does nothing meanwhile. */
+function hasTurn(): boolean {
+  writeSync(1, '\n');
+  return readSync(0, Buffer.alloc(1)) > 0;
+}
+
+let timed = 0;
+while (hasTurn()) {
+  // The other engines' turns have emptied the caches.
+  timeFrame();
+  const until = performance.now() + TURN_MS;
+  const last = timed + MAX_TURN_FRAMES;
+  do times[timed++] = timeFrame();
+  while (timed < last && performance.now() < until);
 }
 // The first quarter is more warm-up: the compiler is still at work on the quick engines.
 const kept = times.slice(timed >> 2, timed).sort();

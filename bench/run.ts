@@ -1,14 +1,13 @@
 // npm run bench [-- --quick] [-- --write]: every engine on every case, one process each, taken in turns.
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildSync } from 'esbuild';
 import { contenders } from './engines/index.js';
-import type { Measurement } from './measure.js';
 import { plot } from './plot.js';
 import { type Case, type Result, report } from './report.js';
+import { measureInTurns } from './turns.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -48,22 +47,15 @@ const others: Case[] = [
 const folder = mkdtempSync(join(tmpdir(), 'framechart-bench-'));
 const worker = join(folder, 'measure.mjs');
 
-function measure(engine: string, { chart, count, percent, pattern }: Case): Measurement {
-  const flags = ['--expose-gc', '--max-old-space-size=4096'];
-  const output = execFileSync(process.execPath, [...flags, worker, engine, `${count}`, `${percent}`, pattern], {
-    env: { ...process.env, BENCH_CHART: chart },
-  });
-  return JSON.parse(output.toString());
-}
-
-function run(each: Case): Result {
-  const rounds = Array.from({ length: each.rounds }, (_, round) => {
+async function run(each: Case): Promise<Result> {
+  const rounds: Result['measurements'] = [];
+  for (let round = 0; round < each.rounds; round++) {
     console.error(
       `${each.chart}, ${each.count} characters, ${each.percent}% switching, ${each.pattern}: round ${round + 1} of ${each.rounds}`,
     );
     const engines = round > 0 && each.repeated ? each.repeated : Object.keys(contenders);
-    return Object.fromEntries(engines.map((engine) => [engine, measure(engine, each)]));
-  });
+    rounds.push(await measureInTurns(worker, engines, each));
+  }
   const checksums = rounds.flatMap((round) =>
     Object.entries(round).map(([engine, { checksum }]) => [engine, checksum]),
   );
@@ -82,7 +74,8 @@ try {
     target: 'es2022',
     outfile: worker,
   });
-  const results = (options.quick ? headline : [...headline, ...others]).map(run);
+  const results: Result[] = [];
+  for (const each of options.quick ? headline : [...headline, ...others]) results.push(await run(each));
   const text = report(results);
   console.log(text);
   if (options.write) {
