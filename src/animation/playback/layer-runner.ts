@@ -35,8 +35,6 @@ function stepsOf(machine: AnyStateMachine): StepCache {
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
 export class LayerRunner {
   declare readonly [ENGINE]: Engine;
-  /** The length of the frame that it is running. */
-  seconds = 0.5;
   private readonly steps: StepCache;
   readonly keys: LayerMachine['keys'];
 
@@ -60,9 +58,16 @@ export class LayerRunner {
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
   poll(clock: { unpolled: number }): void {
-    this.seconds = Math.min(clock.unpolled, 600);
+    const engine = this[ENGINE];
+    const call = engine.open('update');
+    call.event.deltaTime = Math.min(clock.unpolled, 600);
     clock.unpolled = 0;
-    this[ENGINE].run('update', 0, this);
+    try {
+      engine.frame(call, 0);
+    } catch (error) {
+      call.fail(error);
+    }
+    engine.close(call);
   }
 
   /** Sends the machine straight to a state or sub-machine. */

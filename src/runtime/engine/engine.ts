@@ -45,12 +45,9 @@ export class Engine extends Stepper {
     return this.frames;
   }
 
-  /** Runs a frame, as one call. An Animator gives its seconds in `clock`, since passing them would allocate a box. */
-  run(method: string, deltaTime: number, clock?: { seconds: number }): void {
-    if (!isDeltaTime(deltaTime)) this.refuse(deltaTime);
-    const call = this.open(method);
-    call.event.deltaTime = deltaTime;
-    if (clock !== undefined) call.event.deltaTime = clock.seconds;
+  /** Runs a frame, as one call. */
+  run(method: string, deltaTime: number): void {
+    const call = this.openFrame(method, deltaTime);
     try {
       this.frame(call, deltaTime);
     } catch (error) {
@@ -71,17 +68,11 @@ export class Engine extends Stepper {
   }
 
   afterStay(call: Call, boxed: number): void {
-    const escort = this.extras === undefined ? undefined : this.extras.escort;
-    if (escort !== undefined) escort.ask(call);
-    // What the stay actions asked for is handled now. What entry, exit and guards ask for waits a frame.
-    const { request, isRequested } = this;
-    if (isRequested === true) this.isRequested = false;
-    if (call.queue !== undefined) this.drain(call);
-    if (this.running === false) return;
-    if (escort === undefined) this.advance(call);
-    else escort.advance(call);
-    const isPlain = isRequested === false && this.stale === false && this.extras === undefined;
-    if (isPlain === false || this.place.isPolled === true) this.switch(call, isRequested, request);
+    if (this.isRequested === true || this.extras !== undefined || call.queue !== undefined) this.takeUp(call);
+    else {
+      this.advance(call);
+      if (this.place.isPolled === true || this.stale === true) this.switch(call, false, 0);
+    }
     if (this.switchFirst === true || call.queue !== undefined) this.afterSwitch(call, boxed);
   }
 
@@ -166,8 +157,11 @@ export class Engine extends Stepper {
     }
   }
 
-  protected refuse(deltaTime: number): never {
-    throw badDeltaTime(this.where(), deltaTime);
+  protected openFrame(method: string, deltaTime: number): Call {
+    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
+    const call = this.open(method);
+    call.event.deltaTime = deltaTime;
+    return call;
   }
 
   protected switch(call: Call, isRequested: boolean, request: unknown): void {
@@ -176,7 +170,7 @@ export class Engine extends Stepper {
     if (watcher !== undefined) watcher.polling(undefined, undefined);
     let asked = isRequested === true ? this.accept?.(call, request) : undefined;
     if (this.stale === true) this.refresh(call);
-    if (call.args.context !== this.context) call.args.context = this.context;
+    call.args.context = this.context;
     let type = 'interrupt';
     let choice: Choice | undefined;
     if (this.place.interrupts.length > 0) choice = this.interrupt(call, -1);
@@ -196,6 +190,17 @@ export class Engine extends Stepper {
     if (isRequested === true) this.retire?.(choice);
     if (watcher !== undefined) watcher.polled(choice?.transitions);
     if (choice !== undefined) this.take(call, choice, type);
+  }
+
+  /** Time and Switch, with what the stay actions asked for. What entry, exit and guards ask for waits a frame. */
+  private takeUp(call: Call): void {
+    const escort = this.extras === undefined ? undefined : this.extras.escort;
+    if (escort !== undefined) escort.ask(call);
+    const { request, isRequested } = this;
+    this.isRequested = false;
+    if (call.queue !== undefined) this.drain(call);
+    if (this.running === true) (escort ?? this).advance(call);
+    this.switch(call, isRequested, request);
   }
 
   private interrupt(call: Call, passed: number): Choice | undefined {

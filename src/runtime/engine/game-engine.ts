@@ -1,6 +1,6 @@
 import type { Choice } from '../chart/chart.js';
 import type { Place } from '../chart/place.js';
-import { isDeltaTime, unknownState } from '../errors.js';
+import { unknownState } from '../errors.js';
 import { NO_DELAY, SAME_INSTANT } from '../time/clock.js';
 import { type Alarm, withoutTimers, withTimer } from '../time/timers.js';
 import type { ActorInside } from '../xstate/internals.js';
@@ -34,9 +34,7 @@ export class GameEngine extends Engine {
 
   /** Runs the fixed stay actions, as one call. */
   runFixed(method: string, deltaTime: number): void {
-    if (!isDeltaTime(deltaTime)) this.refuse(deltaTime);
-    const call = this.open(method);
-    call.event.deltaTime = deltaTime;
+    const call = this.openFrame(method, deltaTime);
     try {
       if (this.stale && this.running) this.refresh(call);
       if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
