@@ -1,8 +1,10 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
 import type { Choice, Question } from '../runtime/chart/chart.js';
+import type { Place } from '../runtime/chart/place.js';
 import type { Call } from '../runtime/engine/call.js';
 import { unknownState } from '../runtime/errors.js';
 import type { Saved } from '../runtime/saves/save.js';
+import type { Args } from '../runtime/xstate/internals.js';
 import { ClassicEngine, NONE, SET_STATE } from './classic-engine.js';
 import { type Edge, type Layout, layoutFor, type Outline } from './classic-machine.js';
 import type { Condition } from './condition.js';
@@ -21,8 +23,9 @@ const BETWEEN_STEPS = 'framechart.betweenSteps';
 
 /** What is particular to a `StateMachine`: its conditions, and that it has no state until it is given one. */
 export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> implements Conditions {
-  /** What the chart's guards stand for, and the transitions that they are in. */
+  /** What the chart's guards stand for. */
   private conditions: readonly Condition[] = NONE;
+  /** The transitions that they are in, if the chart lacks the target of any. */
   private links: readonly Link[] = NONE;
   readonly nodes = new Map<StateId, StateNode<StateId, TOwner>>();
   readonly any: Link[] = [];
@@ -119,7 +122,7 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> imp
     }
     if (isAdopted) {
       this.conditions = links.map(({ Condition }) => Condition);
-      this.links = links.slice();
+      this.links = isWhole && links.every(({ To }) => this.nodes.has(To)) ? NONE : links;
     }
     return layoutFor(outline, guarded);
   }
@@ -168,6 +171,27 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> imp
   }
 
   protected override retire(): void {}
+
+  /** Each guard in this chart is one call of a condition, which is quicker made from here. */
+  protected override select(
+    call: Call,
+    place: Place,
+    questions: Question[],
+    args: Args,
+    passed: number,
+  ): Choice | undefined {
+    if (this.extras !== undefined) return super.select(call, place, questions, args, passed);
+    const { conditions } = this;
+    for (let index = 0; index < questions.length; index++) {
+      const reference = questions[index].params as ConditionRef | undefined;
+      try {
+        if (reference === undefined || conditions[reference.at].Evaluate()) return questions[index];
+      } catch (error) {
+        call.fail(error);
+      }
+    }
+    return undefined;
+  }
 
   /** A transition whose target was missing when the chart was made has none there. */
   protected override take(call: Call, choice: Choice, type: string): void {
