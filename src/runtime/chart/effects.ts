@@ -55,7 +55,7 @@ export function effectOf(chart: Chart, reference: Reference, node?: AnyStateNode
     typeof event === 'string'
       ? 'builtIn'
       : resolve
-        ? (/^xstate\.(assign|raise|cancel)$/.exec(type)?.[1] ?? 'builtIn')
+        ? (['assign', 'raise', 'cancel'].find((each) => type === `xstate.${each}`) ?? 'builtIn')
         : 'action';
   const isConstant = typeof event === 'object' && typeof delay === 'number' && !params;
   const alarm = isConstant ? { event, id, duration: delay > 0 ? delay / 1000 : 0 } : undefined;

@@ -35,6 +35,11 @@ class AssignArgs extends ActionArgs {
 
 const hasId = (alarm: Alarm, id: unknown): boolean => alarm.id === id;
 
+/** A new context. V8 gives spread copies of one object several shapes, and each hook would have to tell them apart. */
+function merged(context: MachineContext, changes?: MachineContext): MachineContext {
+  return Object.assign({}, context, changes);
+}
+
 function raise(call: Call, event: AnyEventObject): void {
   call.raised ??= [];
   call.raised.push([event, call.chain]);
@@ -133,7 +138,7 @@ export class ActorEngine extends GameEngine implements ActorHost {
     if (typeof made !== 'function') return made ?? {};
     const args = new AssignArgs(this, call, this.place, { context: {}, event });
     args.input = event.input;
-    return { ...made(args) };
+    return merged(made(args));
   }
 
   protected override perform(call: Call, place: Place, effect: Effect, args: Args): Args {
@@ -146,7 +151,7 @@ export class ActorEngine extends GameEngine implements ActorHost {
       const changes: MachineContext = {};
       if (typeof assignment === 'function') Object.assign(changes, assignment(given, params));
       else for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
-      return new ActionArgs(this, { ...args.context, ...changes }, args.event);
+      return new ActionArgs(this, merged(args.context, changes), args.event);
     }
     if (kind === 'done' || kind === 'output') {
       // The traced `done.state` event gets the output that this machine has just computed for it.
