@@ -16,14 +16,9 @@ export interface Seating {
   readonly count: number;
   /** The last seat whose member was asked for something in its own turn. */
   readonly disturbed: number;
-  /** Some member has had a timer. */
-  readonly hasTimers: boolean;
   /** The member's case in the loop, or 0 for the plain way. */
   readonly cases: number[];
   readonly contexts: (MachineContext | undefined)[];
-  /** When its next timer is due. */
-  readonly wakes: number[];
-  readonly clock: Float64Array;
   /** Runs the rest of one member's frame the plain way. */
   resume(call: Call, from: Handover, passed: number): void;
 }
@@ -76,12 +71,12 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
   const source = `'use strict'; // ${serial++}
     const [${values.map((_, index) => `v${index}`)}] = values;
     return (seating, call) => {
-      const { cases, contexts, wakes, clock, count } = seating, { args } = call, end = clock[0] + clock[1];
+      const { cases, contexts, count } = seating, { args } = call;
       for (let i = 0; i < count; i++) {
         let from = 'start', passed = -1;
         seating.cursor = i;
         args.context = contexts[i];
-        if (seating.hasTimers === false || end < wakes[i]) switch (cases[i]) { ${cases.join('\n')} }
+        switch (cases[i]) { ${cases.join('\n')} }
         seating.resume(call, from, passed);
       }
     };`;

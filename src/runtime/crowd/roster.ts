@@ -6,6 +6,7 @@ import { reentrantCall } from '../errors.js';
 import { coarsePart, FIRST_SLOT, WAKE } from '../time/clock.js';
 import type { Timer } from '../time/timers.js';
 import type { Handover, Seating, SharedLoop } from './generated-loop.js';
+import { Wakes } from './wakes.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
 export class Member extends ActorEngine {
@@ -79,12 +80,12 @@ export class Member extends ActorEngine {
     const coarse = roster.clock[offset] - times[at];
     const fine = roster.clock[offset + 1] - times[at + 1];
     if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
-    if (this.timers !== undefined) roster.hasTimers = true;
+    const wake = times[at + WAKE];
     const isQuiet =
       running === true && this.isRequested === false && !(extras?.watcher || extras?.error || extras?.escort?.isBusy);
-    roster.cases[seat] = isQuiet ? roster.loop.caseOf(this.place) : 0;
+    roster.cases[seat] = isQuiet && roster.clock[0] + roster.clock[1] < wake ? roster.loop.caseOf(this.place) : 0;
     roster.contexts[seat] = this.context;
-    roster.wakes[seat] = times[at + WAKE];
+    roster.wakes.set(seat, wake);
     if (this.rank < 0 && !running) roster.vacate(this);
   }
 
@@ -109,12 +110,11 @@ export class Roster implements Subject, Seating {
   timed = -1;
   count = 0;
   disturbed = -1;
-  hasTimers = false;
   /** Undefined where a member has left, until the gaps are closed. */
   readonly members: (Member | undefined)[] = [];
   readonly cases: number[] = [];
   readonly contexts: (MachineContext | undefined)[] = [];
-  readonly wakes: number[] = [];
+  readonly wakes = new Wakes();
   /** The crowd's time after the running frame, and then before it. See clock.ts. */
   readonly clock = new Float64Array(4);
   size = 0;
@@ -149,7 +149,7 @@ export class Roster implements Subject, Seating {
     member.seat = this.members.push(member) - 1;
     this.cases.push(0);
     this.contexts.push(undefined);
-    this.wakes.push(Infinity);
+    this.wakes.set(member.seat, Infinity);
   }
 
   /** Counts a member out, and returns whether it was in. It keeps its seat until it has stopped. */
@@ -178,7 +178,8 @@ export class Roster implements Subject, Seating {
     if (this.size * 8 >= members.length * 7 && (this.isInOrder || !isBeforeFrame)) return;
     const kept = this.list();
     for (const member of members) if (member) member.seat = -1;
-    members.length = cases.length = contexts.length = wakes.length = kept.length;
+    members.length = cases.length = contexts.length = kept.length;
+    wakes.clear();
     for (const [seat, member] of kept.entries()) {
       members[seat] = member;
       member.seat = seat;
@@ -198,6 +199,7 @@ export class Roster implements Subject, Seating {
     this.frames++;
     this.timed = this.disturbed = -1;
     this.count = this.members.length;
+    this.wakes.rouse(clock, this.cases);
     try {
       const loop = this.mayGenerate && this.loop.generated(this.switchFirst);
       if (loop) loop(this, call);
