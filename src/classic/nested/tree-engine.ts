@@ -1,68 +1,21 @@
-import type { AnyEventObject, AnyStateNode, StateValue } from 'xstate';
-import { invoking } from '../../runtime/chart/effects.js';
-import type { Place } from '../../runtime/chart/place.js';
-import { ActionArgs, attempt, type Call } from '../../runtime/engine/call.js';
+import type { AnyEventObject, AnyStateNode } from 'xstate';
+import { attempt, type Call } from '../../runtime/engine/call.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { escortOf } from '../../runtime/link/escort.js';
 import type { Saved } from '../../runtime/saves/save.js';
-import { FIRST_SLOT, newTimes, SAME_INSTANT } from '../../runtime/time/clock.js';
+import { FIRST_SLOT, SAME_INSTANT } from '../../runtime/time/clock.js';
 import { TAKE_REQUEST } from '../classic-engine.js';
-import type { Condition } from '../condition.js';
-import { type ClassicSave, NamedEngine, ROOMY, STATE_SLOT } from '../named-engine.js';
+import type { ClassicSave } from '../named-engine.js';
 import { notStarted } from '../rules.js';
-import { outgrow } from '../shared-layouts.js';
 import type { StateId } from '../state-base.js';
 import { LIST } from '../state-node.js';
+import { FittedEngine } from './fitted-engine.js';
 import type { AnyState, Level, Member } from './level.js';
-import { type NestedLayout, nestedLayoutFor, type TreeHooks } from './nested-layout.js';
-import { type Numbered, TreeOutline } from './outline.js';
+import type { TreeHooks } from './nested-layout.js';
 import { isSeconds, type Way } from './route.js';
-import { adaptTreeSave, historyOf, saveTree } from './tree-save.js';
+import { adaptTreeSave, saveTree } from './tree-save.js';
 
-const RESTART = { type: 'framechart.restart' };
-
-/**
- * The engine on the chart of a tree of levels. It keeps the chart up to date with the tree, and the chart's entry and
- * exit actions keep the tree up to date with the chart. It is never constructed: see `grow`.
- */
-export abstract class TreeEngine extends NamedEngine implements TreeHooks {
-  declare root: Level;
-  declare layout: NestedLayout | undefined;
-  /** The chart's states and transitions, by number. */
-  declare protected members: readonly Member[];
-  declare protected ways: readonly Numbered[];
-  /** By number, the condition of each transition that waits for nothing else. A frame reads far less memory so. */
-  declare private conditions: readonly (Condition | undefined)[];
-  declare private isOutdated: boolean;
-  /** A new chart has ended the coroutines of the active states. */
-  declare private owesCoroutines: boolean;
-  /** How many numbers it has in its array of times. */
-  declare private room: number;
-
-  /** Takes over from the flat engine that this object has been. */
-  takeOver(root: Level): void {
-    this.root = root;
-    this.layout = undefined;
-    this.members = this.ways = this.conditions = [];
-    this.isOutdated = this.stale = true;
-    this.owesCoroutines = false;
-    this.room = escortOf(this)?.link ? ROOMY : STATE_SLOT + 2;
-  }
-
-  change(): void {
-    this.isOutdated = this.stale = true;
-  }
-
-  override view(): Place {
-    // A hook sees the chart that its step began on.
-    if (this.isOutdated && (this.depth === 0 || !this.layout)) this.adopt();
-    return this.place;
-  }
-
-  value(): StateValue {
-    return this.view().snapshot.value;
-  }
-
+/** What the actions and guards of a tree's chart call. Its entry and exit actions keep the tree up to date with it. */
+export abstract class TreeEngine extends FittedEngine implements TreeHooks {
   /** `0` is a key like any other. */
   override isNoRequest(request: unknown): boolean {
     return request === null;
@@ -185,17 +138,6 @@ export abstract class TreeEngine extends NamedEngine implements TreeHooks {
     this.catchUp(call);
   }
 
-  /** Brings the chart up to date, between two steps. */
-  protected catchUp(call: Call): void {
-    if (this.isOutdated) this.adopt();
-    this.stale = !this.root.current;
-    if (!this.owesCoroutines) return;
-    this.owesCoroutines = false;
-    const effects = this.place.active.flatMap((node) => node.invoke.map((invoke) => invoking(node, invoke)));
-    this.runEffects(call, this.place, effects, new ActionArgs(this, this.context, RESTART));
-    this.updateActor(RESTART);
-  }
-
   /** Computes the delays that are computed on entry. */
   private time(level: Level, ways: readonly Way[]): void {
     for (let index = 0; index < ways.length; index++) {
@@ -216,52 +158,5 @@ export abstract class TreeEngine extends NamedEngine implements TreeHooks {
       level.delays.set(way, Math.min(seconds, 1e15));
     }
     return seconds;
-  }
-
-  /** Moves to the chart of the tree as it is now, with no hook run. */
-  private adopt(): void {
-    const link = escortOf(this)?.link;
-    const { members, ways, root, coroutine } = new TreeOutline(this.root, !!link);
-    const old = this.layout;
-    const layout = nestedLayoutFor(root, coroutine);
-    const active = this.root.line();
-    const entered = active.map(({ part }) => this.at + (part?.slot ?? STATE_SLOT));
-    const times = entered.map((at) => this.times.slice(at, at + 2));
-    for (const [number, member] of members.entries()) member.part = layout.parts[number];
-    this.makeRoom(layout.steps.chart.timesLength);
-    for (const [index, { part }] of active.entries()) this.times.set(times[index], this.at + part.slot);
-    this.layout = layout;
-    this.members = members;
-    this.ways = ways;
-    this.conditions = ways.map(({ way }) => (way.isExit || way.after !== undefined ? undefined : way.Condition));
-    this.place = this.placeNow();
-    this.isOutdated = false;
-    if (old === layout) return;
-    if (old) outgrow(old);
-    link?.resume(link.save());
-    this.owesCoroutines = this.running && active.some(({ part }) => part.node.invoke.length > 0);
-    this.dropActor();
-    this.extras?.watcher?.reset();
-  }
-
-  private makeRoom(length: number): void {
-    if (length <= this.room) return;
-    const clock = this.times.slice(this.at, this.at + STATE_SLOT);
-    this.room = Math.max(length, ROOMY);
-    [this.times, this.at] = newTimes(this.room);
-    this.times.set(clock, this.at);
-  }
-
-  /** The chart's place for what the tree has active, and remembers. */
-  private placeNow(): Place {
-    const { steps } = this.layout as NestedLayout;
-    if (!this.root.current) return steps.placeIn(steps.chart.machine.root);
-    const history = this.members.flatMap((member): [string, AnyStateNode[]][] => {
-      const node = historyOf(member);
-      const last = member.child?.current;
-      return node && last ? [[node.id, [last.part.node]]] : [];
-    });
-    const nodes = this.root.line().map(({ part }) => part.node);
-    return steps.placeWith([steps.chart.machine.root, ...nodes], history, false);
   }
 }
