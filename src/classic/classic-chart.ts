@@ -36,7 +36,7 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
   }
 
   override matches(states: StateValue): boolean {
-    return states === this[ENGINE].value();
+    return this[ENGINE].matches(states);
   }
 
   override get machine(): AnyStateMachine {

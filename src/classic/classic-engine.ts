@@ -101,6 +101,10 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
     return keysOf(ids.map((id) => labelOf(id, this.rare.names)))[ids.indexOf(this.shownId() as StateId)] ?? {};
   }
 
+  matches(states: StateValue): boolean {
+    return states === this.value();
+  }
+
   override eventFor(id: unknown, isOnlyChecked?: boolean): string | undefined {
     if (this.isOutdated === true || this.layout.isWhole === false) {
       if (!this.stateOf(id)) return undefined;

@@ -60,6 +60,8 @@ export abstract class NamedEngine extends ActorEngine {
   abstract change(): void;
   /** XState's value for the active states. */
   abstract value(): StateValue;
+  /** Whether these states are active. */
+  abstract matches(states: StateValue): boolean;
   /** What it adds to a save. */
   abstract saveExtra(): ClassicSave;
   /** Checks what a save adds, and finds its states by id, since a key depends on `names` and on the siblings. */

@@ -97,8 +97,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   }
 
   override matches(states: StateValue): boolean {
-    if (!this[OWN_LEVEL]) return super.matches(states);
-    return this[OWN_LEVEL].holder ? xstate.matchesState(states, this.value) : this[ENGINE].view().matches(states);
+    return this[OWN_LEVEL]?.holder ? xstate.matchesState(states, this.value) : this[ENGINE].matches(states);
   }
 
   /** Whether the current state is holding a transition back. */

@@ -1,4 +1,5 @@
 import type { AnyStateNode, StateValue } from 'xstate';
+import * as xstate from 'xstate';
 import { invoking } from '../../runtime/chart/effects.js';
 import type { Place } from '../../runtime/chart/place.js';
 import { ActionArgs, type Call } from '../../runtime/engine/call.js';
@@ -8,13 +9,37 @@ import type { Condition } from '../condition.js';
 import { NamedEngine, ROOMY, STATE_SLOT } from '../named-engine.js';
 import { outgrow } from '../shared-layouts.js';
 import type { Level, Member } from './level.js';
-import { type NestedLayout, nestedLayoutFor } from './nested-layout.js';
+import { type NestedLayout, nestedLayoutFor, type Part } from './nested-layout.js';
 import { type Numbered, TreeOutline } from './outline.js';
 import { historyOf } from './tree-save.js';
 
 const RESTART = { type: 'framechart.restart' };
 
-/** The engine on the chart of a tree of levels, which it keeps up to date with the tree. It is never constructed: see `grow`. */
+/** A machine that changes no more often than this, as while a game sets it up, always gets a whole chart. */
+const FEW_CHANGES = 4;
+
+/** The place in a layout where these states are active, with what the levels remember. */
+function placeIn({ steps }: NestedLayout, parts: ReadonlyMap<Member, Part>, active: readonly Member[]): Place {
+  const { root } = steps.chart.machine;
+  if (active.length === 0) return steps.placeIn(root);
+  const nodeOf = (member: Member): AnyStateNode => (parts.get(member) as Part).node;
+  const history = [...parts].flatMap(([{ child }, part]): [string, AnyStateNode[]][] => {
+    const node = historyOf(part);
+    return node && child?.current ? [[node.id, [nodeOf(child.current)]]] : [];
+  });
+  return steps.placeWith([root, ...active.map(nodeOf)], history, false);
+}
+
+function partsOf(members: readonly Member[], { parts }: NestedLayout): Map<Member, Part> {
+  return new Map(members.map((member, number) => [member, parts[number]]));
+}
+
+/**
+ * The engine on the chart of a tree of levels, which it keeps up to date with the tree. It is never constructed: see `grow`.
+ *
+ * A new chart takes as long as the tree is large. So while the tree keeps changing and nobody is looking, it runs on the
+ * part of the chart around the active states, as a flat machine does.
+ */
 export abstract class FittedEngine extends NamedEngine {
   declare root: Level;
   declare layout: NestedLayout | undefined;
@@ -23,7 +48,13 @@ export abstract class FittedEngine extends NamedEngine {
   declare protected ways: readonly Numbered[];
   /** By number, the condition of each transition that waits for nothing else. A frame reads far less memory so. */
   declare protected conditions: readonly (Condition | undefined)[];
+  declare protected isWhole: boolean;
+  /** The whole chart that a hook was shown, while the step was on a part. */
+  declare protected shown: { layout: NestedLayout; ways: readonly Numbered[] } | undefined;
   declare private isOutdated: boolean;
+  /** About how many states and transitions the tree has, and how many whole charts it has had. */
+  declare private weight: number;
+  declare private charts: number;
   /** A new chart has ended the coroutines of the active states. */
   declare protected owesCoroutines: boolean;
   /** How many numbers it has in its array of times. */
@@ -32,30 +63,44 @@ export abstract class FittedEngine extends NamedEngine {
   /** Takes over from the flat engine that this object has been. */
   takeOver(root: Level): void {
     this.root = root;
-    this.layout = undefined;
+    this.layout = this.shown = undefined;
     this.members = this.ways = this.conditions = [];
-    this.isOutdated = this.stale = true;
+    this.isOutdated = this.stale = this.isWhole = true;
+    this.weight = this.charts = 0;
     this.owesCoroutines = false;
     this.room = escortOf(this)?.link ? ROOMY : STATE_SLOT + 2;
   }
 
   change(): void {
     this.isOutdated = this.stale = true;
+    this.rare.parts = 0;
+    this.weight++;
   }
 
   override view(): Place {
     // A hook sees the chart that its step began on.
-    if (this.isOutdated && (this.depth === 0 || !this.layout)) this.adopt();
-    return this.place;
+    const isFree = this.depth === 0 || !this.layout || (!this.isWhole && this.ownCall()?.notifying);
+    if (isFree && (this.isOutdated || !this.isWhole)) this.adopt(this.outline(), true);
+    return this.isWhole ? this.place : this.showWhole();
   }
 
   value(): StateValue {
-    return this.view().snapshot.value;
+    if (this.isOutdated && (this.depth === 0 || !this.layout)) this.fit(undefined);
+    const named = (value: StateValue): StateValue =>
+      typeof value === 'string'
+        ? this.members[+value].key
+        : Object.fromEntries(Object.entries(value).map(([key, inner]) => [named(key), named(inner as StateValue)]));
+    return this.isWhole ? this.place.snapshot.value : named(this.place.snapshot.value);
   }
 
-  /** Brings the chart up to date, between two steps. */
-  protected catchUp(call: Call): void {
-    if (this.isOutdated) this.adopt();
+  matches(states: StateValue): boolean {
+    const value = this.value();
+    return this.isWhole ? this.place.matches(states) : xstate.matchesState(states, value);
+  }
+
+  /** Brings the chart up to date between two steps, and makes sure that it has `target`. */
+  protected catchUp(call: Call, target?: Member): void {
+    if (this.isOutdated || (target && !this.isWhole)) this.fit(target);
     this.stale = !this.root.current;
     if (!this.owesCoroutines) return;
     this.owesCoroutines = false;
@@ -64,10 +109,43 @@ export abstract class FittedEngine extends NamedEngine {
     this.updateActor(RESTART);
   }
 
-  /** Moves to the chart of the tree as it is now, with no hook run. */
-  private adopt(): void {
+  /** The chart's place for what the tree has active, and remembers. */
+  protected placeNow(): Place {
+    const layout = this.layout as NestedLayout;
+    return placeIn(layout, partsOf(this.members, layout), this.root.line());
+  }
+
+  private outline(targets?: readonly Member[]): TreeOutline {
+    return new TreeOutline(this.root, !!escortOf(this)?.link, targets);
+  }
+
+  private fit(target: Member | undefined): void {
+    const { extras } = this;
+    const isSeen = this.shown || extras?.watcher || extras?.live || extras?.escort?.link || extras?.subscribers?.size;
+    // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
+    const needsWhole = isSeen || (this.ownCall()?.chain ?? 0) > 100;
+    const targets: Member[] = [];
+    for (let member = target; member; member = member.level.holder) targets.push(member);
+    const part =
+      needsWhole || this.charts < FEW_CHANGES || ++this.rare.parts > this.weight ? undefined : this.outline(targets);
+    // A coroutine would start again with each new part.
+    if (part && !part.coroutine) this.adopt(part, false);
+    else this.adopt(this.outline(), true);
+  }
+
+  /** The running step's place in the whole chart, which is adopted once the step is over. */
+  private showWhole(): Place {
+    const { members, ways, root, coroutine } = this.outline();
+    const layout = nestedLayoutFor(root, coroutine);
+    this.shown = { layout, ways };
+    this.isOutdated = this.stale = true;
+    const active = this.place.active.slice(1).map(({ key }) => this.members[+key]);
+    return placeIn(layout, partsOf(members, layout), active);
+  }
+
+  /** Moves to the chart of an outline, with no hook run. */
+  private adopt({ members, ways, root, coroutine }: TreeOutline, isWhole: boolean): void {
     const link = escortOf(this)?.link;
-    const { members, ways, root, coroutine } = new TreeOutline(this.root, !!link);
     const old = this.layout;
     const layout = nestedLayoutFor(root, coroutine);
     const active = this.root.line();
@@ -82,11 +160,17 @@ export abstract class FittedEngine extends NamedEngine {
     this.conditions = ways.map(({ way }) => (way.isExit || way.after !== undefined ? undefined : way.Condition));
     this.place = this.placeNow();
     this.isOutdated = false;
+    this.isWhole = isWhole;
+    this.shown = undefined;
+    if (isWhole) [this.weight, this.charts] = [layout.weight, this.charts + 1];
     if (old === layout) return;
     if (old) outgrow(old);
     link?.resume(link.save());
-    this.owesCoroutines = this.running && active.some(({ part }) => part.node.invoke.length > 0);
-    this.dropActor();
+    // An actor that a hook asked for, in a step on a part, has this chart already.
+    if (this.extras?.live?.actor.logic.root !== layout.steps.chart.machine.root) {
+      this.owesCoroutines = this.running && active.some(({ part }) => part.node.invoke.length > 0);
+      this.dropActor();
+    }
     this.extras?.watcher?.reset();
   }
 
@@ -96,18 +180,5 @@ export abstract class FittedEngine extends NamedEngine {
     this.room = Math.max(length, ROOMY);
     [this.times, this.at] = newTimes(this.room);
     this.times.set(clock, this.at);
-  }
-
-  /** The chart's place for what the tree has active, and remembers. */
-  protected placeNow(): Place {
-    const { steps } = this.layout as NestedLayout;
-    if (!this.root.current) return steps.placeIn(steps.chart.machine.root);
-    const history = this.members.flatMap((member): [string, AnyStateNode[]][] => {
-      const node = historyOf(member);
-      const last = member.child?.current;
-      return node && last ? [[node.id, [last.part.node]]] : [];
-    });
-    const nodes = this.root.line().map(({ part }) => part.node);
-    return steps.placeWith([steps.chart.machine.root, ...nodes], history, false);
   }
 }

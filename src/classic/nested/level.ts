@@ -46,7 +46,7 @@ export type AnyState = State & AnimatedState & { OnAction?(name: unknown, data: 
 export class Member {
   /** It has been entered, and not left. */
   isActive = false;
-  /** Its part of the chart, once there is one. */
+  /** What it is in the last chart that had it. */
   part = undefined as unknown as Part;
   readonly id: StateId;
   /** For a child, its `hooks`. */
@@ -98,7 +98,8 @@ export class Level {
   delays: Map<Way, number> | undefined = undefined;
   listeners: readonly ((key: never) => void)[] = [];
   private readonly byId = new Map<unknown, Member>();
-  private readonly keys = new Set<string>();
+  /** By their keys in the chart. */
+  readonly byKey = new Map<string, Member>();
 
   /** `facade` is the `StateMachine` or the `ParallelStates` that it is behind. */
   constructor(
@@ -184,8 +185,8 @@ export class Level {
     for (const { state, id } of levels.flatMap(({ members }) => members)) {
       checkMeta(engine, state, () => placeOf(`${this.name}/${label}`, id));
     }
-    const member = new Member(this, node, label, stateKey(label, this.keys), child, options);
-    this.keys.add(member.key);
+    const member = new Member(this, node, label, stateKey(label, this.byKey), child, options);
+    this.byKey.set(member.key, member);
     this.byId.set(member.id, member);
     this.members.push(member);
     node[HOLDER] = this;

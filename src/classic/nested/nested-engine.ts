@@ -136,15 +136,14 @@ export class NestedEngine extends TreeEngine {
     let question = this.first(call, current.part.any, call.args);
     // A condition may have added transitions.
     if (question === undefined && this.stale) this.catchUp(call);
-    if (question === undefined && asked !== undefined && asked !== current) {
-      question = asked.part.ask;
+    const isGranted = question === undefined && asked !== undefined && asked !== current;
+    if (isGranted) {
+      question = asked.part?.ask;
       if (level === this.root) this.extras?.escort?.granted(request);
-    }
-    if (question === undefined) question = this.first(call, current.part.own, call.args);
+    } else if (question === undefined) question = this.first(call, current.part.own, call.args);
     if (watcher !== undefined) watcher.polled(question?.transitions);
-    if (question === undefined) return;
-    if (question === asked?.part.ask) this.propose(call, level, new Route(request, null, {}), question);
-    else this.follow(call, level, question, undefined);
+    if (isGranted) this.propose(call, level, new Route(request, null, {}), question);
+    else if (question !== undefined) this.follow(call, level, question, undefined);
   }
 
   private first(call: Call, questions: Question[], args: ActionArgs): Question | undefined {
@@ -166,12 +165,11 @@ export class NestedEngine extends TreeEngine {
   private answer(call: Call, level: Level, args: ActionArgs): void {
     const { type, within, waits } = args.event;
     const levels = within ? [level] : [level, ...level.line().flatMap(({ child }) => child ?? [])];
-    const member = levels
-      .flatMap(({ isParallel, members }) => (isParallel ? [] : members))
-      .find(({ key }) => key === type.slice('next.'.length));
+    const key = type.slice('next.'.length);
+    const member = levels.find(({ isParallel, byKey }) => !isParallel && byKey.has(key))?.byKey.get(key);
     if (!member) return;
     if (member.level.holder && !member.level.active) call.fail(notActive(member.level, 'SetState'));
-    else this.propose(call, member.level, new Route(member.id, null, { force: !waits }), member.part.ask, args);
+    else this.propose(call, member.level, new Route(member.id, null, { force: !waits }), member.part?.ask, args);
   }
 
   /** Takes the `nextState` that an `OnClip` has written. */
@@ -282,9 +280,9 @@ export class NestedEngine extends TreeEngine {
       call.fail(error);
       return;
     }
-    const isKnown = known !== undefined && this.stale === false;
-    if (this.stale) this.catchUp(call);
-    const question = isKnown ? known : this.questionOf(level, way);
+    const isFitted = this.stale === false && this.isWhole === true;
+    if (!isFitted) this.catchUp(call, target);
+    const question = isFitted && known !== undefined ? known : this.questionOf(level, way);
     if (way.onTransition !== undefined) attempt(way.onTransition);
     if (question) this.step(call, args ?? this.argsFor(call, question, question.transition.eventType), question);
     if (target !== undefined) {

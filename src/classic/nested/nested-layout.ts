@@ -61,6 +61,8 @@ export interface TreeHooks {
   stateAt(state: number): { OnUpdate(deltaTime: number): void; OnFixedUpdate(deltaTime: number): void };
   isActive(state: number): boolean;
   evaluate(at: number): boolean;
+  /** The same for a chart that it is not on. */
+  evaluateIn(layout: NestedLayout | undefined, at: number): boolean;
 }
 
 /** The `meta.nested` of a transition. */
@@ -126,6 +128,11 @@ export interface NestedLayout extends Shared {
 
 type Keyed = { [ENGINE]?: { current(): Partial<TreeHooks> } };
 
+/** Where XState makes the arguments, as under `can()`, the engine is found through the owner. */
+function engineOf(args: Args): Partial<TreeHooks> | undefined {
+  return ((args as Keyed)[ENGINE] ?? (args.context.owner as Keyed | undefined)?.[ENGINE])?.current();
+}
+
 /** Writes a machine's config, and numbers its states and transitions as it goes. */
 class Builder {
   layout: NestedLayout | undefined;
@@ -133,18 +140,15 @@ class Builder {
   readonly guards = new Map<string, unknown>();
   edges = 0;
 
-  /**
-   * There are no hooks when a visualizer or a test runs the chart by itself, or when the machine has gone on to another
-   * chart. Where XState makes the arguments, as under `can()`, the engine is found through the owner.
-   */
+  /** There are none when a visualizer or a test runs the chart by itself, or when the machine is on another chart. */
   readonly hooksOf = (args: Args): TreeHooks | undefined => {
-    const hooks = ((args as Keyed)[ENGINE] ?? (args.context.owner as Keyed | undefined)?.[ENGINE])?.current();
+    const hooks = engineOf(args);
     return hooks?.layout === this.layout ? (hooks as TreeHooks) : undefined;
   };
 
   private readonly guard = (args: Args, at: number): boolean => {
     const hooks = this.hooksOf(args);
-    return !!hooks?.evaluate(at);
+    return !!(hooks ? hooks.evaluate(at) : engineOf(args)?.evaluateIn?.(this.layout, at));
   };
 
   /** A level's part of the config of its state, whose own transitions are in `on` already. */

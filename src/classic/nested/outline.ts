@@ -30,31 +30,46 @@ export class TreeOutline {
   coroutine: AnyActorLogic | undefined;
   readonly root: LevelOutline;
 
+  /**
+   * With `targets`, it is only the part that leads to those states and to the current ones. That has numbers for names,
+   * so that the same few parts come up again and again.
+   */
   constructor(
     root: Level,
     private readonly isAnimated: boolean,
+    private readonly targets?: readonly Member[],
   ) {
     this.root = this.level(root);
   }
 
+  private membersOf(level: Level): readonly Member[] {
+    if (!this.targets || level.isParallel) return level.members;
+    const start = level.holder && level.find(level.start);
+    const wanted = [level.current, start, ...this.targets.filter((member) => member.level === level)];
+    return [...new Set(wanted)].filter((member) => member !== undefined);
+  }
+
   private level(level: Level): LevelOutline {
-    const { members, isParallel, holder } = level;
+    const { isParallel, holder } = level;
+    const isWhole = !this.targets;
+    const members = this.membersOf(level);
     const positions = new Map<unknown, number>(members.map(({ id }, position) => [id, position]));
     const edgesOf = (ways: readonly Way[], from: Member | undefined): Edge[] =>
       ways.map((way) => {
         this.ways.push({ way, level, from });
         const target = way.isExit ? EXIT : (positions.get(way.To) ?? MISSING);
-        return [way.trigger ?? (from ? 'frame' : 'interrupt'), target, guardLabelOf(way), !!way.force, !!way.reenter];
+        const label = isWhole ? guardLabelOf(way) : 'condition';
+        return [way.trigger ?? (from ? 'frame' : 'interrupt'), target, label, !!way.force, !!way.reenter];
       });
     const any = edgesOf(level.any, undefined);
     const states = members.map((member): StateOutline => {
       const { key, label, isHooked, ghost, state, child } = member;
       const coroutine = (state as { [COROUTINE]?: AnyActorLogic })[COROUTINE];
-      this.members.push(member);
+      const number = `${this.members.push(member) - 1}`;
       this.coroutine ??= coroutine;
       return {
-        key,
-        label,
+        key: isWhole ? key : number,
+        label: isWhole ? label : number,
         edges: edgesOf(member.node[LIST], member),
         isHooked,
         ghost,

@@ -10,7 +10,7 @@ import type { StateId } from '../state-base.js';
 import { LIST } from '../state-node.js';
 import { FittedEngine } from './fitted-engine.js';
 import type { AnyState, Level, Member } from './level.js';
-import type { TreeHooks } from './nested-layout.js';
+import type { NestedLayout, TreeHooks } from './nested-layout.js';
 import { isSeconds, type Way } from './route.js';
 import { adaptTreeSave, saveTree } from './tree-save.js';
 
@@ -101,6 +101,12 @@ export abstract class TreeEngine extends FittedEngine implements TreeHooks {
     const condition = this.conditions[at];
     if (condition !== undefined) return condition.Evaluate();
     const { way, level, from } = this.ways[at];
+    return this.holds(level, way, from);
+  }
+
+  evaluateIn(layout: NestedLayout | undefined, at: number): boolean {
+    if (!this.shown || this.shown.layout !== layout) return false;
+    const { way, level, from } = this.shown.ways[at];
     return this.holds(level, way, from);
   }
 

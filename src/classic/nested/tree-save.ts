@@ -1,10 +1,12 @@
 // What a nested machine adds to a save: for each level, all that the chart's own states do not say.
+import type { AnyStateNode } from 'xstate';
 import { quote } from '../../runtime/errors.js';
 import type { Saved, SavedTime } from '../../runtime/saves/save.js';
 import { between, flag, list, optional, record, type Shape, shape, text } from '../../runtime/saves/shape.js';
 import { type ClassicSave, classicShape } from '../named-engine.js';
 import type { StateId } from '../state-base.js';
 import type { Level, Member } from './level.js';
+import type { Part } from './nested-layout.js';
 import { Route, type Way } from './route.js';
 
 /** One machine of the tree. Transitions go by their place among those of its current state. */
@@ -36,10 +38,8 @@ function makeLevelsShape(): Shape {
 const levelsShape = /* @__PURE__ */ makeLevelsShape();
 
 /** The history state of a child that remembers. */
-export function historyOf({ part }: Member): Member['part']['node'] | undefined {
-  return part.node.type === 'compound' && part.node.initial.target[0].type === 'history'
-    ? part.node.initial.target[0]
-    : undefined;
+export function historyOf({ node }: Part): AnyStateNode | undefined {
+  return node.type === 'compound' && node.initial.target[0].type === 'history' ? node.initial.target[0] : undefined;
 }
 
 /** The save of a tree whose chart is up to date. */
@@ -125,7 +125,7 @@ export function adaptTreeSave(root: Level, saved: Saved, refuse: (problem: strin
   // The check of a save wants some state, so one that has not started borrows the first.
   else if (root.members[0]) saved.states.push({ path: [root.members[0].key], time: [0, 0] });
   saved.history = [...plans].flatMap(([{ holder }, { current }]) => {
-    const history = holder && historyOf(holder);
+    const history = holder && historyOf(holder.part);
     return history && current ? [{ path: history.path, states: [current.part.node.path] }] : [];
   });
 
