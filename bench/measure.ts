@@ -3,7 +3,6 @@
 import { readSync, writeSync } from 'node:fs';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { contenders } from './engines/index.js';
-import { median } from './median.js';
 
 /** What one process reports. */
 export interface Measurement {
@@ -134,9 +133,9 @@ const kept = times.slice(timed >> 2, timed).sort();
 const countedFrames = Math.ceil(timed / 8);
 allocatedBy(() => play(0));
 const overhead = allocatedBy(() => play(0));
-// The middle of three counts: the compiler allocates on the same heap now and then, and frames do so in every count.
+// The least of three counts: V8 allocates now and then as it compiles this very code, and frames do so in every count.
 const counts = [0, 1, 2].map(() => allocatedBy(() => play(countedFrames)));
-const bytesPerFrame = Math.max(0, median(counts) - overhead) / countedFrames;
+const bytesPerFrame = Math.max(0, Math.min(...counts) - overhead) / countedFrames;
 
 const measurement: Measurement = {
   medianMs: kept[kept.length >> 1],

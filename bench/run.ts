@@ -1,4 +1,4 @@
-// npm run bench [-- --quick] [-- --write]: every engine on every case, one process each, taken in turns.
+// npm run bench [-- --quick] [-- --write]: every engine on every case, one process each.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
