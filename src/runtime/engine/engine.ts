@@ -69,7 +69,7 @@ export class Engine extends Stepper {
 
   afterStay(call: Call, boxed: number): void {
     if (this.isRequested === true || this.extras !== undefined || call.queue !== undefined) this.takeUp(call);
-    else {
+    else if (this.running === true) {
       this.advance(call);
       if (this.place.isPolled === true || this.stale === true) this.switch(call, false, 0);
     }
