@@ -6,5 +6,5 @@ export { StateBase, type StateId } from '../classic/state-base.js';
 export { StateNode } from '../classic/state-node.js';
 export { Transition } from '../classic/transition.js';
 export { FramechartError, type FramechartErrorCode } from '../runtime/errors.js';
-export { FSM } from './fsm-core.js';
-export { StateMachine } from './state-machine-core.js';
+export { FSM } from './fsm.js';
+export { StateMachine } from './state-machine.js';

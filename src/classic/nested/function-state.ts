@@ -24,48 +24,53 @@ const RULES: Record<keyof StateFunctions, Rule> = {
   onClip: CALLBACK,
 };
 
+const FUNCTIONS: unique symbol = /* @__PURE__ */ Symbol('functions');
+const ACTIONS: unique symbol = /* @__PURE__ */ Symbol('actions');
+
 /** A state of a `StateMachine` that is made of plain functions, with no class to write. It has no `Owner`. */
 export class FunctionState extends State<never> implements AnimatedState {
   readonly meta: AnimatedState['meta'];
   readonly OnClip: StateFunctions['onClip'];
-  readonly #functions: StateFunctions;
-  #actions: Map<unknown, (data: never) => void> | undefined;
+  /** @internal */
+  readonly [FUNCTIONS]: StateFunctions;
+  /** @internal */
+  [ACTIONS]: Map<unknown, (data: never) => void> | undefined;
 
   constructor(functions: StateFunctions = {}) {
     super(undefined as never);
     checkOptions(() => 'FunctionState', functions, RULES);
     checkStay(() => 'FunctionState: onLogic', functions.onLogic);
-    this.#functions = functions;
+    this[FUNCTIONS] = functions;
     this.meta = functions.meta;
     this.OnClip = functions.onClip;
   }
 
   override OnEnter(): void {
-    this.#functions.onEnter?.();
+    this[FUNCTIONS].onEnter?.();
   }
 
   override OnUpdate(deltaTime: number): void {
-    this.#functions.onLogic?.(deltaTime);
+    this[FUNCTIONS].onLogic?.(deltaTime);
   }
 
   override OnFixedUpdate(deltaTime: number): void {
-    this.#functions.onFixedUpdate?.(deltaTime);
+    this[FUNCTIONS].onFixedUpdate?.(deltaTime);
   }
 
   override OnExit(): void {
-    this.#functions.onExit?.();
+    this[FUNCTIONS].onExit?.();
   }
 
   /** Sets what the machine's `OnAction` of this name does while the state is active. It returns the state. */
   AddAction<TData>(name: string | number, action: (data: TData) => void): this {
     checkArgument(() => 'AddAction: the action', action, CALLBACK);
-    this.#actions ??= new Map();
-    this.#actions.set(name, action);
+    this[ACTIONS] ??= new Map();
+    this[ACTIONS].set(name, action);
     return this;
   }
 
   /** Runs the action of this name, if it has one. */
   OnAction(name: string | number, data?: unknown): void {
-    this.#actions?.get(name)?.(data as never);
+    this[ACTIONS]?.get(name)?.(data as never);
   }
 }

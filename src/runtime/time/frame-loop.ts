@@ -29,36 +29,71 @@ function checked(name: string, value: number, least: number): number {
   );
 }
 
+const INSIDE: unique symbol = /* @__PURE__ */ Symbol('inside');
+
+/** What a loop keeps to itself. */
+class Inside {
+  readonly machines = new Set<Driven>();
+  /** The same as an array, which a frame walks while machines come and go. It is made again after a change. */
+  order: readonly Driven[] | undefined = undefined;
+  removals = 0;
+  scale = 1;
+  owed = 0;
+  cancel: (() => void) | undefined = undefined;
+  private failure: [unknown] | undefined = undefined;
+
+  constructor(
+    private readonly options: FrameLoopOptions,
+    readonly maxDelta: number,
+  ) {}
+
+  run(isFixed: boolean, deltaTime: number): void {
+    this.order ??= [...this.machines];
+    const machines = this.order;
+    const options = this.options;
+    const removals = this.removals;
+    for (let index = -1; index < machines.length; index++) {
+      try {
+        const machine = index < 0 ? undefined : machines[index];
+        if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
+        else if (removals !== this.removals && !this.machines.has(machine)) continue;
+        else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
+        else if (!isFixed && !(machine as { puppet?: Puppet }).puppet?.driver) machine.update(deltaTime);
+      } catch (error) {
+        this.failure ??= [error];
+      }
+    }
+  }
+
+  finish(realDeltaTime: number, fixedStep: number): void {
+    const failure = this.failure;
+    this.failure = undefined;
+    this.options.render?.(Math.max(0, this.owed / fixedStep), realDeltaTime);
+    if (failure) throw failure[0];
+  }
+}
+
 /** Drives machines from `requestAnimationFrame` or by hand, with a fixed step, a time scale, pause and single step. */
 export class FrameLoop {
   /** While true, game time stands still and only `render` runs. */
   paused = false;
   /** Seconds of game time in one fixed step. */
   readonly fixedStep: number;
-  readonly #maxDelta: number;
-  readonly #options: FrameLoopOptions;
-  readonly #machines = new Set<Driven>();
-  /** The same as an array, which a frame walks while machines come and go. It is made again after a change. */
-  #order: readonly Driven[] | undefined;
-  #removals = 0;
-  #scale = 1;
-  #owed = 0;
-  #cancel: (() => void) | undefined;
-  #failure: [unknown] | undefined;
+  /** @internal */
+  declare readonly [INSIDE]: Inside;
 
   constructor(options: FrameLoopOptions = {}) {
-    this.#options = options;
     this.fixedStep = checked('fixedStep', options.fixedStep ?? 1 / 60, 0.0001);
-    this.#maxDelta = checked('maxDelta', options.maxDelta ?? 0.25, 0.0001);
+    this[INSIDE] = new Inside(options, checked('maxDelta', options.maxDelta ?? 0.25, 0.0001));
   }
 
   /** Game seconds in one real second. */
   get timeScale(): number {
-    return this.#scale;
+    return this[INSIDE].scale;
   }
 
   set timeScale(scale: number) {
-    this.#scale = checked('timeScale', scale, 0);
+    this[INSIDE].scale = checked('timeScale', scale, 0);
   }
 
   /**
@@ -69,20 +104,20 @@ export class FrameLoop {
     if (!('FSMRun' in Object(machine) || 'update' in Object(machine))) {
       throw new FramechartError('BAD_ARGUMENT', `FrameLoop: got ${quote(machine)}. Add a machine or an animator.`);
     }
-    this.#machines.add(machine);
-    this.#order = undefined;
+    this[INSIDE].machines.add(machine);
+    this[INSIDE].order = undefined;
   }
 
   /** Stops driving a machine, from this moment. */
   remove(machine: Driven): void {
-    if (!this.#machines.delete(machine)) return;
-    this.#order = undefined;
-    this.#removals++;
+    if (!this[INSIDE].machines.delete(machine)) return;
+    this[INSIDE].order = undefined;
+    this[INSIDE].removals++;
   }
 
   /** Advances on every animation frame, or on a timer where there are none. An error does not end it. */
   start(): void {
-    if (this.#cancel) return;
+    if (this[INSIDE].cancel) return;
     const hasFrames = typeof requestAnimationFrame === 'function';
     let last: number | undefined;
     let handle: number;
@@ -95,63 +130,39 @@ export class FrameLoop {
       request();
       this.advance(elapsed);
     };
-    this.#cancel = () => (hasFrames ? cancelAnimationFrame(handle) : clearTimeout(handle));
+    this[INSIDE].cancel = () => (hasFrames ? cancelAnimationFrame(handle) : clearTimeout(handle));
     request();
   }
 
   /** Undoes `start`. */
   stop(): void {
-    this.#cancel?.();
-    this.#cancel = undefined;
+    this[INSIDE].cancel?.();
+    this[INSIDE].cancel = undefined;
   }
 
   /** Runs one frame that took this many real seconds. All of it runs, and then its first error is thrown. */
   advance(realDeltaTime: number): void {
     if (typeof realDeltaTime !== 'number' || !(realDeltaTime >= 0)) throw badDeltaTime('FrameLoop', realDeltaTime);
-    const real = Math.min(realDeltaTime, this.#maxDelta);
+    const inside = this[INSIDE];
+    const real = Math.min(realDeltaTime, inside.maxDelta);
     if (!this.paused) {
-      const deltaTime = Math.min(real * this.#scale, 600);
-      this.#owed += deltaTime;
-      while (this.#owed >= this.fixedStep - SAME_INSTANT && !this.paused) {
-        this.#owed -= this.fixedStep;
-        this.#run(true, this.fixedStep);
+      const deltaTime = Math.min(real * inside.scale, 600);
+      inside.owed += deltaTime;
+      while (inside.owed >= this.fixedStep - SAME_INSTANT && !this.paused) {
+        inside.owed -= this.fixedStep;
+        inside.run(true, this.fixedStep);
       }
       // A pause from inside a fixed step leaves no backlog either.
-      if (this.paused) this.#owed %= this.fixedStep;
-      this.#run(false, deltaTime);
+      if (this.paused) inside.owed %= this.fixedStep;
+      inside.run(false, deltaTime);
     }
-    this.#finish(real);
+    inside.finish(real, this.fixedStep);
   }
 
   /** Runs one frame of exactly one fixed step, paused or not, whatever the time scale. */
   step(): void {
-    this.#run(true, this.fixedStep);
-    this.#run(false, this.fixedStep);
-    this.#finish(0);
-  }
-
-  #run(isFixed: boolean, deltaTime: number): void {
-    this.#order ??= [...this.#machines];
-    const machines = this.#order;
-    const options = this.#options;
-    const removals = this.#removals;
-    for (let index = -1; index < machines.length; index++) {
-      try {
-        const machine = index < 0 ? undefined : machines[index];
-        if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
-        else if (removals !== this.#removals && !this.#machines.has(machine)) continue;
-        else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
-        else if (!isFixed && !(machine as { puppet?: Puppet }).puppet?.driver) machine.update(deltaTime);
-      } catch (error) {
-        this.#failure ??= [error];
-      }
-    }
-  }
-
-  #finish(realDeltaTime: number): void {
-    const failure = this.#failure;
-    this.#failure = undefined;
-    this.#options.render?.(Math.max(0, this.#owed / this.fixedStep), realDeltaTime);
-    if (failure) throw failure[0];
+    this[INSIDE].run(true, this.fixedStep);
+    this[INSIDE].run(false, this.fixedStep);
+    this[INSIDE].finish(0, this.fixedStep);
   }
 }
