@@ -16,6 +16,11 @@ type Transition = AnyTransitionDefinition;
 
 const MAX_REFUSALS = 4;
 
+/** The number of a machine's frame: by the clock that a probe was given, or else by its own count. */
+export function frameOf(engine: Engine, clock: (() => number) | undefined): number {
+  return clock?.() ?? engine.frameCount?.() ?? engine.frames;
+}
+
 /** Turns what an engine does into verdicts, refusals and notes. A watched machine runs just as any other does. */
 export class Recorder implements Watcher {
   readonly listeners = new Set<(note: Note) => void>();
@@ -119,7 +124,7 @@ export class Recorder implements Watcher {
   }
 
   private frame(): number {
-    return this.clock ? this.clock() : this.engine.frameCount();
+    return frameOf(this.engine, this.clock);
   }
 
   private tell(note: Note): void {

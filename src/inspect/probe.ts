@@ -14,7 +14,7 @@ import { FramechartError, quote } from '../runtime/errors.js';
 import { escortOf } from '../runtime/link/escort.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
 import { type LayerView, viewOf } from './layer-view.js';
-import { Recorder } from './probe-recorder.js';
+import { frameOf, Recorder } from './probe-recorder.js';
 import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 
 /** A Runner, FSM, StateMachine, Crowd member or Animator. */
@@ -51,7 +51,7 @@ class EngineProbe implements Probe {
   }
 
   get frame(): number {
-    return this.clock ? this.clock() : this.engine.frameCount();
+    return frameOf(this.engine, this.clock);
   }
 
   get isCurrent(): boolean {

@@ -127,8 +127,7 @@ describe.each([
   });
 });
 
-test('owners may repeat, input reaches the context, actions get no self, and each member has its own state object', () => {
-  const seen = [];
+test('owners may repeat, input reaches the context, and each member has its own state object', () => {
   class Count extends StateBase {
     frames = 0;
     OnStay() {
@@ -137,7 +136,6 @@ test('owners may repeat, input reaches the context, actions get no self, and eac
   }
   const crowd = new Crowd(
     chart({
-      entry: ({ self }) => seen.push(self),
       initial: 'a',
       states: { a: stateConfig((owner) => new Count(1, owner)) },
     }),
@@ -145,9 +143,8 @@ test('owners may repeat, input reaches the context, actions get no self, and eac
   const owner = [];
   const members = [crowd.add(owner, { n: 1 }), crowd.add(owner, { n: 2 })];
   for (let frame = 0; frame < 3; frame++) crowd.FSMRun();
-  expect([members.map(({ context }) => context.n), seen, owner]).toEqual([
+  expect([members.map(({ context }) => context.n), owner]).toEqual([
     [1, 2],
-    [undefined, undefined],
     [1, 1, 2, 2, 3, 3],
   ]);
 });
@@ -157,7 +154,7 @@ test.each([
   ['enqueueActions', { exit: enqueueActions(() => {}) }],
   ['sendTo', { on: { go: { actions: sendTo('x', { type: 'x' }) } } }],
   ['a computed delay', { after: { random: {} } }],
-])('a chart with %s runs on Runners, and the crowd says why', (feature, b) => {
+])('a crowd says that a chart with %s needs actors', (feature, b) => {
   const crowd = new Crowd(chart({ initial: 'a', states: { a: {}, b } }, { delays: { random: () => 5 } }));
   expect(crowd.fallbackReason).toBe(`Machine "test", state "b" uses ${feature}, which needs a live actor.`);
   expect(crowd.add({})).toBeInstanceOf(Runner);

@@ -93,6 +93,29 @@ describe.each(starters)('%s', (_, start) => {
     expect(take()).toEqual(['born', 'cleaned up']);
   });
 
+  test('has an actor, which is the self of its entry and stay actions', () => {
+    const selves = [];
+    const note = ({ self }) => selves.push(self);
+    const machine = start(chart({ entry: note, meta: { onStay: note } }));
+    machine.FSMRun();
+    expect(selves.map((self) => self instanceof Actor && self === machine.actor)).toEqual([true, true]);
+  });
+
+  test.each([
+    ['an action', (helper) => ({ entry: helper })],
+    ['a stay action', (helper) => ({ meta: { onStay: helper } })],
+    ['an assign', (helper) => ({ entry: assign((args) => helper(args) ?? {}) })],
+  ])('hands on self and system in a copy of the arguments of %s', (_, config) => {
+    const helper = (args) => {
+      const { self, system } = { ...args };
+      self.send({ type: system === self.system ? 'go' : 'wrong' });
+    };
+    const states = { a: { ...config(helper), on: { go: 'b' } }, b: { invoke: { src: fromCallback(() => {}) } } };
+    const machine = start(chart({ initial: 'a', states }));
+    machine.FSMRun();
+    expect(machine.curState).toBe('b');
+  });
+
   test("makes no actor for an owner's own spawn()", () => {
     const entry = assign({ at: ({ context: { owner: o } }) => o.spawn() });
     expect(actorsMadeBy(() => expect(start(chart({ entry }), { spawn: () => 7 }).context.at).toBe(7))).toBe(0);

@@ -23,7 +23,7 @@ const OF_UNITY_HFSM = [
 
 test.each([
   ['a Runner', () => new Runner(chart({})), `${MEMBER} actor replace`],
-  ['a crowd member', () => new Crowd(chart({})).add({}), MEMBER],
+  ['a crowd member', () => new Crowd(chart({})).add({}), `${MEMBER} actor replace`],
   ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fallbackReason fixedRun machine remove size'],
   ['an FSM', () => new FSM(1), `${MEMBER} actor ${OF_FSM}`],
   ['a StateMachine', () => new StateMachine(), `${MEMBER} actor ${OF_STATE_MACHINE} ${OF_UNITY_HFSM}`],
@@ -52,4 +52,25 @@ test.each([
   hero.nextState = 2;
   hero.FSMRun();
   expect([hero.curState, hero.running, hero.state]).toEqual([2, false, 'mine']);
+});
+
+/** Vue's `reactive` does this to an object and all that it holds. A #private field fails behind a Proxy. */
+const proxied = (target) => new Proxy(target, {});
+
+test.each([
+  ['on XState', framechart],
+  ['hand-rolled', handrolled],
+])('a loop and both machines %s work behind a Proxy', (_, classes) => {
+  const [loop, fsm, machine] = [new FrameLoop(), new classes.FSM(1), new classes.StateMachine()].map(proxied);
+  for (const id of [1, 2]) fsm.AddState(id, new StateBase(id, null));
+  const [node] = [1, 2].map((key) => proxied(machine.AddState(key, proxied(new framechart.FunctionState()))));
+  node.AddTransition(2, proxied(new Condition(() => true)));
+  machine.SetState(1);
+  fsm.nextState = 2;
+  loop.add(fsm);
+  loop.add(machine);
+  loop.timeScale = 2;
+  loop.advance(0.125);
+  loop.advance(0.125);
+  expect([fsm.curState, fsm.timeInState, machine.curState, machine.timeInState]).toEqual([2, 0.25, 2, 0.25]);
 });

@@ -14,11 +14,8 @@ import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
 import { Member, Roster } from './roster.js';
 
-/** One of a crowd. It reads and behaves like a Runner, with no actor. */
-export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<
-  Runner<TMachine>,
-  'actor' | 'replace'
->;
+/** One of a crowd. It is a Runner whose chart cannot be replaced. */
+export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'replace'>;
 
 /** Options of a `Crowd`. */
 export interface CrowdOptions {
@@ -74,7 +71,7 @@ function open(crowd: Crowd, method: string, deltaTime: number): Call {
 export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implements Iterable<CrowdMember<TMachine>> {
   /** The XState machine that every member runs. */
   readonly machine: TMachine;
-  /** Why the members are Runners, each of which can have an actor, or undefined when they are not. */
+  /** The first thing in the chart that gives a member an actor, or undefined if there is none. */
   readonly fallbackReason: string | undefined;
   /** @internal */
   declare readonly [ENGINE]: Roster;
@@ -110,7 +107,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     if (!isBusy(roster)) roster.tidy(false);
     const member = new Member(roster, initial.to);
     linkAnimator(member, options?.animator)?.claim();
-    member.face = Reflect.construct(RunningChart, [member], roster.givesSelf ? Runner : RunningChart);
+    member.face = Reflect.construct(RunningChart, [member], Runner);
     roster.admit(member);
     try {
       member.start(initial, { owner, ...input });

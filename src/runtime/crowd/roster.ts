@@ -1,4 +1,4 @@
-import type { AnyActorRef, MachineContext } from 'xstate';
+import type { MachineContext } from 'xstate';
 import type { Place } from '../chart/place.js';
 import { ActorEngine } from '../engine/actor-engine.js';
 import { type Call, calls, type Subject } from '../engine/call.js';
@@ -28,8 +28,8 @@ export class Member extends ActorEngine {
     return this.roster.frames;
   }
 
-  override self(): AnyActorRef | undefined {
-    return this.roster.givesSelf ? super.self() : this.extras?.live?.actor;
+  get inheritsSelf(): boolean {
+    return !this.roster.needsActors;
   }
 
   override ownCall(): Call | undefined {
@@ -123,12 +123,11 @@ export class Roster implements Subject, Seating {
   hasWarned = false;
   private isInOrder = true;
 
-  /** With `givesSelf`, its members are Runners, whose actions get a `self`. */
   constructor(
     readonly loop: SharedLoop,
     readonly switchFirst: boolean,
     private readonly mayGenerate: boolean,
-    readonly givesSelf: boolean,
+    readonly needsActors: boolean,
   ) {}
 
   current(): Member | undefined {

@@ -7,7 +7,7 @@ import type { Place } from '../chart/place.js';
 import type { Alarm } from '../time/timers.js';
 import { type Args, type Implementation, type Reference, snapshotWith } from '../xstate/internals.js';
 import { type ActorHost, LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, type Call, ENGINE } from './call.js';
+import { ActionArgs, type Call } from './call.js';
 import { GameEngine } from './game-engine.js';
 import { STOP } from './stepper.js';
 
@@ -26,10 +26,6 @@ class AssignArgs extends ActionArgs {
       engine.runBuiltIn(call, place, { action: Object.assign(xstate.assign({}), { assignment }) } as never, args);
       return child;
     };
-  }
-
-  override get self(): AnyActorRef {
-    return (this[ENGINE] as ActorEngine).needActor().actor;
   }
 }
 

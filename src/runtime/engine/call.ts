@@ -17,31 +17,44 @@ export interface Subject {
   /** The depth of the call that is running on it, or 0. Storing a number costs less than storing the call. */
   depth: number;
   current(): Hooked | undefined;
+  /** Its actions' arguments only inherit `self` and `system`. They are then far quicker to make, but a copy lacks the two. */
+  readonly inheritsSelf?: boolean;
 }
 
 /** An event that waits its turn, and how many transitions in a row have led to it. */
 export type Waiting = readonly [event: AnyEventObject, chain: number];
 
+const SELF = {
+  self: {
+    enumerable: true,
+    get(this: ActionArgs): AnyActorRef | undefined {
+      return this[ENGINE].current()?.self();
+    },
+  },
+  system: {
+    enumerable: true,
+    get(this: ActionArgs): unknown {
+      return this.self?.system;
+    },
+  },
+};
+
 /** What an action is given. Few read `self`, so there need be no actor until one does. */
 export class ActionArgs implements Args {
   declare context: MachineContext;
   declare readonly event: AnyEventObject;
+  declare readonly self: AnyActorRef | undefined;
   declare readonly [ENGINE]: Subject;
 
   constructor(subject: Subject, context: MachineContext, event: AnyEventObject) {
     this.context = context;
     this.event = event;
     this[ENGINE] = subject;
-  }
-
-  get self(): AnyActorRef | undefined {
-    return this[ENGINE].current()?.self();
-  }
-
-  get system(): unknown {
-    return this.self?.system;
+    if (subject.inheritsSelf !== true) Object.defineProperties(this, SELF);
   }
 }
+
+Object.defineProperties(ActionArgs.prototype, SELF);
 
 /** The event of stay actions and polled guards. A class, so that its number field is overwritten in place. */
 class FrameEvent {

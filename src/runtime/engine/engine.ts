@@ -40,10 +40,8 @@ export class Engine extends Stepper {
     super(place, timesLength);
   }
 
-  /** How many frames it has run. */
-  frameCount(): number {
-    return this.frames;
-  }
+  /** For a machine whose quiet frames are run for it, and so are not among its `frames`: how many it has had. */
+  frameCount?(): number;
 
   /** Runs a frame, as one call. */
   run(method: string, deltaTime: number): void {

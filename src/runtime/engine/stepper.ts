@@ -34,9 +34,10 @@ export class Stepper extends MachineState {
     if (typeof event?.type !== 'string' || event.type === '*') {
       throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
     }
-    if (this.running) this.extras?.live?.inspect('event', { sourceRef: undefined, event });
-    if (this.running) this.post(event);
-    else this.ignore(`the event ${quote(event.type)}`);
+    if (this.running) {
+      this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+      this.post(event);
+    } else this.ignore(`the event ${quote(event.type)}`);
   }
 
   stop(): void {

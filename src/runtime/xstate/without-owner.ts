@@ -17,7 +17,7 @@ export function withoutOwner(inspector: Inspector, owner: unknown): Inspector {
   const showSnapshot = (snapshot: unknown): unknown => {
     const copy = { ...(snapshot as Record<string, unknown>) };
     for (const key of ['context', 'input', 'output']) copy[key] &&= show(copy[key]);
-    if (Object(copy.context).owner === '[owner]') delete Object(copy.context).owner;
+    delete Object(copy.context).owner;
     return snapshot && copy;
   };
   return (inspected) => {
