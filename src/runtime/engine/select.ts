@@ -29,7 +29,8 @@ function choiceOf(passed: Question[]): Choice | undefined {
 export function selectInRegions(call: Call, [first, ...rest]: Question[], args: Args, watcher?: Watcher): Choice {
   const passed = [first];
   for (const question of rest) {
-    const isHidden = passed.some(({ transition }) => areRelated(transition.source, question.transition.source));
+    // They come in the order of a walk of the tree, so only the last that passed can be in the same line.
+    const isHidden = areRelated((passed.at(-1) as Question).transition.source, question.transition.source);
     if (!isHidden && firstToPass(call, [question], args, watcher) === 0) passed.push(question);
   }
   return choiceOf(passed) as Choice;
