@@ -35,6 +35,15 @@ describe('many events from one cause are no cycle', () => {
     expect(runner.context.n).toBe(1500);
   });
 
+  test('a timer sets 1,500 with no delay, and each of those sets another', () => {
+    const soon = (type) => raise({ type }, { delay: 0 });
+    const after = { 100: { actions: times(1500, () => soon('died')) } };
+    const on = { died: { actions: soon('score') }, score: { actions: count } };
+    const runner = new Runner(chart({ after, on }), { input: { n: 0 } });
+    runner.FSMRun(0.1);
+    expect(runner.context.n).toBe(1500);
+  });
+
   test.each([
     ['on XState', StateMachine],
     ['hand-rolled', handrolled.StateMachine],
@@ -64,6 +73,19 @@ describe('a cycle still ends', () => {
 });
 
 describe('a long line of machines', () => {
+  test('passes on an OnAction', () => {
+    let heard = 0;
+    const machines = times(1500, (index) => {
+      const machine = new StateMachine();
+      const passOn = (name) => ++heard && machines[index + 1]?.OnAction(name);
+      machine.AddState(0, Object.assign(new State(null), { OnAction: passOn }));
+      machine.SetState(0);
+      return machine;
+    });
+    machines[0].OnAction('alarm');
+    expect(heard).toBe(1500);
+  });
+
   const pass = ({ context }) => context.owner.pass();
   const guard = chart({
     initial: 'calm',

@@ -79,16 +79,18 @@ export class GameEngine extends Engine {
   /** Stops at each deadline on the way to a time, so that leftover time carries. */
   override fireTimers(call: Call, coarse: number, fine: number): void {
     const { times, at } = this;
-    for (let timer = this.timers; timer; timer = timer.next) timer.isFresh = false;
-    for (let timer = this.timers, chain = 0; timer; timer = this.timers) {
+    for (let timer = this.timers, round = 0, chain = 0; timer; timer = this.timers) {
       const left = coarse - timer.coarse + (fine - timer.fine);
       if (left < -SAME_INSTANT) return;
       times[at] = left > SAME_INSTANT ? timer.coarse : coarse;
       times[at + 1] = left > SAME_INSTANT ? timer.fine : fine;
       this.setTimers(timer.next);
       const { event, duration, source, target } = timer.alarm;
-      // Timers with no delay that come of one another are a chain too, though they may belong to a child.
-      call.chain = chain = timer.isFresh && duration < NO_DELAY ? chain + 1 : 0;
+      // Timers with no delay that come of one another are a chain too, though they may belong to a child. Many from
+      // one cause are not, so the first rounds of them do not count.
+      round = duration < NO_DELAY ? round + Number(timer.isFresh) : 0;
+      for (let each = this.timers; timer.isFresh && each; each = each.next) each.isFresh = false;
+      call.chain = chain = round > 3 ? chain + 1 : 0;
       if (source && chain > 0) noteLink(call, event.type);
       if (admit(call, this) && !source) this.handle(call, event);
       else if (!call.halted) (source as unknown as ActorInside).system._relay(source, target, event);

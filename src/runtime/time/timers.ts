@@ -17,7 +17,7 @@ export interface Timer {
   readonly alarm: Alarm;
   coarse: number;
   fine: number;
-  /** It was set since timers were last due. */
+  /** It was set since the running round of timers began. */
   isFresh: boolean;
   next: Timer | undefined;
 }
