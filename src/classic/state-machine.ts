@@ -1,6 +1,7 @@
 import type { StateValue, Subscription } from 'xstate';
 import * as xstate from 'xstate';
-import { attempt, ENGINE } from '../runtime/engine/call.js';
+import { attempt, calls, ENGINE } from '../runtime/engine/call.js';
+import { MAX_NESTING, runFlat } from '../runtime/engine/chains.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { checkMeta } from './animated-state.js';
@@ -90,7 +91,8 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   override get value(): StateValue {
     const inside = (level: Level | undefined): StateValue => {
       if (!level?.holder) return this[ENGINE].value();
-      const outer = inside(level.holder.level);
+      // The outermost machine goes on showing where it stopped, but a child that is not active is in no state.
+      const outer = this[ENGINE].running && inside(level.holder.level);
       return (typeof outer === 'object' && outer[level.holder.key]) || {};
     };
     return this[OWN_LEVEL]?.holder ? inside(this[OWN_LEVEL]) : this[ENGINE].value();
@@ -266,7 +268,8 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     };
     if (!mayCall(this, 'OnAction')) return;
     if (engine.depth > 0) run();
-    else engine.during('OnAction', run);
+    else if (calls.depth < MAX_NESTING) engine.during('OnAction', run);
+    else runFlat(engine, () => engine.during('OnAction', run));
   }
 
   /** Calls `listener` with the key of each state that this machine enters, once the transition is done. */
@@ -274,12 +277,9 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     checkArgument(() => `${whereIs(this)}: the listener`, listener, CALLBACK);
     const level = this[LEVEL]();
     const own = (key: TKey): void => listener(key);
-    level.listeners = [...level.listeners, own];
-    return {
-      unsubscribe(): void {
-        level.listeners = level.listeners.filter((each) => each !== own);
-      },
-    };
+    level.listeners ??= new Set();
+    level.listeners.add(own);
+    return { unsubscribe: () => void level.listeners?.delete(own) };
   }
 
   /** The active states from this machine inward, as `/fight/chase`. It is empty if the machine is not active. */

@@ -151,3 +151,57 @@ describe('a stopped machine warns once of what it ignores', () => {
     ]);
   });
 });
+
+describe.each([
+  ['on XState', adapter],
+  ['hand-rolled', handrolled],
+])('%s', (_, classes) => {
+  test('an FSM that its own OnStay stops does not count that frame', () => {
+    const fsm = new classes.FSM(1);
+    fsm.AddState(1, Object.assign(new StateBase(1, null), { OnStay: () => fsm.timeInState > 0 && fsm.stop() }));
+    fsm.FSMRun(0.25);
+    fsm.FSMRun(0.5);
+    expect(fsm.timeInState).toBe(0.25);
+  });
+
+  test('machines that run one another until the stack overflows all work on', () => {
+    let isChained = true;
+    const machines = Array.from({ length: 8000 }, (_, index) => {
+      const machine = new classes.StateMachine();
+      const runNext = () => isChained && machines[index + 1]?.Update();
+      machine.AddState(0, Object.assign(new State(null), { OnUpdate: runNext }));
+      machine.SetState(0);
+      return machine;
+    });
+    expect(() => machines[0].Update()).toThrow(RangeError);
+    isChained = false;
+    for (const machine of machines) machine.Update(1);
+    expect(machines.filter(({ timeInState }) => timeInState !== 1)).toEqual([]);
+  });
+
+  test('a state with a hundred transitions tries them in order, and one that a condition adds waits a frame', () => {
+    const machine = new classes.StateMachine();
+    const [node] = [0, 1, 2].map((key) => machine.AddState(key, new State(null)));
+    const asked = [];
+    const ask = (index) => {
+      if (asked.push(index) === 100) node.AddTransition(2, new Condition(() => true));
+      return false;
+    };
+    for (let index = 0; index < 100; index++) node.AddTransition(1, new Condition(() => ask(index)));
+    machine.SetState(0);
+    machine.Update();
+    expect([asked, machine.curState]).toEqual([Array.from({ length: 100 }, (_, index) => index), 0]);
+    machine.Update();
+    expect([machine.curState, node.Transitions.size]).toEqual([2, 101]);
+  });
+});
+
+test('once the outermost machine has stopped, a child is in no state by any account', () => {
+  const child = ring(new StateMachine());
+  child.SetStartState(0);
+  const root = new StateMachine();
+  root.AddState('child', child);
+  root.SetState('child');
+  root.stop();
+  expect([child.curState, child.value, child.matches('0'), root.curState]).toEqual([null, {}, false, 'child']);
+});

@@ -96,7 +96,7 @@ export class Level {
   request: StateId | null = null;
   /** The delays that were computed on entry. */
   delays: Map<Way, number> | undefined = undefined;
-  listeners: readonly ((key: never) => void)[] = [];
+  listeners: Set<(key: never) => void> | undefined = undefined;
   private readonly byId = new Map<unknown, Member>();
   /** By their keys in the chart. */
   readonly byKey = new Map<string, Member>();

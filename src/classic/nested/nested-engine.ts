@@ -298,7 +298,8 @@ export class NestedEngine extends TreeEngine {
     const { child, level } = member;
     if (child !== undefined) for (const inner of child.inner) this.settle(call, inner, undefined);
     if (way?.afterTransition !== undefined) attempt(way.afterTransition);
-    for (const listener of level.listeners) attempt(() => listener(member.id as never));
+    if (level.listeners !== undefined)
+      for (const listener of [...level.listeners]) attempt(() => listener(member.id as never));
     if (member.ghost === false || call.halted) return;
     if (this.stale) this.catchUp(call);
     const question = this.first(call, member.part.own, call.args);
