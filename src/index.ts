@@ -1,4 +1,4 @@
-export type { AnimatedState } from './classic/animated-state.js';
+export type { AnimatedState, ClipNotice } from './classic/animated-state.js';
 export { Condition } from './classic/condition.js';
 export { FSM } from './classic/fsm.js';
 export { CoState } from './classic/nested/co-state.js';

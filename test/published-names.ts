@@ -3,7 +3,7 @@ export const published = {
   '.': {
     values: `CoState FunctionState ParallelStates Condition Crowd FSM FrameLoop FramechartError Runner State StateBase StateMachine StateNode Transition
       clipPast frameSetup frameTypes fromCoroutine stateConfig timing`,
-    types: `StateFunctions StateOptions TransitionOptions AnimatedState Coroutine Playing
+    types: `StateFunctions StateOptions TransitionOptions AnimatedState ClipNotice Coroutine Playing
       CrowdMember CrowdOptions FSMOptions FrameEvent FrameLoopOptions FrameMeta FrameOrder FramechartErrorCode
       OwnerOf RequestOf RunnerOptions Saved StateConfig StateId StateKeyOf StateMachineOptions StrictSetup Timing`,
   },
@@ -17,7 +17,7 @@ export const published = {
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
       AnimatorCrowdMember AnimatorCrowdOptions CrowdHit CrowdLevel
       Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
-      Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidOptions RetargetOptions`,
+      Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidBone HumanoidOptions RetargetOptions`,
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './webgpu': { values: 'AnimatorCrowd', types: '' },

@@ -23,6 +23,7 @@ export type {
   Sync,
   Transition,
 } from '../controller/controller.js';
+export type { HumanoidBone } from '../controller/humanoid-bones.js';
 export type { NamesOf } from '../controller/names.js';
 export { parseController } from '../controller/parse-controller.js';
 export type { AnimatorOptions } from './animated-model.js';
