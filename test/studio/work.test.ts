@@ -5,6 +5,8 @@ import * as edits from '../../src/controller/edits/index.js';
 import { createKnight, knightClips } from '../../src/demo/knight/index.js';
 import { droppedFile } from '../../src/studio/files/dropped-files.js';
 import { loadController } from '../../src/studio/files/load-controller.js';
+import { addMember, moveInto } from '../../src/studio/graph/actions.js';
+import { BOX } from '../../src/studio/graph/arrange.js';
 import { edgesOf, nodesOf } from '../../src/studio/graph/flow.js';
 import { sceneOf } from '../../src/studio/graph/scene.js';
 import { Player } from '../../src/studio/preview/player.js';
@@ -166,4 +168,28 @@ test.skipIf(!shared)("the 676-state controller's warnings come to a few short gr
   const { warnings } = importController(readFileSync(`${shared}/suzuryg+face-emo/FaceEmo_FX.controller`));
   const titles = grouped(warnings.map((message) => ({ message }))).map(({ title }) => title);
   expect([warnings.join('').length > 50_000, titles.length, titles.join('').length < 700]).toEqual([true, 4, true]);
+});
+
+test('states that are moved into a sub-machine cover none of its boxes, and one undo brings them back', () => {
+  const editor = new Editor(knight());
+  addMember(editor, 'machine');
+  // Each is made on the same free spot.
+  for (const _ of [0, 1]) {
+    addMember(editor, 'state');
+    moveInto(editor, ['New State'], ['Sub-Machine']);
+  }
+  const before = editor.controller;
+  moveInto(editor, ['Move', 'Die'], ['Sub-Machine']);
+  const { shapes } = sceneOf(editor.controller, { layer: 0, path: ['Sub-Machine'] });
+  expect(shapes.filter(({ kind }) => kind === 'state').map(({ name }) => name)).toEqual([
+    'New State',
+    'New State 2',
+    'Move',
+    'Die',
+  ]);
+  const covers = ({ position: [x, y] }, { position: [u, v] }) =>
+    Math.abs(x - u) < BOX.width && Math.abs(y - v) < BOX.height;
+  expect(shapes.filter((a) => shapes.some((b) => a !== b && covers(a, b)))).toEqual([]);
+  editor.step('undo');
+  expect(editor.controller).toBe(before);
 });

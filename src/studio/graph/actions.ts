@@ -163,6 +163,24 @@ export function groupSelection(editor: Editor): void {
   restructure(editor, 'Group', (pin) => edits.groupStates(pin, place, names, { name, position }), states(name));
 }
 
+/** Moves members of the shown machine into another, where they cover none of its boxes. */
+export function moveInto(editor: Editor, names: readonly string[], into: edits.Path, options?: EditOptions): boolean {
+  const target = { layer: editor.place.layer, path: into };
+  const move = (controller: Controller): Controller => {
+    const moved = edits.moveStates(pinned(controller, target), editor.place, names, into);
+    const { shapes } = sceneOf(moved, target);
+    const arrivals = shapes.filter(({ id }) => id.startsWith('s')).slice(-names.length);
+    const taken = shapes.filter((shape) => !arrivals.includes(shape)).map(({ position }) => position);
+    const placed = arrivals.map((shape) => {
+      const position = freeSpot(shape.position, taken);
+      taken.push(position);
+      return { ...shape, position };
+    });
+    return withPositions(moved, target, placed);
+  };
+  return !edits.isSame(into, editor.place.path) && restructure(editor, 'Move into', move, options);
+}
+
 /** Makes a state the default of the shown machine. */
 export function makeDefault(editor: Editor, name: string): void {
   restructure(editor, 'Set default', (pin) => edits.setDefault(pin, editor.place, [...editor.place.path, name]));

@@ -8,7 +8,7 @@ import {
   ViewportPortal,
 } from '@xyflow/react';
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { moveStates, type Position, sourceOf } from '../../controller/edits/index.js';
+import { type Position, sourceOf } from '../../controller/edits/index.js';
 import { clipTarget, useStudio } from '../context.js';
 import { arrowStep } from '../fields.js';
 import * as actions from './actions.js';
@@ -22,7 +22,7 @@ import { type Shape, sceneOf } from './scene.js';
 
 type Point = { clientX: number; clientY: number };
 
-/** The least zoom at which a machine opens, on a window of the usual width. */
+/** The least zoom at which a machine opens. */
 const READABLE_ZOOM = 0.45;
 const GRID: [number, number] = [10, 10];
 /** As in Unity, a drag on the background selects, and the middle button pans. So does a drag with Space held. */
@@ -89,7 +89,7 @@ export function GraphView(): ReactNode {
       [Math.min, Math.max].map((pick) => pick(...shapes.map((shape) => centreOf(shape)[axis]))),
     );
     const whole = Math.min(1, (width - 50) / (right - left + BOX.width), (height - 70) / (bottom - top + BOX.height));
-    const zoom = Math.max(least * Math.min(1, width / 700), whole);
+    const zoom = Math.max(least, whole);
     // A machine too large to read whole opens at its Entry.
     const [x, y] =
       zoom > whole
@@ -139,24 +139,35 @@ export function GraphView(): ReactNode {
     if (event.shiftKey || event.ctrlKey || event.metaKey) selectSoon();
     else editor.select(actions.selectionOf(shapeOf(node.id) as Shape));
   });
+  /** The sub-machine, or the way up, that would take the dragged states if they were let go now. */
+  const takerOf = (event: MouseEvent | TouchEvent, dragged: ShapeNode[]): Shape | undefined => {
+    const ids = dragged.map(({ id }) => id);
+    const under = shapeUnder('changedTouches' in event ? event.changedTouches[0] : event, ids);
+    const takes = under?.kind === 'machine' || under?.kind === 'parent';
+    return takes && ids.some((id) => id.startsWith('s')) ? under : undefined;
+  };
+  const markTaker = (taker: Shape | undefined): void => {
+    frame.current?.querySelector('[data-taking]')?.removeAttribute('data-taking');
+    if (taker) frame.current?.querySelector(`[data-id="${taker.id}"] > *`)?.setAttribute('data-taking', '');
+  };
+  const onNodeDrag = useSteady((event: MouseEvent | TouchEvent, _: ShapeNode, dragged: ShapeNode[]) =>
+    markTaker(takerOf(event, dragged)),
+  );
   const onNodeDragStop = useSteady((event: MouseEvent | TouchEvent, _: ShapeNode, dragged: ShapeNode[]) => {
+    markTaker(undefined);
     const shapes = dragged.map(
       ({ id, position: { x, y } }): Shape => ({ ...(shapeOf(id) as Shape), position: [Math.round(x), Math.round(y)] }),
     );
-    const under =
-      'clientX' in event
-        ? shapeUnder(
-            event,
-            shapes.map(({ id }) => id),
-          )
-        : undefined;
-    const into =
-      under?.kind === 'machine' ? [...path, under.name] : under?.kind === 'parent' ? path.slice(0, -1) : undefined;
+    const taker = takerOf(event, dragged);
+    if (!taker) {
+      actions.moveShapes(editor, shapes);
+      return commitSelection();
+    }
     const names = shapes.filter(({ id }) => id.startsWith('s')).map(({ name }) => name);
-    if (into && names.length > 0)
-      return actions.restructure(editor, 'Move into', (pin) => moveStates(pin, place, names, into));
-    actions.moveShapes(editor, shapes);
-    return commitSelection();
+    const into = taker.kind === 'machine' ? [...path, taker.name] : path.slice(0, -1);
+    // If the move is refused, the boxes go back.
+    setNodes((old) => nodesOf(scene, { layer: source, path }, remarks, selection, old));
+    return actions.moveInto(editor, names, into, { place: { selection: actions.selectionOf(taker) } });
   });
   const onEdgeClick = useSteady((_: unknown, { id }: ArrowEdge) => {
     const at = scene.arrows.find((arrow) => arrow.id === id)?.transitions[0]?.at;
@@ -228,6 +239,7 @@ export function GraphView(): ReactNode {
       <ReactFlow
         {...TYPES}
         {...{ nodes, edges, onNodesChange, onNodeClick, onNodeDragStop, onEdgeClick, onNodeDoubleClick, onPaneClick }}
+        onNodeDrag={onNodeDrag}
         onSelectionEnd={selectSoon}
         onInit={() => setReady(true)}
         minZoom={0.05}

@@ -65,7 +65,7 @@ function Arranging({ names }: { names: readonly string[] }): ReactNode {
       .map(({ path }) => path),
   ];
   const move = (into: string): unknown =>
-    actions.restructure(editor, 'Move into', (old) => edits.moveStates(old, place, names, JSON.parse(into)), {
+    actions.moveInto(editor, names, JSON.parse(into), {
       place: { path: JSON.parse(into) },
     });
   return (
