@@ -30,9 +30,9 @@ export function MaskTree({ layer }: { layer: number }): ReactNode {
   const [isShown, setShown] = useState(false);
   useEffect(() => {
     if (!isShown) return undefined;
-    player.marked = new Set([...moving].map(({ name }) => name));
+    player.masked = new Set([...moving].map(({ name }) => name));
     return () => {
-      player.marked = undefined;
+      player.masked = undefined;
     };
   }, [player, moving, isShown]);
 

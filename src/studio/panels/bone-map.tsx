@@ -5,6 +5,7 @@ import { useStudio } from '../context.js';
 import { Button, Menu, named } from '../fields.js';
 import { loadRig, type NamedBones } from '../files/load-model.js';
 import { ofKind } from '../files/studio-file.js';
+import { jointNodes } from '../work/character.js';
 import { bonesOf } from '../work/fitting.js';
 
 /** Which node is which humanoid bone, in the model or in a clip file's own rig. A correction retargets the clips again. */
@@ -23,14 +24,9 @@ export function BoneMap(): ReactNode {
   const given = { ...kept, ...pending };
   const nameOf = (bone: HumanoidBone): string | null =>
     (bone in given ? given[bone] : typeof found !== 'string' && found[bone]?.name) || null;
-  const nodes = useMemo(() => {
-    const bones = model.getObjectsByProperty('isBone', true);
-    return named(
-      (bones.length > 0 ? bones : model.getObjectsByProperty('isObject3D', true))
-        .map(({ name }) => name)
-        .filter(Boolean),
-    );
-  }, [model]);
+  const nodes = useMemo(() => named([...new Set(jointNodes(model).map(({ name }) => name))]), [model]);
+  // Beside its label, each of Mixamo's bones would read "mixamorig…".
+  const hasLongNames = HUMANOID_BONES.some((bone) => (nameOf(bone)?.length ?? 0) > 12);
 
   const store = (bones: NamedBones | undefined): void => {
     setPending({});
@@ -56,11 +52,10 @@ export function BoneMap(): ReactNode {
     }
   };
   useEffect(() => {
-    if (other) return undefined;
-    player.marked = new Set(active ? [nameOf(active) ?? ''] : []);
-    player.onPick = active && modelPath !== undefined ? (name) => assign(active, name) : undefined;
+    if (other || modelPath === undefined) return undefined;
+    player.picking = active ? { joint: nameOf(active), pick: (name) => assign(active, name) } : {};
     return () => {
-      player.marked = player.onPick = undefined;
+      player.picking = undefined;
     };
   });
   const look = (next: string | undefined): unknown =>
@@ -80,13 +75,15 @@ export function BoneMap(): ReactNode {
       <p className="studio-quiet">
         {typeof found === 'string'
           ? found.replace(/ If it is one, .*/, ' If it is one, name its hips, head, arms and legs.')
-          : 'Choose a row to see its bone in the picture, and click another joint there to correct it.'}
+          : other
+            ? "The picture shows the model, so choose this rig's bones from the menus."
+            : 'Choose a row to see its bone in the picture, and click another joint there to correct it.'}
       </p>
       {Object.keys(given).length > 0 && <Button onClick={() => store(undefined)}>Drop the corrections</Button>}
       {HUMANOID_BONES.map((bone) => (
         <div
           key={bone}
-          className="studio-field studio-bone"
+          className={`studio-field studio-bone${hasLongNames ? ' long' : ''}`}
           data-match={bone in given ? 'guess' : 'sure'}
           onFocusCapture={() => setActive(bone)}
         >

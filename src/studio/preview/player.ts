@@ -63,10 +63,12 @@ export class Player {
   lastEvent: string | undefined;
   /** One clip, held at one moment on the character's double. */
   audition: { animator: Animator; clip: AnimationClip; mirror: boolean | undefined } | undefined;
-  /** The nodes to mark in the picture, by name. */
-  marked: ReadonlySet<string> | undefined;
-  /** If set, a click on a joint in the picture comes here. */
-  onPick: ((node: string) => void) | undefined;
+  /** The nodes of a mask, by name, while the picture is to show them. */
+  masked: ReadonlySet<string> | undefined;
+  /** While the bone map is open, the picture shows the joints and the chosen row's. With a row, a click on one goes to `pick`. */
+  picking: { joint?: string | null; pick?(joint: string): void } | undefined;
+  /** The joint that a click in the picture would pick. */
+  pointed: string | undefined;
   #shown: { fitting: Fitting; character: Character; path: string } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #watchers = new Set<() => void>();

@@ -29,6 +29,7 @@ export function Preview({ isDark }: { isDark: boolean }): ReactNode {
     return (animator?.controller.layers.length && animator.current(0).path.join(' / ')) || 'No state';
   });
   const event = useLive(({ lastEvent }) => lastEvent);
+  const pointed = useLive((live) => live.pointed);
   const set = (settings: { paused?: boolean; speed?: number }): void => {
     Object.assign(player, settings);
     editor.changed();
@@ -39,6 +40,7 @@ export function Preview({ isDark }: { isDark: boolean }): ReactNode {
       <div className="studio-hud">
         <b data-testid="studio-state">{state}</b>
         {event && <small data-testid="studio-event">{event}</small>}
+        {pointed && <b data-testid="studio-joint">{pointed}</b>}
       </div>
       <div className="studio-row studio-transport">
         <Button aria-pressed={player.paused} onClick={() => set({ paused: !player.paused })}>

@@ -45,14 +45,23 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
   Object.assign(controls, { minDistance: 1, maxDistance: 10, maxPolarAngle: Math.PI / 2 });
   controls.target.set(0, 0.85, 0);
   controls.update();
+  const canvas = renderer.domElement;
+  const jointAt = (at: number[] | undefined): string | undefined =>
+    at && player.picking?.pick && marks.nearest(camera, at, container, player.picking.joint);
   let pressed = [0, 0];
-  renderer.domElement.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
+  let hovered: number[] | undefined;
+  canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
     pressed = [offsetX, offsetY];
   });
-  renderer.domElement.addEventListener('click', ({ offsetX: x, offsetY: y }) => {
-    const isClick = Math.hypot(x - pressed[0], y - pressed[1]) < 4;
-    const joint = isClick && marks.nearest(camera, x, y, container.clientWidth, container.clientHeight);
-    if (joint) player.onPick?.(joint.name);
+  for (const type of ['pointermove', 'pointerleave'] as const) {
+    canvas.addEventListener(type, ({ offsetX, offsetY, buttons }) => {
+      hovered = type === 'pointermove' && !buttons ? [offsetX, offsetY] : undefined;
+    });
+  }
+  // A `click` has its place rounded, and could pick another joint than the one that is named.
+  canvas.addEventListener('pointerup', ({ offsetX: x, offsetY: y, button }) => {
+    const joint = button === 0 && Math.hypot(x - pressed[0], y - pressed[1]) < 4 && jointAt([x, y]);
+    if (joint && joint !== player.picking?.joint) player.picking?.pick?.(joint);
   });
 
   let shown: Character | undefined;
@@ -79,7 +88,9 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
       floor.material.color.set(colours.floor);
       auditioning.visible = !!player.audition;
       live.visible = !auditioning.visible;
-      marks.update((player.audition && character.double) || character.model, player.marked);
+      player.pointed = jointAt(hovered);
+      container.classList.toggle('pointing', !!player.pointed);
+      marks.update((player.audition && character.double) || character.model, player);
       // The field of view is vertical, so a narrow view would cut off the arms.
       const zoom = Math.min(1, container.clientWidth / container.clientHeight / 0.75) || 1;
       if (zoom !== camera.zoom) Object.assign(camera, { zoom }).updateProjectionMatrix();

@@ -22,6 +22,12 @@ export function meshesOf(model: Object3D): Mesh[] {
   return meshes;
 }
 
+/** The nodes that can be a humanoid's bones: a model's own bones or, if it is made of rigid parts, all that have a name. */
+export function jointNodes(model: Object3D): Object3D[] {
+  const bones = model.getObjectsByProperty('isBone', true);
+  return (bones.length > 0 ? bones : model.getObjectsByProperty('isObject3D', true)).filter(({ name }) => name);
+}
+
 /** Frees what a character holds on the graphics card. It can still be drawn again. */
 export function release({ model }: Character): void {
   for (const mesh of meshesOf(model)) {
