@@ -80,10 +80,56 @@ export function rowsOf(colours, channels) {
   });
 }
 
+/** Where on the page the picture marks the chosen row's joint, in orange. */
+export async function chosenJoint(page) {
+  const cells = (await picture(page)).flatMap(([red, green, blue], at) =>
+    red > 220 && green < 200 && blue < 90 ? at : [],
+  );
+  expect(cells).not.toEqual([]);
+  const mean = (part) => (cells.reduce((sum, at) => sum + part(at), 0) / cells.length + 0.5) / 64;
+  const { x, y, width, height } = await page.locator('.studio-stage').boundingBox();
+  return [x + width * mean((at) => at % 64), y + height * mean((at) => Math.floor(at / 64))];
+}
+
 /** Reloads the page, once it would let a user leave without a question. */
 export async function reload(page) {
   await page.waitForFunction(() => dispatchEvent(new Event('beforeunload', { cancelable: true })), null, {
     polling: 50,
   });
   await page.reload();
+}
+
+/** The controls and labels that reach past the page's side or a panel's edge, or show only part of their text. */
+export function cutOff(page) {
+  return page.evaluate(() => {
+    const parts = [
+      ...document.querySelectorAll(
+        '.studio :is(button, select, input, summary, label > span, .studio-field > span, b)',
+      ),
+    ].filter(
+      // The graph's boxes are panned and zoomed.
+      (part) => part.checkVisibility() && !part.closest('.react-flow__viewport, .studio-plot'),
+    );
+    const faultOf = (part) => {
+      const box = part.getBoundingClientRect();
+      if (box.left < 0 || box.right > document.documentElement.clientWidth + 0.5) return 'is off the page';
+      let scrolls = false;
+      for (
+        let holder = part.parentElement;
+        holder;
+        holder = !holder.matches('dialog, [role=menu]') && holder.parentElement
+      ) {
+        const { overflowX, overflowY } = getComputedStyle(holder);
+        const { left, right, top, bottom } = holder.getBoundingClientRect();
+        scrolls ||= overflowY === 'auto';
+        if (overflowX !== 'visible' && (box.left < left - 0.5 || box.right > right + 0.5)) return 'is clipped';
+        if (overflowY === 'hidden' && !scrolls && (box.top < top - 0.5 || box.bottom > bottom + 0.5))
+          return 'is clipped';
+      }
+      if (part.matches('input, select')) return part.type !== 'checkbox' && box.width < 36 && 'is too narrow';
+      const texts = [part, ...part.querySelectorAll('span')];
+      return texts.some((text) => text.clientWidth > 0 && text.scrollWidth > text.clientWidth) && 'is cut short';
+    };
+    return parts.flatMap((part) => (faultOf(part) ? `${part.ariaLabel ?? part.textContent} ${faultOf(part)}` : []));
+  });
 }

@@ -6,7 +6,7 @@ import { person, truthOf } from '../three/humanoid/rigs.js';
 import { exercise } from '../three/retarget/exercise.js';
 import { ogreProject } from '../unity/ogre-project.js';
 import { expect, test } from './fixtures.js';
-import { difference, drop, frames, openStudio, picture, reload, rowsOf } from './studio-page.js';
+import { chosenJoint, cutOff, difference, drop, frames, openStudio, picture, reload, rowsOf } from './studio-page.js';
 
 const OWN = 'test/fixtures/studio';
 const GUARD = 'test/fixtures/unity/Guard.controller';
@@ -24,7 +24,7 @@ async function downloaded(page, button = 'Download JSON') {
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
 }
 
-test('the knight runs a starter, then a Unity controller whose clips can be corrected and downloaded', async ({
+test('the knight runs a starter, then a Unity controller whose clips can be corrected and downloaded, at 320 px too', async ({
   page,
 }) => {
   await expect(page.locator('[data-state$="Combo"]')).toBeVisible();
@@ -63,6 +63,14 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   await tab(page, 'Controls');
   await page.getByLabel('Fade to a state').selectOption({ label: 'Combat / Thrust' });
   expect(await frames(page, 1)).toBe('Combat / Thrust');
+
+  await page.setViewportSize({ width: 320, height: 560 });
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await page.getByLabel('Search').fill('Slash');
+  expect(await cutOff(page)).toEqual([]);
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Export…' }).click();
+  expect(await cutOff(page)).toEqual([]);
 });
 
 test("an override controller plays its .anim clip on the model, and an FBX's cuts can be turned on", async ({
@@ -156,7 +164,28 @@ test('a bad file is explained and leaves the last good ones, and nothing that a 
   expect(requests).toEqual([]);
 });
 
-test('an FBX model is dropped with the clip file of another rig, which is retargeted', async ({ page }) => {
+test("an FBX model's joint is picked in the picture, and the clip file of another rig is retargeted", async ({
+  page,
+}) => {
+  // The mesh is a triangle at the left hand, so the picture shows the fingers.
+  await drop(page, ['still.fbx', fbx(person('Mixamo'), undefined, { meshes: ['Body'] })]);
+  await tab(page, 'Bones');
+  // A search by role is slow among the menus' thousands of options.
+  await page.locator('[title=leftMiddleIntermediate]').click();
+  const knuckle = await chosenJoint(page);
+  await page.locator('[title=leftMiddleProximal]').click();
+  // The mask borrows the picture while it has the pointer.
+  await page.locator('[aria-label=Mask] h3').hover();
+  await page.mouse.move(...knuckle);
+  await frames(page, 2);
+  await expect(page.getByTestId('studio-joint')).toHaveText('mixamorig1LeftHandMiddle2');
+  await page.mouse.click(...knuckle);
+  await expect(page.locator('[title=leftMiddleProximal] + select :checked')).toHaveText('mixamorig1LeftHandMiddle2');
+  await expect(page.locator('[title^="Undo Edit bone map"]')).toBeEnabled();
+  await expect(page.locator('.studio-busy')).toBeHidden();
+  await expect(problem(page)).toBeHidden();
+  await tab(page, 'Controls');
+
   const actor = person('CMU');
   await drop(
     page,
@@ -166,6 +195,49 @@ test('an FBX model is dropped with the clip file of another rig, which is retarg
   await expect(page.getByTestId('studio-model')).toHaveText('hero.fbx');
   await tab(page, 'Warnings');
   await expect(page.getByRole('tabpanel')).toContainText('Walk.bvh: the clip "Walk" is retargeted');
+});
+
+test.describe('with a touch screen', () => {
+  test.use({ hasTouch: true });
+
+  test('a state is dragged into a sub-machine by mouse or by finger, and out again', async ({ page, context }) => {
+    const box = (name) => page.locator(`[data-state="${name}"]`);
+    const centre = async (locator) => {
+      const { x, y, width, height } = await locator.boundingBox();
+      return { x: x + width / 2, y: y + height / 2 };
+    };
+    const drag = async (name, target) => {
+      const [from, to] = [await centre(box(name)), await centre(target)];
+      await page.mouse.move(from.x, from.y);
+      await page.mouse.down();
+      await page.mouse.move(to.x, to.y, { steps: 3 });
+      await expect(target).toHaveAttribute('data-taking');
+      await page.mouse.up();
+      await expect(box(name)).toHaveCount(0);
+    };
+    await page.getByLabel('Add a sub-machine').click();
+    await drag('Attack', box('Sub-Machine'));
+
+    const session = await context.newCDPSession(page);
+    const [from, to] = [await centre(box('Hit')), await centre(box('Sub-Machine'))];
+    for (const [type, ...touchPoints] of [
+      ['touchStart', from],
+      ['touchMove', { ...from, x: from.x - 30 }],
+      ['touchMove', to],
+      ['touchEnd'],
+    ])
+      await session.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await expect(box('Sub-Machine')).toContainText('2 inside');
+    await press(page, 'attack');
+    expect(await frames(page, 1)).toBe('Sub-Machine / Attack');
+
+    await box('Sub-Machine').dblclick();
+    await expect(page.locator('[data-state]')).toHaveText([/^Attack/, /^Hit/]);
+    await drag('Hit', page.locator('[data-box=parent]'));
+    expect(await frames(page, 4)).toBe('Move');
+    await press(page, 'hit');
+    expect(await frames(page, 1)).toBe('Hit');
+  });
 });
 
 test('a dropped folder is searched, and a large controller is imported in a worker with progress shown', async ({
