@@ -1,4 +1,4 @@
-import type { AnyEventObject, AnyStateMachine, StateValue } from 'xstate';
+import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import type { Choice } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
@@ -7,6 +7,7 @@ import type { ActionArgs, Call } from '../runtime/engine/call.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
+import { nodesOf } from '../runtime/xstate/internals.js';
 import type { Outline } from './classic-machine.js';
 import type { StateMachineOptions } from './options.js';
 import { placeOf } from './rules.js';
@@ -42,6 +43,12 @@ interface Rare {
   /** How many parts of the chart it has run on since its last change. */
   parts: number;
   named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined;
+}
+
+/** XState's `getMeta`, by the ids that the states have in a named machine and not in the shared one. */
+function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
+  const nodes = nodesOf(this).filter(({ meta }) => meta !== undefined);
+  return Object.fromEntries(nodes.map(({ path, meta }) => [[this.machine.id, ...path].join('.'), meta]));
 }
 
 /** The engine of a class, flat or nested: it shares its chart with all of the same shape, under a name of its own. */
@@ -80,6 +87,12 @@ export abstract class NamedEngine extends ActorEngine {
       this.rare.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
     }
     return this.rare.named.logic;
+  }
+
+  override snapshot(isRunning?: boolean): AnyMachineSnapshot {
+    const snapshot = super.snapshot(isRunning);
+    if (this.rare.named) snapshot.getMeta = metaByOwnIds;
+    return snapshot;
   }
 
   /** The same as a machine of its own, whose states have the name in their ids. */

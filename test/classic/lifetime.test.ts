@@ -109,6 +109,7 @@ test('1,000 machines of one shape share a chart, whatever their names, and each 
     second.actor.logic.id,
     second.getSnapshot().machine.id,
   ]).toEqual(['orc 1', 'orc 1.1', 'orc 1', 'orc 1']);
+  expect(Object.keys(second.getSnapshot().getMeta())).toEqual(['orc 1.1']);
 });
 
 test('a StateMachine that has not started is in no state, and takes no transition', () => {
