@@ -1,5 +1,5 @@
 import { LIMITS, limitExceeded } from '../controller/json-limits.js';
-import { decode } from '../unity/decode.js';
+import { decode } from '../controller/text/decode.js';
 import { lineAt } from '../unity/file-text.js';
 import { displayName, fileError } from './files.js';
 

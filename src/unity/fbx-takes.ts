@@ -1,6 +1,6 @@
 // A .meta counts a clip's start and end in frames, and never says how many make a second: only the FBX does.
 // three.js's loader drops that setting, and the FBX parsers on npm unpack every mesh, so the few fields are read here.
-import { decode } from './decode.js';
+import { decode } from '../controller/text/decode.js';
 import { badFile } from './file-text.js';
 import { MAX_TEXT_FBX_SIZE, tooLarge } from './limits.js';
 import type { FileContents } from './options.js';

@@ -1,5 +1,5 @@
+import { decode } from '../controller/text/decode.js';
 import { FramechartError } from '../runtime/errors.js';
-import { decode } from './decode.js';
 import { MAX_FILE_SIZE, tooLarge } from './limits.js';
 import type { FileContents } from './options.js';
 
