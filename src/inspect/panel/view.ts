@@ -112,7 +112,7 @@ export class PanelView {
   private watch(target: Inspectable, probes: readonly Probe[], layer: string | undefined): void {
     this.target = target;
     this.probes = probes;
-    this.unwatch = probes.map((probe) => probe.watch((note) => this.hear(probe, note)));
+    this.unwatch = probes.map((probe) => probe.watch((note) => this.takeNote(probe, note)));
     for (const probe of probes) this.seen.set(probe, { machine: probe.machine, refusals: new Refusals(probe) });
     const names = probes.length > 1 ? ['All layers', ...probes.map((probe) => probe.name)] : [];
     this.layers.replaceChildren(...names.map((name) => element('button', { type: 'button' }, name)));
@@ -166,7 +166,7 @@ export class PanelView {
   }
 
   /** This runs inside the game's frame, so it only marks states and takes notes. */
-  private hear(probe: Probe, note: Note): void {
+  private takeNote(probe: Probe, note: Note): void {
     const prefix = this.prefix(probe, this.probes);
     if (note.kind === 'step') {
       this.noteRefusals(probe);
