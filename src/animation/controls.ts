@@ -6,7 +6,7 @@ import { Link } from '../runtime/link/link.js';
 import { LINK, type Puppet } from '../runtime/link/puppet.js';
 import { DrivenAnimator } from './driven.js';
 import type { Performer } from './performer.js';
-import type { AnimatorEventMap } from './playback/events.js';
+import type { AnimatorEventMap, Listeners } from './playback/events.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import { fadeOf, type LayerHandle, normalizedTimeOf } from './playback/layer-view.js';
 import { TOP_SPEED } from './playback/playback.js';
@@ -188,11 +188,13 @@ export class AnimatorControls<N extends Names = Names> {
   ): void {
     const { listeners } = this.performer.announcer;
     if (this.performer.status === 'disposed') return;
-    const known =
-      listeners.get(type) ?? this.performer.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
+    if (!['event', 'enter', 'exit', 'fadeEnd'].includes(type))
+      this.performer.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
     if (typeof listener !== 'function') this.performer.refuse('the listener', listener, 'a function');
     this.performer.announcer.unheard = false;
-    if (!known.includes(listener)) listeners.set(type, [...known, listener]);
+    const known: Listeners = listeners.get(type) ?? new Set();
+    known.order = undefined;
+    listeners.set(type, known.add(listener));
   }
 
   /** Stops a listener from being called, from this moment on. */
@@ -200,9 +202,8 @@ export class AnimatorControls<N extends Names = Names> {
     type: Type,
     listener: (event: AnimatorEventMap<N['state'], HeardNames<N>>[Type]) => void,
   ): void {
-    const { listeners } = this.performer.announcer;
-    const others = listeners.get(type)?.filter((other) => other !== listener);
-    if (others) listeners.set(type, others);
+    const known = this.performer.announcer.listeners.get(type);
+    if (known?.delete(listener)) known.order = undefined;
   }
 
   /** The parameters, triggers, states, times and running fades, as plain JSON. */

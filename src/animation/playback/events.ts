@@ -91,6 +91,9 @@ const byTime = ({ elapsed: a }: AnimatorEvent, { elapsed: b }: AnimatorEvent): n
 
 type Listener = (event: never) => void;
 
+/** The listeners of one type. An event goes through `order`, a copy that a change drops, so they may come and go meanwhile. */
+export type Listeners = Set<Listener> & { order?: readonly Listener[] };
+
 /** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
 export class Announcer {
   readonly queue: AnimatorEvent[] = [];
@@ -103,13 +106,8 @@ export class Announcer {
   unheard = false;
   /** What users' code has thrown in this update. */
   readonly errors: unknown[] = [];
-  /** Each list is replaced, never changed, so that listeners may come and go while they are being called. */
-  readonly listeners = new Map<string, readonly Listener[]>([
-    ['event', []],
-    ['enter', []],
-    ['exit', []],
-    ['fadeEnd', []],
-  ]);
+  /** By type, from its first listener on. */
+  readonly listeners = new Map<string, Listeners>();
 
   /** The seconds into the update of a moment of the piece that is being played. */
   timeOf(elapsed: number): number {
@@ -121,9 +119,12 @@ export class Announcer {
     const { errors } = this;
     if (this.queue.length === 0 && errors.length === 0) return;
     for (const event of this.queue.splice(0).sort(byTime)) {
-      for (const listener of this.listeners.get(event.type) ?? []) {
+      const known = this.listeners.get(event.type);
+      if (!known) continue;
+      known.order ??= [...known];
+      for (const listener of known.order) {
         try {
-          if (this.listeners.get(event.type)?.includes(listener)) listener(event as never);
+          if (this.listeners.get(event.type)?.has(listener)) listener(event as never);
         } catch (error) {
           errors.push(error);
         }
