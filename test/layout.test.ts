@@ -121,10 +121,10 @@ describe('imports', () => {
     expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
   });
 
-  test("the Studio uses the public entry points and the controller's edits only", () => {
+  test("the Studio uses the public entry points and the controller's edits and reading of text only", () => {
     const strays = sourcesIn('src/studio')
       .flatMap(importsOf)
-      .filter(({ target }) => /^src\/(?!studio\/|controller\/edits\/index)|^framechart\/.*\//.test(target));
+      .filter(({ target }) => /^src\/(?!studio\/|controller\/(?:edits\/index|text\/))|^framechart\/.*\//.test(target));
     expect(strays.map(show)).toEqual([]);
   });
 

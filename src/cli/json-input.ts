@@ -1,5 +1,6 @@
-import { LIMITS, limitExceeded } from '../controller/json-limits.js';
-import { decode } from '../controller/text/decode.js';
+import { limitExceeded } from '../controller/json-limits.js';
+import { checkJsonText } from '../controller/text/check-json-text.js';
+import { decode, SAVE_AS_UTF8 } from '../controller/text/decode.js';
 import { lineAt } from '../unity/file-text.js';
 import { displayName, fileError } from './files.js';
 
@@ -11,38 +12,6 @@ export function isJson(file: string, bytes: Buffer): boolean {
 
 /** Room for the most values that a controller may have, indented, with long names. */
 const MAX_MEGABYTES = 128;
-const MAX_CHARACTERS = 20 * LIMITS.values;
-
-/**
- * Holds text to the controller format's limits before it is parsed: `{},` takes twenty times its size in memory, so
- * `JSON.parse` would run out long before a file reached the limit on its size.
- */
-function checkLimits(file: string, text: string): void {
-  const subject = `${displayName(file)}: it`;
-  let values = 0;
-  let depth = 0;
-  let characters = 0;
-  let opened = false;
-  for (let at = 0; at < text.length; at++) {
-    const mark = text[at];
-    if (mark <= ' ') continue;
-    const closes = mark === '}' || mark === ']';
-    // A value is the first in its list or object, or follows a comma.
-    if (mark === ',' || (opened && !closes)) values++;
-    if (values > LIMITS.values) throw limitExceeded(subject, LIMITS.values, 'values');
-    opened = mark === '{' || mark === '[';
-    depth += Number(opened) - Number(closes);
-    if (depth > LIMITS.depth) throw limitExceeded(subject, LIMITS.depth, 'levels of nesting');
-    if (mark !== '"') continue;
-    let length = 0;
-    for (at++; at < text.length && text[at] !== '"' && text[at] !== '\n'; at++) {
-      if (text[at] === '\\') at += text[at + 1] === 'u' ? 5 : 1;
-      if (++length > LIMITS.text) throw limitExceeded(subject, LIMITS.text, 'characters in one name or string');
-    }
-    characters += length;
-    if (characters > MAX_CHARACTERS) throw limitExceeded(subject, MAX_CHARACTERS, 'characters of names and strings');
-  }
-}
 
 /** Parses a JSON file: UTF-8 or, as Windows PowerShell's `>` writes it, UTF-16. */
 export function parseJson(file: string, bytes: Buffer): unknown {
@@ -52,10 +21,10 @@ export function parseJson(file: string, bytes: Buffer): unknown {
   try {
     text = decode(bytes, { fatal: true });
   } catch {
-    throw fileError(file, 'it is not UTF-8 text. It may be in Windows-1252 or the like: save it as UTF-8.');
+    throw fileError(file, `it is not UTF-8 text. ${SAVE_AS_UTF8}`);
   }
   if (!text.trim()) throw fileError(file, 'it is empty.');
-  checkLimits(file, text);
+  checkJsonText(`${displayName(file)}: it`, text);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -7,6 +7,7 @@ import {
   type Object3D,
 } from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import { decode } from '../controller/text/decode.js';
 import { colourPictures } from '../load/fbx-textures.js';
 import { chunksOf, type GltfFile } from '../load/gltf-file.js';
 import { quote } from '../runtime/errors.js';
@@ -64,7 +65,7 @@ export async function exportModel(model: Object3D, warn: (text: string) => void)
     (await exporter.parseAsync(model, { binary: true, trs: true, onlyVisible: false })) as ArrayBuffer,
   );
   const [text, binary] = chunksOf({ name: 'the exported model', bytes });
-  const json = JSON.parse(new TextDecoder().decode(text));
+  const json = JSON.parse(decode(text));
 
   const [images, textures] = [[], []] as object[][];
   for (const [index, material] of materials.entries()) {

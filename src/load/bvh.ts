@@ -2,12 +2,14 @@ import { type Bone, Group, type KeyframeTrack, PropertyBinding, Vector3 } from '
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { quote } from '../runtime/errors.js';
 import type { Contents } from './contents.js';
+import { textOf } from './encoding.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import type { Reading } from './reading.js';
 
 /** The file, laid out as the loader expects it. The loader checks nothing: it logs a fault and reads on. */
-function tidy({ name, bytes, note }: Reading): string {
-  const parts = /^(.*?)\bMOTION\s+Frames *:\s*(\d+)\s+Frame *Time *:\s*(\S+)(.*)$/is.exec(textOf(bytes));
+function tidy(reading: Reading): string {
+  const { name, note } = reading;
+  const parts = /^(.*?)\bMOTION\s+Frames *:\s*(\d+)\s+Frame *Time *:\s*(\S+)(.*)$/is.exec(textOf(reading));
   if (!parts)
     throw fileError(name, 'it is cut short, or its MOTION section lacks "Frames:" or "Frame Time:". Export it again.');
   const numberOf = (word: string): number => {

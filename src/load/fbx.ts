@@ -1,9 +1,10 @@
 import { type Bone, type Camera, type Group, type Light, LoadingManager, type Object3D, type SkinnedMesh } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import type { Contents } from './contents.js';
+import { textOf } from './encoding.js';
 import { FbxTextures } from './fbx-textures.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import type { Reading } from './reading.js';
 
 function checkVersion(name: string, version: number, oldest: number): void {
   if (version < oldest)
@@ -24,8 +25,9 @@ function checkedBinary({ name, bytes }: Reading): ArrayBuffer {
   }
 }
 
-function checkedText({ name, bytes }: Reading): ArrayBuffer {
-  const text = textOf(bytes).replace(/\r\n?/g, '\n');
+function checkedText(reading: Reading): ArrayBuffer {
+  const { name } = reading;
+  const text = textOf(reading).replace(/\r\n?/g, '\n');
   checkVersion(name, Number(/FBXVersion: (\d+)/.exec(text)?.[1]), 7000);
   const structure = text.replace(/"[^"\n]*"|;.*/g, '');
   if (structure.split('{').length > structure.split('}').length || !/^Connections:/m.test(text)) throw cutShort(name);

@@ -1,6 +1,8 @@
+import { decode } from '../controller/text/decode.js';
 import type { Contents } from './contents.js';
+import { type Reader, readWithEncodingCheck } from './encoding.js';
 import { cutShort, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import type { Reading } from './reading.js';
 
 const MISTAKES: [RegExp, string][] = [
   [/^version https:\/\/git-lfs/, 'it is a Git LFS pointer, not the model. Run "git lfs pull" in its repository.'],
@@ -16,12 +18,14 @@ const MISTAKES: [RegExp, string][] = [
 /** Reads a file with the loader that its contents call for, whatever its name. Only that loader is downloaded. */
 export async function readContents(reading: Reading): Promise<Contents> {
   const { name, bytes } = reading;
-  const start = textOf(bytes.subarray(0, 2048)).trimStart();
+  const start = decode(bytes.subarray(0, 2048)).trimStart();
   if (!start) throw fileError(name, 'it is empty. Copy, download or export it again.');
-  if (/^(glTF|\{)/.test(start)) return (await import('./gltf.js')).readGltf(reading);
+  const read = (reader: Reader): Promise<Contents> =>
+    readWithEncodingCheck(reading, /^(glTF|Kaydara)/.test(start), reader);
+  if (/^(glTF|\{)/.test(start)) return read((await import('./gltf.js')).readGltf);
   if (/^(Kaydara FBX Binary|; *FBX|FBXHeaderExtension)|\nFBXHeaderExtension/.test(start))
-    return (await import('./fbx.js')).readFbx(reading);
-  if (/^HIERARCHY/i.test(start)) return (await import('./bvh.js')).readBvh(reading);
+    return read((await import('./fbx.js')).readFbx);
+  if (/^HIERARCHY/i.test(start)) return read((await import('./bvh.js')).readBvh);
   if (['glTF', 'Kaydara FBX Binary', 'HIERARCHY'].some((mark) => mark.startsWith(start))) throw cutShort(name);
   const mistake = MISTAKES.find(([pattern]) => pattern.test(start));
   throw fileError(name, mistake?.[1] ?? 'it is not a GLB, glTF, VRM, FBX or BVH file. Export it as one of these.');

@@ -1,7 +1,9 @@
 import type { AnimationClip, Object3D } from 'three';
+import { checkJsonText, type TextLimits } from '../controller/text/check-json-text.js';
 import { quote } from '../runtime/errors.js';
+import { textOf } from './encoding.js';
 import { cutShort, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import type { Reading } from './reading.js';
 
 /** The parts of a glTF file's JSON that are read or written here. */
 export interface GltfJson {
@@ -23,6 +25,9 @@ export interface GltfFile {
   /** The clip of each of its animations. */
   clips: AnimationClip[];
 }
+
+/** A track takes about five lists and objects. A string has no limit, since it may hold a whole buffer. */
+const LIMITS: TextLimits = { containers: 3_000_000, values: 12_000_000, depth: 1000 };
 
 /** A GLB's chunks, or else a text file as the only one. */
 export function chunksOf({ name, bytes }: Pick<Reading, 'name' | 'bytes'>): Uint8Array<ArrayBuffer>[] {
@@ -46,9 +51,10 @@ export async function readGltfFile(reading: Reading): Promise<GltfFile> {
   const { name, sideFile } = reading;
   const [first, binary] = chunksOf(reading);
   // Some exporters pad the JSON with zeros.
-  const text = textOf(first)
+  const text = textOf(reading, first)
     .replace(/\0{1,3}$/, '')
     .trim();
+  checkJsonText(`${name}: its JSON`, text, LIMITS);
   let json: GltfJson;
   try {
     json = JSON.parse(text);

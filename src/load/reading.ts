@@ -1,4 +1,3 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
 import type { Note } from './report.js';
 import type { ReadSideFile } from './side-files.js';
@@ -12,9 +11,6 @@ export interface Reading {
   /** Whether to decode textures, which a file that only gives clips has no use for. */
   textures: boolean;
   configureGltf?: (loader: GltfLoaderSettings) => void;
-}
-
-/** A file's text. */
-export function textOf(bytes: Uint8Array): string {
-  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
+  /** Set by `textOf`: the text around the first bytes that are not UTF-8, if there are any. */
+  misread?: string;
 }

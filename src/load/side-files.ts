@@ -1,3 +1,4 @@
+import { decode } from '../controller/text/decode.js';
 import { type Input, inputOf, unescaped } from './input.js';
 
 /** A file that a model may refer to: its data, or a picture. */
@@ -42,7 +43,7 @@ export function sideFileReader(main: Input, given: readonly Input[], signal?: Ab
         if (error.code === 'LIMIT_EXCEEDED') throw error;
       });
       // A development server answers every unknown path with its page.
-      if (bytes && !/^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)))) return bytes;
+      if (bytes && !/^\s*<(!doctype html|html)/i.test(decode(bytes.subarray(0, 64)))) return bytes;
     }
   };
 }

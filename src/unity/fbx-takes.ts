@@ -98,7 +98,6 @@ function textRecords(text: string): FbxRecord[] {
 /** Throws a RangeError where the file points outside itself. */
 function binaryRecords(bytes: Uint8Array): FbxRecord[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const utf8 = new TextDecoder();
   // From FBX 7.5 on, the three numbers that start a record have 64 bits.
   const word = view.getUint32(23, true) >= 7500 ? 8 : 4;
 
@@ -106,7 +105,7 @@ function binaryRecords(bytes: Uint8Array): FbxRecord[] {
     const found: string[] = [];
     for (let at = from; at < to; ) {
       const type = String.fromCharCode(view.getUint8(at++));
-      if (type === 'S') found.push(utf8.decode(bytes.subarray(at + 4, at + 4 + view.getUint32(at, true))));
+      if (type === 'S') found.push(decode(bytes.subarray(at + 4, at + 4 + view.getUint32(at, true))));
       else if (type === 'I') found.push(String(view.getInt32(at, true)));
       else if (type === 'L') found.push(String(view.getBigInt64(at, true)));
       else if (type === 'D') found.push(String(view.getFloat64(at, true)));
@@ -125,7 +124,7 @@ function binaryRecords(bytes: Uint8Array): FbxRecord[] {
       const valued = named + view.getUint8(named - 1);
       const nested = valued + view.getUint32(at + 2 * word, true);
       if (nested > end || end > to) throw new RangeError(`A record at byte ${at} ends outside its parent.`);
-      const name = utf8.decode(bytes.subarray(named, valued));
+      const name = decode(bytes.subarray(named, valued));
       if (WANTED.test(name))
         found.push({ name, values: values(valued, nested), children: records(nested, end, depth + 1) });
       at = end;

@@ -1,5 +1,8 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 
+/** What to tell of a text file that cannot be decoded. */
+export const SAVE_AS_UTF8 = 'It may be in Windows-1252 or the like: save it as UTF-8.';
+
 /** YAML defines UTF-16 with no mark: a file starts with ASCII, so the zero bytes give the byte order. */
 function unmarked([a, b, c, d]: Uint8Array): string {
   if (a && b === 0 && c && d === 0) return 'utf-16le';

@@ -1,5 +1,6 @@
 import { type Controller, parseController } from 'framechart/three';
 import { type ImportedClip, type ImportOptions, type ImportResult, importController } from 'framechart/unity';
+import { decode } from '../../controller/text/decode.js';
 import { jsonText } from './json-text.js';
 import { fileName, type StudioFile } from './studio-file.js';
 
@@ -70,9 +71,7 @@ async function referredTo(
   const read = (asset: StudioFile, limit?: number): Promise<Uint8Array | undefined> =>
     bytesOf(asset, limit).catch((error: Error) => void unread.add(`${asset.path} is left out: ${error.message}`));
   const guidsIn = (bytes: Uint8Array | undefined): string[] =>
-    new TextDecoder()
-      .decode(bytes)
-      .replaceAll('\0', '')
+    decode(bytes ?? new Uint8Array())
       .toLowerCase()
       .match(/(?<=guid:\s+)[0-9a-f]{32}/g) ?? [];
   const byPath = new Map(assets.map((asset) => [asset.path, asset]));

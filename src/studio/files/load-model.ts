@@ -1,6 +1,7 @@
 import { loadCharacter } from 'framechart/load';
 import { retarget } from 'framechart/three';
 import type { HumanoidBone } from '../../controller/edits/index.js';
+import { decode } from '../../controller/text/decode.js';
 import { type Character, meshesOf } from '../work/character.js';
 import { fileName, type StudioFile } from './studio-file.js';
 
@@ -31,7 +32,7 @@ function lazily(file: StudioFile): Source {
 export async function holdsMesh(file: StudioFile): Promise<boolean> {
   if (!/\.(?:fbx|glb|gltf)$/i.test(file.path)) return /\.vrm$/i.test(file.path);
   const text = await file.read().then(
-    (blob) => blob.slice(0, 2 ** 24).text(),
+    async (blob) => decode(new Uint8Array(await blob.slice(0, 2 ** 24).arrayBuffer())),
     () => '',
   );
   if (/^Kaydara FBX|FBXHeaderExtension/.test(text)) return text.includes('Vertices');

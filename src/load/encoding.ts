@@ -1,0 +1,64 @@
+// glTF must be UTF-8. BVH and text FBX name no encoding, and older exporters write their system's, which nothing in the file tells.
+import type { Mesh } from 'three';
+import { decode, SAVE_AS_UTF8 } from '../controller/text/decode.js';
+import { FramechartError, quote } from '../runtime/errors.js';
+import type { Contents } from './contents.js';
+import { fileError } from './file-error.js';
+import type { Reading } from './reading.js';
+
+/** The reader of one format. */
+export type Reader = (reading: Reading) => Contents | Promise<Contents>;
+
+/** What a byte that cannot be read becomes. */
+const LOST = '\uFFFD';
+
+/** A file's text, or that of a GLB's chunk. Where it cannot all be read, `reading.misread` says so. */
+export function textOf(reading: Reading, bytes: Uint8Array = reading.bytes): string {
+  const text = decode(bytes);
+  const at = text.indexOf(LOST);
+  try {
+    // A sound file may hold that letter itself, from an earlier conversion.
+    if (at >= 0) decode(bytes, { fatal: true });
+  } catch {
+    reading.misread = /.*\uFFFD.*/.exec(text.slice(Math.max(at - 20, 0), at + 20))?.[0].trim();
+  }
+  return text;
+}
+
+/** Of the names that a game or a controller asks for, the first that has lost a letter. */
+function garbledName({ root, clips }: Contents): string | undefined {
+  const names = clips.map(({ name }) => name);
+  root.traverse((node) => {
+    for (const name of [node.name, ...Object.keys((node as Mesh).morphTargetDictionary ?? {})]) names.push(name);
+  });
+  return names.find((name) => String(name).includes(LOST));
+}
+
+/**
+ * Reads a file with `read`, and tells of text that is not UTF-8. A text file whose names it garbles is refused, since
+ * any editor mends that. A binary file, and one that has lost only a comment or a path, loads with a note.
+ */
+export async function readWithEncodingCheck(reading: Reading, isBinary: boolean, read: Reader): Promise<Contents> {
+  const fix = isBinary ? 'Export it again, with names and paths in UTF-8 or in ASCII.' : SAVE_AS_UTF8;
+  let contents: Contents;
+  try {
+    contents = await read(reading);
+  } catch (error) {
+    // A buffer whose name is garbled is not found, for one.
+    if (!reading.misread || !(error instanceof FramechartError) || error.message.includes('cut short')) throw error;
+    const message = `${error.message} The cause may be that it is not UTF-8, at ${quote(reading.misread)}. ${fix}`;
+    throw new FramechartError(error.code, message, { cause: error.cause });
+  }
+  const name = isBinary || reading.misread ? garbledName(contents) : undefined;
+  if (name !== undefined) {
+    const problem = `the name ${quote(name)} has lost letters that were not UTF-8. ${fix}`;
+    if (!isBinary) throw fileError(reading.name, problem);
+    reading.note('skipped', problem);
+  } else if (reading.misread) {
+    reading.note(
+      'skipped',
+      `letters that are not UTF-8 are left out at ${quote(reading.misread)}, but from no node's or clip's name. ${fix}`,
+    );
+  }
+  return contents;
+}
