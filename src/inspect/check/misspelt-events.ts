@@ -5,7 +5,7 @@ import { quote } from '../../runtime/errors.js';
 import type { Implementation } from '../../runtime/xstate/internals.js';
 import { playsOf } from '../plays.js';
 import type { Report } from './finding.js';
-import { folded, isSlip } from './slips.js';
+import { folded, isSlip, SlipIndex } from './slips.js';
 
 /** The events that the chart's own actions raise. */
 function raisedIn(nodes: readonly AnyStateNode[]): Set<unknown> {
@@ -14,13 +14,10 @@ function raisedIn(nodes: readonly AnyStateNode[]): Set<unknown> {
 }
 
 /** A request may have a name of its own, so it must be near a state that it leads to, or be too long to be near by chance. */
-function meantState(name: string, list: readonly AnyTransitionDefinition[], keys: Set<string>): string | undefined {
-  if (keys.has(name)) return undefined;
-  const isNear = (key: string): boolean => isSlip(name, key) && !/^[drs]$/.test(key.replace(name, ''));
+function meantState(name: string, list: readonly AnyTransitionDefinition[], keys: SlipIndex): string | undefined {
+  const isNoInflection = (key: string): boolean => !/^[drs]$/.test(key.replace(name, ''));
   const targets = list.flatMap(({ target = [] }) => target.flatMap(({ path }) => path));
-  return (
-    targets.find(isNear) ?? [...keys].find((key) => (key.length >= 5 || folded(key) === folded(name)) && isNear(key))
-  );
+  return targets.find((key) => isSlip(name, key) && isNoInflection(key)) ?? keys.find(name, isNoInflection);
 }
 
 /** Reports events that are nearly `frame`, `interrupt`, `next.<state>` or `clip.end`. `clipEvents` are known to be real. */
@@ -30,6 +27,7 @@ export function checkEvents(
   report: Report<AnyStateNode>,
 ): Set<string> {
   const keys = new Set(nodes.slice(1).map(({ key }) => key));
+  let index: SlipIndex | undefined;
   const raised = raisedIn(nodes);
   const isAnimated = !!clipEvents || nodes.some((node) => playsOf(node).length > 0);
   const meantEvent = (type: string, list: readonly AnyTransitionDefinition[]): string | undefined => {
@@ -37,7 +35,9 @@ export function checkEvents(
     const hasPrefix = (ours: string): boolean => prefix === ours || isSlip(prefix, ours);
     const isOurs = (ours: string): boolean => prefix === ours && separator === '.';
     if (hasPrefix('next')) {
-      const state = keys.has(name) && !isOurs('next') ? name : meantState(name, list, keys);
+      if (keys.has(name)) return isOurs('next') ? undefined : `next.${name}`;
+      index ??= new SlipIndex([...keys], 5);
+      const state = meantState(name, list, index);
       return state && `next.${state}`;
     }
     if (isOurs('clip') && (name === 'end' || clipEvents?.has(name))) return undefined;

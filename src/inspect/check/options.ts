@@ -2,12 +2,12 @@ import type { Controller } from '../../controller/controller.js';
 import type { Graph } from '../../controller/graph.js';
 import type { ControllerJson } from '../../controller/names.js';
 import { graphOf } from '../../controller/parse-controller.js';
-import { suggest } from '../../controller/suggestion.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import type { Engine } from '../../runtime/engine/engine.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Link } from '../../runtime/link/link.js';
 import type { Finding } from './finding.js';
+import { hints } from './hints.js';
 
 /** What a chart's animator will be made from. Without them, the names that its states play cannot be checked. */
 export interface CheckOptions {
@@ -44,11 +44,12 @@ export function drivenBy(source: object): Graph | undefined {
 
 /** A finding for each clip that a controller names and that is not there. */
 export function missingClips(graph: Graph, clips: string[]): Finding[] {
+  const hint = hints();
   const known = new Set(clips);
   return [...graph.clips]
     .filter(([name]) => !known.has(name))
     .map(([name, place]) => {
-      const message = `${place}: there is no clip ${quote(name)}. ${suggest(name, clips)}`;
+      const message = `${place}: there is no clip ${quote(name)}. ${hint(name, () => clips)}`;
       return { code: 'UNKNOWN_CLIP', severity: 'error', chart: '', path: [name], message };
     });
 }

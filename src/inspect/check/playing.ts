@@ -9,7 +9,6 @@ import {
   isWithin,
   nodeAt,
 } from '../../controller/graph.js';
-import { suggest } from '../../controller/suggestion.js';
 import { nameOf } from '../../runtime/chart/implementations.js';
 import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
@@ -18,6 +17,7 @@ import type { Implementation, Reference } from '../../runtime/xstate/internals.j
 import { playsOf, setsOf } from '../plays.js';
 import { canCoexist } from '../topology.js';
 import type { Report } from './finding.js';
+import { type Hint, hints } from './hints.js';
 import { described, named } from './wording.js';
 
 /** The states that a playing may turn out to be, since a name may be a sub-machine's, or be used twice. */
@@ -55,28 +55,22 @@ function locate(graph: Graph, playing: Playing): Played | undefined {
   return undefined;
 }
 
-function checkNames(node: AnyStateNode, graph: Graph, report: Report<AnyStateNode>): void {
+function checkNames(node: AnyStateNode, graph: Graph, suggest: Hint, report: Report<AnyStateNode>): void {
   for (const playing of playsOf(node)) {
     const { state, layer } = playing;
     const layers = layersOf(graph, playing);
     if (layers.length === 0) {
-      const hint = suggest(
-        layer,
-        graph.layers.map(({ definition }) => definition.name),
-      );
+      const hint = suggest(layer, () => graph.layers.map(({ definition }) => definition.name));
       report('UNKNOWN_LAYER', 'error', node, `meta.play names the layer ${quote(layer)}, which is not there. ${hint}`);
     } else if (!locate(graph, playing)) {
-      const hint = suggest(
-        [state].flat().at(-1),
-        layers.flatMap(({ chart }) => [...chart.byName.keys()]),
-      );
+      const hint = suggest([state].flat().at(-1), () => layers.flatMap(({ chart }) => [...chart.byName.keys()]));
       const where = layers === graph.layers ? 'the animator' : `the layer ${quote(layers[0].definition.name)}`;
       const text = `meta.play names ${quote([state].flat().join('.'))}, which ${where} does not have. ${hint}`;
       report('UNKNOWN_CLIP', 'error', node, text);
     }
   }
   for (const [name] of setsOf(node).filter(([key]) => !graph.parameterIndex.has(key))) {
-    const text = `meta.set names the parameter ${quote(name)}, which is not there. ${suggest(name, graph.parameterIndex.keys())}`;
+    const text = `meta.set names the parameter ${quote(name)}, which is not there. ${suggest(name, () => graph.parameterIndex.keys())}`;
     report('UNKNOWN_PARAMETER', 'error', node, text);
   }
 }
@@ -112,10 +106,11 @@ function whyNoEvent(
   heard: AnyStateNode[] | undefined,
   graph: Graph,
   all: Set<string>,
+  suggest: Hint,
 ): string | undefined {
   if (all.size === 0)
     return "the animator has no events. Add one to a motion's events in a controller, or use clipPast().";
-  if (!all.has(name)) return `no motion has the event ${quote(name)}. ${suggest(name, [...all, 'end'])}`;
+  if (!all.has(name)) return `no motion has the event ${quote(name)}. ${suggest(name, () => [...all, 'end'])}`;
   const played = heard?.flatMap(playsOf).map((playing) => locate(graph, playing));
   // A synced layer plays motions of its own in the same states. A name that is not there has its own finding.
   const hasIt = (each: Played | undefined): boolean =>
@@ -135,10 +130,11 @@ export function checkPlaying(
   misspelt: ReadonlySet<string>,
   report: Report<AnyStateNode>,
 ): void {
+  const suggest = hints();
   const players = nodes.filter(plays);
   const events = graph ? clipEventsOf(graph) : new Set<string>();
   for (const node of nodes) {
-    if (graph) checkNames(node, graph, report);
+    if (graph) checkNames(node, graph, suggest, report);
     const player = lineOf(node).find(plays);
     for (const transition of player ? [] : transitionsOf(node).filter(({ guard }) => asksClip(guard, node))) {
       const text = `${described(transition)} asks clipPast, but neither this state nor one around it plays a clip. Give it a meta.play.`;
@@ -151,7 +147,7 @@ export function checkPlaying(
       const why =
         name === 'end'
           ? whyNoEnd(heard ?? players.filter((each) => canCoexist(each, node)), graph)
-          : graph && whyNoEvent(name, heard, graph, events);
+          : graph && whyNoEvent(name, heard, graph, events, suggest);
       if (why) report('MISSING_CLIP_EVENT', 'warning', node, `${quote(type)} cannot come: ${why}`);
     }
   }

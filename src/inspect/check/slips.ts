@@ -7,6 +7,10 @@ const WORDS = new Set(
   flame fame framed framer nest newt text neat clap clop chip flip slip beta metal mesa mega meat`.split(/\s+/),
 );
 
+/** The longest name that is looked for, and the most characters that a slip adds to it or drops. */
+const LONGEST = 64;
+const MOST_ADDED = 4;
+
 /** A name without its case and separators. */
 export function folded(name: string): string {
   return name.toLowerCase().replace(/[\s_.:/-]/g, '');
@@ -24,10 +28,51 @@ const undoubled = (name: string): string => name.replace(/(.)\1/g, '$1');
  * of four letters or more, any one letter. Another first letter makes another word, and another number another thing.
  */
 export function isSlip(written: string, meant: string): boolean {
-  if (written === meant || Math.abs(written.length - meant.length) > 4 || meant.length > 64) return false;
+  if (written === meant || Math.abs(written.length - meant.length) > MOST_ADDED || meant.length > LONGEST) return false;
   const [a, b] = [folded(written), folded(meant)];
   if (a === b) return true;
   if (WORDS.has(a) || a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
   if (isSwap(a, b) || undoubled(a) === undoubled(b) || a === `${b}s`) return true;
   return b.length >= 4 && (a[0] === b[0] || a === b.slice(1)) && distance(a, b) === 1;
+}
+
+/** Forms of a name, of which it has one in common with each of its slips. A slip keeps the digits. */
+function formsOf(name: string, hasLetterSlips: boolean): Set<string> {
+  const whole = folded(name);
+  const shortened = whole.split('').map((_, at) => whole.slice(0, at) + whole.slice(at + 1));
+  const digits = whole.replace(/\D/g, '');
+  const forms = hasLetterSlips ? [whole, undoubled(whole), ...shortened] : [whole];
+  return new Set(forms.map((form) => `${digits} ${form}`));
+}
+
+/** Among many names, finds those that a written one may be a slip of, without comparing it with each. */
+export class SlipIndex {
+  /** By form, the indices of the names that have it, in order. */
+  private readonly holders = new Map<string, number[]>();
+
+  /** A name shorter than `shortest` is found only for a slip of case or separators. */
+  constructor(
+    private readonly names: readonly string[],
+    private readonly shortest: number,
+  ) {
+    for (const [index, name] of names.entries()) {
+      for (const form of name.length > LONGEST ? [] : formsOf(name, name.length >= shortest)) {
+        if (!this.holders.get(form)?.push(index)) this.holders.set(form, [index]);
+      }
+    }
+  }
+
+  /** The first name that `written` is a slip of, and that `accepts` takes. */
+  find(written: string, accepts: (name: string) => boolean): string | undefined {
+    if (written.length > LONGEST + MOST_ADDED) return undefined;
+    const whole = folded(written);
+    const fits = (name: string): boolean =>
+      (name.length >= this.shortest || folded(name) === whole) && isSlip(written, name) && accepts(name);
+    let first = Infinity;
+    for (const form of formsOf(written, true)) {
+      const found = this.holders.get(form)?.find((index) => index >= first || fits(this.names[index]));
+      first = Math.min(first, found ?? Infinity);
+    }
+    return this.names[first];
+  }
 }
