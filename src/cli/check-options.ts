@@ -1,7 +1,7 @@
 import { controllerOf } from '../inspect/charts.js';
 import type { CheckOptions } from '../inspect/check/index.js';
 import type { Options } from './arguments.js';
-import { fileError } from './files.js';
+import { fileError, printable } from './files.js';
 import { needsThree } from './needs-three.js';
 import { loadSources } from './sources.js';
 
@@ -15,7 +15,10 @@ async function readController(file: string, options: Options): Promise<CheckOpti
 
 async function readClips([model, ...others]: string[]): Promise<CheckOptions['clips']> {
   const { loadCharacter } = await import('../load/load-character.js').catch(needsThree('--model'));
-  return (await loadCharacter(model, others)).clips;
+  const { clips, report } = await loadCharacter(model, others);
+  // Without this, a clip whose name is garbled would only seem to be missing.
+  for (const { message } of report) if (message.includes('not UTF-8')) console.error(printable(`warning: ${message}`));
+  return clips;
 }
 
 /** What `--controller` and `--model` give the checker. */

@@ -2,9 +2,8 @@ import { type Bone, Group, type KeyframeTrack, PropertyBinding, Vector3 } from '
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { quote } from '../runtime/errors.js';
 import type { Contents } from './contents.js';
-import { textOf } from './encoding.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import type { Reading } from './reading.js';
+import { type Reading, textOf } from './reading.js';
 
 /** The file, laid out as the loader expects it. The loader checks nothing: it logs a fault and reads on. */
 function tidy(reading: Reading): string {

@@ -1,29 +1,13 @@
 // glTF must be UTF-8. BVH and text FBX name no encoding, and older exporters write their system's, which nothing in the file tells.
 import type { Mesh } from 'three';
-import { decode, SAVE_AS_UTF8 } from '../controller/text/decode.js';
+import { SAVE_AS_UTF8 } from '../controller/text/decode.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Contents } from './contents.js';
 import { fileError } from './file-error.js';
-import type { Reading } from './reading.js';
+import { LOST, type Reading } from './reading.js';
 
 /** The reader of one format. */
 export type Reader = (reading: Reading) => Contents | Promise<Contents>;
-
-/** What a byte that cannot be read becomes. */
-const LOST = '\uFFFD';
-
-/** A file's text, or that of a GLB's chunk. Where it cannot all be read, `reading.misread` says so. */
-export function textOf(reading: Reading, bytes: Uint8Array = reading.bytes): string {
-  const text = decode(bytes);
-  const at = text.indexOf(LOST);
-  try {
-    // A sound file may hold that letter itself, from an earlier conversion.
-    if (at >= 0) decode(bytes, { fatal: true });
-  } catch {
-    reading.misread = /.*\uFFFD.*/.exec(text.slice(Math.max(at - 20, 0), at + 20))?.[0].trim();
-  }
-  return text;
-}
 
 /** Of the names that a game or a controller asks for, the first that has lost a letter. */
 function garbledName({ root, clips }: Contents): string | undefined {

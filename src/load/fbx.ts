@@ -1,10 +1,9 @@
 import { type Bone, type Camera, type Group, type Light, LoadingManager, type Object3D, type SkinnedMesh } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import type { Contents } from './contents.js';
-import { textOf } from './encoding.js';
 import { FbxTextures } from './fbx-textures.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import type { Reading } from './reading.js';
+import { type Reading, textOf } from './reading.js';
 
 function checkVersion(name: string, version: number, oldest: number): void {
   if (version < oldest)

@@ -1,9 +1,8 @@
 import type { AnimationClip, Object3D } from 'three';
 import { checkJsonText, type TextLimits } from '../controller/text/check-json-text.js';
 import { quote } from '../runtime/errors.js';
-import { textOf } from './encoding.js';
 import { cutShort, fileError } from './file-error.js';
-import type { Reading } from './reading.js';
+import { type Reading, textOf } from './reading.js';
 
 /** The parts of a glTF file's JSON that are read or written here. */
 export interface GltfJson {

@@ -1,3 +1,4 @@
+import { decode } from '../controller/text/decode.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
 import type { Note } from './report.js';
 import type { ReadSideFile } from './side-files.js';
@@ -13,4 +14,20 @@ export interface Reading {
   configureGltf?: (loader: GltfLoaderSettings) => void;
   /** Set by `textOf`: the text around the first bytes that are not UTF-8, if there are any. */
   misread?: string;
+}
+
+/** What a byte that cannot be read becomes. */
+export const LOST = '\uFFFD';
+
+/** A file's text, or that of a GLB's chunk. Where it cannot all be read, `reading.misread` says so. */
+export function textOf(reading: Reading, bytes: Uint8Array = reading.bytes): string {
+  const text = decode(bytes);
+  const at = text.indexOf(LOST);
+  try {
+    // A sound file may hold that letter itself, from an earlier conversion.
+    if (at >= 0) decode(bytes, { fatal: true });
+  } catch {
+    reading.misread = /.*\uFFFD.*/.exec(text.slice(Math.max(at - 20, 0), at + 20))?.[0].trim();
+  }
+  return text;
 }

@@ -1,3 +1,4 @@
+import { SAVE_AS_UTF8 } from '../controller/text/decode.js';
 import { isPlaceholderName, nameFromFile } from '../load/clip-names.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { type ClipFacts, type ModelMeta, modelMeta } from './clip-facts.js';
@@ -92,7 +93,10 @@ export class ModelClips {
     };
     if (takes && !take) {
       const names = takes.map(({ name }) => quote(name)).join(', ') || 'none';
-      clip.notes.push(`is from the take ${quote(own)}, which ${quote(path)} does not have. Its takes: ${names}.`);
+      const cause = names.includes('\uFFFD') ? ` The file is not UTF-8. ${SAVE_AS_UTF8}` : '';
+      clip.notes.push(
+        `is from the take ${quote(own)}, which ${quote(path)} does not have. Its takes: ${names}.${cause}`,
+      );
     }
     if (!facts.cut) {
       // three.js counts a take's time from 0, wherever its first frame is.

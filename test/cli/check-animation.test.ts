@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { run } from '../../src/cli/run.js';
-import { writeExampleFiles } from '../load/writers.js';
+import { glb, writeExampleFiles } from '../load/writers.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'framechart-check-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -16,6 +16,13 @@ writeFileSync(
 );
 const states = [{ name: 'Run', clip: 'Rol', events: [{ at: 0.5, name: 'step' }] }];
 writeFileSync(join(folder, 'hero.json'), JSON.stringify({ version: 1, layers: [{ name: 'Base', states }] }));
+const sword = JSON.stringify({
+  asset: { version: '2.0' },
+  scenes: [{ nodes: [0] }],
+  nodes: [{ name: 'Épée' }],
+  skins: [{ joints: [0] }],
+});
+writeFileSync(join(folder, 'ansi.glb'), glb(Buffer.from(sword, 'latin1')));
 
 async function check(line) {
   let said = '';
@@ -37,6 +44,11 @@ test.each([
   ],
   ['hero.json --model library.glb', 1, 'there is no clip "Rol". Did you mean "Roll"?'],
   ['chart.mjs --controller chart.mjs', 2, '--controller takes a file with one controller, and this has none'],
+  [
+    'chart.mjs --model ansi.glb',
+    1,
+    'warning: ansi.glb: the name "\uFFFDp\uFFFDe" has lost letters that were not UTF-8',
+  ],
   ['chart.mjs --model nothing.glb', 2, 'nothing.glb: there is no file'],
 ])('check %s exits with %i', async (line, status, text) => {
   expect(await check(line)).toEqual([status, expect.stringContaining(text)]);

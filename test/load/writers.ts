@@ -245,6 +245,13 @@ export function gltf(model, clips = [], change = (_json, _indexOf) => {}) {
   return JSON.stringify(json);
 }
 
+/** A GLB whose only chunk is this JSON, as text or bytes. */
+export function glb(json) {
+  const chunk = Buffer.concat([Buffer.from(json), Buffer.alloc(-Buffer.byteLength(json) & 3, ' ')]);
+  const head = Buffer.from(Uint32Array.of(0x46546c67, 2, 20 + chunk.length, chunk.length, 0x4e4f534a).buffer);
+  return Buffer.concat([head, chunk]);
+}
+
 /** A source for `loadCharacter`. */
 export const file = (name, contents) => ({ name, bytes: Buffer.from(contents) });
 

@@ -156,6 +156,12 @@ test.each([
   expect([states[0].range, warnings]).toEqual([range, [expect.stringMatching(pattern)]]);
 });
 
+test('a take that a Windows-1252 FBX has garbled gets a warning with the cause', () => {
+  const fbx = Buffer.from(textFbx({ Épée: [0, 4] }), 'latin1');
+  const { warnings } = imported(fbx, [cut('X', 1, 0, 30, { takeName: 'Épée' })]);
+  expect(warnings).toEqual([expect.stringMatching(/take "Épée".*not UTF-8.*save it as UTF-8/)]);
+});
+
 const shared = sharedPath('unity') && sharedPath('models');
 
 describe.skipIf(!shared)('real files', () => {
