@@ -3,7 +3,7 @@ import type { HeardNames, Names } from '../controller/names.js';
 import type { GameEngine } from '../runtime/engine/game-engine.js';
 import { quote } from '../runtime/errors.js';
 import { Link } from '../runtime/link/link.js';
-import { LINK, type Puppet } from '../runtime/link/puppet.js';
+import { LINK, PUPPET, type Puppet } from '../runtime/link/puppet.js';
 import { DrivenAnimator } from './driven.js';
 import type { Performer } from './performer.js';
 import type { AnimatorEventMap, Listeners } from './playback/events.js';
@@ -12,6 +12,9 @@ import { fadeOf, type LayerHandle, normalizedTimeOf } from './playback/layer-vie
 import { TOP_SPEED } from './playback/playback.js';
 import type { Visit } from './playback/playhead.js';
 import type { SavedAnimator } from './save.js';
+
+/** The key of an animator's insides, which no name in a subclass can clash with. */
+export const PERFORMER: unique symbol = /* @__PURE__ */ Symbol('performer');
 
 /** Options of `play` and `crossFade`. */
 export interface PlayOptions<Layer = number | string> {
@@ -55,99 +58,99 @@ function go(
 /** The calls that an Animator and a member of an AnimatorCrowd have in common. */
 export class AnimatorControls<N extends Names = Names> {
   /** @internal */
-  declare readonly performer: Performer;
+  declare readonly [PERFORMER]: Performer;
   /** @internal Made when a chart first asks for it. */
-  puppet: Puppet | undefined = undefined;
+  [PUPPET]: Puppet | undefined = undefined;
 
   /** @internal */
   constructor(performer: Performer) {
-    this.performer = performer;
+    this[PERFORMER] = performer;
   }
 
   /** How fast all of it runs: its clips, fades, damping and trigger buffers. 0 holds it still. */
   get speed(): number {
-    return this.performer.playback.speed;
+    return this[PERFORMER].playback.speed;
   }
 
   set speed(speed: number) {
     if (!(isAmount(speed) && speed >= 0 && speed <= TOP_SPEED)) {
-      this.performer.refuse(
+      this[PERFORMER].refuse(
         'speed',
         speed,
         `a number from 0 to ${TOP_SPEED}. To play backward, give a state a negative speed`,
       );
     }
-    this.performer.playback.speed = speed;
+    this[PERFORMER].playback.speed = speed;
   }
 
   /** Sets a float. `damping` replaces the parameter's own for this value; 0 sets it at once. */
   setFloat(name: N['float'], value: number, damping?: number): void {
-    const index = this.performer.playback.parameters.find(name, 'float');
-    if (!Number.isFinite(value)) this.performer.refuse(`the value for ${quote(name)}`, value, 'a finite number');
+    const index = this[PERFORMER].playback.parameters.find(name, 'float');
+    if (!Number.isFinite(value)) this[PERFORMER].refuse(`the value for ${quote(name)}`, value, 'a finite number');
     if (damping !== undefined && !(isAmount(damping) && damping >= 0))
-      this.performer.refuse('damping', damping, 'seconds');
-    this.performer.playback.parameters.setFloat(index, value, damping);
+      this[PERFORMER].refuse('damping', damping, 'seconds');
+    this[PERFORMER].playback.parameters.setFloat(index, value, damping);
   }
 
   /** Sets an int. */
   setInteger(name: N['int'], value: number): void {
-    const index = this.performer.playback.parameters.find(name, 'int');
-    if (!Number.isSafeInteger(value)) this.performer.refuse(`the value for ${quote(name)}`, value, 'a whole number');
-    this.performer.playback.parameters.values[index] = value;
+    const index = this[PERFORMER].playback.parameters.find(name, 'int');
+    if (!Number.isSafeInteger(value)) this[PERFORMER].refuse(`the value for ${quote(name)}`, value, 'a whole number');
+    this[PERFORMER].playback.parameters.values[index] = value;
   }
 
   /** Sets a bool. */
   setBool(name: N['bool'], value: boolean): void {
-    const index = this.performer.playback.parameters.find(name, 'bool');
-    if (typeof value !== 'boolean') this.performer.refuse(`the value for ${quote(name)}`, value, 'true or false');
-    this.performer.playback.parameters.values[index] = value ? 1 : 0;
+    const index = this[PERFORMER].playback.parameters.find(name, 'bool');
+    if (typeof value !== 'boolean') this[PERFORMER].refuse(`the value for ${quote(name)}`, value, 'true or false');
+    this[PERFORMER].playback.parameters.values[index] = value ? 1 : 0;
   }
 
   /** Sets a trigger, until a transition uses it or its `buffer` runs out. */
   setTrigger(name: N['trigger']): void {
-    this.performer.playback.parameters.setTrigger(this.performer.playback.parameters.find(name, 'trigger'));
+    this[PERFORMER].playback.parameters.setTrigger(this[PERFORMER].playback.parameters.find(name, 'trigger'));
   }
 
   /** Clears a trigger that has not been used. */
   resetTrigger(name: N['trigger']): void {
-    this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'trigger')] = 0;
+    this[PERFORMER].playback.parameters.values[this[PERFORMER].playback.parameters.find(name, 'trigger')] = 0;
   }
 
   /** A float's value now, which trails the value set if it is damped. */
   getFloat(name: N['float']): number {
-    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'float')];
+    return this[PERFORMER].playback.parameters.values[this[PERFORMER].playback.parameters.find(name, 'float')];
   }
 
   /** An int's value. */
   getInteger(name: N['int']): number {
-    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'int')];
+    return this[PERFORMER].playback.parameters.values[this[PERFORMER].playback.parameters.find(name, 'int')];
   }
 
   /** A bool's value. */
   getBool(name: N['bool']): boolean {
-    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'bool')] !== 0;
+    return this[PERFORMER].playback.parameters.values[this[PERFORMER].playback.parameters.find(name, 'bool')] !== 0;
   }
 
   /** Whether a trigger is waiting to be used. */
   getTrigger(name: N['trigger']): boolean {
-    return this.performer.playback.parameters.values[this.performer.playback.parameters.find(name, 'trigger')] !== 0;
+    return this[PERFORMER].playback.parameters.values[this[PERFORMER].playback.parameters.find(name, 'trigger')] !== 0;
   }
 
   /** Sets a layer's weight, clamped from 0 to 1. The first layer always weighs 1. */
   setLayerWeight(layer: number | N['layer'], weight: number): void {
-    const playing = this.performer.layerOf(layer);
-    if (!Number.isFinite(weight)) this.performer.refuse('the weight', weight, 'a number from 0 to 1');
+    const playing = this[PERFORMER].layerOf(layer);
+    if (!Number.isFinite(weight)) this[PERFORMER].refuse('the weight', weight, 'a number from 0 to 1');
     if (playing.layer.index > 0) playing.weight = Math.max(0, Math.min(1, weight));
   }
 
   /** A layer's weight. */
   getLayerWeight(layer: number | N['layer']): number {
-    return this.performer.layerOf(layer).weight;
+    return this[PERFORMER].layerOf(layer).weight;
   }
 
   /** The state that a layer is in: the target, once a fade starts. */
   current(layer: number | N['layer'] = 0): CurrentState<N['state']> {
-    const player = this.performer.playerOf(layer);
+    const player = this[PERFORMER].playerOf(layer);
     const { state } = player.current;
     return {
       name: (state?.name ?? '') as N['state'],
@@ -161,7 +164,7 @@ export class AnimatorControls<N extends Names = Names> {
 
   /** A layer's running fade: the state being left, and progress from 0 to 1. */
   fade(layer: number | N['layer'] = 0): { from: N['state']; progress: number } | undefined {
-    return fadeOf(this.performer.playerOf(layer)) as { from: N['state']; progress: number } | undefined;
+    return fadeOf(this[PERFORMER].playerOf(layer)) as { from: N['state']; progress: number } | undefined;
   }
 
   /** Cuts to a state, named or by path. The one that `current()` names is left alone, unless given a time. */
@@ -171,7 +174,7 @@ export class AnimatorControls<N extends Names = Names> {
 
   /** Fades to a state over `seconds`. The one that `current()` names is left alone, unless given a time. */
   crossFade(state: N['state'] | readonly string[], seconds: number, options?: PlayOptions<number | N['layer']>): void {
-    const { performer } = this;
+    const performer = this[PERFORMER];
     if (!(isAmount(seconds) && seconds >= 0)) performer.refuse("the fade's length", seconds, 'seconds, 0 or more');
     if (options !== undefined && Object(options) !== options) performer.refuse('options', options, '{ layer, time }');
     const time = options?.time;
@@ -186,12 +189,12 @@ export class AnimatorControls<N extends Names = Names> {
     type: Type,
     listener: (event: AnimatorEventMap<N['state'], HeardNames<N>>[Type]) => void,
   ): void {
-    const { listeners } = this.performer.announcer;
-    if (this.performer.status === 'disposed') return;
+    const { listeners } = this[PERFORMER].announcer;
+    if (this[PERFORMER].status === 'disposed') return;
     if (!['event', 'enter', 'exit', 'fadeEnd'].includes(type))
-      this.performer.refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
-    if (typeof listener !== 'function') this.performer.refuse('the listener', listener, 'a function');
-    this.performer.announcer.unheard = false;
+      this[PERFORMER].refuse('the event type', type, '"event", "enter", "exit" or "fadeEnd"');
+    if (typeof listener !== 'function') this[PERFORMER].refuse('the listener', listener, 'a function');
+    this[PERFORMER].announcer.unheard = false;
     const known: Listeners = listeners.get(type) ?? new Set();
     known.order = undefined;
     listeners.set(type, known.add(listener));
@@ -202,34 +205,29 @@ export class AnimatorControls<N extends Names = Names> {
     type: Type,
     listener: (event: AnimatorEventMap<N['state'], HeardNames<N>>[Type]) => void,
   ): void {
-    const known = this.performer.announcer.listeners.get(type);
+    const known = this[PERFORMER].announcer.listeners.get(type);
     if (known?.delete(listener)) known.order = undefined;
   }
 
   /** The parameters, triggers, states, times and running fades, as plain JSON. */
   save(): SavedAnimator {
-    return this.performer.save();
+    return this[PERFORMER].save();
   }
 
   /** Returns to a save and poses the model, firing no event. A save that does not fit is refused, and nothing changes. */
   restore(saved: SavedAnimator): void {
-    this.performer.planRestore(saved)();
+    this[PERFORMER].planRestore(saved)();
   }
 
   /** @internal How a chart drives it. */
   [LINK](engine: GameEngine): Link {
-    this.puppet ??= this.makePuppet();
-    return new Link(engine, this.puppet);
-  }
-
-  /** @internal */
-  makePuppet(): Puppet {
-    return new DrivenAnimator(this.performer, this);
+    this[PUPPET] ??= new DrivenAnimator(this[PERFORMER], this);
+    return new Link(engine, this[PUPPET]);
   }
 
   /** @internal How `framechart/inspect` reaches the layers without importing three.js. */
   [Symbol.for('framechart.layers')](): LayerHandle[] {
-    const { performer } = this;
+    const performer = this[PERFORMER];
     const { playback } = performer;
     return playback.layers.map((playing) => {
       const player = playback.playerOf(playing);

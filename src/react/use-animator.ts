@@ -3,7 +3,7 @@ import type { AnimationClip, Object3D } from 'three';
 import type { Controller } from '../controller/controller.js';
 import type { Checked, ControllerJson } from '../controller/names.js';
 import type { AnimatorOptions } from '../three/animated-model.js';
-import { Animator } from '../three/animator.js';
+import { Animator, FIELDS } from '../three/animator.js';
 import { dormant } from './dormant.js';
 import { type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
@@ -11,8 +11,6 @@ import { type Lifetime, useLifetime } from './use-lifetime.js';
 
 /** Options of `useAnimator`. Those of the Animator itself are read once. */
 export interface UseAnimatorOptions extends AnimatorOptions, ClockOptions {}
-
-const FIELDS = ['performer', 'puppet', 'controller', 'deltaPosition', 'deltaRotation'];
 
 type Clips = readonly AnimationClip[];
 

@@ -1,11 +1,15 @@
 import type { AnimationClip, Object3D, Quaternion, Vector3 } from 'three';
-import { AnimatorControls } from '../animation/controls.js';
+import { AnimatorControls, PERFORMER } from '../animation/controls.js';
 import type { Controller } from '../controller/controller.js';
 import type { HumanoidBone } from '../controller/humanoid-bones.js';
 import type { Checked, ControllerJson, Names, NamesOf } from '../controller/names.js';
 import { badDeltaTime, isDeltaTime } from '../runtime/errors.js';
+import { PUPPET } from '../runtime/link/puppet.js';
 import { AnimatedModel, type AnimatorOptions } from './animated-model.js';
 import type { Constraint } from './constraint.js';
+
+/** The keys of an Animator's own fields, for a stand-in that makes it on first use. */
+export const FIELDS: readonly PropertyKey[] = [PERFORMER, PUPPET, 'controller', 'deltaPosition', 'deltaRotation'];
 
 /**
  * Unity's Animator for three.js: it poses a model from a controller, each of whose layers is an XState machine.
@@ -22,7 +26,7 @@ export class Animator<
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   readonly deltaRotation: Quaternion;
   /** @internal */
-  declare readonly performer: AnimatedModel;
+  declare readonly [PERFORMER]: AnimatedModel;
 
   /**
    * Checks the controller against the clips and the model, and puts the model in its first pose. With no controller,
@@ -36,9 +40,9 @@ export class Animator<
     options: AnimatorOptions = {},
   ) {
     super(new AnimatedModel(model, clips, controller, options));
-    this.controller = this.performer.controller;
-    this.deltaPosition = this.performer.deltaPosition;
-    this.deltaRotation = this.performer.deltaRotation;
+    this.controller = this[PERFORMER].controller;
+    this.deltaPosition = this[PERFORMER].deltaPosition;
+    this.deltaRotation = this[PERFORMER].deltaRotation;
   }
 
   /**
@@ -46,13 +50,13 @@ export class Animator<
    * Its states, events and root motion stay exact. `update(0)` always poses it.
    */
   get poseInterval(): number {
-    return this.performer.poseInterval;
+    return this[PERFORMER].poseInterval;
   }
 
   set poseInterval(seconds: number) {
     if (!(typeof seconds === 'number' && seconds >= 0))
-      this.performer.refuse('poseInterval', seconds, 'seconds, 0 or more');
-    this.performer.poseInterval = Math.abs(seconds);
+      this[PERFORMER].refuse('poseInterval', seconds, 'seconds, 0 or more');
+    this[PERFORMER].poseInterval = Math.abs(seconds);
   }
 
   /**
@@ -60,10 +64,10 @@ export class Animator<
    * A chart that has this as its `animator` does all that itself.
    */
   update(deltaTime = 0): void {
-    const { performer } = this;
+    const performer = this[PERFORMER];
     if (!isDeltaTime(deltaTime)) throw badDeltaTime(performer.title, deltaTime);
     if (!performer.mayBegin('update')) return;
-    if (deltaTime > 0 && this.puppet?.driver) {
+    if (deltaTime > 0 && this[PUPPET]?.driver) {
       performer.warnNow('update() does nothing while a chart runs this animator. Call the FSMRun of that chart alone.');
       return;
     }
@@ -84,20 +88,20 @@ export class Animator<
 
   /** A node of the model, by its own name or its humanoid one, such as `rightHand`. Add a prop to it to attach the prop. */
   bone(name: HumanoidBone | (string & {})): Object3D {
-    return this.performer.nodeNamed(name);
+    return this[PERFORMER].nodeNamed(name);
   }
 
   /** Adds a constraint, which acts from the next update, after those added before it. It returns the constraint. */
   addConstraint<Added extends Constraint>(constraint: Added): Added {
     if (typeof constraint?.makeStage !== 'function')
-      this.performer.refuse('the constraint', constraint, 'what lookAt(), reach() or plantFeet() returns');
-    if (this.performer.status !== 'disposed') this.performer.addConstraint(constraint);
+      this[PERFORMER].refuse('the constraint', constraint, 'what lookAt(), reach() or plantFeet() returns');
+    if (this[PERFORMER].status !== 'disposed') this[PERFORMER].addConstraint(constraint);
     return constraint;
   }
 
   /** Takes a constraint off. The next update shows nothing of it. */
   removeConstraint(constraint: Constraint): void {
-    this.performer.constraints?.remove(constraint);
+    this[PERFORMER].constraints?.remove(constraint);
   }
 
   /**
@@ -105,20 +109,20 @@ export class Animator<
    * it goes to the nearest that remains, and warns. A controller that does not fit is refused, and nothing changes.
    */
   replace(controller: ControllerJson | undefined, clips?: readonly AnimationClip[]): void {
-    if (!this.performer.mayBegin('replace')) throw this.performer.fault('it has been disposed of. Make a new one.');
+    if (!this[PERFORMER].mayBegin('replace')) throw this[PERFORMER].fault('it has been disposed of. Make a new one.');
     try {
-      this.performer.replace(controller, clips);
+      this[PERFORMER].replace(controller, clips);
     } finally {
-      (this as { controller: Controller }).controller = this.performer.controller;
+      (this as { controller: Controller }).controller = this[PERFORMER].controller;
     }
   }
 
   /** Stops for good: drops the listeners, and puts the model back as it was found. Later updates do nothing. */
   dispose(): void {
-    if (this.performer.status === 'disposed') return;
-    this.performer.status = 'disposed';
-    this.performer.announcer.listeners.clear();
-    this.performer.release();
-    this.performer.playback.stop();
+    if (this[PERFORMER].status === 'disposed') return;
+    this[PERFORMER].status = 'disposed';
+    this[PERFORMER].announcer.listeners.clear();
+    this[PERFORMER].release();
+    this[PERFORMER].playback.stop();
   }
 }

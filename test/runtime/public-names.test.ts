@@ -2,14 +2,9 @@ import * as framechart from 'framechart';
 import * as handrolled from 'framechart/handrolled';
 import { expect, test } from 'vitest';
 import { chart } from '../support/calls.js';
+import { namesOf } from '../support/names.js';
 
 const { Condition, Crowd, FrameLoop, FSM, Runner, State, StateBase, StateMachine } = framechart;
-
-function namesOf(object) {
-  if (object === Object.prototype) return [];
-  const names = [...Object.getOwnPropertyNames(object), ...namesOf(Object.getPrototypeOf(object))];
-  return [...new Set(names)].filter((name) => name !== 'constructor').sort();
-}
 
 const BASIC = 'FSMRun curState nextState stop timeInState';
 const MEMBER = `${BASIC} bufferRequest context fixedRun getSnapshot machine matches restore save send subscribe value`;

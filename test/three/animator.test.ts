@@ -38,6 +38,34 @@ describe('listeners', () => {
     expect([x(), calls]).toEqual([20, ['enter Ramp', 'event one', 'exit Ramp', 'enter B']]);
   });
 
+  it('that come during an event wait for the next, and those that go are not called', () => {
+    const { animator, run } = animate(chart);
+    const heard = [];
+    const [dropped, back, added] = ['dropped', 'back', 'added'].map(
+      (who) => (event) => heard.push(`${who} ${event.name}`),
+    );
+    animator.addEventListener('event', ({ name }) => {
+      if (name !== 'one') return;
+      for (const listener of [dropped, back]) animator.removeEventListener('event', listener);
+      for (const listener of [added, back, added]) animator.addEventListener('event', listener);
+    });
+    for (const listener of [dropped, back]) animator.addEventListener('event', listener);
+    run(1, 0.75);
+    expect(heard).toEqual(['back one', 'added two', 'back two']);
+  });
+
+  // At this size, a copy of the list for each change would take minutes.
+  it('may come and go by the hundred thousand', () => {
+    const { animator, run } = animate(chart);
+    let calls = 0;
+    const listeners = Array.from({ length: 100_000 }, () => () => calls++);
+    for (const listener of listeners) animator.addEventListener('event', listener);
+    run(1, 0.3);
+    for (const listener of listeners.slice(1)) animator.removeEventListener('event', listener);
+    run(1, 0.3);
+    expect(calls).toBe(100_001);
+  });
+
   it('that restart a state on entering it do not loop for ever', () => {
     const { animator, run, calls } = animate(chart);
     animator.addEventListener('enter', () => animator.play('Ramp', { time: 0 }));

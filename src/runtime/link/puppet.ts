@@ -4,6 +4,9 @@ import type { Json } from '../saves/plain-json.js';
 /** The key of the method by which an animator links itself to a machine. */
 export const LINK: unique symbol = /* @__PURE__ */ Symbol.for('framechart.link');
 
+/** The key under which an animator keeps its puppet, once a chart has asked for one. */
+export const PUPPET: unique symbol = /* @__PURE__ */ Symbol.for('framechart.puppet');
+
 /** What the `animator` option takes: an `Animator`, or a member of an `AnimatorCrowd`. */
 export interface Animated {
   crossFade(state: never, seconds: number): void;

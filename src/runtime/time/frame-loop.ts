@@ -1,5 +1,5 @@
 import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
-import type { Puppet } from '../link/puppet.js';
+import { PUPPET, type Puppet } from '../link/puppet.js';
 import { SAME_INSTANT } from './clock.js';
 
 /** What a `FrameLoop` can drive: a Runner, FSM, StateMachine or Crowd, or an Animator. */
@@ -58,7 +58,7 @@ class Inside {
         if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
         else if (removals !== this.removals && !this.machines.has(machine)) continue;
         else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
-        else if (!isFixed && !(machine as { puppet?: Puppet }).puppet?.driver) machine.update(deltaTime);
+        else if (!isFixed && !(machine as { [PUPPET]?: Puppet })[PUPPET]?.driver) machine.update(deltaTime);
       } catch (error) {
         this.failure ??= [error];
       }

@@ -1,17 +1,14 @@
 import type { AnimationClip, Camera, Group, Object3D, Raycaster } from 'three';
 import type { Controller } from '../../controller/controller.js';
 import type { Names } from '../../controller/names.js';
-import { graphOf } from '../../controller/parse-controller.js';
-import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall } from '../../runtime/errors.js';
-import { checkClips, controllerFor } from '../clip-choice.js';
-import { DrawList } from './draw-list.js';
-import { Figure } from './figure.js';
-import { Level } from './level.js';
+import { CrowdDriver } from './crowd-driver.js';
 import type { AnimatorCrowdMember } from './member.js';
-import { type AnimatorCrowdOptions, OPTIONS, settingsOf } from './options.js';
+import type { AnimatorCrowdOptions } from './options.js';
 import type { CrowdTables, Painter } from './painter.js';
-import { type CrowdHit, Picker } from './picker.js';
-import { Roster } from './roster.js';
+import type { CrowdHit } from './picker.js';
+
+/** The key of a crowd's insides, which no name in a subclass can clash with. */
+export const DRIVER: unique symbol = /* @__PURE__ */ Symbol('driver');
 
 /** All of an `AnimatorCrowd` but the kind of renderer that it draws with. */
 export class CrowdBase<N extends Names = Names> {
@@ -21,20 +18,8 @@ export class CrowdBase<N extends Names = Names> {
   readonly controller: Controller;
   /** The most members that it may have at once. */
   readonly capacity: number;
-  private readonly title: string = 'AnimatorCrowd';
-  private readonly figure: Figure;
-  private readonly roster: Roster;
-  private readonly list: DrawList;
-  private readonly levels: readonly Level[];
-  private readonly painter: Painter;
-  private readonly warn: (problem: string) => void;
-  private picker: Picker | undefined = undefined;
-  private status: 'idle' | 'updating' | 'disposed' = 'idle';
-  /** The texture size of the renderer that last drew it. */
-  private limit = Infinity;
-  /** Why that renderer could not draw it, if it could not, and the error that `update` has yet to throw for that. */
-  private obstacle: string | undefined = undefined;
-  private unthrown: FramechartError | undefined = undefined;
+  /** @internal */
+  readonly [DRIVER]: CrowdDriver<N>;
 
   /** @internal */
   constructor(
@@ -44,45 +29,19 @@ export class CrowdBase<N extends Names = Names> {
     options: AnimatorCrowdOptions,
     paint: new (tables: CrowdTables, title: string) => Painter,
   ) {
-    const warnings: string[] = [];
-    const note = (problem: string): number => warnings.push(problem);
-    if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
-    if (OPTIONS.some((name) => name in Object(given))) {
-      throw this.fault(
-        'its options stand where the controller goes. Write new AnimatorCrowd(model, clips, undefined, options).',
-      );
-    }
-    const settings = settingsOf(options, this.title, note);
-    checkClips(this.title, clips);
-    this.controller = (given === undefined ? controllerFor(clips) : given) as Controller;
-    const graph = graphOf(this.controller);
-    this.title = graph.title.replace('Controller', this.title);
-    this.capacity = settings.capacity;
-    this.figure = new Figure(model, clips, graph, settings, this.title, note);
-    this.object = this.figure.object;
-    this.roster = new Roster(this.figure, this.title);
-    this.list = new DrawList(this.figure, this.roster, settings.shadowReach);
-    this.painter = new paint(this.list, this.title);
-    this.levels = this.figure.levels.map((batches, i) => {
-      const distance = settings.levels[i - 1]?.distance ?? 0;
-      const level = new Level(batches, distance ** 2, this.capacity, (renderer) => this.prepare(renderer));
-      for (const [j, mesh] of level.meshes.entries()) {
-        this.painter.dress(mesh, batches[j].material);
-        this.object.add(mesh);
-      }
-      return level;
-    });
+    const driver = new CrowdDriver<N>(model, clips, given, options, paint);
+    this[DRIVER] = driver;
+    this.object = driver.object;
+    this.controller = driver.controller;
+    this.capacity = driver.capacity;
     this.object.raycast = (raycaster, hits): void => {
       for (const hit of this.raycast(raycaster)) hits.push(hit);
     };
-    const { onWarning = console.warn } = options;
-    this.warn = (problem) => onWarning(`${this.title}: ${problem}`);
-    for (const problem of warnings) this.warn(problem);
   }
 
   /** How many members it has. */
   get size(): number {
-    return this.roster.size;
+    return this[DRIVER].size;
   }
 
   /**
@@ -90,18 +49,12 @@ export class CrowdBase<N extends Names = Names> {
    * @throws `LIMIT_EXCEEDED` if the crowd is full, and then nothing has changed.
    */
   add(): AnimatorCrowdMember<N> {
-    if (this.status === 'disposed') throw this.fault('it has been disposed of. Make a new one.');
-    const excess =
-      this.size === this.capacity
-        ? `it is full, at its capacity of ${this.capacity}. Remove a member, or make the crowd with a greater capacity.`
-        : this.figure.excessOf(this.size + 1, this.limit);
-    if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${this.title}: ${excess}`);
-    return this.roster.add() as AnimatorCrowdMember<N>;
+    return this[DRIVER].add();
   }
 
   /** Stops a member for good, and frees its place. Removing it again does nothing. */
   remove(member: AnimatorCrowdMember<N>): void {
-    this.roster.remove(member);
+    this[DRIVER].remove(member);
   }
 
   /**
@@ -110,79 +63,16 @@ export class CrowdBase<N extends Names = Names> {
    * @throws `LIMIT_EXCEEDED`, once and before anything changes, if the last render found the crowd too much for its GPU.
    */
   update(deltaTime = 0, camera?: Camera): void {
-    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.title, deltaTime);
-    if (camera !== undefined && !camera?.isCamera)
-      throw this.fault(`the camera is ${quote(camera)}. Pass a Camera, or nothing.`);
-    if (this.status === 'updating') throw reentrantCall(this.title, 'update');
-    if (this.status === 'disposed') return;
-    const { unthrown, roster, list } = this;
-    this.unthrown = undefined;
-    if (unthrown) throw unthrown;
-    this.status = 'updating';
-    try {
-      roster.deltaTime = deltaTime;
-      roster.advance();
-      roster.announce();
-    } finally {
-      // A listener may have disposed of it.
-      if (this.status === 'updating') {
-        this.status = 'idle';
-        list.view.aim(camera, this.object);
-        list.write(this.levels);
-      }
-    }
+    this[DRIVER].update(deltaTime, camera);
   }
 
   /** The members that a ray meets, as they are posed now, nearest first. A raycaster finds the same in `object`. */
   raycast(raycaster: Raycaster): CrowdHit<N>[] {
-    if (!raycaster?.ray) throw this.fault(`the raycaster is ${quote(raycaster)}. Pass a Raycaster.`);
-    const hits: CrowdHit[] = [];
-    this.picker ??= new Picker(this.figure);
-    this.picker.cast(raycaster, this.roster.members, hits);
-    return hits.sort((a, b) => a.distance - b.distance) as CrowdHit<N>[];
+    return this[DRIVER].raycast(raycaster);
   }
 
   /** Removes every member, takes `object` out of the scene and frees what it has on the GPU. The model is left alone. */
   dispose(): void {
-    if (this.status === 'disposed') return;
-    this.status = 'disposed';
-    for (const member of this.roster.members) if (member) this.roster.remove(member);
-    this.object.removeFromParent().clear();
-    for (const { meshes } of this.levels) for (const { geometry } of meshes) geometry.dispose();
-    for (const { texture } of [this.list.baked, this.list.records, this.list.plays]) texture.dispose();
-    this.painter.dispose();
-  }
-
-  /** Poses the members for a renderer that is about to draw them. An error thrown from here would leave it half way. */
-  private prepare(renderer: object): boolean {
-    const { figure, list } = this;
-    const limit = this.painter.limitOf(renderer);
-    let obstacle = limit;
-    if (typeof limit === 'number') {
-      this.limit = limit;
-      obstacle =
-        figure.excessOfClips(figure.baked.plan.texels, limit) ??
-        figure.excessOf(list.count, limit) ??
-        (list.plays.side > limit ? `what its members play does not fit the texture size of ${limit}. Remove some.` : 0);
-    }
-    if (typeof obstacle !== 'string') {
-      this.obstacle = undefined;
-      this.painter.pose(renderer);
-      return true;
-    }
-    if (this.obstacle === undefined) {
-      const problem = `it cannot be drawn: ${obstacle}`;
-      this.obstacle = obstacle;
-      this.unthrown = new FramechartError(
-        obstacle === limit ? 'BAD_ARGUMENT' : 'LIMIT_EXCEEDED',
-        `${this.title}: ${problem}`,
-      );
-      this.warn(problem);
-    }
-    return false;
-  }
-
-  private fault(problem: string): FramechartError {
-    return new FramechartError('BAD_ARGUMENT', `${this.title}: ${problem}`);
+    this[DRIVER].dispose();
   }
 }

@@ -1,7 +1,9 @@
+import { PERFORMER } from '../../animation/controls.js';
 import { SAME_POINT } from '../../animation/playback/playhead.js';
 import type { Figure } from './figure.js';
 import type { Level } from './level.js';
 import type { AnimatorCrowdMember } from './member.js';
+import { HIDDEN, SIZE, TINT } from './member-keys.js';
 import { type CrowdTables, RECORD_SIZE } from './painter.js';
 import type { Roster } from './roster.js';
 import { TexelTable } from './texel-table.js';
@@ -32,7 +34,7 @@ function preload(members: readonly (AnimatorCrowdMember | undefined)[], from: nu
   let sum = 0;
   for (let slot = from; slot < to; slot++) {
     const member = members[slot];
-    if (member) sum += member.position.x + member.quaternion.w + member.size.z + member.tint.b;
+    if (member) sum += member.position.x + member.quaternion.w + member[SIZE].z + member[TINT].b;
   }
   preloaded[0] = sum;
 }
@@ -91,7 +93,7 @@ export class DrawList implements CrowdTables {
       const member = members[slot];
       if (!member?.visible) continue;
       const { x, y, z } = member.position;
-      const { x: width, y: height, z: depth } = member.size;
+      const { x: width, y: height, z: depth } = member[SIZE];
       let inside = 0;
       for (let i = 0; i < 24; i += 4) {
         const distance = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z + planes[i + 3];
@@ -114,7 +116,7 @@ export class DrawList implements CrowdTables {
       const at = this.count++ * RECORD_SIZE * 4;
       if (at >= this.records.data.length) this.records.reserve(this.count * RECORD_SIZE);
       const { data } = this.records;
-      const { quaternion, tint: color } = member;
+      const { quaternion, [TINT]: color } = member;
       data[at] = x;
       data[at + 1] = y;
       data[at + 2] = z;
@@ -130,7 +132,7 @@ export class DrawList implements CrowdTables {
       data[at + 12] = color.r;
       data[at + 13] = color.g;
       data[at + 14] = color.b;
-      data[at + 15] = member.hidden;
+      data[at + 15] = member[HIDDEN];
     }
   }
 
@@ -149,7 +151,7 @@ export class DrawList implements CrowdTables {
       if (steps === 0) {
         plays.reserve(this.played + poseSize);
         data = plays.data;
-        data.set(member.performer.frozen[rows[at + START]], this.played * 4);
+        data.set(member[PERFORMER].frozen[rows[at + START]], this.played * 4);
         data[to] = -this.played;
         data[to + 1] = 0;
         this.played += poseSize;

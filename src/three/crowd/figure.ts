@@ -1,4 +1,4 @@
-import { type AnimationClip, Group, type Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+import { type AnimationClip, Color, Group, type Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
 import { Announcer } from '../../animation/playback/events.js';
 import type { SkeletonPose } from '../../animation/pose/skeleton.js';
 import type { Graph } from '../../controller/graph.js';
@@ -39,6 +39,7 @@ export class Figure implements Placed {
   readonly position: Vector3;
   readonly quaternion: Quaternion;
   readonly scale: Vector3;
+  readonly color = new Color();
   readonly hidden: number;
   private readonly props: readonly Object3D[];
   private readonly output: MemberPose;

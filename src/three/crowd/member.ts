@@ -1,13 +1,14 @@
 import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
-import { AnimatorControls } from '../../animation/controls.js';
+import { AnimatorControls, PERFORMER } from '../../animation/controls.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Names } from '../../controller/names.js';
-import type { Puppet } from '../../runtime/link/puppet.js';
+import type { GameEngine } from '../../runtime/engine/game-engine.js';
+import type { Link } from '../../runtime/link/link.js';
+import { LINK, PUPPET } from '../../runtime/link/puppet.js';
 import type { Figure } from './figure.js';
+import { FIGURE, HIDDEN, SIZE, TINT } from './member-keys.js';
 import type { MemberPerformer } from './member-performer.js';
 import { MemberPuppet } from './member-puppet.js';
-
-const WHITE = /* @__PURE__ */ new Color();
 
 /** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
 export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
@@ -15,56 +16,56 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   readonly position: Vector3;
   readonly quaternion: Quaternion;
   /** @internal Most games never ask for these two. Until one does, all members share them, and a frame has less to read. */
-  size: Vector3;
+  [SIZE]: Vector3;
   /** @internal */
-  tint: Color;
+  [TINT]: Color;
   /** One that is not visible plays on, and is neither drawn nor hit by rays. */
   visible = true;
   /** @internal The bits of the props that it hides. */
-  hidden: number;
+  [HIDDEN]: number;
   /** @internal */
-  declare readonly performer: MemberPerformer;
+  declare readonly [PERFORMER]: MemberPerformer;
   /** @internal */
-  readonly figure: Figure;
+  readonly [FIGURE]: Figure;
 
   /** @internal */
   constructor(performer: MemberPerformer, figure: Figure) {
     super(performer);
-    this.figure = figure;
+    this[FIGURE] = figure;
     this.position = figure.position.clone();
     this.quaternion = figure.quaternion.clone();
-    this.size = figure.scale;
-    this.tint = WHITE;
-    this.hidden = figure.hidden;
+    this[SIZE] = figure.scale;
+    this[TINT] = figure.color;
+    this[HIDDEN] = figure.hidden;
   }
 
   /** It starts as the model's. */
   get scale(): Vector3 {
-    if (this.size === this.figure.scale) this.size = this.size.clone();
-    return this.size;
+    if (this[SIZE] === this[FIGURE].scale) this[SIZE] = this[SIZE].clone();
+    return this[SIZE];
   }
 
   /** Multiplies the colour of all its materials. It starts white. */
   get color(): Color {
-    if (this.tint === WHITE) this.tint = new Color();
-    return this.tint;
+    if (this[TINT] === this[FIGURE].color) this[TINT] = new Color();
+    return this[TINT];
   }
 
   /** With `rootMotion`: how far the last update carried it, in its own space. The vector is reused. */
   get deltaPosition(): Vector3 {
-    return this.performer.travel.step;
+    return this[PERFORMER].travel.step;
   }
 
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   get deltaRotation(): Quaternion {
-    return this.performer.travel.turn;
+    return this[PERFORMER].travel.turn;
   }
 
   /** Shows or hides, on this member alone, one of the nodes that the crowd's `props` option names. */
   showProp(name: string, shown = true): void {
-    const bit = this.figure.bitOf(name);
-    if (typeof shown !== 'boolean') this.performer.refuse('shown', shown, 'true or false');
-    this.hidden = shown ? this.hidden & ~bit : this.hidden | bit;
+    const bit = this[FIGURE].bitOf(name);
+    if (typeof shown !== 'boolean') this[PERFORMER].refuse('shown', shown, 'true or false');
+    this[HIDDEN] = shown ? this[HIDDEN] & ~bit : this[HIDDEN] | bit;
   }
 
   /**
@@ -72,25 +73,26 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
    * It poses the member on the processor, which costs about as much as an Animator's update.
    */
   boneMatrix(name: HumanoidBone | (string & {}), target: Matrix4 = new Matrix4()): Matrix4 {
-    const { figure } = this;
+    const figure = this[FIGURE];
     const node = figure.indexOf(name);
-    return figure.placeOf(this, target).multiply(figure.pose(this.performer).matrixOf(node));
+    return figure.placeOf(this, target).multiply(figure.pose(this[PERFORMER]).matrixOf(node));
   }
 
   /** @internal */
-  override makePuppet(): Puppet {
-    return new MemberPuppet(this.performer, this);
+  override [LINK](engine: GameEngine): Link {
+    this[PUPPET] ??= new MemberPuppet(this[PERFORMER], this);
+    return super[LINK](engine);
   }
 
   /** @internal Code that was written for an Animator is told why this will not do. */
   addConstraint(): never {
-    throw this.performer.fault(
+    throw this[PERFORMER].fault(
       'a member cannot have constraints, since the GPU poses it. Give this character an Animator.',
     );
   }
 
   /** @internal */
   update(): never {
-    throw this.performer.fault("a member has no update() of its own. Call the crowd's, once a frame.");
+    throw this[PERFORMER].fault("a member has no update() of its own. Call the crowd's, once a frame.");
   }
 }

@@ -10,10 +10,12 @@ import {
   Sphere,
   Vector3,
 } from 'three';
+import { PERFORMER } from '../../animation/controls.js';
 import type { Names } from '../../controller/names.js';
 import type { Batch } from './batches.js';
 import type { Figure } from './figure.js';
 import type { AnimatorCrowdMember } from './member.js';
+import { HIDDEN, SIZE } from './member-keys.js';
 
 /** Where a ray first meets one member. `object` is the crowd's. */
 export interface CrowdHit<N extends Names = Names> extends Pick<Intersection, 'distance' | 'point' | 'object' | 'uv'> {
@@ -54,12 +56,12 @@ export class Picker {
     ray.copy(raycaster.ray).applyMatrix4(place.copy(object.matrixWorld).invert());
     for (const member of members) {
       if (!member?.visible) continue;
-      const { x, y, z } = member.size;
+      const { x, y, z } = member[SIZE];
       sphere.set(member.position, baked.radius * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
       if (!ray.intersectsSphere(sphere) || !raycaster.ray.intersectsBox(this.pose(member))) continue;
       const found: Intersection[] = [];
       for (const [i, mesh] of this.stand.entries()) {
-        this.skin(levels[0][i], mesh.geometry, member.hidden);
+        this.skin(levels[0][i], mesh.geometry, member[HIDDEN]);
         mesh.raycast(raycaster, found);
       }
       const [first] = found.sort((a, b) => a.distance - b.distance);
@@ -70,7 +72,7 @@ export class Picker {
   /** Sets the joints' matrices, and gives a box that holds every vertex. */
   private pose(member: AnimatorCrowdMember): Box3 {
     const { figure } = this;
-    const pose = figure.pose(member.performer);
+    const pose = figure.pose(member[PERFORMER]);
     figure.placeOf(member, place);
     box.makeEmpty();
     for (const [i, { node, offset, bounds }] of figure.armature.joints.entries()) {

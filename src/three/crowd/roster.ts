@@ -1,6 +1,9 @@
+import { PERFORMER } from '../../animation/controls.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { PUPPET } from '../../runtime/link/puppet.js';
 import type { Figure } from './figure.js';
 import { AnimatorCrowdMember } from './member.js';
+import { FIGURE } from './member-keys.js';
 import { MemberPerformer } from './member-performer.js';
 import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, Timetable } from './timetable.js';
 
@@ -63,11 +66,11 @@ export class Roster {
   }
 
   remove(member: AnimatorCrowdMember): void {
-    if (member?.figure !== this.figure) {
+    if (member?.[FIGURE] !== this.figure) {
       const what = member instanceof AnimatorCrowdMember ? 'a member of another crowd' : quote(member);
       throw new FramechartError('BAD_ARGUMENT', `${this.title}: remove() was given ${what}. Pass what add() returned.`);
     }
-    const { performer } = member;
+    const performer = member[PERFORMER];
     if (performer.status === 'disposed') return;
     performer.release();
     this.timetable.close(performer.slot);
@@ -85,14 +88,14 @@ export class Roster {
       const member = members[slot] as AnimatorCrowdMember;
       const { rows } = timetable;
       const at = slot * timetable.stride;
-      if (rows[at + CHARTED] === 1 && member.puppet?.driver) {
-        if (rows[at + LULL] === STIRRED) member.performer.settle();
+      if (rows[at + CHARTED] === 1 && member[PUPPET]?.driver) {
+        if (rows[at + LULL] === STIRRED) member[PERFORMER].settle();
       } else if (rows[at + OWED] + deltaTime < rows[at + LULL]) {
         rows[at + OWED] += deltaTime;
         rows[at + AGE] += deltaTime;
         rows[at + SKIPPED] = 1;
       } else {
-        due[count++] = member.performer;
+        due[count++] = member[PERFORMER];
         if (count < due.length) continue;
         this.stepDue(count);
         count = 0;

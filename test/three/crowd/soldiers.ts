@@ -1,4 +1,5 @@
 import { BoxGeometry, Mesh, MeshBasicMaterial } from 'three';
+import { DRIVER } from '../../../src/three/crowd/crowd-base.js';
 
 /** Hangs a small box on every node of a model. */
 export function withMeshes(model) {
@@ -28,7 +29,8 @@ export function expectClose(actual, expected, within = 1e-7, path = '') {
 }
 
 /** What the GPU is told that the nth drawn member plays: for each clip, its place among the baked poses, and its weights. */
-export function playsOf({ list: { records, plays, poseSize } }, nth) {
+export function playsOf(crowd, nth) {
+  const { records, plays, poseSize } = crowd[DRIVER].list;
   const [first, count] = [3, 11].map((offset) => records.data[nth * 16 + offset]);
   return Array.from({ length: count }, (_, i) => {
     const [at, fraction, weight, cover] = plays.data.subarray((first + i) * 4);
