@@ -20,7 +20,7 @@ export async function characterAsGlb(
   [main, ...others]: string[],
   bones?: BoneMap,
 ): Promise<{ glb: Buffer; messages: string[] }> {
-  const { model, clips, report, gltf, sideFile } = await load(main, others, { bones });
+  const { model, clips, report, gltf, sideFile } = await load(main, others, { bones }, true);
   // A glTF file keeps its own units and axes.
   const messages = report.filter(({ kind }) => !gltf || kind !== 'converted').map(({ message }) => message);
   const warn = (text: string): void => void messages.push(`${main}: ${text}`);

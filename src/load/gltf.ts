@@ -45,7 +45,8 @@ export async function readGltf(reading: Reading): Promise<Contents> {
   const file = await readGltfFile(reading).catch((error) => {
     throw error.name === 'AbortError' ? error : damaged(name, 'glTF 2.0', error);
   });
-  const json = structuredClone(file.json);
+  // The loader writes in what it is given. A copy doubles the memory, so it is made only for a writer.
+  const json = reading.keepsJson ? structuredClone(file.json) : file.json;
   const uses = (pattern: RegExp): boolean => pattern.test(String([json.extensionsUsed, json.extensionsRequired]));
 
   // Whatever else a file or an extension may ask for, only what is already in memory can be reached.

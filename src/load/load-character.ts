@@ -54,11 +54,12 @@ function checkArguments(others: unknown, { unit }: LoadOptions): void {
     throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);
 }
 
-/** As `loadCharacter`, and keeps the model's file. */
+/** As `loadCharacter`, and with `keepsJson` keeps the model's file as it was read. */
 export async function load(
   source: CharacterSource,
   others: Iterable<CharacterSource>,
   options: LoadOptions,
+  keepsJson = false,
 ): Promise<Loaded> {
   checkArguments(others, options);
   const { signal, configureGltf } = options;
@@ -94,7 +95,7 @@ export async function load(
     const note: Note = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
     const textures = !index && typeof createImageBitmap === 'function';
     const rig = await openRig(
-      { name, bytes, sideFile: sideFiles[index], note, textures, configureGltf },
+      { name, bytes, sideFile: sideFiles[index], note, textures, keepsJson: keepsJson && !index, configureGltf },
       index ? {} : options,
     );
     if (index && !rig.clips.length) throw fileError(name, 'it holds no clips. Export it with its animation.');

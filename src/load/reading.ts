@@ -11,6 +11,8 @@ export interface Reading {
   note: Note;
   /** Whether to decode textures, which a file that only gives clips has no use for. */
   textures: boolean;
+  /** Whether a glTF file's JSON must stay as it was read, to be written out again. */
+  keepsJson: boolean;
   configureGltf?: (loader: GltfLoaderSettings) => void;
   /** Set by `textOf`: the text around the first bytes that are not UTF-8, if there are any. */
   misread?: string;
