@@ -139,6 +139,8 @@ test('a bad file is explained and leaves the last good ones, and nothing that a 
     ['text.glb', 'hello', /not a GLB, glTF, VRM, FBX or BVH file/],
     ['alone.gltf', gltf, /needs "puppet.bin"/],
     ['remote.gltf', gltf.replace('puppet.bin', `${elsewhere}/puppet.bin`), /nothing is downloaded/],
+    ['deep.gltf', `{"extras":${'['.repeat(2000)}`, /more than 1,000 levels of nesting/],
+    ['deep.json', '['.repeat(200), /it has more than 128 levels of nesting/],
     ['broken.json', '{', /not valid JSON/],
     ['wrong.json', '{ "version": 1, "layers": [{ "name": "L", "initial": "Nowhere" }] }', /no state "Nowhere"/],
     ['lfs.controller', 'version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],
