@@ -30,6 +30,14 @@ function placeIn({ steps }: NestedLayout, parts: ReadonlyMap<Member, Part>, acti
   return steps.placeWith([root, ...active.map(nodeOf)], history, false);
 }
 
+/** A part's value, with the states' own keys in place of their numbers. */
+function withKeys(value: StateValue, members: readonly Member[]): StateValue {
+  if (typeof value === 'string') return members[+value].key;
+  return Object.fromEntries(
+    Object.entries(value).map(([number, inner]) => [members[+number].key, withKeys(inner as StateValue, members)]),
+  );
+}
+
 function partsOf(members: readonly Member[], { parts }: NestedLayout): Map<Member, Part> {
   return new Map(members.map((member, number) => [member, parts[number]]));
 }
@@ -85,12 +93,11 @@ export abstract class FittedEngine extends NamedEngine {
   }
 
   value(): StateValue {
-    if (this.isOutdated && (this.depth === 0 || !this.layout)) this.fit(undefined);
-    const named = (value: StateValue): StateValue =>
-      typeof value === 'string'
-        ? this.members[+value].key
-        : Object.fromEntries(Object.entries(value).map(([key, inner]) => [named(key), named(inner as StateValue)]));
-    return this.isWhole ? this.place.snapshot.value : named(this.place.snapshot.value);
+    // A part's value has to be translated, so reading it counts towards a whole chart too.
+    const isDue = this.isOutdated || (!this.isWhole && ++this.rare.parts > this.weight);
+    if (isDue && (this.depth === 0 || !this.layout)) this.fit(undefined);
+    const { value } = this.place.snapshot;
+    return this.isWhole ? value : withKeys(value, this.members);
   }
 
   matches(states: StateValue): boolean {
