@@ -24,7 +24,7 @@ export interface Subject {
 /** An event that waits its turn, and how many transitions in a row have led to it. */
 export type Waiting = readonly [event: AnyEventObject, chain: number];
 
-const SELF = {
+const SELF: PropertyDescriptorMap = {
   self: {
     enumerable: true,
     get(this: ActionArgs): AnyActorRef | undefined {
@@ -39,6 +39,11 @@ const SELF = {
   },
 };
 
+/** One at a time takes half as long as `defineProperties`, and leaves no garbage. */
+function addSelf(args: object): void {
+  for (const key in SELF) Object.defineProperty(args, key, SELF[key]);
+}
+
 /** What an action is given. Few read `self`, so there need be no actor until one does. */
 export class ActionArgs implements Args {
   declare context: MachineContext;
@@ -50,11 +55,11 @@ export class ActionArgs implements Args {
     this.context = context;
     this.event = event;
     this[ENGINE] = subject;
-    if (subject.inheritsSelf !== true) Object.defineProperties(this, SELF);
+    if (!subject.inheritsSelf) addSelf(this);
   }
 }
 
-Object.defineProperties(ActionArgs.prototype, SELF);
+addSelf(ActionArgs.prototype);
 
 /** The event of stay actions and polled guards. A class, so that its number field is overwritten in place. */
 class FrameEvent {
