@@ -1,6 +1,6 @@
 import type { Choice } from '../runtime/chart/chart.js';
-import { type Call, report } from '../runtime/engine/call.js';
-import { unknownState } from '../runtime/errors.js';
+import { type Call, closeCall, openCall, report } from '../runtime/engine/call.js';
+import { isDeltaTime, unknownState } from '../runtime/errors.js';
 import { ClassicEngine } from './classic-engine.js';
 import type { ClassicSave } from './named-engine.js';
 import type { FSMOptions } from './options.js';
@@ -28,6 +28,36 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
   override setRequest(request: unknown): void {
     super.setRequest(request);
     this.args = undefined;
+  }
+
+  /**
+   * Runs the quiet part of a frame in line, as a crowd's loop does, and hands over to the engine's frame as soon as there
+   * is more to do. `OnStay` is often so short that the engine's tests for what an `FSM` never has would outweigh it.
+   */
+  override run(method: string, deltaTime: number): void {
+    const isQuiet = this.stale === false && this.running === true && this.extras === undefined && this.depth === 0;
+    if (isQuiet === false || !isDeltaTime(deltaTime)) {
+      super.run(method, deltaTime);
+      return;
+    }
+    const call = openCall(this);
+    call.event.deltaTime = deltaTime;
+    this.frames++;
+    try {
+      (this.state as StateBase<TOwner>).OnStay(deltaTime);
+    } catch (error) {
+      call.fail(error);
+    }
+    try {
+      if (this.isRequested === false && this.extras === undefined && call.queue === undefined) this.advance(call);
+      else {
+        if (call.queue !== undefined) this.drain(call);
+        this.afterStay(call, deltaTime);
+      }
+    } catch (error) {
+      call.fail(error);
+    }
+    closeCall(call, this);
   }
 
   runStay(deltaTime: number): void {

@@ -74,6 +74,12 @@ export abstract class NamedEngine extends ActorEngine {
   /** Checks what a save adds, and finds its states by id, since a key depends on `names` and on the siblings. */
   abstract adaptSave(saved: Saved, refuse: (problem: string) => never): () => void;
 
+  protected abstract override refresh(call: Call): void;
+
+  protected override prepare(call: Call): void {
+    this.refresh(call);
+  }
+
   override where(): string {
     return placeOf(this.rare.title, this.id);
   }

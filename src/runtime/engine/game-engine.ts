@@ -36,7 +36,7 @@ export class GameEngine extends Engine {
   runFixed(method: string, deltaTime: number): void {
     const call = this.openFrame(method, deltaTime);
     try {
-      if (this.stale && this.running) this.refresh(call);
+      if (this.stale && this.running) this.refresh?.(call);
       if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
       this.drain(call);
     } catch (error) {
