@@ -1,7 +1,7 @@
 import { figure, type Result } from './report.js';
 
-const WIDTH = 760;
-const LEFT = 190;
+const WIDTH = 830;
+const LEFT = 260;
 const ROW = 26;
 const TOP = 56;
 /** The axis runs from 0.1 ms to 100 ms. */
