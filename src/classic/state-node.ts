@@ -2,7 +2,7 @@ import type { Condition } from './condition.js';
 import type { State } from './state.js';
 import { Transition } from './transition.js';
 
-/** The key of a node's transitions as an array, which a frame walks without allocating. It may grow under a walk, but is otherwise replaced. */
+/** The key of a node's transitions as an array, which a frame walks without allocating. It only grows, or is replaced. */
 export const LIST: unique symbol = /* @__PURE__ */ Symbol('transitions');
 
 /** The key of the machine that is told when a node's transitions change. */
