@@ -252,10 +252,7 @@ export abstract class ClassicEngine<TState> extends NamedEngine implements Hooks
   /** Makes sure that the chart has the current state's transitions, and `target`. */
   private fit(target: StateId | undefined): void {
     if (!this.isOutdated && (target === undefined || this.layout.positions.has(target))) return;
-    const { extras } = this;
-    // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
-    const isSeen = extras?.watcher || extras?.live || extras?.escort?.link || (this.ownCall()?.chain ?? 0) > 100;
-    if (!this.layout || isSeen || ++this.rare.parts > this.size) {
+    if (!this.layout || this.needsWholeChart() || ++this.rare.parts > this.size) {
       this.fitWhole();
       return;
     }

@@ -109,6 +109,12 @@ export abstract class NamedEngine extends ActorEngine {
     return this.rare.named.machine;
   }
 
+  /** Whether a part of its chart will not do: something goes by its states' names, as the error for a long chain does. */
+  protected needsWholeChart(): boolean {
+    const { extras } = this;
+    return !!(extras?.watcher || extras?.live || extras?.escort?.link) || (this.ownCall()?.chain ?? 0) > 100;
+  }
+
   /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
   protected override argsFor(call: Call, choice: Choice, type: string): ActionArgs {
     if (this.extras !== undefined) return super.argsFor(call, choice, type);

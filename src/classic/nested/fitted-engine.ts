@@ -127,10 +127,7 @@ export abstract class FittedEngine extends NamedEngine {
   }
 
   private fit(target: Member | undefined): void {
-    const { extras } = this;
-    const isSeen = this.shown || extras?.watcher || extras?.live || extras?.escort?.link || extras?.subscribers?.size;
-    // The error for a cycle gives the names of its states, so a long chain needs the whole chart too.
-    const needsWhole = isSeen || (this.ownCall()?.chain ?? 0) > 100;
+    const needsWhole = this.shown || this.extras?.subscribers?.size || this.needsWholeChart();
     const targets: Member[] = [];
     for (let member = target; member; member = member.level.holder) targets.push(member);
     const part =
