@@ -12,8 +12,9 @@ import {
   Vector3,
 } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { ROLES, type Role } from '../../studio/work/clip-names.js';
 import { createKnight, knightClips } from '../knight/index.js';
-import { HERO_ROLES, type HeroModel, type HeroRole } from './hero-model.js';
+import type { HeroModel } from './hero-model.js';
 import { CLIP_SECONDS, type Kind, type Rig } from './sim/rig.js';
 
 /** A rig that can be seen. */
@@ -29,7 +30,7 @@ const PIVOT = 'arenaPivot';
 const LOOPS = new Set(['Idle', 'Walk', 'Run', 'Defend']);
 
 /** Whose clip a role borrows when it has none, in order. */
-const STAND_INS: Record<HeroRole, readonly HeroRole[]> = {
+const STAND_INS: Record<Role, readonly Role[]> = {
   Idle: [],
   Walk: ['Run', 'Idle'],
   Run: ['Walk', 'Idle'],
@@ -71,8 +72,8 @@ export function knightCostume(kind: Kind): Costume {
 export function modelCostume({ model, clips, roles }: HeroModel): Costume {
   const copy = copyOf(model);
   const pivot = Object.assign(new Group(), { name: PIVOT }).add(resized(copy));
-  const own = (role: HeroRole): AnimationClip | undefined => clips.find(({ name }) => name === roles[role]);
-  const fitted = HERO_ROLES.map((role) => {
+  const own = (role: Role): AnimationClip | undefined => clips.find(({ name }) => name === roles[role]);
+  const fitted = ROLES.map((role) => {
     const found = [role, ...STAND_INS[role]].map(own).find(Boolean);
     const tracks = role === 'Die' ? [toppling(), ...(own('Idle')?.tracks ?? [])] : [];
     const clip = fitClip(found ?? new AnimationClip(role, 1, tracks), role);

@@ -1,22 +1,5 @@
 import type { AnimationClip, Object3D } from 'three';
-
-/** What the hero does in the Arena, named after the knight's clips. */
-export const HERO_ROLES = [
-  'Idle',
-  'Walk',
-  'Run',
-  'Jump',
-  'Attack1',
-  'Attack2',
-  'Defend',
-  'Skill',
-  'Hit',
-  'Die',
-  'Scream',
-] as const;
-
-/** One of `HERO_ROLES`. */
-export type HeroRole = (typeof HERO_ROLES)[number];
+import type { Role } from '../../studio/work/clip-names.js';
 
 /** A model to play the hero. It faces +Z, as glTF asks, and may have any size and bone names. */
 export interface HeroModel {
@@ -24,7 +7,7 @@ export interface HeroModel {
   readonly model: Object3D;
   readonly clips: readonly AnimationClip[];
   /** The name of the clip for each role. One that is missing borrows a similar role's clip. */
-  readonly roles: Readonly<Partial<Record<HeroRole, string>>>;
+  readonly roles: Readonly<Partial<Record<Role, string>>>;
   /** Shown above the health bar. */
   readonly name?: string;
 }

@@ -1,6 +1,6 @@
 import type { AnimationClip } from 'three';
 
-/** The usual moves of a character. */
+/** The usual moves of a character. They are also what the Arena's hero does, and the names of the knight's clips. */
 export const ROLES = [
   'Idle',
   'Walk',
