@@ -68,12 +68,16 @@ export interface Transition extends Route {
   readonly orderedInterruption?: boolean;
   /** For Any State only: may restart the state that is playing (Unity's Can Transition To Self). Default false. */
   readonly reenter?: boolean;
+  /** Plays only the destination, and lets the difference in pose and speed die away within `duration`. Default false. */
+  readonly inertial?: boolean;
 }
 
 /** A named moment, reported to `event` listeners once a pass. */
 export interface ClipEvent {
   /** Normalised, from 0 to 1. */
   readonly at: number;
+  /** Normalised. Makes a window from `at`, for `during(name)`. On a looping motion it may be less than `at`. */
+  readonly until?: number;
   readonly name: string;
   readonly argument?: string | number | boolean;
 }
@@ -102,7 +106,7 @@ export interface BlendChild extends Motion {
 /** What every blend tree may have. */
 interface TreeFields {
   readonly name?: string;
-  /** With `heaviest`, only its strongest child's events fire, so that a walk and a run give one footstep. Default `all`. */
+  /** Whose events fire: every child's, or only the strongest one's. Default: of those that share a name, the strongest's. */
   readonly events?: 'all' | 'heaviest';
 }
 
@@ -128,8 +132,27 @@ export interface BlendTreeDirect extends TreeFields {
   readonly children: readonly (BlendChild & { readonly parameter: string })[];
 }
 
+/** Mixes clips of walking and running by the speed at which the game moves the model, so that the feet match the ground. */
+export interface BlendTreeGait1D extends TreeFields {
+  readonly type: 'gait';
+  readonly parameter: string;
+  readonly parameters?: undefined;
+  readonly children: readonly (BlendChild & { readonly blend?: undefined; readonly at?: number })[];
+}
+
+/** A gait tree that goes by the velocity in the model's own space, for strafing. */
+export interface BlendTreeGait2D extends TreeFields {
+  readonly type: 'gait';
+  readonly parameter?: undefined;
+  readonly parameters: readonly [x: string, z: string];
+  readonly children: readonly (BlendChild & {
+    readonly blend?: undefined;
+    readonly at?: readonly [x: number, z: number];
+  })[];
+}
+
 /** Motions mixed by float or int parameters. They share one normalised time. A tree may be empty, and may hold trees. */
-export type BlendTree = BlendTree1D | BlendTree2D | BlendTreeDirect;
+export type BlendTree = BlendTree1D | BlendTree2D | BlendTreeDirect | BlendTreeGait1D | BlendTreeGait2D;
 
 /** The top left corner of a box in the Studio's graph, in pixels, with y downward as in Unity. The Animator ignores it. */
 export type Position = readonly [x: number, y: number];
@@ -154,6 +177,8 @@ export interface AnimatorState extends Motion {
   readonly cycleOffsetParameter?: string;
   /** A bool that takes the place of `mirror`. */
   readonly mirrorParameter?: string;
+  /** False leaves this motion's travel in the pose, where the Animator would take it out as root motion. Default true. */
+  readonly rootMotion?: boolean;
   /** Tried in order, after Any State's. */
   readonly transitions?: readonly Transition[];
   readonly position?: Position;

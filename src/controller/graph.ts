@@ -1,5 +1,5 @@
 import type { Threshold } from './compare.js';
-import type { ClipEvent, Interruption, Layer, Parameter } from './controller.js';
+import type { BlendTree, ClipEvent, Interruption, Layer, Parameter } from './controller.js';
 
 /** A controller with every name resolved and every default filled in. Animators share it and never change it. */
 export interface Graph {
@@ -54,6 +54,8 @@ export interface GraphState extends Named {
   readonly cycleOffset: number;
   readonly cycleOffsetParameter: number;
   readonly mirrorParameter: number;
+  /** False if its travel stays in the pose. */
+  readonly rootMotion: boolean;
   readonly motion: GraphMotion;
   links: readonly Link[];
 }
@@ -100,6 +102,7 @@ export interface Link {
   readonly interruption: Interruption;
   readonly ordered: boolean;
   readonly reenter: boolean;
+  readonly inertial: boolean;
 }
 
 /** A clip, a tree or nothing, as a state or a tree's child plays it. */
@@ -115,19 +118,21 @@ export interface GraphMotion {
   readonly timeScale: number;
   /** The sum of its own and its ancestors'. */
   readonly cycleOffset: number;
+  /** Whether it has a `cycleOffset` of its own, even 0. In a gait tree, that overrides the measured phase. */
+  readonly hasCycleOffset: boolean;
 }
 
 /** A blend tree. */
 export interface GraphTree {
-  readonly type: '1d' | 'simpleDirectional' | 'freeformDirectional' | 'freeformCartesian' | 'direct';
-  /** One for 1D, two for 2D, and one a child for direct. */
+  readonly type: BlendTree['type'];
+  /** One for 1D, two for 2D, one or two for gait, and one a child for direct. */
   readonly parameters: readonly number[];
-  /** The names of those that a 1D or 2D tree reads. */
+  /** The names of those that a 1D, 2D or gait tree reads. */
   readonly axes: readonly string[];
   readonly normalize: boolean;
-  /** Only its strongest child's events fire. */
-  readonly heaviest: boolean;
-  /** The children's positions. */
+  /** Whose events fire. With `byName`, of those that share a name only the strongest child's do. */
+  readonly events: 'all' | 'heaviest' | 'byName';
+  /** The children's positions. In a gait tree `y` holds z, and all four are NaN for a child with no `at`. */
   readonly x: Float64Array;
   readonly y: Float64Array;
   readonly angle: Float64Array;

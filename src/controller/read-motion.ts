@@ -15,23 +15,45 @@ export const NO_MOTION: GraphMotion = {
   events: [],
   timeScale: 1,
   cycleOffset: 0,
+  hasCycleOffset: false,
 };
 
+/** The names of the parameters that place a tree among its children. A direct tree has none. */
+export function axesOf(tree: BlendTree): readonly string[] {
+  if (tree.type === 'direct') return [];
+  if (tree.type === '1d') return [tree.parameter];
+  return tree.parameters === undefined ? [tree.parameter] : tree.parameters;
+}
+
 function treeParameters(tree: BlendTree, site: Site): number[] {
-  if (tree.type === '1d') return [site.at('parameter').numeric(tree.parameter)];
-  if (tree.type !== 'direct') return tree.parameters.map((name, i) => site.at('parameters', i).numeric(name));
-  return tree.children.map((child, i) => site.at('children', i, 'parameter').numeric(child.parameter));
+  if (tree.type === 'direct') {
+    return tree.children.map((child, i) => site.at('children', i, 'parameter').numeric(child.parameter));
+  }
+  if (tree.type === '1d' || !tree.parameters) return [site.at('parameter').numeric(axesOf(tree)[0])];
+  return tree.parameters.map((name, i) => site.at('parameters', i).numeric(name));
+}
+
+function checkGait(tree: BlendTree & { type: 'gait' }, site: Site): void {
+  if ((tree.parameter === undefined) === (tree.parameters === undefined)) {
+    throw site.fault('give a gait tree either "parameter", for its speed, or "parameters": [x, z], for its velocity.');
+  }
+  const nested = tree.children.findIndex((child) => child.blend);
+  if (nested >= 0) {
+    throw site.at('children', nested, 'blend').fault('a gait tree measures clips, and holds no trees. Give it a clip.');
+  }
 }
 
 function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree {
   if (tree.children.length > LIMITS.children) throw limitExceeded(String(site), LIMITS.children, 'children');
-  const points = tree.children.map((child) => ('at' in child ? [child.at].flat() : []));
+  if (tree.type === 'gait') checkGait(tree, site);
+  const unplaced = tree.type === 'gait' ? [Number.NaN, Number.NaN] : [];
+  const points = tree.children.map((child) => ('at' in child && child.at !== undefined ? [child.at].flat() : unplaced));
   return {
     type: tree.type,
     parameters: treeParameters(tree, site),
-    axes: tree.type === 'direct' ? [] : tree.type === '1d' ? [tree.parameter] : tree.parameters,
+    axes: axesOf(tree),
     normalize: tree.type === 'direct' && tree.normalize === true,
-    heaviest: tree.events === 'heaviest',
+    events: tree.events ?? 'byName',
     x: Float64Array.from(points, (point) => point[0] ?? 0),
     y: Float64Array.from(points, (point) => point[1] ?? 0),
     angle: Float64Array.from(points, ([x = 0, y = 0]) => Math.atan2(y, x)),
@@ -61,5 +83,12 @@ export function readMotion(motion: BlendChild, site: Site, inherited: Inherited 
   const playing = tree?.children.filter((child) => child.clip !== undefined || child.tree) ?? [];
   // A tree of one-shots is itself a one-shot, so that its exit times stay open.
   const loop = motion.loop ?? (playing.length > 0 ? playing.some((child) => child.loop) : own.loop);
-  return { ...own, clip, range, tree, loop, events: motion.events ?? [] };
+  const { events = [] } = motion;
+  const backward = loop ? -1 : events.findIndex(({ at, until = at }) => until < at);
+  if (backward >= 0) {
+    throw site
+      .at('events', backward, 'until')
+      .fault('the window ends before it starts, which only a looping motion allows. Swap "at" and "until".');
+  }
+  return { ...own, clip, range, tree, loop, events, hasCycleOffset: motion.cycleOffset !== undefined };
 }

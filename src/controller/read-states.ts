@@ -128,6 +128,7 @@ class StateReader {
       cycleOffset: definition.cycleOffset ?? 0,
       cycleOffsetParameter: site.at('cycleOffsetParameter').numeric(definition.cycleOffsetParameter),
       mirrorParameter: site.at('mirrorParameter').bool(mirrorParameter),
+      rootMotion: definition.rootMotion ?? true,
       motion: readMotion({ clip, blend, range, mirror, loop, events }, site),
       links: [],
     };
@@ -179,6 +180,7 @@ class StateReader {
         interruption: transition.interruption ?? 'none',
         ordered: transition.orderedInterruption ?? true,
         reenter: transition.reenter ?? false,
+        inertial: transition.inertial ?? false,
       };
       this.chart.links.push(link);
       return [link];

@@ -66,6 +66,7 @@ const transitions = maybeList(
     interruption: optional(word('none', 'source', 'destination', 'sourceThenDestination', 'destinationThenSource')),
     orderedInterruption: maybeFlag,
     reenter: maybeFlag,
+    inertial: maybeFlag,
   }),
 );
 
@@ -77,7 +78,7 @@ const motionFields = {
   range: optional(list(span, span)),
   mirror: maybeFlag,
   loop: maybeFlag,
-  events: maybeList(fields<ClipEvent>({ at: number(0, 1), name: text, argument })),
+  events: maybeList(fields<ClipEvent>({ at: number(0, 1), until: optional(number(0, 1)), name: text, argument })),
 };
 
 const children = (own: Record<string, Shape>): Shape =>
@@ -89,12 +90,17 @@ const planar = fields<BlendTree2D>({
   children: children({ at: list(amount, amount) }),
 });
 
+const gaitFields = { ...treeFields, parameter: maybeText, parameters: optional(list(text, text)) };
+const gaitBySpeed = fields({ ...gaitFields, children: children({ at: maybeAmount }) });
+const gaitByVelocity = fields({ ...gaitFields, children: children({ at: optional(list(amount, amount)) }) });
+
 const blendTree: Shape = byType({
   '1d': fields<BlendTree1D>({ ...treeFields, parameter: text, children: children({ at: amount }) }),
   simpleDirectional: planar,
   freeformDirectional: planar,
   freeformCartesian: planar,
   direct: fields<BlendTreeDirect>({ ...treeFields, normalize: maybeFlag, children: children({ parameter: text }) }),
+  gait: (tree) => (Object(tree).parameters === undefined ? gaitBySpeed : gaitByVelocity)(tree),
 });
 
 const position = optional(list(amount, amount));
@@ -110,6 +116,7 @@ const state = fields<AnimatorState & { states?: undefined }>({
   cycleOffset: maybeAmount,
   cycleOffsetParameter: maybeText,
   mirrorParameter: maybeText,
+  rootMotion: maybeFlag,
   transitions,
   states: maybeText,
   position,

@@ -181,6 +181,7 @@ describe('the JSON Schema', () => {
     });
     const controller = fixture('controller-v1.json');
     controller.layers[0].positions = { entry: [0, 0] };
+    controller.layers[0].states.push({ name: 'Gait', blend: { type: 'gait', parameter: 'x', children: [] } });
     const known = new Set();
     JSON.stringify(controller, (key, value) => {
       if (Object(value) !== value || Array.isArray(value) || key === 'parameters') return value;

@@ -72,7 +72,7 @@ export class Mix {
         let heaviest = 0;
         for (let j = 0; j < children.length; j++) {
           children[j].weight = weight > 0 ? Math.min(weight * shares[j], 1e9) : 0;
-          children[j].heard = heard && !motion.tree.heaviest;
+          children[j].heard = heard && motion.tree.events !== 'heaviest';
           if (shares[j] > shares[heaviest]) heaviest = j;
         }
         children[heaviest].heard = heard;

@@ -1,6 +1,7 @@
 // Edits to parameters, which follow through to every use.
 import { quote } from '../../runtime/errors.js';
 import type { AnimatorState, BlendTree, Condition, Controller, Parameter } from '../controller.js';
+import { axesOf } from '../read-motion.js';
 import { mapped, patched, refusal, reordered, thinned } from './copying.js';
 import { rewrite } from './rewrite.js';
 
@@ -35,7 +36,7 @@ export function conditionOn(name: string, { type }: Pick<Parameter, 'type'>): Co
 /** The parameters that a tree itself reads. */
 export function parametersOf(tree: BlendTree): readonly string[] {
   if (tree.type === 'direct') return tree.children.map(({ parameter }) => parameter);
-  return tree.type === '1d' ? [tree.parameter] : tree.parameters;
+  return axesOf(tree);
 }
 
 function checkNotBlended(controller: Controller, name: string): void {
@@ -90,9 +91,10 @@ export function renameParameter(controller: Controller, name: string, next: stri
   checkFree(controller, next);
   const rename = (each: string): string => (each === name ? next : each);
   const inTree = (tree: BlendTree): BlendTree => {
-    if (tree.type === '1d') return patched(tree, { parameter: rename(tree.parameter) });
-    if (tree.type !== 'direct')
-      return patched(tree, { parameters: [rename(tree.parameters[0]), rename(tree.parameters[1])] });
+    if (tree.type !== 'direct') {
+      const axes = axesOf(tree).map(rename);
+      return patched<object>(tree, axes.length === 1 ? { parameter: axes[0] } : { parameters: axes }) as BlendTree;
+    }
     return patched(tree, {
       children: mapped(tree.children, (child) => patched(child, { parameter: rename(child.parameter) })),
     });

@@ -5,7 +5,7 @@ import * as edits from '../../controller/edits/index.js';
 import { useLive, useStudio } from '../context.js';
 import { arrowStep, each, followDrag, rounded } from '../fields.js';
 
-type Placed = Exclude<BlendTree, { type: 'direct' }>;
+type Placed = Exclude<BlendTree, { type: 'direct' | 'gait' }>;
 
 const spotOf = ({ at }: { at: number | edits.Position }): edits.Position => (typeof at === 'number' ? [at, 0] : at);
 

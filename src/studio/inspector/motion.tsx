@@ -26,6 +26,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
   const { editor } = useStudio();
   const numbers = numbersOf(editor.controller);
   const children: readonly edits.AnyMotion[] = tree.children;
+  const axes = tree.type === 'direct' ? [] : edits.parametersOf(tree);
   const set = (patch: Parameters<typeof edits.updateTree>[2]): unknown =>
     editor.edit('Edit blend tree', (old) => edits.updateTree(old, at, patch));
   const add = (what: string | number): unknown =>
@@ -69,7 +70,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
               onChange={(value = 0) => change({ at: along ? [spot[0], value] : [value, spot[1]] })}
             />
           ))}
-        {spot === undefined && (
+        {tree.type === 'direct' && (
           <Menu
             bare
             label={`Parameter of ${name}`}
@@ -95,20 +96,20 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
         options={TYPES}
         onChange={(type) => editor.edit('Change blend type', (old) => edits.setBlendType(old, at, type))}
       />
-      {tree.type === '1d' && (
-        <Menu label="Blend by" value={tree.parameter} options={numbers} onChange={(parameter) => set({ parameter })} />
+      {axes.length === 1 && (
+        <Menu label="Blend by" value={axes[0]} options={numbers} onChange={(parameter) => set({ parameter })} />
       )}
-      {'parameters' in tree &&
+      {axes.length === 2 &&
         ['X', 'Y'].map((axis, along) => (
           <Menu
             key={axis}
             label={`Blend ${axis} by`}
-            value={tree.parameters[along]}
+            value={axes[along]}
             options={numbers}
-            onChange={(name) => set({ parameters: tree.parameters.with(along, name) })}
+            onChange={(name) => set({ parameters: axes.with(along, name) })}
           />
         ))}
-      {tree.type !== 'direct' && <BlendPlot {...{ at, tree }} />}
+      {tree.type !== 'direct' && tree.type !== 'gait' && <BlendPlot {...{ at, tree }} />}
       {each(children, row)}
       <Menu<string | number>
         bare
