@@ -53,7 +53,7 @@ export function allPages(): Page[] {
   return [...pagesIn(''), ...pagesIn('docs/')];
 }
 
-/** The examples of the released README and manual, without their prose. They must go on working, and never change. */
+/** The examples of each release's README and manual, without their prose. They must go on working, and never change. */
 export function releasedPages(): Page[] {
-  return pagesIn('test/released/fixtures/pages/');
+  return ['pages', 'pages-92fb290'].flatMap((folder) => pagesIn(`test/released/fixtures/${folder}/`));
 }

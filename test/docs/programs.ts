@@ -41,13 +41,14 @@ export function programsOf({ path, blocks }: Page): Program[] {
   return programs;
 }
 
-/** The examples of today's pages, and those of the released pages that have since been changed or removed. */
+/** The examples of today's pages, and those of the released pages that have since been changed or removed, each once. */
 export function allPrograms(): Program[] {
   const textOf = ({ lines }: Program): string => lines.filter(Boolean).join('\n');
-  const present = allPages().flatMap(programsOf);
-  const texts = new Set(present.map(textOf));
-  const released = releasedPages().flatMap(programsOf);
-  return [...present, ...released.filter((program) => !texts.has(textOf(program)))];
+  const byText = new Map<string, Program>();
+  for (const program of [...allPages(), ...releasedPages()].flatMap(programsOf)) {
+    if (!byText.has(textOf(program))) byText.set(textOf(program), program);
+  }
+  return [...byText.values()];
 }
 
 /** What the comments say is printed, by line number. */
