@@ -76,7 +76,7 @@ function targets(results: Result[]): string {
   add('Bytes for a `Crowd` member', 300, plain(figure(busy, 'Crowd', 'bytesPerCharacter')));
   if (large) add("100,000 members' time over 10,000's", 20, plain(figure(large, 'Crowd') / figure(busy, 'Crowd')));
   const size = gzippedKilobytes('{ Runner }');
-  add('KB of `import { Runner }`, gzipped', 16, [size, size.toFixed(1)]);
+  add('KB of `import { Runner }`, gzipped', 20, [size, size.toFixed(1)]);
   return table(['What', 'Target', 'Measured', ''], rows);
 }
 

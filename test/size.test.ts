@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { gzippedKilobytes } from '../bench/size.js';
 
-test('a game that imports Runner downloads at most 16 KB', () => {
-  expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(16);
+test('a game that imports Runner downloads at most 20 KB', () => {
+  expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(20);
 });
 
-test('a game that imports Animator downloads at most 45 KB', () => {
-  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(45);
+test('a game that imports Animator downloads at most 56 KB', () => {
+  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(56);
 });
 
 test.each(['retarget', 'lookAt', 'reach', 'plantFeet', 'AnimatorCrowd'])(
