@@ -135,12 +135,14 @@ export function actionLabels(actions: unknown): string[] {
   return authoredActions(actions).map(actionLabel);
 }
 
-function playLabel({ state, fade, loop, layer, speed }: Playing): string {
+function playLabel({ state, fade, loop, layer, speed, inertial, rootMotion }: Playing): string {
   const details = [
     layer !== undefined && layer !== -1 && `layer ${layer}`,
     fade && `fade ${fade} s`,
+    inertial && 'inertial',
     loop !== undefined && (loop ? 'loop' : 'once'),
     speed !== undefined && speed !== 1 && `speed ${speed}`,
+    rootMotion !== undefined && (rootMotion ? 'root motion' : 'no root motion'),
   ].filter(Boolean);
   return [state].flat().join('.') + (details.length ? ` (${details.join(', ')})` : '');
 }

@@ -59,7 +59,12 @@ test.each([
   [{ meta: { play: { state: 'Chop', fdae: 0.1 } } }, 'no field "fdae". Did you mean "fade"?'],
   [{ meta: { play: ['Idle', { clip: 'Chop' }] } }, 'no field "clip". Did you mean "state"?'],
   [{ meta: { play: { state: 'Chop', timeScale: 2 } } }, 'Did you mean "speed"?'],
-  [{ meta: { play: { state: 'Chop', weight: 2 } } }, 'It takes "state", "fade", "loop", "layer", "speed".'],
+  [
+    { meta: { play: { state: 'Chop', weight: 2 } } },
+    'It takes "state", "fade", "loop", "layer", "speed", "inertial", "rootMotion".',
+  ],
+  [{ meta: { play: { state: 'Chop', inertia: true } } }, 'Did you mean "inertial"?'],
+  [{ meta: { play: { state: 'Chop', rootmotion: false } } }, 'Did you mean "rootMotion"?'],
   [{ onStay: 'walk' }, 'Write meta: { onStay: ... }.'],
   [{ play: 'Idle' }, 'Write meta: { play: ... }.'],
   [{ 'clip.end': 'run' }, 'Write on: { "clip.end": ... }.'],

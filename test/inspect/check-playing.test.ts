@@ -142,11 +142,13 @@ test('the diagram and the exports show what each state plays and sets', async ()
   const play = [
     { state: 'Chop', fade: 0.1, loop: false },
     { state: 'Wave', layer: 'Arms', speed: 2 },
+    { state: 'Roll', fade: 0.2, inertial: true, rootMotion: false },
   ];
   const chart = machine(group({ idle: state('Idle'), attack: { meta: { play, set: { armed: true } } } }));
   for (const text of [(await toSvg(chart)).replace(/<.*?>/g, ''), toMermaid(chart)]) {
     expect(text).toContain('play / Idle');
     expect(text).toContain('play / Chop (fade 0.1 s, once)');
+    expect(text).toContain('Roll (fade 0.2 s, inertial, no root motion)');
     expect(text).toContain('set / armed = true');
   }
   const config = new Function(

@@ -186,6 +186,27 @@ describe('a state that plays', () => {
   });
 });
 
+describe('"inertial" and "rootMotion" in meta.play', () => {
+  it('reach the animator', () => {
+    const { machine, play, animator } = stage(attacker({}, { fade: 0.2, inertial: true, rootMotion: false }));
+    const crossFade = vi.spyOn(animator, 'crossFade');
+    machine.nextState = 'attack';
+    play(1);
+    expect(crossFade.mock.calls).toMatchObject([['Ramp', 0.2, { inertial: true, rootMotion: false }]]);
+  });
+
+  it.each([
+    [{ inertial: true }, 0.5],
+    [{ rootMotion: false }, 0],
+  ])('restart a saved playing only if they change what plays: %j', (change, time) => {
+    const before = attacking(attacker());
+    before.play(1, 0.5);
+    const after = stage(attacker({}, change));
+    after.machine.restore(before.machine.save());
+    expect(after.animator.current()).toMatchObject({ name: 'Ramp', normalizedTime: time });
+  });
+});
+
 describe('meta.set', () => {
   it('sets parameters on entry, in time for the pose of that frame', () => {
     const { machine, play, x, animator, log } = stage(

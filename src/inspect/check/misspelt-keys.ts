@@ -31,7 +31,7 @@ const OTHER_NAMES = new Map([
   ...['fixedstay', 'onfixedupdate'].map((name) => [name, 'onFixedStay'] as const),
 ]);
 
-const PLAY_FIELDS = ['state', 'fade', 'loop', 'layer', 'speed'];
+const PLAY_FIELDS = ['state', 'fade', 'loop', 'layer', 'speed', 'inertial', 'rootMotion'];
 const OTHER_FIELDS = new Map([
   ...['clip', 'name', 'animation'].map((name) => [name, 'state'] as const),
   ...['duration', 'crossfade', 'fadein'].map((name) => [name, 'fade'] as const),

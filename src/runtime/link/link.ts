@@ -23,9 +23,14 @@ function meant(seconds: number): number {
   return Math.abs(round - seconds) < 2e-7 * seconds ? round : seconds;
 }
 
-/** What a cue plays, as text that changes if the chart is edited to play something else. */
+/**
+ * What a cue plays, as text that changes if the chart is edited to play something else. Saves hold this text, so
+ * `rootMotion`, which the first saves did not have, adds to it only where it is given.
+ */
 const summary = ({ plays }: Cue): string =>
-  plays.map(({ state, layer, loop, speed }) => [state, layer, loop, speed]).join(';');
+  plays
+    .map(({ state, layer, loop, speed, rootMotion }) => [state, layer, loop, speed].concat(rootMotion ?? []))
+    .join(';');
 
 const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && event.state === id;
 

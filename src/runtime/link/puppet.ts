@@ -25,6 +25,10 @@ export interface Playing<Name extends string = string, Layer extends string = st
   readonly layer?: number | Layer;
   /** Multiplies the state's own. */
   readonly speed?: number;
+  /** Plays only this state, and lets the difference in pose and speed die away within `fade`. Default false. */
+  readonly inertial?: boolean;
+  /** Takes the place of the state's own. False leaves the motion's travel in the pose. */
+  readonly rootMotion?: boolean;
 }
 
 /** A clip event that the chart has yet to hear. */
