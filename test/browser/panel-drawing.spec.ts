@@ -60,6 +60,35 @@ test('as the browser draws them, no boxes or labels overlap in machines/ or in c
   expect(Object.entries(results).filter(([, { faults }]) => faults.length > 0)).toEqual([]);
 });
 
+// Every machine has these, and neither has the widths of Arial.
+for (const font of ['monospace', 'serif']) {
+  test(`text stays inside its box in a ${font} font, in the panel and in the SVG`, async ({ page }) => {
+    const spilling = (drawing) =>
+      drawing.evaluate((svg, font) => {
+        svg.style.fontFamily = font;
+        const texts = [...svg.querySelectorAll('text')];
+        const spills = (text) => {
+          const [line, box] = [text.getBBox(), text.closest('.state, .label, .any').firstChild.getBBox()];
+          return line.x < box.x || line.x + line.width > box.x + box.width;
+        };
+        return { hasText: texts.length > 0, spilt: texts.filter(spills).map((text) => text.textContent) };
+      }, font);
+
+    for (const name of ['heroMachine', 'wordy', 'worldly']) {
+      await page.evaluate(async (name) => {
+        side.innerHTML = await toSvg(shipped[name] ?? charts[name]);
+      }, name);
+      expect(await spilling(page.locator('#side > svg'))).toEqual({ hasText: true, spilt: [] });
+    }
+    await page.evaluate(() => {
+      side.replaceChildren();
+      mount(new Runner(charts.wordy));
+    });
+    await drawn(page);
+    expect(await spilling(page.locator('.drawing'))).toEqual({ hasText: true, spilt: [] });
+  });
+}
+
 test("with no labels the hero's whole chart can be read in 420 px, a timer fills its state, and a button brings them back", async ({
   page,
 }) => {

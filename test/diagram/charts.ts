@@ -78,6 +78,17 @@ export const wordy = createMachine(
   },
 );
 
+/** Names in scripts whose widths can only be guessed. */
+export const worldly = createMachine({
+  id: 'worldly',
+  initial: 'Ожидание атаки',
+  states: {
+    'Ожидание атаки': { on: { επίθεση: 'الاستعداد للهجوم' } },
+    'الاستعداد للهجوم': { on: { 'déjà «vu»': 'הכנה להתקפה' } },
+    'הכנה להתקפה': { on: { 'ΑΜΥΝΑ ЩИТ': 'Ожидание атаки' } },
+  },
+});
+
 /** A flat chart in which state `n` leads to each of `targets(n)`. */
 export function flat(count, targets) {
   const on = (index) => Object.fromEntries(targets(index).map((target, nth) => [`go${nth}`, `state${target % count}`]));

@@ -58,6 +58,13 @@ test('names are escaped, and characters that XML cannot hold are replaced', asyn
   ]);
 });
 
+test('a line is not stretched over the spare room of another script, or over the parts of one emoji', async () => {
+  const emsOf = async (id) => Number(/textLength="(.*?)"/.exec(await toSvg(createMachine({ id })))[1]) / 14;
+  expect(await emsOf('待机')).toBeCloseTo(2);
+  expect(await emsOf('הכנה')).toBeCloseTo(2);
+  expect(await emsOf('👩🏽‍🚀')).toBe(await emsOf('🙂'));
+});
+
 test('only the auto theme asks what the viewer prefers', async () => {
   const [auto, light, dark] = await Promise.all(
     [undefined, 'light', 'dark'].map((theme) => toSvg(everything, { theme })),

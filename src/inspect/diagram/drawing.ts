@@ -25,7 +25,7 @@ export interface Drawing {
 }
 
 function textShapes(block: Block, x: number, y: number, centred: boolean): Shape[] {
-  return block.lines.map((line, index) =>
+  return block.lines.map(({ spans, length }, index) =>
     shape(
       'text',
       {
@@ -33,8 +33,11 @@ function textShapes(block: Block, x: number, y: number, centred: boolean): Shape
         y: y + index * block.lineHeight + block.size * 0.85 + 1.5,
         'font-size': block.size,
         'text-anchor': centred ? 'middle' : undefined,
+        // The viewer may have none of the fonts that the text was measured for.
+        textLength: length,
+        lengthAdjust: 'spacingAndGlyphs',
       },
-      line.map((span) => shape('tspan', { class: span.tone }, [span.text])),
+      spans.map((span) => shape('tspan', { class: span.tone }, [span.text])),
     ),
   );
 }

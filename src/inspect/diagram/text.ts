@@ -7,9 +7,16 @@ export interface Span {
   readonly tone: Tone;
 }
 
+/** One line of a block. */
+export interface TextLine {
+  readonly spans: readonly Span[];
+  /** The length in pixels that it is drawn at, in whatever font. It is never more than the block's width. */
+  readonly length: number;
+}
+
 /** Text broken into lines, with the room that they take. */
 export interface Block {
-  readonly lines: readonly (readonly Span[])[];
+  readonly lines: readonly TextLine[];
   /** The whole text, which the lines may cut short. */
   readonly text: string;
   readonly size: number;
@@ -18,7 +25,7 @@ export interface Block {
   readonly height: number;
 }
 
-/** These faces share their widths, so text can be measured with no browser and fits wherever it is shown. */
+/** These faces share their widths, so text can be measured with no browser. Any other is scaled to the same length. */
 export const FONT = 'Helvetica, Arial, "Liberation Sans", Arimo, sans-serif';
 
 const MAX_LINES = 5;
@@ -37,20 +44,46 @@ const BOLD = [
   78, 56, 56, 50, 39, 28, 39, 58,
 ];
 
-/** Beyond ASCII the face is unknown, so these err on the wide side. */
-function characterWidth(character: string, table: readonly number[]): number {
+/**
+ * Beyond ASCII the face is unknown. Text is drawn at the `usual` width of its script, so that it keeps its shape, and is
+ * given the `room` of a wide face, for viewers that cannot scale it.
+ */
+type Measure = 'usual' | 'room';
+
+/** In hundredths of an em. The first pattern that matches counts. */
+const BEYOND_ASCII: readonly ({ readonly pattern: RegExp } & Record<Measure, number>)[] = [
+  { pattern: /[\p{Mn}\p{Cf}]/u, usual: 0, room: 0 },
+  { pattern: /\p{Extended_Pictographic}/u, usual: 120, room: 135 },
+  { pattern: /[æœжмфшщыюљњφψω]/u, usual: 82, room: 105 },
+  { pattern: /\p{Ll}/u, usual: 58, room: 68 },
+  { pattern: /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\uff00-\uff60…—←-⇿]/u, usual: 100, room: 105 },
+  { pattern: /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Thai}\p{Mc}\p{P}\p{Z}]/u, usual: 50, room: 105 },
+];
+const ANY_OTHER: Record<Measure, number> = { usual: 70, room: 105 };
+
+/** The parts of an emoji after its first, which are all drawn as one picture. */
+const EMOJI_TAIL = /\u200d\p{Extended_Pictographic}|\p{Emoji_Modifier}/gu;
+
+function characterWidth(character: string, table: readonly number[], measure: Measure): number {
   const known = table[character.charCodeAt(0) - 32] ?? table[character.normalize('NFD').charCodeAt(0) - 32];
-  if (known) return known;
-  if (/[\p{Mn}\p{Cf}]/u.test(character)) return 0;
-  if (/\p{Extended_Pictographic}/u.test(character)) return 135;
-  return /(?![æœжмфшщыюљњφψω])\p{Ll}/u.test(character) ? 68 : 105;
+  return known ?? (BEYOND_ASCII.find(({ pattern }) => pattern.test(character)) ?? ANY_OTHER)[measure];
 }
 
-function widthOf({ text, tone }: Span, size: number): number {
+function widthOf({ text, tone }: Span, size: number, measure: Measure = 'room'): number {
   const table = tone === 'name' || tone === 'event' ? BOLD : REGULAR;
   let width = 0;
-  for (const character of text) width += characterWidth(character, table);
+  for (const character of text) width += characterWidth(character, table, measure);
   return (width * size) / 100;
+}
+
+/** The length of a line as it is drawn, which leaves out the spaces at its ends. */
+function lengthOf(spans: readonly Span[], size: number): number {
+  return spans.reduce((sum, { text, tone }, index) => {
+    let drawn = text.replace(EMOJI_TAIL, '');
+    if (index === 0) drawn = drawn.trimStart();
+    if (index === spans.length - 1) drawn = drawn.trimEnd();
+    return sum + widthOf({ text: drawn, tone }, size, 'usual');
+  }, 0);
 }
 
 /** The pieces between which a line may break: a whole span if it fits, else words, camelCase humps, characters. */
@@ -89,5 +122,12 @@ export function setText(spans: readonly Span[], size: number, limit: number): Bl
   const lineHeight = size + 3;
   const widths = lines.map((each) => each.reduce((sum, span) => sum + widthOf(span, size), 0));
   const text = shown.map((span) => span.text).join(' ');
-  return { lines, text, size, lineHeight, width: Math.ceil(Math.max(...widths)), height: lines.length * lineHeight };
+  return {
+    lines: lines.map((spans) => ({ spans, length: lengthOf(spans, size) })),
+    text,
+    size,
+    lineHeight,
+    width: Math.ceil(Math.max(...widths)),
+    height: lines.length * lineHeight,
+  };
 }
