@@ -1,7 +1,7 @@
 import { defaultState, type Graph, type GraphState, nodeAt, type StateGraph } from '../controller/graph.js';
 import { quote } from '../runtime/errors.js';
+import type { ClipSet } from './clips/clip-set.js';
 import { channelFor } from './frozen-pose.js';
-import type { ClipSet } from './pose/clip-set.js';
 import type { SavedAnimator, SavedLayer } from './save.js';
 
 /** The state at a path, or the only one of that name if it has been moved to another sub-machine. */

@@ -1,9 +1,9 @@
 // The pose of an interrupted fade, to and from a save.
 import { quote } from '../runtime/errors.js';
-import type { ClipSet } from './pose/clip-set.js';
-import type { Channel } from './pose/clip-track.js';
-import { Pose } from './pose/pose.js';
-import type { Poser } from './pose/poser.js';
+import { Blend } from './clips/blend.js';
+import type { ClipSet } from './clips/clip-set.js';
+import type { Channel } from './clips/clip-track.js';
+import type { LayerStack } from './stages/layers.js';
 
 /** One track's share of a frozen pose. */
 export interface SavedTrack {
@@ -13,10 +13,10 @@ export interface SavedTrack {
 }
 
 /** By layer, room for a pose that has been read and not yet loaded. */
-const waiting = new WeakMap<ClipSet, Pose[]>();
+const waiting = new WeakMap<ClipSet, Blend[]>();
 
 /** Writes a frozen pose by track name. Adding 0 turns -0 into 0, as JSON does. */
-export function saveFrozen({ channels }: ClipSet, { weights, values }: Pose): SavedTrack[] {
+export function saveFrozen({ channels }: ClipSet, { weights, values }: Blend): SavedTrack[] {
   return channels
     .filter(({ index }) => weights[index] > 0)
     .map(({ name, index, offset, size, kind, choices }) => ({
@@ -37,7 +37,7 @@ export function channelFor({ channelsByTrack }: ClipSet, { track, value }: Saved
 export function readFrozen(clipSet: ClipSet, layer: number, tracks: readonly SavedTrack[]): string | undefined {
   const poses = waiting.get(clipSet) ?? [];
   if (poses.length === 0) waiting.set(clipSet, poses);
-  poses[layer] ??= new Pose(clipSet);
+  poses[layer] ??= new Blend(clipSet);
   const { values, weights } = poses[layer];
   const { channels, channelsByTrack } = clipSet;
   if (tracks.length > channels.length + channelsByTrack.size) return 'its frozen pose has more tracks than the clips.';
@@ -68,7 +68,7 @@ export function readFrozen(clipSet: ClipSet, layer: number, tracks: readonly Sav
 }
 
 /** Gives a layer the pose that `readFrozen` set aside for it, or none. */
-export function loadFrozen({ layers, clipSet }: Poser, layer: number, wasRead: boolean): void {
-  if (wasRead) layers[layer].keep((waiting.get(clipSet) as Pose[])[layer]);
+export function loadFrozen({ layers, clipSet }: LayerStack, layer: number, wasRead: boolean): void {
+  if (wasRead) layers[layer].keep((waiting.get(clipSet) as Blend[])[layer]);
   else layers[layer].frozen?.weights.fill(0);
 }

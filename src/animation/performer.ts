@@ -6,9 +6,9 @@ import { findDotted, findState, noSuchState } from './playback/find-state.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
-import type { Poser } from './pose/poser.js';
 import { Restoration } from './restore.js';
 import { type SavedAnimator, saveAnimator } from './save.js';
+import type { LayerStack } from './stages/layers.js';
 
 /** A playback and whatever shows it: a model, or a place in a crowd. It keeps the order of work in an update. */
 export abstract class Performer {
@@ -17,7 +17,7 @@ export abstract class Performer {
   title = 'Animator';
   abstract readonly playback: Playback;
   /** What keeps the pose of an interrupted fade, for saves. */
-  poser: Poser | undefined = undefined;
+  stack: LayerStack | undefined = undefined;
   status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
   /** The length of the update that is running. */
   deltaTime = 0.5;
@@ -47,13 +47,13 @@ export abstract class Performer {
 
   save(): SavedAnimator {
     this.mayBegin('save');
-    return saveAnimator(this.playback, this.poser);
+    return saveAnimator(this.playback, this.stack);
   }
 
   /** Checks a save, changing nothing, and gives the function that applies it. Call that before planning another. */
   planRestore(saved: unknown): () => void {
     if (!this.mayBegin('restore')) throw this.fault('it has been disposed of. Restore into a new one.');
-    const restoration = new Restoration(this.playback, this.poser, saved, this.title);
+    const restoration = new Restoration(this.playback, this.stack, saved, this.title);
     return () => {
       restoration.apply();
       this.deltaTime = 0;

@@ -6,9 +6,9 @@ import { loadFrozen, readFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
-import type { Poser } from './pose/poser.js';
 import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
 import { savedAnimatorShape } from './save-shape.js';
+import type { LayerStack } from './stages/layers.js';
 
 function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
   head.state = state;
@@ -59,7 +59,7 @@ export class Restoration {
   /** @throws `BAD_SAVE` or `LIMIT_EXCEEDED`. */
   constructor(
     private readonly playback: Playback,
-    private readonly poser: Poser | undefined,
+    private readonly stack: LayerStack | undefined,
     json: unknown,
     private readonly title: string,
   ) {
@@ -77,7 +77,7 @@ export class Restoration {
 
   /** Puts back all but the machines. What the controller has gained since the save starts at its defaults. */
   apply(): void {
-    const { playback, poser } = this;
+    const { playback, stack } = this;
     const { parameters, layers, announcer } = playback;
     playback.speed = this.saved.speed ?? 1;
     for (let i = 0; i < parameters.values.length; i++) {
@@ -92,7 +92,7 @@ export class Restoration {
     for (let i = 0; i < layers.length; i++) {
       const saved = this.layers[i];
       layers[i].weight = i === 0 ? 1 : (saved?.weight ?? layers[i].layer.definition.weight ?? 1);
-      if (poser) loadFrozen(poser, i, saved?.frozen !== undefined);
+      if (stack) loadFrozen(stack, i, saved?.frozen !== undefined);
     }
     for (const each of this.players) loadPlayer(each);
     announcer.queue.length = 0;
@@ -132,7 +132,7 @@ export class Restoration {
         );
       if (playing && layer.definition.sync) this.refuse(`the layer ${quote(name)} is now synced.`);
       if (playing?.fade?.frozen && !frozen) this.refuse(`the layer ${quote(name)} lacks its frozen pose.`);
-      const problem = frozen && this.poser && readFrozen(this.poser.clipSet, layer.index, frozen);
+      const problem = frozen && this.stack && readFrozen(this.stack.clipSet, layer.index, frozen);
       if (problem) this.refuse(problem);
       this.layers[layer.index] = saved;
     }

@@ -4,7 +4,7 @@ import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
-import type { Poser } from './pose/poser.js';
+import type { LayerStack } from './stages/layers.js';
 
 /** How far a visit to a state had got. */
 export interface SavedPlayhead {
@@ -111,17 +111,17 @@ function savePlaying({ current, source, fade, announced, unannounced }: LayerPla
   return playing;
 }
 
-function saveLayer({ layer, weight }: PlayingLayer, player: LayerPlayer, poser: Poser | undefined): SavedLayer {
+function saveLayer({ layer, weight }: PlayingLayer, player: LayerPlayer, stack: LayerStack | undefined): SavedLayer {
   const saved: SavedLayer = { name: layer.definition.name, weight: plain(weight) };
   if (layer.source === layer.index && player.current.state) saved.playing = savePlaying(player);
   if (!player.fade.active || !player.fade.frozen) return saved;
-  const frozen = poser?.layers[layer.index].frozen;
-  saved.frozen = frozen ? saveFrozen(poser.clipSet, frozen) : [];
+  const frozen = stack?.layers[layer.index].frozen;
+  saved.frozen = frozen ? saveFrozen(stack.clipSet, frozen) : [];
   return saved;
 }
 
 /** Writes a save. It names states, parameters and tracks, so that it outlives additions to the controller. */
-export function saveAnimator(playback: Playback, poser: Poser | undefined): SavedAnimator {
+export function saveAnimator(playback: Playback, stack: LayerStack | undefined): SavedAnimator {
   const { values, posed, targets, seconds } = playback.parameters;
   const parameters = playback.graph.parameters.map((parameter, i) => {
     const { name, type } = parameter;
@@ -131,6 +131,6 @@ export function saveAnimator(playback: Playback, poser: Poser | undefined): Save
     const buffered = parameter.type === 'trigger' && parameter.buffer !== undefined;
     return buffered && values[i] !== 0 ? { ...saved, seconds: plain(seconds[i]) } : saved;
   });
-  const layers = playback.layers.map((layer) => saveLayer(layer, playback.playerOf(layer), poser));
+  const layers = playback.layers.map((layer) => saveLayer(layer, playback.playerOf(layer), stack));
   return { version: 1, ...(playback.speed !== 1 && { speed: plain(playback.speed) }), parameters, layers };
 }

@@ -82,7 +82,7 @@ export class AnimatedModel extends Performer {
   }
 
   pose(): void {
-    this.rig.poser.pose(this.constraints ?? this.output);
+    this.rig.stack.pose(this.constraints ?? this.output);
   }
 
   show(): void {
@@ -124,7 +124,7 @@ export class AnimatedModel extends Performer {
     const saved = this.save();
     const earlier = this.playback;
     this.fit(controller, clips);
-    const carried = carryOver(saved, this.playback.graph, this.rig.poser.clipSet, this.warn);
+    const carried = carryOver(saved, this.playback.graph, this.rig.stack.clipSet, this.warn);
     try {
       this.planRestore(carried)();
     } finally {
@@ -154,11 +154,11 @@ export class AnimatedModel extends Performer {
     this.clips = clips.slice();
     this.rig = rig;
     this.playback = rig.playback;
-    this.poser = rig.poser;
+    this.stack = rig.stack;
     this.constraints?.undo();
     this.output?.release();
     returnToRest(this.model);
-    this.output = new ModelOutput(rig.bindings, rig.poser.clipSet, this.warn);
+    this.output = new ModelOutput(rig.bindings, rig.stack.clipSet, this.warn);
     if (this.constraints) this.constraints.next = this.output;
   }
 

@@ -1,4 +1,4 @@
-import type { PoseOutput } from '../animation/pose/poser.js';
+import type { PoseOutput } from '../animation/stages/layers.js';
 import type { ModelNodes } from './model-nodes.js';
 
 /** The stage that runs an animator's constraints. It comes with them, so a game that has none downloads none. */

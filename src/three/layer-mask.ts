@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
+import type { ClipSet } from '../animation/clips/clip-set.js';
 import type { Mix } from '../animation/playback/mix.js';
-import type { ClipSet } from '../animation/pose/clip-set.js';
 import type { GraphLayer } from '../controller/graph.js';
 import { isHumanoidBone } from '../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../runtime/errors.js';

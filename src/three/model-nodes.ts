@@ -6,7 +6,7 @@ import {
   type Skeleton,
   SkeletonPose,
   STRIDE,
-} from '../animation/pose/skeleton.js';
+} from '../animation/skeleton/skeleton.js';
 import { isHumanoidBone } from '../controller/humanoid-bones.js';
 import { suggest } from '../controller/suggestion.js';
 import { quote } from '../runtime/errors.js';

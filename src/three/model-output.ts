@@ -1,8 +1,8 @@
 import { type Euler, type Mesh, type Object3D, PropertyBinding, type Quaternion, type Vector3 } from 'three';
-import type { ClipSet } from '../animation/pose/clip-set.js';
-import { type Channel, choiceIndex } from '../animation/pose/clip-track.js';
-import type { Pose } from '../animation/pose/pose.js';
-import type { PoseOutput } from '../animation/pose/poser.js';
+import type { Blend } from '../animation/clips/blend.js';
+import type { ClipSet } from '../animation/clips/clip-set.js';
+import { type Channel, choiceIndex } from '../animation/clips/clip-track.js';
+import type { PoseOutput } from '../animation/stages/layers.js';
 import { quote } from '../runtime/errors.js';
 import { holdRest, releaseRest } from './rest-pose.js';
 import type { Binding } from './track-binder.js';
@@ -114,7 +114,7 @@ export class ModelOutput implements PoseOutput {
   }
 
   /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
-  write(pose: Pick<Pose, 'values' | 'weights'>): void {
+  write(pose: Pick<Blend, 'values' | 'weights'>): void {
     const { values, weights } = pose;
     const { channels, transforms, written } = this;
     let released = false;

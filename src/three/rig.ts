@@ -1,9 +1,9 @@
 import type { AnimationClip, Object3D } from 'three';
+import { clipSetOf } from '../animation/clips/clip-set.js';
 import type { Announcer } from '../animation/playback/events.js';
 import { Playback } from '../animation/playback/playback.js';
-import { clipSetOf } from '../animation/pose/clip-set.js';
-import { Poser } from '../animation/pose/poser.js';
-import type { RootMotion } from '../animation/pose/root-motion.js';
+import { LayerStack } from '../animation/stages/layers.js';
+import type { RootMotion } from '../animation/stages/root-motion.js';
 import type { Graph } from '../controller/graph.js';
 import { quote } from '../runtime/errors.js';
 import { chooseClips } from './clip-choice.js';
@@ -18,7 +18,7 @@ import type { Warn } from './warnings.js';
 export interface Rig {
   readonly nodes: ModelNodes;
   readonly playback: Playback;
-  readonly poser: Poser;
+  readonly stack: LayerStack;
   readonly rootMotion: RootMotion | undefined;
   /** By channel, what it drives, if any layer may play it. */
   readonly bindings: readonly (Binding | undefined)[];
@@ -49,12 +49,12 @@ export function fitRig(
     );
   }
   const playback = new Playback(graph, clipSet.mixes, announcer);
-  const poser = new Poser(playback.layers, clipSet, masks);
+  const stack = new LayerStack(playback.layers, clipSet, masks);
   return {
     nodes,
     playback,
-    poser,
-    rootMotion: rootMotion && addRootMotion(poser, nodes, bindings, rootMotion, graph.title),
+    stack,
+    rootMotion: rootMotion && addRootMotion(stack, nodes, bindings, rootMotion, graph.title),
     bindings: bindings.map((binding, i) => (masks.some((mask) => mask[i]) ? binding : undefined)),
   };
 }

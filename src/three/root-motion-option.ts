@@ -1,7 +1,7 @@
 import { type Object3D, Quaternion, Vector3 } from 'three';
-import type { Poser } from '../animation/pose/poser.js';
-import { RootMotion } from '../animation/pose/root-motion.js';
-import { RootSpace } from '../animation/pose/root-space.js';
+import type { LayerStack } from '../animation/stages/layers.js';
+import { RootMotion } from '../animation/stages/root-motion.js';
+import { RootSpace } from '../animation/stages/root-space.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { ModelNodes } from './model-nodes.js';
 import type { Binding } from './track-binder.js';
@@ -25,9 +25,9 @@ export function orientRootMotion(stage: RootMotion, model: Object3D, { up }: Roo
   stage.orient(axis, up !== undefined);
 }
 
-/** Adds the root motion stage to a poser. */
+/** Adds the root motion stage to a stack. */
 export function addRootMotion(
-  poser: Poser,
+  stack: LayerStack,
   nodes: ModelNodes,
   bindings: readonly (Binding | undefined)[],
   options: RootMotionOptions,
@@ -41,7 +41,7 @@ export function addRootMotion(
   const [node] = nodes.named(name);
   if (!node) throw new FramechartError('BAD_CONTROLLER', `${place}: ${nodes.missing(name)}`);
   const [position, quaternion] = ['position', turning && 'quaternion'].map((property, i) =>
-    poser.clipSet.channels.find(
+    stack.clipSet.channels.find(
       ({ index, size }) => bindings[index]?.node === node && bindings[index].property === property && size === 3 + i,
     ),
   );
@@ -51,7 +51,7 @@ export function addRootMotion(
     throw refusal(`${quote(name)} ${problem}. Name the bone that travels.`);
   }
   const space = new RootSpace(nodes.skeleton, nodes.all.indexOf(node));
-  const stage = new RootMotion(poser.clipSet, space, position, quaternion, vertical, poser.layers);
+  const stage = new RootMotion(stack.clipSet, space, position, quaternion, vertical, stack.layers);
   orientRootMotion(stage, nodes.model, options);
   return stage;
 }

@@ -1,6 +1,6 @@
 import { type AnimationClip, type KeyframeTrack, type Object3D, PropertyBinding, type SkinnedMesh } from 'three';
-import type { TrackFit } from '../animation/pose/clip-set.js';
-import { Mirror } from '../animation/pose/mirror.js';
+import type { TrackFit } from '../animation/clips/clip-set.js';
+import { Mirror } from '../animation/clips/mirror.js';
 import type { ModelNodes } from './model-nodes.js';
 
 /** What a track drives. */

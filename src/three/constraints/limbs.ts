@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { Limb } from '../../animation/pose/constraints/limb.js';
+import { Limb } from '../../animation/stages/limb.js';
 import { quote } from '../../runtime/errors.js';
 import type { Stage } from './stage.js';
 

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
-import { Gaze } from '../../animation/pose/constraints/gaze.js';
-import { hangsFrom } from '../../animation/pose/skeleton.js';
+import { hangsFrom } from '../../animation/skeleton/skeleton.js';
+import { Gaze } from '../../animation/stages/gaze.js';
 import { quote } from '../../runtime/errors.js';
 import type { Constraint } from '../constraint.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';

@@ -1,4 +1,4 @@
-import { Footing, type Ground } from '../../animation/pose/constraints/footing.js';
+import { Footing, type Ground } from '../../animation/stages/feet.js';
 import { quote } from '../../runtime/errors.js';
 import type { Constraint } from '../constraint.js';
 import { checkOptions, refuse } from './arguments.js';

@@ -1,4 +1,4 @@
-import { Goal } from '../../animation/pose/constraints/limb.js';
+import { Goal } from '../../animation/stages/limb.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Constraint } from '../constraint.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';

@@ -1,8 +1,7 @@
 import { Matrix4, type Object3D, type Vector3 } from 'three';
-import { type BodyAxes, bodyAxes } from '../../animation/pose/constraints/body-axes.js';
-import { EditedPose } from '../../animation/pose/constraints/edited-pose.js';
-import type { Pose } from '../../animation/pose/pose.js';
-import type { PoseOutput } from '../../animation/pose/poser.js';
+import type { Blend } from '../../animation/clips/blend.js';
+import { type BodyAxes, bodyAxes } from '../../animation/skeleton/body-axes.js';
+import { EditedPose } from '../../animation/skeleton/pose.js';
 import {
   type HumanoidIndexes,
   ROTATION,
@@ -11,7 +10,8 @@ import {
   STRIDE,
   storeRotation,
   storeVector,
-} from '../../animation/pose/skeleton.js';
+} from '../../animation/skeleton/skeleton.js';
+import type { PoseOutput } from '../../animation/stages/layers.js';
 import { FramechartError, type FramechartErrorCode, quote } from '../../runtime/errors.js';
 import type { Constraint, ConstraintStage } from '../constraint.js';
 import type { ModelNodes } from '../model-nodes.js';
@@ -93,7 +93,7 @@ export class Stage implements ConstraintStage {
     this.fitted = this.fitted.filter((each) => each.constraint !== constraint);
   }
 
-  write(pose: Pose): void {
+  write(pose: Blend): void {
     const { fitted } = this;
     this.undo();
     this.next.write(pose);

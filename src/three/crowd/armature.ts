@@ -1,6 +1,6 @@
 import { Matrix4, type Object3D, Sphere } from 'three';
-import type { Channel } from '../../animation/pose/clip-track.js';
-import { ROTATION, SCALE } from '../../animation/pose/skeleton.js';
+import type { Channel } from '../../animation/clips/clip-track.js';
+import { ROTATION, SCALE } from '../../animation/skeleton/skeleton.js';
 import type { ModelNodes } from '../model-nodes.js';
 import { restOf } from '../rest-pose.js';
 import type { Binding } from '../track-binder.js';

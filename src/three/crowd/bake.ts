@@ -1,7 +1,7 @@
-import type { Clip } from '../../animation/pose/clip-set.js';
-import { Pose } from '../../animation/pose/pose.js';
-import type { LayerPoser, Poser } from '../../animation/pose/poser.js';
-import { STRIDE } from '../../animation/pose/skeleton.js';
+import { Blend } from '../../animation/clips/blend.js';
+import type { Clip } from '../../animation/clips/clip-set.js';
+import { STRIDE } from '../../animation/skeleton/skeleton.js';
+import type { LayerSampler, LayerStack } from '../../animation/stages/layers.js';
 import { type Armature, PARTS } from './armature.js';
 import { TexelTable } from './texel-table.js';
 
@@ -19,7 +19,7 @@ export interface Strip {
  * Writes a layer's pose as texels, three for each bone, from float `at` on. A vector's weight is its fourth float, and a
  * quaternion's is its length. What the layer does not move weighs 0.
  */
-export function writePose({ bones, channels }: Armature, pose: Pose, data: Float32Array, at: number): void {
+export function writePose({ bones, channels }: Armature, pose: Blend, data: Float32Array, at: number): void {
   const { values, weights } = pose;
   for (let bone = 0, to = at; bone < bones.length; bone++) {
     for (let part = 0; part < PARTS.length; part++, to += 4) {
@@ -42,12 +42,12 @@ export class BakePlan {
 
   constructor(
     readonly armature: Armature,
-    readonly poser: Poser,
+    readonly stack: LayerStack,
     sampleRate: number,
   ) {
     const { poseSize, joints } = armature;
     let texels = joints.reduce((sum, { chain }) => sum + JOINT_SIZE + chain.length, poseSize);
-    this.strips = poser.clipSet.mixes.map((mixes) => {
+    this.strips = stack.clipSet.mixes.map((mixes) => {
       const strips: Strip[] = [];
       for (const take of mixes.flatMap(({ parts }) => parts.flatMap(({ take, flipped }) => [take, flipped]))) {
         if (!take || strips[take.index]) continue;
@@ -71,16 +71,16 @@ export class BakedClips {
   private readonly extents: Float64Array;
 
   constructor(readonly plan: BakePlan) {
-    const { armature, poser, strips } = plan;
+    const { armature, stack, strips } = plan;
     this.table = new TexelTable(plan.texels);
     this.extents = new Float64Array(armature.poseSize);
     this.writeRest();
     this.writeJoints();
     this.widen(this.extents, 0);
-    for (const [i, layer] of poser.layers.entries()) {
+    for (const [i, layer] of stack.layers.entries()) {
       const extents = layer.additive ? new Float64Array(armature.poseSize) : this.extents;
       strips[i].forEach((strip, clip) => {
-        this.writeStrip(layer, poser.clipSet.clips[clip], strip, extents);
+        this.writeStrip(layer, stack.clipSet.clips[clip], strip, extents);
       });
       if (layer.additive) for (const [texel, extent] of extents.entries()) this.extents[texel] += extent;
     }
@@ -108,9 +108,9 @@ export class BakedClips {
     }
   }
 
-  private writeStrip({ mask, additive, filter }: LayerPoser, clip: Clip, strip: Strip, extents: Float64Array): void {
-    const { armature, poser } = this.plan;
-    const pose = new Pose(poser.clipSet);
+  private writeStrip({ mask, additive, filter }: LayerSampler, clip: Clip, strip: Strip, extents: Float64Array): void {
+    const { armature, stack } = this.plan;
+    const pose = new Blend(stack.clipSet);
     const used = new Uint8Array(mask.length);
     for (const channel of armature.bones.flatMap((node) => armature.channels[node])) {
       if (channel) used[channel.index] = mask[channel.index];

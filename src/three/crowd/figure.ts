@@ -1,6 +1,6 @@
 import { type AnimationClip, Color, Group, type Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
 import { Announcer } from '../../animation/playback/events.js';
-import type { SkeletonPose } from '../../animation/pose/skeleton.js';
+import type { SkeletonPose } from '../../animation/skeleton/skeleton.js';
 import type { Graph } from '../../controller/graph.js';
 import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
@@ -53,8 +53,8 @@ export class Figure implements Placed {
     warn: Warn,
   ) {
     this.rig = fitRig(graph, model, clips, settings.rootMotion, new Announcer(), warn);
-    const { nodes, poser, bindings } = this.rig;
-    const armature = new Armature(nodes, poser.clipSet.channels, bindings);
+    const { nodes, stack, bindings } = this.rig;
+    const armature = new Armature(nodes, stack.clipSet.channels, bindings);
     this.armature = armature;
     if (armature.unplayed.length > 0) {
       warn(
@@ -70,13 +70,13 @@ export class Figure implements Placed {
       }
       return batchesOf(pieces);
     });
-    const plan = new BakePlan(armature, poser, settings.sampleRate);
+    const plan = new BakePlan(armature, stack, settings.sampleRate);
     const limit = settings.maxTextureSize;
     const excess =
       this.excessOfClips(plan.texels, Math.min(limit, WIDEST_TABLE)) ?? this.excessOf(settings.capacity, limit);
     if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${title}: ${excess}`);
     this.baked = new BakedClips(plan);
-    this.output = new MemberPose(armature, poser.clipSet);
+    this.output = new MemberPose(armature, stack.clipSet);
     this.position = model.position.clone();
     this.quaternion = model.quaternion.clone();
     this.scale = model.scale.clone();
@@ -123,7 +123,7 @@ export class Figure implements Placed {
   /** A member's pose now, in room that the next one will use. */
   pose(performer: MemberPerformer): SkeletonPose {
     performer.catchUp();
-    performer.poser.pose(this.output);
+    performer.stack.pose(this.output);
     return this.output.skeleton;
   }
 }

@@ -4,8 +4,8 @@ import type { LayerPlayer } from '../../animation/playback/layer-player.js';
 import { isEager } from '../../animation/playback/lull.js';
 import type { Span } from '../../animation/playback/parameters.js';
 import { Playback } from '../../animation/playback/playback.js';
-import { Poser } from '../../animation/pose/poser.js';
-import { RootMotion } from '../../animation/pose/root-motion.js';
+import { LayerStack } from '../../animation/stages/layers.js';
+import { RootMotion } from '../../animation/stages/root-motion.js';
 import type { Playing } from '../../runtime/link/puppet.js';
 import type { Rig } from '../rig.js';
 import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
@@ -18,7 +18,7 @@ const arrears = { deltaTime: 0.5 };
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
 export class MemberPerformer extends Performer implements Timed {
   readonly own: Playback;
-  declare poser: Poser;
+  declare stack: LayerStack;
   readonly frozen: Float32Array[] = [];
   readonly rootMotion: RootMotion | undefined;
   /** The last update's root motion, made when it is first needed. */
@@ -31,18 +31,18 @@ export class MemberPerformer extends Performer implements Timed {
   private waker: { wake(): void } | undefined = undefined;
 
   constructor(
-    { playback, poser, rootMotion }: Rig,
+    { playback, stack, rootMotion }: Rig,
     masks: readonly Uint8Array[],
     private readonly timetable: Timetable,
     readonly slot: number,
     title: string,
   ) {
     super();
-    const { clipSet } = poser;
+    const { clipSet } = stack;
     this.title = title;
     this.announcer.unheard = true;
     this.own = new Playback(playback.graph, clipSet.mixes, this.announcer);
-    this.poser = new Poser(this.own.layers, clipSet, masks);
+    this.stack = new LayerStack(this.own.layers, clipSet, masks);
     this.rootMotion =
       rootMotion &&
       new RootMotion(
@@ -51,7 +51,7 @@ export class MemberPerformer extends Performer implements Timed {
         rootMotion.position,
         rootMotion.quaternion,
         rootMotion.vertical,
-        this.poser.layers,
+        this.stack.layers,
       );
   }
 

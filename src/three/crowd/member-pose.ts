@@ -1,7 +1,7 @@
-import type { ClipSet } from '../../animation/pose/clip-set.js';
-import type { Pose } from '../../animation/pose/pose.js';
-import type { PoseOutput } from '../../animation/pose/poser.js';
-import { SkeletonPose, STRIDE } from '../../animation/pose/skeleton.js';
+import type { Blend } from '../../animation/clips/blend.js';
+import type { ClipSet } from '../../animation/clips/clip-set.js';
+import { SkeletonPose, STRIDE } from '../../animation/skeleton/skeleton.js';
+import type { PoseOutput } from '../../animation/stages/layers.js';
 import { type Armature, PARTS } from './armature.js';
 
 /** The output that poses one member at a time on the processor, for rays and for those who ask where a bone is. */
@@ -26,7 +26,7 @@ export class MemberPose implements PoseOutput {
     }
   }
 
-  write({ values }: Pose): void {
+  write({ values }: Blend): void {
     const { places, skeleton } = this;
     for (let i = 0; i < places.length; i += 2) skeleton.local[places[i + 1]] = values[places[i]];
     skeleton.changed(0);

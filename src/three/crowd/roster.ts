@@ -49,7 +49,7 @@ export class Roster {
     private readonly title: string,
   ) {
     this.timetable = new Timetable(figure.baked.plan);
-    this.masks = figure.rig.poser.layers.map(({ mask }) => mask);
+    this.masks = figure.rig.stack.layers.map(({ mask }) => mask);
   }
 
   add(): AnimatorCrowdMember {

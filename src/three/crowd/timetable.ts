@@ -1,8 +1,8 @@
+import type { Blend } from '../../animation/clips/blend.js';
 import { isRewinding, Lull } from '../../animation/playback/lull.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Play, PlayReader } from '../../animation/playback/playing-layer.js';
-import type { Pose } from '../../animation/pose/pose.js';
-import type { Poser } from '../../animation/pose/poser.js';
+import type { LayerStack } from '../../animation/stages/layers.js';
 import { type BakePlan, writePose } from './bake.js';
 
 // A member's row begins with these.
@@ -45,7 +45,7 @@ export interface Timed {
   readonly slot: number;
   /** It does not wake the member, as `playback` does. */
   readonly own: Playback;
-  readonly poser: Poser;
+  readonly stack: LayerStack;
   /** By layer, the pose of an interrupted fade as texels. */
   readonly frozen: Float32Array[];
 }
@@ -122,7 +122,7 @@ export class Timetable implements PlayReader {
   private readFrozen(): void {
     const { member, layer } = this;
     const { armature } = this.plan;
-    const pose: Pose | undefined = member.poser.layers[layer].frozen;
+    const pose: Blend | undefined = member.stack.layers[layer].frozen;
     if (!pose) return;
     member.frozen[layer] ??= new Float32Array(armature.poseSize * 4);
     writePose(armature, pose, member.frozen[layer], 0);

@@ -1,6 +1,6 @@
 import { MathUtils, type Matrix4, Quaternion, Vector3 } from 'three';
-import type { Skeleton } from '../skeleton.js';
-import type { EditedPose } from './edited-pose.js';
+import type { EditedPose } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
 import { Goal, type Limb } from './limb.js';
 
 /** The model's place in the world, both ways. */

@@ -1,6 +1,6 @@
 import { type KeyframeTrack, Matrix4, Quaternion, Vector3 } from 'three';
+import { type HumanoidIndexes, nearestAxis, type Skeleton, STRIDE } from '../skeleton/skeleton.js';
 import { sampleSize } from './clip-track.js';
-import { type HumanoidIndexes, nearestAxis, type Skeleton, STRIDE } from './skeleton.js';
 
 /** A name with its side taken out. Every r becomes an l, which is enough to tell siblings by. */
 const sideless = (name: string): string => name.toLowerCase().replace(/left|right|r/g, 'l');

@@ -1,5 +1,5 @@
 import { Matrix3, type Matrix4, Vector3 } from 'three';
-import { hangsFrom, nearestAxis, type Skeleton } from './skeleton.js';
+import { hangsFrom, nearestAxis, type Skeleton } from '../skeleton/skeleton.js';
 
 /** A clip that starts further to the side than this share of the body's size was cut from a longer one. */
 const STANCE = 0.2;

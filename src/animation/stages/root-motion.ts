@@ -1,13 +1,13 @@
 import { Quaternion, Vector3 } from 'three';
+import type { SampleFilter } from '../clips/blend.js';
+import type { Clip, ClipSet } from '../clips/clip-set.js';
+import { type Channel, type ClipTrack, Cursor } from '../clips/clip-track.js';
+import { Heading } from '../clips/heading.js';
 import { MOST_PASSES } from '../playback/playhead.js';
 import type { Play, SpanReader } from '../playback/playing-layer.js';
-import type { Clip, ClipSet } from './clip-set.js';
-import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
-import { Heading } from './heading.js';
-import type { SampleFilter } from './pose.js';
-import type { LayerPoser } from './poser.js';
+import { storeRotation } from '../skeleton/skeleton.js';
+import type { LayerSampler } from './layers.js';
 import type { RootSpace } from './root-space.js';
-import { storeRotation } from './skeleton.js';
 
 /** A movement in the model's own space: a step, then a turn about the vertical. */
 class Travel {
@@ -52,7 +52,7 @@ class LayerTravel implements SpanReader {
 
   constructor(
     private readonly motion: RootMotion,
-    readonly poser: LayerPoser,
+    readonly stack: LayerSampler,
   ) {
     this.span.clear();
   }
@@ -61,11 +61,11 @@ class LayerTravel implements SpanReader {
     if (!this.motion.measure(play)) return;
     this.span.step.addScaledVector(whole.step, play.weight);
     this.span.turn += whole.turn * play.weight;
-    this.seconds += play.weight * this.poser.playing.clock.span;
+    this.seconds += play.weight * this.stack.playing.clock.span;
   }
 
   endSpan(): void {
-    const { playing, frozen } = this.poser;
+    const { playing, frozen } = this.stack;
     const { fade, span } = playing.clock;
     // A frozen pose stands still, but it hides the travel of the layers below as it hides their pose.
     const held = fade.active && fade.frozen ? (frozen?.weights[this.motion.channel.index] ?? 0) : 0;
@@ -90,14 +90,14 @@ export class RootMotion implements SampleFilter {
     readonly position: Channel | undefined,
     readonly quaternion: Channel | undefined,
     readonly vertical: boolean,
-    layers: readonly LayerPoser[],
+    layers: readonly LayerSampler[],
   ) {
     this.channel = (position ?? quaternion) as Channel;
-    for (const poser of layers) {
-      if (poser.additive || !poser.mask[this.channel.index]) continue;
-      const travel = new LayerTravel(this, poser);
-      poser.filter = this;
-      poser.playing.spanReader = travel;
+    for (const stack of layers) {
+      if (stack.additive || !stack.mask[this.channel.index]) continue;
+      const travel = new LayerTravel(this, stack);
+      stack.filter = this;
+      stack.playing.spanReader = travel;
       this.layers.push(travel);
     }
   }
@@ -122,7 +122,7 @@ export class RootMotion implements SampleFilter {
     step.set(0, 0, 0);
     for (let i = 0; i < this.layers.length; i++) {
       const layer = this.layers[i];
-      const { weight } = layer.poser.playing;
+      const { weight } = layer.stack.playing;
       const kept = seconds > 0 ? 1 - weight * Math.min(1, layer.seconds / seconds) : 1;
       step.multiplyScalar(kept).addScaledVector(layer.travel.step, weight);
       turn = turn * kept + layer.travel.turn * weight;

@@ -1,22 +1,22 @@
+import { Blend, type SampleFilter } from '../clips/blend.js';
+import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
-import type { ClipSet } from './clip-set.js';
-import { Pose, type SampleFilter } from './pose.js';
 
 /** Where finished poses go. A later stage, such as the constraints, is an output that hands on to another. */
 export interface PoseOutput {
   /** Each channel's values where nothing plays. */
   readonly rest: Float64Array;
   /** Takes a pose, whose `weights` mark the channels that something played. It is overwritten by the next. */
-  write(pose: Pose): void;
+  write(pose: Blend): void;
 }
 
 /** Poses are made and written within one call, so characters that share clips share the room to make them in. */
-const workspaces = new WeakMap<ClipSet, { layer: Pose; result: Pose }>();
+const workspaces = new WeakMap<ClipSet, { layer: Blend; result: Blend }>();
 
 /** Samples and mixes the clips that one layer plays. */
-export class LayerPoser implements PlayReader {
+export class LayerSampler implements PlayReader {
   /** What an interrupted fade showed at that instant, which the next fade starts from. */
-  frozen: Pose | undefined = undefined;
+  frozen: Blend | undefined = undefined;
   filter: SampleFilter | undefined = undefined;
   readonly additive: boolean;
 
@@ -25,14 +25,14 @@ export class LayerPoser implements PlayReader {
     private readonly clipSet: ClipSet,
     /** For each channel, 1 if the layer may move it. */
     readonly mask: Uint8Array,
-    private readonly pose: Pose,
+    private readonly pose: Blend,
   ) {
     this.additive = playing.layer.definition.blending === 'additive';
     playing.freezer = this;
   }
 
   /** The layer's pose now, in room that the next layer will use. */
-  sample(): Pose {
+  sample(): Blend {
     const { pose, frozen, playing } = this;
     const { fade } = playing.clock;
     pose.weights.fill(0);
@@ -59,27 +59,27 @@ export class LayerPoser implements PlayReader {
   }
 
   /** Makes a copy of a pose the frozen one. */
-  keep({ values, weights }: Pick<Pose, 'values' | 'weights'>): void {
-    this.frozen ??= new Pose(this.clipSet);
+  keep({ values, weights }: Pick<Blend, 'values' | 'weights'>): void {
+    this.frozen ??= new Blend(this.clipSet);
     this.frozen.values.set(values);
     this.frozen.weights.set(weights);
   }
 }
 
 /** Takes what is playing through the stages of a pose: sample and mix each layer, lay them over the rest pose, hand on. */
-export class Poser {
-  readonly layers: readonly LayerPoser[];
-  private readonly result: Pose;
+export class LayerStack {
+  readonly layers: readonly LayerSampler[];
+  private readonly result: Blend;
 
   constructor(
     playing: readonly PlayingLayer[],
     readonly clipSet: ClipSet,
     masks: readonly Uint8Array[],
   ) {
-    const workspace = workspaces.get(clipSet) ?? { layer: new Pose(clipSet), result: new Pose(clipSet) };
+    const workspace = workspaces.get(clipSet) ?? { layer: new Blend(clipSet), result: new Blend(clipSet) };
     workspaces.set(clipSet, workspace);
     this.result = workspace.result;
-    this.layers = playing.map((layer, i) => new LayerPoser(layer, clipSet, masks[i], workspace.layer));
+    this.layers = playing.map((layer, i) => new LayerSampler(layer, clipSet, masks[i], workspace.layer));
   }
 
   pose(output: PoseOutput): void {

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { type HumanoidIndexes, nearestAxis, type Skeleton } from '../skeleton.js';
+import { type HumanoidIndexes, nearestAxis, type Skeleton } from './skeleton.js';
 
 /** The way that a body stands at rest, in its model's space. */
 export interface BodyAxes {

@@ -1,5 +1,5 @@
 import { Matrix3, Quaternion, Vector3 } from 'three';
-import { ROTATION, SkeletonPose, STRIDE, storeRotation } from '../skeleton.js';
+import { ROTATION, SkeletonPose, STRIDE, storeRotation } from './skeleton.js';
 
 const local = new Quaternion();
 const above = new Quaternion();

@@ -1,7 +1,7 @@
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
-import type { Skeleton } from '../skeleton.js';
-import type { BodyAxes } from './body-axes.js';
-import type { EditedPose } from './edited-pose.js';
+import type { BodyAxes } from '../skeleton/body-axes.js';
+import type { EditedPose } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
 
 /** How far a gaze may go from the way that the body faces, in radians, and how much of the way it goes. */
 export interface GazeLimits {

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
-import type { Skeleton } from '../skeleton.js';
-import type { EditedPose } from './edited-pose.js';
+import type { EditedPose } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
 
 /** Below this sine of its bend, a limb is too straight to show which way it bends. */
 const STRAIGHT = 0.3;

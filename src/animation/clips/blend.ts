@@ -38,7 +38,7 @@ function subtractFirst({ channel, first }: ClipTrack, values: Float64Array, at: 
  * A weighted mean of samples, channel by channel. Each channel keeps its own total weight, so a clip has no say
  * in a property that it does not animate: there, what lies below shows through.
  */
-export class Pose {
+export class Blend {
   readonly values: Float64Array;
   readonly weights: Float64Array;
   /** The weight of what is added next. */
@@ -78,7 +78,7 @@ export class Pose {
   }
 
   /** Adds another pose, with `weight`. */
-  addPose(other: Pose): void {
+  addPose(other: Blend): void {
     const { channels, weights } = this;
     for (let i = 0; i < channels.length; i++) {
       const weight = other.weights[i] * this.weight;
@@ -90,7 +90,7 @@ export class Pose {
   }
 
   /** Lays a layer's pose over this one, with `weight`. Here, `weights` only marks the channels that were touched. */
-  cover(layer: Pose, additive: boolean): void {
+  cover(layer: Blend, additive: boolean): void {
     const { channels, values } = this;
     for (let i = 0; i < channels.length; i++) {
       const amount = layer.weights[i] * this.weight;
