@@ -11,6 +11,7 @@ const shared = {
     'framechart/three': '../../src/three/index.ts',
     leven: 'leven',
     three: 'three',
+    valibot: 'valibot',
     xstate: 'xstate',
   },
   bundle: true,

@@ -5,13 +5,34 @@ import { checkSize, LIMITS, limitExceeded } from './json-limits.js';
 import { NO_MOTION, readMotion } from './read-motion.js';
 import { readStates, resolveRef } from './read-states.js';
 import { controllerShape } from './schema.js';
-import { faultIn } from './shapes.js';
 import { Site } from './site.js';
 import { suggest } from './suggestion.js';
 
 function titleOf(json: unknown): string {
   const name = (json as Controller | null | undefined)?.name;
   return typeof name === 'string' ? `Controller ${quote(name.slice(0, 200))}` : 'Controller';
+}
+
+const itemsOf = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
+
+function countStates(machines: unknown): number {
+  return itemsOf(machines).reduce<number>((sum, machine) => {
+    const { states } = Object(machine);
+    return sum + itemsOf(states).length + countStates(states);
+  }, 0);
+}
+
+/** Refuses too many parts before their shapes are checked, which is slower than counting them. */
+function checkCounts(json: unknown): void {
+  const { parameters, layers } = Object(json);
+  const counts = {
+    parameters: Object.keys(Object(parameters)).length,
+    layers: itemsOf(layers).length,
+    states: countStates(layers),
+  };
+  for (const part of ['parameters', 'layers', 'states'] as const) {
+    if (counts[part] > LIMITS[part]) throw limitExceeded(titleOf(json), LIMITS[part], part);
+  }
 }
 
 function checkShape(json: unknown): asserts json is Controller {
@@ -21,7 +42,7 @@ function checkShape(json: unknown): asserts json is Controller {
   if (typeof version === 'number' && version > 1) {
     throw refuse(`: it is version ${version}, and this framechart reads version 1. Upgrade framechart.`);
   }
-  const fault = faultIn(controllerShape, json);
+  const fault = controllerShape(json);
   if (fault) throw refuse(fault);
 }
 
@@ -52,8 +73,6 @@ function syncedMotions(chart: StateGraph, sync: Sync, site: Site): GraphMotion[]
 function readGraph(controller: Controller): Graph {
   const title = titleOf(controller);
   const parameters = Object.entries(controller.parameters ?? {}).map(([name, parameter]) => ({ ...parameter, name }));
-  if (parameters.length > LIMITS.parameters) throw limitExceeded(title, LIMITS.parameters, 'parameters');
-  if (controller.layers.length > LIMITS.layers) throw limitExceeded(title, LIMITS.layers, 'layers');
   const parameterIndex = new Map(parameters.map(({ name }, index) => [name, index]));
   const scope = { title, parameters, parameterIndex, clips: new Map<string, string>(), mirrors: false };
   const sites = controller.layers.map((layer, i) => new Site(scope).at('layers', i).named(layer.name));
@@ -63,6 +82,7 @@ function readGraph(controller: Controller): Graph {
     const { sync } = definition;
     const source = sync ? syncSource(controller.layers, index, sync, sites[index]) : index;
     const chart = charts[source];
+    // A synced layer has its source's states over again.
     for (const namesakes of chart.byName.values()) states += namesakes.length;
     if (states > LIMITS.states) throw limitExceeded(title, LIMITS.states, 'states');
     const motions = sync ? syncedMotions(chart, sync, sites[index]) : chart.states.map((state) => state.motion);
@@ -80,6 +100,7 @@ const forget = new FinalizationRegistry<string>((text) => {
 /** Checks a controller and resolves its names. Equal controllers give the same graph while anything holds it. */
 export function graphOf(json: unknown): Graph {
   checkSize(titleOf(json), json);
+  checkCounts(json);
   let text: string;
   try {
     text = JSON.stringify(json);

@@ -33,19 +33,8 @@ function treeParameters(tree: BlendTree, site: Site): number[] {
   return tree.parameters.map((name, i) => site.at('parameters', i).numeric(name));
 }
 
-function checkGait(tree: BlendTree & { type: 'gait' }, site: Site): void {
-  if ((tree.parameter === undefined) === (tree.parameters === undefined)) {
-    throw site.fault('give a gait tree either "parameter", for its speed, or "parameters": [x, z], for its velocity.');
-  }
-  const nested = tree.children.findIndex((child) => child.blend);
-  if (nested >= 0) {
-    throw site.at('children', nested, 'blend').fault('a gait tree measures clips, and holds no trees. Give it a clip.');
-  }
-}
-
 function readTree(tree: BlendTree, site: Site, inherited: Inherited): GraphTree {
   if (tree.children.length > LIMITS.children) throw limitExceeded(String(site), LIMITS.children, 'children');
-  if (tree.type === 'gait') checkGait(tree, site);
   const unplaced = tree.type === 'gait' ? [Number.NaN, Number.NaN] : [];
   const points = tree.children.map((child) => ('at' in child && child.at !== undefined ? [child.at].flat() : unplaced));
   return {
