@@ -203,6 +203,38 @@ test('the materials stay live, point lights get shadows, and dispose frees all t
   expect(memory.after).toEqual(memory.before);
 });
 
+for (const [renderer, title] of Object.entries(RENDERERS)) {
+  test(`a material that has faded in shows its new map and side, in its shadow too, with ${title}`, async ({
+    page,
+  }) => {
+    await open(page, renderer);
+    const results = await page.evaluate(async () => {
+      const { THREE, twins, scene, ground } = window.rig;
+      scene.getObjectByProperty('isDirectionalLight', true).castShadow = ground.visible = true;
+      const material = new THREE.MeshBasicMaterial({
+        side: THREE.DoubleSide,
+        transparent: true,
+        opacity: 0.5,
+        alphaTest: 0.1,
+      });
+      const box = Object.assign(new THREE.Mesh(new THREE.BoxGeometry(), material), { name: 'box', castShadow: true });
+      box.position.y = 1;
+      const still = new THREE.VectorKeyframeTrack('box.position', [0], [0, 1, 0]);
+      const pair = twins({ model: new THREE.Group().add(box), clips: [new THREE.AnimationClip('Idle', 1, [still])] });
+      pair.add();
+      pair.run(1);
+      const fading = await pair.compare();
+      const map = new THREE.DataTexture(Uint8Array.of(255, 0, 0, 255, 0, 0, 0, 0), 2, 1);
+      map.needsUpdate = true;
+      Object.assign(material, { transparent: false, opacity: 1, map, needsUpdate: true });
+      const mapped = await pair.compare();
+      Object.assign(material, { side: THREE.FrontSide, needsUpdate: true });
+      return { fading, mapped, oneSided: await pair.compare() };
+    });
+    expectAlike(results);
+  });
+}
+
 test('a GPU whose textures are too small gets a clear error, and the crowd stays as it was', async ({ page }) => {
   await open(page);
   const { errors, warnings, size, again } = await page.evaluate(async () => {

@@ -1,6 +1,6 @@
 // What a crowd needs of a kind of renderer. It draws in three steps, each of which reads the one before:
 // mix (a texel for each part of each bone of each member), chain (a texel for each row of each joint's matrix), skin.
-import type { Material, Mesh } from 'three';
+import type { Material, Mesh, Side } from 'three';
 import type { TexelTable } from './texel-table.js';
 
 /** The texels of one member's record, which are: position and first play; quaternion; scale and plays; colour and hidden props. */
@@ -39,8 +39,32 @@ export interface Painter {
   dispose(): void;
 }
 
-/** A material that takes all from `source`, now and later, but for what is then set on it. */
-export function heirOf<Source extends Material>(source: Source, identity: Material): Source {
+/**
+ * A material that takes all from `source`, now and later, but for what is then set on it. Renderers set `side` and
+ * `version` as they draw, so those two go on following. `needsUpdate` on `alsoFollows` reaches it too.
+ */
+export function heirOf<Source extends Material>(source: Source, identity: Material, alsoFollows?: Material): Source {
   const { id, uuid } = Object.getOwnPropertyDescriptors(identity);
-  return Object.create(source, { id, uuid, _listeners: { writable: true } });
+  const inherited = (): number => source.version + (alsoFollows?.version ?? 0);
+  let ownUpdates = 0;
+  let ownSide: Side | undefined;
+  return Object.create(source, {
+    id,
+    uuid,
+    _listeners: { writable: true },
+    version: {
+      enumerable: true,
+      get: (): number => inherited() + ownUpdates,
+      set(version: number): void {
+        ownUpdates = version - inherited();
+      },
+    },
+    side: {
+      enumerable: true,
+      get: (): Side => ownSide ?? source.side,
+      set(side: Side): void {
+        ownSide = side === source.side ? undefined : side;
+      },
+    },
+  });
 }

@@ -72,10 +72,12 @@ export class WebGLPainter implements Painter {
       );
     }
     mesh.material = this.skinned(source);
+    // The renderer gives a shadow's material the source's maps, and does not tell it when they come or go.
     mesh.customDepthMaterial = this.skinned(
       mesh.customDepthMaterial ?? new MeshDepthMaterial({ depthPacking: RGBADepthPacking }),
+      source,
     );
-    mesh.customDistanceMaterial = this.skinned(mesh.customDistanceMaterial ?? new MeshDistanceMaterial());
+    mesh.customDistanceMaterial = this.skinned(mesh.customDistanceMaterial ?? new MeshDistanceMaterial(), source);
   }
 
   limitOf(renderer: WebGLRenderer): number | string {
@@ -140,8 +142,8 @@ export class WebGLPainter implements Painter {
     return material;
   }
 
-  private skinned(source: Material): Material {
-    const material = heirOf(source, new Material());
+  private skinned(source: Material, alsoFollows?: Material): Material {
+    const material = heirOf(source, new Material(), alsoFollows);
     material.onBeforeCompile = (shader, renderer): void => {
       source.onBeforeCompile.call(material, shader, renderer);
       addSkinning(shader);

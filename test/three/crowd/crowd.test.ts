@@ -1,7 +1,10 @@
 import { Animator, AnimatorCrowd, lookAt } from 'framechart/three';
 import {
   AnimationClip,
+  BackSide,
   BoxGeometry,
+  DoubleSide,
+  FrontSide,
   Group,
   Mesh,
   MeshBasicMaterial,
@@ -214,6 +217,21 @@ describe('what is drawn', () => {
     for (let i = 0; i < 300; i++) at(i, 0);
     crowd.update();
     expect(drawn(crowd)).toEqual([300, 300]);
+  });
+
+  test("a material follows the model's, though a renderer has written to it in drawing both its sides", () => {
+    const model = createKnight();
+    const source = Object.assign(model.mesh.material.clone(), { side: DoubleSide });
+    model.mesh.material = source;
+    const mesh = army({}, model).crowd.object.getObjectByProperty('isMesh', true);
+    const materials = [mesh.material, mesh.customDepthMaterial, mesh.customDistanceMaterial];
+    for (const side of [BackSide, FrontSide, DoubleSide]) {
+      Object.assign(mesh.material, { side, needsUpdate: true });
+      expect([mesh.material.side, source.side, source.version]).toEqual([side, DoubleSide, 0]);
+    }
+    expect(materials.map(({ version }) => version)).toEqual([3, 0, 0]);
+    Object.assign(source, { side: FrontSide, needsUpdate: true });
+    expect([mesh.material.side, materials.map(({ version }) => version)]).toEqual([FrontSide, [4, 1, 1]]);
   });
 });
 
