@@ -171,6 +171,30 @@ test("a StateMachine's condition can ask how far its clip has got", () => {
   expect(machine.curState).toBe('idle');
 });
 
+test("a condition on a child machine goes by the clip of that machine's active state", () => {
+  const { machine } = game(kinds['a StateMachine']);
+  const combo = new StateMachine();
+  combo.AddState('chop', Object.assign(new State(null), { meta: { play: 'Ramp' } }));
+  combo.SetStartState('chop');
+  machine.AddState('combo', combo);
+  machine.AddTransition('combo', 'idle', new Condition(clipPast(0.6)));
+  machine.SetState('combo');
+  machine.Update(0.5);
+  expect(machine.curState).toBe('combo');
+  machine.Update(0.1);
+  expect(machine.curState).toBe('idle');
+});
+
+test("a condition from any state goes by the active state's clip", () => {
+  const { machine, attack } = game(kinds['a StateMachine']);
+  machine.AddAnyTransition('idle', new Condition(clipPast(0.6)));
+  attack();
+  machine.Update(0.5);
+  expect(machine.curState).toBe('attack');
+  machine.Update(0.1);
+  expect(machine.curState).toBe('idle');
+});
+
 test.each([adapter, handrolled])('a generator as the hook of every frame is refused', (classes) => {
   const hooks = { *OnStay() {}, async *OnUpdate() {} };
   const attempts = [

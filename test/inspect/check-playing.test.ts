@@ -90,6 +90,9 @@ test('clipPast needs a clip to go by, however the guard is put', () => {
     const asking = group({ a: { on: { frame: { guard } } } });
     const codes = (config) => check(machine(config).provide({ guards })).map(({ code }) => code);
     expect([codes(asking), codes(state('Idle', undefined, asking))]).toEqual([['UNKNOWN_CLIP'], []]);
+    const on = { frame: { guard } };
+    expect(codes({ on, ...group({ a: state('Idle') }) })).toEqual([]);
+    expect(codes(regions({ a: { on }, b: state('Idle') }))).toEqual([]);
   }
 });
 

@@ -20,6 +20,11 @@ const quiet = {
     const chart = createMachine({ initial: 'busy', states: { busy: { meta: { play: 'Slow' }, on }, done: {} } });
     return running(new Runner(chart, { animator: animator() }));
   },
+  "a chart that waits on its child's clip": () => {
+    const on = { frame: { guard: clipPast(0.9), target: '.done' } };
+    const chart = createMachine({ initial: 'busy', on, states: { busy: { meta: { play: 'Slow' } }, done: {} } });
+    return running(new Runner(chart, { animator: animator() }));
+  },
   'a coroutine that waits': () => {
     const src = fromCoroutine(function* () {
       yield () => false;

@@ -246,6 +246,33 @@ describe('clipPast', () => {
     }
   });
 
+  const late = { frame: { guard: clipPast(0.4), target: '#hero.done' } };
+  const group = (states, rest = {}) => ({ initial: Object.keys(states)[0], states, ...rest });
+  const regions = (states, rest = {}) => ({ type: 'parallel', states, ...rest });
+  const plays = (state, speed = 1, rest = {}) => ({ meta: { play: { state, speed } }, ...rest });
+  const soon = { after: { 200: 'second' } };
+  const layers = [...base(state('A'), state('Ramp')), { name: 'Top', states: [state('Slow')] }];
+
+  // biome-ignore format: one case a line
+  describe.each([
+    ["its active child's", group({ first: plays('Ramp') }, { on: late }), 24],
+    ["its grandchild's", group({ first: group({ deep: plays('Ramp', 2) }) }, { on: late }), 12],
+    ["the next child's, from its start", group({ first: plays('Ramp', 1, soon), second: plays('Ramp', 2) }, { on: late }), 24],
+    ['none while its active child plays nothing', group({ first: soon, second: plays('Ramp') }, { on: late }), 36],
+    ['the inner of two', group({ first: plays('Slow', 8, group({ deep: plays('Ramp') })) }, { on: late }), 24],
+    ['the first of its regions to get there', regions({ a: plays('Ramp'), b: plays('Slow', 4) }, { on: late }), 12],
+    ["its child's before another region's", regions({ a: group({ first: plays('Ramp') }, { on: late }), b: plays('Slow', 4) }), 24],
+    ["another region's", regions({ a: { on: late }, b: plays('Ramp') }), 24],
+    ["that of a state around it before its child's", plays('Ramp', 1, group({ middle: group({ deep: plays('Slow', 4) }, { on: late }) })), 24],
+  ])('in a state that plays nothing, goes by %s', (_, fight, expected) => {
+    it.each(Object.entries(drivers))('in %s', (_, drive) => {
+      const { machine, play } = stage(group({ fight, done: {} }), { layers, drive });
+      let frames = 0;
+      for (; machine.curState !== 'done' && frames < 100; frames++) play(1);
+      expect(frames).toBe(expected);
+    });
+  });
+
   it('says so when its state plays nothing', () => {
     const { play } = stage({ on: { frame: { guard: clipPast(0.5) } } });
     expect(thrown(() => play(1)).message).toContain('needs a meta.play');

@@ -136,8 +136,9 @@ export function checkPlaying(
   for (const node of nodes) {
     if (graph) checkNames(node, graph, suggest, report);
     const player = lineOf(node).find(plays);
-    for (const transition of player ? [] : transitionsOf(node).filter(({ guard }) => asksClip(guard, node))) {
-      const text = `${described(transition)} asks clipPast, but neither this state nor one around it plays a clip. Give it a meta.play.`;
+    const asking = transitionsOf(node).filter(({ guard }) => asksClip(guard, node));
+    for (const transition of asking.length > 0 && !players.some((each) => canCoexist(each, node)) ? asking : []) {
+      const text = `${described(transition)} asks clipPast, but neither this state nor any that is active with it plays a clip. Give it a meta.play.`;
       report('UNKNOWN_CLIP', 'error', node, text);
     }
     for (const type of node.transitions.keys()) {

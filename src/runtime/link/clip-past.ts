@@ -1,29 +1,59 @@
 import type { AnyStateNode } from 'xstate';
+import type { Chart } from '../chart/chart.js';
+import { compatible } from '../chart/tree.js';
 import { calls } from '../engine/call.js';
 import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote } from '../errors.js';
+import { type Cue, cuesOf } from './cues.js';
 import { escortOf } from './escort.js';
 import type { Link } from './link.js';
 
 /** Sixtieths are not floats, and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
 
-/** The normalised time of the playing that the state in a slot has, or lies in. It is -1 if there is none. */
-function progressOf(link: Link, slot: number): number {
-  let node: AnyStateNode | undefined = link.slots[slot];
-  while (node && !link.cueAt(node)) node = node.parent;
-  const cue = node && link.cueAt(node);
-  if (!cue) return -1;
-  if (link.puppet.measure(cue.id, cue.plays[0])) return link.puppet.progress;
+function isPast(link: Link, cue: Cue, normalizedTime: number): boolean {
+  if (link.puppet.measure(cue.id, cue.plays[0])) return link.puppet.progress >= normalizedTime - SAME_POINT;
   // Something else has taken its place, so its timer says how far it would have got.
   const timer = link.timerOf(cue);
   link.watch(timer);
-  return timer ? 1 - link.due / timer.alarm.duration : Infinity;
+  return !timer || 1 - link.due / timer.alarm.duration >= normalizedTime - SAME_POINT;
+}
+
+function isWithin(node: AnyStateNode | undefined, outer: AnyStateNode): boolean {
+  return node !== undefined && (node === outer || isWithin(node.parent, outer));
+}
+
+const known = new WeakMap<AnyStateNode, AnyStateNode[]>();
+
+/** The states whose clips a state's guard may go by, each before those around it. */
+function playersFor(node: AnyStateNode, chart: Chart): readonly AnyStateNode[] {
+  return known.get(node) ?? (known.set(node, findPlayers(node, chart)).get(node) as AnyStateNode[]);
+}
+
+function findPlayers(node: AnyStateNode, chart: Chart): AnyStateNode[] {
+  const all = [...cuesOf(chart)].flatMap(([each, { plays }]) => (plays.length > 0 ? [each] : [])).reverse();
+  const around = all.find((each) => isWithin(node, each));
+  if (around) return [around];
+  const inside = all.filter((each) => isWithin(each, node));
+  return inside.length > 0 ? inside : all.filter((each) => compatible([node, each]).length === 2);
+}
+
+/** Whether the clip of any active one of `players` has got this far. One that holds an active player gives way to it. */
+function isAnyPast(link: Link, players: readonly AnyStateNode[], normalizedTime: number): boolean {
+  let last: AnyStateNode | undefined;
+  for (let i = 0; i < players.length; i++) {
+    const cue = link.cueAt(players[i]);
+    if (!cue || isWithin(last, players[i])) continue;
+    if (isPast(link, cue, normalizedTime)) return true;
+    last = players[i];
+  }
+  return false;
 }
 
 /**
  * A guard that holds once the clip that its state plays has got this far, where 1 is the end of the first pass.
- * In a state that plays nothing itself, it goes by the nearest state around it that does.
+ * In a state that plays nothing itself, it goes by the nearest state around it that does. With none, it goes by its
+ * active child's clip or, if no state inside it plays, by a parallel region's.
  */
 export function clipPast(normalizedTime: number): () => boolean {
   if (!(typeof normalizedTime === 'number' && normalizedTime >= 0)) {
@@ -38,11 +68,12 @@ export function clipPast(normalizedTime: number): () => boolean {
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
     const link = escortOf(engine)?.link;
-    const progress = link ? progressOf(link, call.slot) : -1;
-    if (progress >= 0) return progress >= normalizedTime - SAME_POINT;
+    const node = link?.slots[call.slot];
+    const players = node && playersFor(node, engine.place.chart);
+    if (link && players?.length) return isAnyPast(link, players, normalizedTime);
     throw new FramechartError(
       'BAD_ARGUMENT',
-      `${engine.where()}: clipPast has no clip to go by. It needs a meta.play on its state, and the option "animator".`,
+      `${engine.where()}: clipPast has no clip to go by. It needs a meta.play on its state or on one that is active with it, and the option "animator".`,
     );
   };
   // Diagrams show a guard's name.
