@@ -45,7 +45,7 @@ export function addStateMotion(
     const child = { at: 0, clip: target.clip, mirror: true, ...(target.range && { range: target.range }) };
     clip.motions[clip.motions.length - 1] = child;
     for (const key of ['clip', 'range', 'mirror'] as const) delete target[key];
-    target.blend = { type: '1d', parameter: parameters.anyFloat(), children: [child] };
+    target.blend = { type: '1d', parameter: parameters.anyFloat(), events: 'all', children: [child] };
   }
   return parameter;
 }
@@ -130,10 +130,12 @@ function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
       return made;
     });
 
+  // Unity fires every child's events, even those that share a name.
+  const common = { name, events: 'all' } as const;
   if (type === 'direct') {
     return {
       type,
-      name,
+      ...common,
       ...(fields.flag('m_NormalizedBlendValues') && { normalize: true }),
       children: children((child) => ({ parameter: parameter(child, 'm_DirectBlendParameter') })),
     };
@@ -141,14 +143,14 @@ function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
   if (type === '1d' || type === undefined) {
     return {
       type: '1d',
-      name,
+      ...common,
       parameter: parameter(fields, 'm_BlendParameter'),
       children: children((child) => ({ at: number(child, 'm_Threshold') })),
     };
   }
   return {
     type,
-    name,
+    ...common,
     parameters: [parameter(fields, 'm_BlendParameter'), parameter(fields, 'm_BlendParameterY')],
     children: children((child) => {
       const position = child.child('m_Position');

@@ -92,7 +92,7 @@ describe('a whole controller', () => {
           states: [
             {
               name: 'Move',
-              blend: { type: '1d', name: 'Gait', parameter: 'Speed', children },
+              blend: { type: '1d', name: 'Gait', events: 'all', parameter: 'Speed', children },
               transitions: [{ to: 'Combat', when: [['Attack']], duration: 0.1 }],
             },
             {
@@ -377,6 +377,7 @@ describe('blend trees', () => {
     expect(states[0].blend).toEqual({
       type,
       name: 'Tree',
+      events: 'all',
       parameters: ['x', 'y'],
       children: [{ at: [-1, 0.5], timeScale: -1 }],
     });
@@ -389,10 +390,11 @@ describe('blend trees', () => {
       }),
       blendTree(11, 0, [{ m_Motion: ref(10), m_Threshold: 2 }]),
     );
-    const blend = { type: '1d', name: 'Tree', parameter: 'x', children: [{ at: 2 }] };
+    const blend = { type: '1d', name: 'Tree', events: 'all', parameter: 'x', children: [{ at: 2 }] };
     expect(states[0].blend).toEqual({
       type: 'direct',
       name: 'Tree',
+      events: 'all',
       normalize: true,
       children: [
         { parameter: 'x', blend },
