@@ -9,7 +9,7 @@ import { fixture } from '../three/everything.js';
 const TOP = { layer: 0, path: [] };
 const NAMES = ['Idle', 'Walk', 'A', 'B', '__proto__', 'a.b', 'speed'];
 const TYPES = ['float', 'int', 'bool', 'trigger'];
-const BLENDS = ['1d', 'simpleDirectional', 'freeformDirectional', 'freeformCartesian', 'direct'];
+const BLENDS = ['1d', 'simpleDirectional', 'freeformDirectional', 'freeformCartesian', 'direct', 'gait'];
 
 function frozen(value) {
   if (Object(value) === value && !Object.isFrozen(value)) Object.values(Object.freeze(value)).forEach(frozen);
@@ -78,9 +78,12 @@ const runs = fc.array(fc.array(fc.nat(1000), { minLength: 10, maxLength: 10 }), 
 
 test('any run of edits keeps a controller valid, gives the first document when undone, and the last when redone', () => {
   let made = 0;
+  const start = fixture('controller-v1.json');
+  const strafe = { type: 'gait', parameters: ['x', 'y'], children: [{ clip: 'A' }, { clip: 'B', at: [1, 0] }] };
+  start.layers[0].states.push({ name: 'Strafe', rootMotion: false, blend: strafe });
   fc.assert(
     fc.property(runs, (run) => {
-      const text = JSON.stringify(fixture('controller-v1.json'));
+      const text = JSON.stringify(start);
       let history = edits.startHistory(frozen(JSON.parse(text)));
       for (const numbers of run) {
         try {
@@ -213,4 +216,48 @@ test('a 1D tree that is made 2D keeps its children along the axis of its paramet
     parameters: ['v', 'blend'],
     children: [{ at: [0, 0] }, { at: [1, 0] }],
   });
+});
+
+const B = { layer: 0, path: ['B'], children: [] };
+
+test('a gait tree keeps the clips and axes of the tree that it was, and leaves their places to be measured', () => {
+  const line = edits.addChild(small, B, { clip: 'Walk' });
+  const gait = (from) => edits.addChild(edits.setBlendType(from, B, 'gait'), B, { clip: 'Run' });
+  const children = [{ clip: 'Walk' }, { clip: 'Run' }];
+  expect(edits.motionAt(gait(line), B).blend).toEqual({ type: 'gait', parameter: 'v', children });
+  const strafing = edits.renameParameter(gait(edits.setBlendType(line, B, 'freeformCartesian')), 'blend', 'z');
+  expect(edits.motionAt(strafing, B).blend).toEqual({ type: 'gait', parameters: ['v', 'z'], children });
+  expect(() => edits.removeParameter(strafing, 'z')).toThrow('The blend tree in "B" reads "z"');
+});
+
+test('no edit puts a tree inside a gait tree', () => {
+  const child = { ...B, children: [0] };
+  const line = edits.addChild(small, B, { clip: 'Walk' });
+  const gait = edits.setBlendType(line, B, 'gait');
+  for (const edit of [
+    () => edits.setBlendType(gait, child, '1d'),
+    () => edits.addChild(gait, B, { blend: { type: 'direct', children: [] } }),
+    () => edits.setBlendType(edits.setBlendType(line, child, '1d'), B, 'gait'),
+  ])
+    expect(edit).toThrow('holds no trees');
+});
+
+test.each([
+  [{ at: 0.2 }, 0.5, { at: 0.5 }],
+  [{ at: 0.2, until: 0.4 }, 0.5, { at: 0.5, until: 0.7 }],
+  [{ at: 0.2, until: 0.4 }, 0.9, { at: 0.9, until: 1 }],
+  [{ at: 0.9, until: 0.1 }, 0.85, { at: 0.85, until: 0.05 }],
+  [{ at: 0.9, until: 0.1 }, 0.5, { at: 0.5, until: 0.7 }],
+])('the event %j, moved to %d, is %j', (event, at, moved) => {
+  expect(edits.moveEvent(event, at)).toEqual(moved);
+});
+
+test.each([
+  [{ at: 0.5 }, [0.5, 1.5], { at: 0.5 }],
+  [{ at: 0.3, until: 0.6 }, [0.5, 1.5], { at: 0.1, until: 0.7 }],
+  [{ at: 0.3, until: 0.6 }, [0, 1], { at: 0.6, until: 1 }],
+  [{ at: 0.8, until: 0.2 }, [0, 1], { at: 1, until: 0.4 }],
+  [{ at: 0.8, until: 0.2 }, [0, 0.3], { at: 0, until: 1 }],
+])('the event %j of a clip of two seconds, cut to %j, is %j', (event, range, moved) => {
+  expect(edits.recutEvent(event, [0, 2], range)).toEqual(moved);
 });

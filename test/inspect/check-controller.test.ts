@@ -78,3 +78,20 @@ test('a running Animator gives the findings of its controller', () => {
 test('a controller that names a missing state is refused, as an Animator would refuse it', () => {
   expect(() => check(controller([state('A', to('Z', go))]))).toThrow(/there is no state "Z"/);
 });
+
+test('a controller with gait trees, windows, inertial fades and root motion by state has only its real faults', () => {
+  const float = { type: 'float' };
+  const children = [{ clip: 'Walk', events: [{ at: 0.9, until: 0.1, name: 'step' }] }];
+  const fade = { exitTime: 1, duration: 0.2, inertial: true };
+  const states = [
+    { name: 'A', blend: { type: 'gait', parameter: 'speed', children }, transitions: [{ to: 'B', ...fade }] },
+    {
+      name: 'B',
+      rootMotion: false,
+      blend: { type: 'gait', parameters: ['x', 'z'], children },
+      transitions: [{ to: 'A', ...fade }],
+    },
+  ];
+  const findings = check({ ...controller(states), parameters: { speed: float, x: float, z: float, spare: float } });
+  expect(findings.map(({ code, path }) => [code, ...path])).toEqual([['UNUSED_PARAMETER', 'spare']]);
+});

@@ -2,6 +2,7 @@
 export type { MachinePositions, Position } from '../controller.js';
 export { HUMANOID_BONES, type HumanoidBone } from '../humanoid-bones.js';
 export { freeName, isSame, type Patch, patched, reordered } from './copying.js';
+export * from './events.js';
 export * from './history.js';
 export * from './layers.js';
 export * from './merge.js';

@@ -1,5 +1,6 @@
-// Edits to what states play: clips, their cuts and events, and blend trees.
+// Edits to what states play: clips, their cuts, and blend trees.
 import type { BlendChild, BlendTree, Controller, Layer, Motion, Position, Sync } from '../controller.js';
+import { axesOf } from '../read-motion.js';
 import { freeName, isSame, type Patch, patched, refusal } from './copying.js';
 import { addParameter, isNumeric, parametersOf } from './parameters.js';
 import { refTo, resolve } from './references.js';
@@ -28,6 +29,11 @@ export function motionAt(controller: Controller, at: MotionAddress): AnyMotion |
   return at.children.reduce<AnyMotion | undefined>((motion, index) => motion?.blend?.children[index], own);
 }
 
+function checkedTree(tree: BlendTree): BlendTree {
+  if (tree.type !== 'gait' || !tree.children.some((child) => child.blend)) return tree;
+  throw refusal('A gait tree measures clips, and holds no trees. Give each of its children a clip.');
+}
+
 function withMotion(controller: Controller, at: MotionAddress, change: (motion: AnyMotion) => AnyMotion): Controller {
   if (!motionAt(controller, at)) throw refusal('There is no such state or motion.');
   const visit = <T extends Motion>(motion: T, depth = 0): T => {
@@ -36,7 +42,7 @@ function withMotion(controller: Controller, at: MotionAddress, change: (motion: 
     const children = tree.children.map((child, index) =>
       index === at.children[depth] ? visit(child, depth + 1) : child,
     );
-    return patched<Motion>(motion, { blend: { ...tree, children } as BlendTree }) as T;
+    return patched<Motion>(motion, { blend: checkedTree({ ...tree, children } as BlendTree) }) as T;
   };
   const { sync } = controller.layers[at.layer];
   if (!sync) return withNode<Motion & { name: string }>(controller, at, (state) => visit(state));
@@ -69,7 +75,7 @@ export function updateTree(
 ): Controller {
   return withMotion(controller, at, (motion) => {
     if (!motion.blend) throw refusal('This motion is not a blend tree.');
-    return patched(motion, { blend: patched<object>(motion.blend, patch) as BlendTree });
+    return patched(motion, { blend: checkedTree(patched<object>(motion.blend, patch) as BlendTree) });
   });
 }
 
@@ -90,14 +96,17 @@ function spotOf(index: number): Position {
   return [x * ring, y * ring];
 }
 
-/** Makes a motion a blend tree of a type. It keeps its clip or children, and adds floats to the controller if it needs any. */
+/**
+ * Makes a motion a blend tree of a type. It keeps its clip or children, and adds floats to the controller if it needs any.
+ * A gait tree goes by a velocity if the tree had two axes, and leaves its children to be measured.
+ */
 export function setBlendType(controller: Controller, at: MotionAddress, type: BlendTree['type']): Controller {
   const { blend: old, clip, range } = motionAt(controller, at) ?? {};
   if (old?.type === type) return controller;
   const parameters = Object.entries(controller.parameters ?? {});
   const numeric = parameters.filter(([, parameter]) => isNumeric(parameter)).map(([name]) => name);
   const axes = [...new Set([...(old ? parametersOf(old) : []), ...numeric])];
-  const isFlat = type !== '1d' && type !== 'direct';
+  const isFlat = type === 'gait' ? !!old && axesOf(old).length === 2 : type !== '1d' && type !== 'direct';
   let result = controller;
   while (axes.length < (isFlat ? 2 : 1)) {
     axes.push(freeName('blend', Object.keys(result.parameters ?? {})));
@@ -107,21 +116,23 @@ export function setBlendType(controller: Controller, at: MotionAddress, type: Bl
     old?.children ?? (clip === undefined ? [] : [patched<Motion>({ clip }, { range })]);
   const children = before.map((child, index) => {
     if (type === 'direct') return patched(child, { at: undefined, parameter: axes[0] });
+    if (type === 'gait') return patched(child, { at: undefined, parameter: undefined });
     const flat: Position = typeof child.at === 'number' ? [child.at, 0] : (child.at ?? spotOf(index));
     return patched(child, { at: isFlat ? flat : index, parameter: undefined });
   });
-  const reads = type === '1d' ? { parameter: axes[0] } : isFlat && { parameters: axes.slice(0, 2) };
+  const reads = isFlat ? { parameters: axes.slice(0, 2) } : type !== 'direct' && { parameter: axes[0] };
   const blend = patched<object>({ type, ...reads, children }, { name: old?.name, events: old?.events }) as BlendTree;
-  return updateMotion(result, at, { blend });
+  return updateMotion(result, at, { blend: checkedTree(blend) });
 }
 
-/** Adds a child to the tree at an address, at the next free spot. */
+/** Adds a child to the tree at an address, at the next free spot. In a gait tree, its place is measured. */
 export function addChild(controller: Controller, at: MotionAddress, motion: Motion): Controller {
   const tree = motionAt(controller, at)?.blend;
   if (!tree) throw refusal('This motion is not a blend tree.');
   const children: readonly AnyMotion[] = tree.children;
   let place: Pick<AnyMotion, 'at' | 'parameter'>;
   if (tree.type === '1d') place = { at: Math.floor(Math.max(-1, ...tree.children.map((child) => child.at))) + 1 };
+  else if (tree.type === 'gait') place = {};
   else if (tree.type === 'direct') {
     const parameter = Object.entries(controller.parameters ?? {}).find(([, each]) => isNumeric(each))?.[0];
     if (parameter === undefined) throw refusal('Each child of a direct tree needs a float. Add one first.');
