@@ -328,3 +328,63 @@ test('each dropped file that is not used is named, and a side file that changes 
   await tab(page, 'Clips');
   await expect(page.getByLabel('Clip for Attack1').locator(':checked')).toHaveText('No match');
 });
+
+test('gait trees, windows, inertial fades and root motion are shown, and edits to other things keep them', async ({
+  page,
+}, info) => {
+  const float = { type: 'float' };
+  const children = [{ clip: 'Idle' }, { clip: 'Run', at: 4, cycleOffset: 0 }];
+  const strafe = { type: 'gait', parameters: ['x', 'z'], children: [{ clip: 'Idle' }, { clip: 'Walk', at: [0, 1] }] };
+  const states = [
+    {
+      name: 'Move',
+      rootMotion: false,
+      blend: { type: 'gait', parameter: 'speed', events: 'all', children },
+      transitions: [{ to: 'Slash', when: [['go']], duration: 0.2, inertial: true }],
+    },
+    {
+      name: 'Slash',
+      clip: 'Attack1',
+      events: [{ at: 0.8, until: 0.1, name: 'blade' }],
+      transitions: [{ to: 'Strafe', exitTime: 1 }],
+    },
+    { name: 'Strafe', tag: 'terminal', blend: strafe },
+  ];
+  const parameters = { speed: float, x: float, z: float, go: { type: 'trigger' } };
+  const controller = { version: 1, parameters, layers: [{ name: 'Base', states }] };
+  const field = (name) => page.getByLabel(name, { exact: true });
+  const chosen = (name) => field(name).locator(':checked');
+  const select = (name) => page.locator(`[data-state="${name}"]`).click();
+  const type = async (name, text) => {
+    await field(name).fill(text);
+    await field(name).press('Enter');
+  };
+  await drop(page, ['gait.json', JSON.stringify(controller)]);
+  await expect(field('speed')).toHaveAttribute('max', '6');
+  await expect(field('x')).toHaveAttribute('min', '-6');
+  await press(page, 'go');
+  expect([await frames(page, 1), await frames(page, 8)]).toEqual(['Slash', 'Strafe']);
+
+  await select('Strafe');
+  await expect(chosen('Blend Z by')).toHaveText('z');
+  await expect(field('Z of Walk')).toHaveValue('1');
+  await select('Move');
+  await expect(chosen('Blend type')).toHaveText('Gait');
+  await expect(chosen('Events')).toHaveText("Every child's");
+  await expect(page.getByText('measured', { exact: true })).toHaveCount(1);
+  await expect(field('Root motion')).not.toBeChecked();
+  await page.screenshot({ path: info.outputPath('gait.png') });
+  await type('Tag', 'moving');
+  await page.getByRole('button', { name: /→ Slash/ }).click();
+  await expect(field('Inertial')).toBeChecked();
+  await type('Duration', '0.3');
+  await select('Slash');
+  await expect(page.locator('.studio-track .window')).toHaveCount(2);
+  await type("Event's time, from 0 to 1", '0.9');
+  await page.screenshot({ path: info.outputPath('window.png') });
+
+  states[0].tag = 'moving';
+  states[0].transitions[0].duration = 0.3;
+  Object.assign(states[1].events[0], { at: 0.9, until: 0.2 });
+  expect(JSON.parse((await downloaded(page)).text)).toEqual(controller);
+});

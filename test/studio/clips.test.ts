@@ -167,4 +167,6 @@ test("the Arena's parts follow the controller and its corrections, whatever the 
     Jump: 'a05',
     Scream: 'Wave',
   });
+  states[0].blend = { type: 'gait', parameter: 'v', children: [{ clip: 'a02' }, { clip: 'a01' }] };
+  expect(partsOf(fitController(controller, hero, new Map()), new Map())).toMatchObject({ Idle: 'a02', Run: 'a01' });
 });

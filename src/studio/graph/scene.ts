@@ -102,7 +102,7 @@ export function sceneOf(controller: Controller, { layer: shown, path }: Address,
     if (isSubMachine(member)) return `${member.states.length} inside`;
     const { clip, blend } = motionAt(controller, { layer: shown, path: [...path, member.name], children: [] }) ?? {};
     return blend
-      ? `Blend of ${blend.children.length}`
+      ? `${blend.type === 'gait' ? 'Gait' : 'Blend'} of ${blend.children.length}`
       : clip === undefined
         ? 'No motion'
         : clip === member.name

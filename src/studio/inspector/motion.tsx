@@ -12,6 +12,13 @@ const TYPES: [BlendTree['type'], string][] = [
   ['freeformDirectional', '2D freeform directional'],
   ['freeformCartesian', '2D freeform Cartesian'],
   ['direct', 'Direct'],
+  ['gait', 'Gait'],
+];
+
+const EVENTS: [BlendTree['events'], string][] = [
+  [undefined, 'One of each name'],
+  ['all', "Every child's"],
+  ['heaviest', "The heaviest child's"],
 ];
 
 /** What a motion can play that is no clip. A clip is named by a string. */
@@ -27,6 +34,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
   const numbers = numbersOf(editor.controller);
   const children: readonly edits.AnyMotion[] = tree.children;
   const axes = tree.type === 'direct' ? [] : edits.parametersOf(tree);
+  const axisNames = ['X', tree.type === 'gait' ? 'Z' : 'Y'];
   const set = (patch: Parameters<typeof edits.updateTree>[2]): unknown =>
     editor.edit('Edit blend tree', (old) => edits.updateTree(old, at, patch));
   const add = (what: string | number): unknown =>
@@ -61,7 +69,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
           />
         )}
         {typeof spot === 'object' &&
-          ['X', 'Y'].map((axis, along) => (
+          axisNames.map((axis, along) => (
             <NumberField
               key={axis}
               bare
@@ -70,6 +78,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
               onChange={(value = 0) => change({ at: along ? [spot[0], value] : [value, spot[1]] })}
             />
           ))}
+        {tree.type === 'gait' && spot === undefined && <span className="studio-quiet">measured</span>}
         {tree.type === 'direct' && (
           <Menu
             bare
@@ -100,7 +109,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
         <Menu label="Blend by" value={axes[0]} options={numbers} onChange={(parameter) => set({ parameter })} />
       )}
       {axes.length === 2 &&
-        ['X', 'Y'].map((axis, along) => (
+        axisNames.map((axis, along) => (
           <Menu
             key={axis}
             label={`Blend ${axis} by`}
@@ -130,11 +139,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
           onChange={(on) => set({ normalize: on || undefined })}
         />
       )}
-      <CheckField
-        label="Only the heaviest child's events fire"
-        value={tree.events === 'heaviest'}
-        onChange={(on) => set({ events: on ? 'heaviest' : undefined })}
-      />
+      <Menu label="Events" value={tree.events} options={EVENTS} onChange={(events) => set({ events })} />
       {at.children.length > 0 && (
         <TextField label="Tree's name" value={tree.name ?? ''} onChange={(name) => set({ name: name || undefined })} />
       )}

@@ -2,7 +2,7 @@ import type { AnimatorState } from 'framechart/three';
 import type { ReactNode } from 'react';
 import * as edits from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
-import { Button, Menu, NumberField, named, TextField } from '../fields.js';
+import { Button, CheckField, Menu, NumberField, named, TextField } from '../fields.js';
 import * as actions from '../graph/actions.js';
 import { MotionFields, numbersOf } from './motion.js';
 import { TransitionList } from './transitions.js';
@@ -34,6 +34,12 @@ function StateSettings({ at, state }: { at: edits.Address; state: AnimatorState 
         usual={0}
         value={state.cycleOffset}
         onChange={(cycleOffset) => set({ cycleOffset })}
+      />
+      <CheckField
+        label="Root motion"
+        hint="Turned off, the motion's travel stays in the pose"
+        value={state.rootMotion ?? true}
+        onChange={(on) => set({ rootMotion: on && undefined })}
       />
       <TextField label="Tag" value={state.tag ?? ''} onChange={(tag) => set({ tag: tag || undefined })} />
       {USES.map(([field, label]) => (

@@ -144,7 +144,11 @@ export function TransitionInspector({ at }: { at: edits.TransitionAddress }): Re
   const parameters = Object.entries(controller.parameters ?? {});
   const set = (patch: edits.Patch<Transition>): unknown =>
     editor.edit('Edit transition', (old) => edits.updateTransition(old, at, patch));
-  const flag = (field: 'mute' | 'solo' | 'reenter' | 'normalizedDuration', label: string, hint: string): ReactNode => (
+  const flag = (
+    field: 'mute' | 'solo' | 'reenter' | 'normalizedDuration' | 'inertial',
+    label: string,
+    hint: string,
+  ): ReactNode => (
     <CheckField {...{ label, hint }} value={!!transition[field]} onChange={(on) => set({ [field]: on || undefined })} />
   );
   const addCondition = (name: string): void => {
@@ -217,6 +221,7 @@ export function TransitionInspector({ at }: { at: edits.TransitionAddress }): Re
             onChange={(duration) => set({ duration })}
           />
           {flag('normalizedDuration', 'Duration is a share of the state', "Unity's Fixed Duration, turned off")}
+          {flag('inertial', 'Inertial', 'Plays only the next state, and lets the difference in pose die away')}
           <NumberField
             label="Offset"
             hint="Where the next state starts, from 0 to 1"

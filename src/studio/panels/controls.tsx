@@ -6,6 +6,9 @@ import { Button, each, Menu, NumberField, RowButtons, rounded } from '../fields.
 import { focusInspector } from '../graph/commands.js';
 import { PARAMETER_TYPES } from '../inspector/parameter.js';
 
+/** Metres a second. A gait tree's children seldom say how fast they go, so its sliders reach at least this. */
+const RUNNING_SPEED = 6;
+
 /** For each number, a range that takes in every value at which something changes. */
 function rangesOf(controller: Controller): Map<string, [number, number]> {
   const ranges = new Map<string, [number, number]>();
@@ -29,6 +32,10 @@ function rangesOf(controller: Controller): Map<string, [number, number]> {
       const axes = motion.blend ? edits.parametersOf(motion.blend) : [];
       for (const { at } of (motion.blend?.children ?? []) as edits.AnyMotion[])
         for (const [axis, value] of [at].flat().entries()) mark(axes[axis], value);
+      for (const axis of motion.blend?.type === 'gait' ? axes : []) {
+        mark(axis, RUNNING_SPEED);
+        if (axes.length === 2) mark(axis, -RUNNING_SPEED);
+      }
       mark((motion as { speedParameter?: string }).speedParameter, 2);
       return motion;
     },

@@ -22,6 +22,17 @@ function argumentOf(text: string): ClipEvent['argument'] {
 const typedAs = (argument: ClipEvent['argument']): string =>
   argument === undefined ? '' : argumentOf(String(argument)) === argument ? String(argument) : JSON.stringify(argument);
 
+/** The stretches of a motion that an event's window covers: two if it runs over the seam of a loop. */
+function spansOf({ at, until }: ClipEvent): number[][] {
+  if (until === undefined) return [];
+  return until < at
+    ? [
+        [at, 1],
+        [0, until],
+      ]
+    : [[at, until]];
+}
+
 /** `at` is the motion that is edited, if there is one. Without a `clip`, as for a blend tree, its length counts as 1. */
 function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress }): ReactNode {
   const { editor, player } = useStudio();
@@ -53,10 +64,7 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
     const [start, stop] = end ? [from, within(seconds, from, length)] : [within(seconds, 0, to), to];
     const isWhole = start === 0 && stop === length;
     // Events are measured within the cut, so they are moved to stay on their frames.
-    const moved = motion.events?.map((each) => ({
-      ...each,
-      at: neat(within((from + each.at * (to - from) - start) / (stop - start || 1), 0, 1)),
-    }));
+    const moved = motion.events?.map((each) => edits.recutEvent(each, [from, to], [start, stop]));
     set(
       'Cut clip',
       { range: isWhole ? undefined : [neat(start), Math.min(neat(stop), length)], events: moved },
@@ -127,6 +135,13 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
         onPointerDown={(press) => followDrag(press, track.current as Element, (x) => scrub(x * length), true)}
       >
         <i style={{ left: percent(from), width: percent(to - from) }} />
+        {each(events.flatMap(spansOf), ([start, stop], which) => (
+          <i
+            key={which}
+            className="window"
+            style={{ left: percent(from + start * (to - from)), width: percent((stop - start) * (to - from)) }}
+          />
+        ))}
         {at &&
           clip &&
           ['Start of the cut', 'End of the cut'].map((label, end) =>
@@ -138,7 +153,7 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
             `Event ${which + 1}`,
             from + share * (to - from),
             (seconds, gesture) => {
-              setEvent(which, { at: shareAt(seconds) }, gesture);
+              setEvent(which, edits.moveEvent(events[which], shareAt(seconds)), gesture);
               scrub(within(seconds, from, to));
             },
             { children: name, onFocus: () => setChosen(which) },
@@ -162,7 +177,7 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
                 bare
                 label="Event's time, from 0 to 1"
                 value={event.at}
-                onChange={(share = 0) => setEvent(index, { at: share })}
+                onChange={(share = 0) => setEvent(index, edits.moveEvent(event, share))}
               />
               <TextField
                 bare
@@ -179,6 +194,11 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
                   set('Remove event', { events: events.length > 1 ? events.toSpliced(index, 1) : undefined })
                 }
               />
+            </span>
+          )}
+          {event?.until !== undefined && (
+            <span className="studio-quiet">
+              {event.name} is a window, from {event.at} until {event.until}
             </span>
           )}
         </div>

@@ -6,6 +6,13 @@ import type { Fitting } from './fitting.js';
 const clipsIn = ({ clip, blend }: Motion): string[] =>
   clip === undefined ? (blend?.children.flatMap(clipsIn) ?? []) : [clip];
 
+/** A motion's clips from the slowest to the fastest, or only its first if it is no blend by speed. */
+function gaitsOf(motion: Motion): string[] {
+  const { blend } = motion;
+  if (blend?.type === '1d') return blend.children.toSorted((a, b) => a.at - b.at).flatMap(clipsIn);
+  return blend?.type === 'gait' && blend.parameter !== undefined ? clipsIn(motion) : clipsIn(motion).slice(0, 1);
+}
+
 /**
  * Which of the model's clips plays each usual move, for a game with charts of its own. The controller says most:
  * a state called Attack plays the attack, whatever its clip is called. The user's `chosen` parts come before all.
@@ -24,10 +31,7 @@ export function partsOf({ controller, matches, clips }: Fitting, chosen: Readonl
 
   const [base] = controller.layers;
   const home = base && (memberAt(base, defaultOf(base, []) ?? []) as AnimatorState | undefined);
-  const gaits =
-    home?.blend?.type === '1d'
-      ? home.blend.children.toSorted((a, b) => a.at - b.at).flatMap(clipsIn)
-      : clipsIn(home ?? {}).slice(0, 1);
+  const gaits = gaitsOf(home ?? {});
   const [idle, walk, run] = gaits.length === 2 ? [gaits[0], undefined, gaits[1]] : gaits;
   const byPlace = Object.entries({ Idle: idle, Walk: walk, Run: run }).map(([role, wanted]) => [
     role,
