@@ -12,11 +12,11 @@ export const published = {
     types: 'FSMOptions FramechartErrorCode StateId StateMachineOptions',
   },
   './three': {
-    values: 'Animator AnimatorCrowd humanoid retarget  lookAt plantFeet reach parseController',
+    values: 'Animator AnimatorCrowd humanoid retarget  aim lookAt plantFeet reach parseController',
     types: `AnimatorClipEvent AnimatorEventMap AnimatorFadeEvent AnimatorOptions AnimatorState AnimatorStateEvent BlendChild BlendTree
       ClipEvent Condition Controller CurrentState Layer Motion Parameter PlayOptions RootMotionOptions Route
       AnimatorCrowdMember AnimatorCrowdOptions CrowdHit CrowdLevel
-      Constraint LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
+      Aim AimOptions Constraint Pose LookAt LookAtOptions PlantFeet PlantFeetOptions Reach ReachOptions
       Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidBone HumanoidOptions RetargetOptions`,
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },

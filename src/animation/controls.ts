@@ -1,5 +1,6 @@
 import { type GraphNode, isWithin } from '../controller/graph.js';
 import type { HeardNames, Names } from '../controller/names.js';
+import { suggest } from '../controller/suggestion.js';
 import type { GameEngine } from '../runtime/engine/game-engine.js';
 import { quote } from '../runtime/errors.js';
 import { Link } from '../runtime/link/link.js';
@@ -26,6 +27,10 @@ export interface PlayOptions<Layer = number | string> {
   loop?: boolean;
   /** Multiplies the state's own speed, for this playing. */
   speed?: number;
+  /** Takes the place of the state's own `rootMotion`, for this playing. False leaves the motion's travel in the pose. */
+  rootMotion?: boolean;
+  /** For `crossFade`: plays only the new state, and lets the difference in pose and speed die away within the fade. */
+  inertial?: boolean;
 }
 
 /** What a layer is playing. A layer with no states gives an empty name and path. */
@@ -40,6 +45,8 @@ export interface CurrentState<Name extends string = string> {
   length: number;
   loop: boolean;
 }
+
+const FLAGS = ['loop', 'rootMotion', 'inertial'] as const;
 
 const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;
 
@@ -180,8 +187,27 @@ export class AnimatorControls<N extends Names = Names> {
     const time = options?.time;
     if (time !== undefined && !isAmount(time)) performer.refuse('time', time, 'a normalised time');
     if (!isAmount(options?.speed ?? 1)) performer.refuse('speed', options?.speed, 'a number');
-    if (typeof (options?.loop ?? true) !== 'boolean') performer.refuse('loop', options?.loop, 'true or false');
-    go(performer, performer.locate(state, options?.layer ?? -1), performer.located, seconds, options);
+    for (const flag of FLAGS) {
+      if (typeof (options?.[flag] ?? true) !== 'boolean') performer.refuse(flag, options?.[flag], 'true or false');
+    }
+    const player = performer.locate(state, options?.layer ?? -1);
+    if (options) performer.checkVisit(performer.located, options);
+    go(performer, player, performer.located, seconds, options);
+  }
+
+  /** Whether a layer's current state is inside a window: an event that has an `until`. It is false once the state is left. */
+  during(name: HeardNames<N>): boolean {
+    const { playback, stack, status } = this[PERFORMER];
+    const { windows } = stack.clipSet;
+    if (!windows.has(name)) {
+      throw this[PERFORMER].fault(
+        `there is no window ${quote(name)}. A window is an event that has an "until". ${suggest(name, windows)}`,
+      );
+    }
+    for (let i = 0; i < playback.layers.length && status !== 'disposed'; i++) {
+      if (playback.layers[i].during(name)) return true;
+    }
+    return false;
   }
 
   /** Listens for clip events (`event`), for states' `enter` and `exit`, or for `fadeEnd`. They fire only inside `update`. */

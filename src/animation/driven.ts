@@ -25,8 +25,9 @@ export class DrivenAnimator implements Puppet {
     private readonly calls: Calls,
   ) {}
 
-  checkPlay({ state, layer }: Playing): void {
-    this.performer.locate(state, layer);
+  checkPlay(playing: Playing): void {
+    this.performer.locate(playing.state, playing.layer);
+    this.performer.checkVisit(this.performer.located, playing);
   }
 
   checkSet(name: string): void {

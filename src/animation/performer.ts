@@ -5,10 +5,12 @@ import { Announcer } from './playback/events.js';
 import { findDotted, findState, noSuchState } from './playback/find-state.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
+import type { Visit } from './playback/playhead.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
 import { Restoration } from './restore.js';
 import { type SavedAnimator, saveAnimator } from './save.js';
 import type { LayerStack } from './stages/layers.js';
+import type { RootDelta } from './stages/root-motion.js';
 
 /** A playback and whatever shows it: a model, or a place in a crowd. It keeps the order of work in an update. */
 export abstract class Performer {
@@ -16,8 +18,9 @@ export abstract class Performer {
   /** How errors name it. */
   title = 'Animator';
   abstract readonly playback: Playback;
-  /** What keeps the pose of an interrupted fade, for saves. */
-  stack: LayerStack | undefined = undefined;
+  abstract readonly stack: LayerStack;
+  /** The last update's root motion. */
+  abstract readonly travel: RootDelta;
   status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
   /** The length of the update that is running. */
   deltaTime = 0.5;
@@ -28,6 +31,8 @@ export abstract class Performer {
   abstract prepare(): void;
   /** Shows where the playback has got to, `deltaTime` seconds after `prepare`. */
   abstract show(): void;
+  /** Shows a save that the playback has just been returned to. */
+  abstract showRestored(saved: SavedAnimator): void;
   /** Stops showing it, for good. */
   abstract release(): void;
 
@@ -47,7 +52,7 @@ export abstract class Performer {
 
   save(): SavedAnimator {
     this.mayBegin('save');
-    return saveAnimator(this.playback, this.stack);
+    return saveAnimator(this.playback, this.stack, this.travel);
   }
 
   /** Checks a save, changing nothing, and gives the function that applies it. Call that before planning another. */
@@ -56,9 +61,12 @@ export abstract class Performer {
     const restoration = new Restoration(this.playback, this.stack, saved, this.title);
     return () => {
       restoration.apply();
+      const { travel = [0, 0, 0, 0, 0, 0, 1] } = restoration.saved;
+      this.travel.position.fromArray(travel);
+      this.travel.rotation.fromArray(travel, 3);
       this.deltaTime = 0;
       this.prepare();
-      this.show();
+      this.showRestored(restoration.saved);
       restoration.announce();
     };
   }
@@ -68,6 +76,9 @@ export abstract class Performer {
     if (this.status === 'stepping' || this.status === 'announcing') throw reentrantCall(this.title, method);
     return this.status === 'idle';
   }
+
+  /** Refuses to play a state in a way that whatever shows it cannot. */
+  checkVisit(_node: GraphNode, _visit: Visit): void {}
 
   layerOf(layer: number | string): PlayingLayer {
     const { layers } = this.playback;

@@ -2,13 +2,14 @@ import { defaultState, type GraphState, nodeAt } from '../controller/graph.js';
 import { checkSize } from '../controller/json-limits.js';
 import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { loadFrozen, readFrozen } from './frozen-pose.js';
+import { copyJson } from '../runtime/saves/plain-json.js';
+import { readFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
 import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
 import { savedAnimatorShape } from './save-shape.js';
-import type { LayerStack } from './stages/layers.js';
+import type { FrozenPose, LayerStack } from './stages/layers.js';
 
 function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
   head.state = state;
@@ -20,6 +21,7 @@ function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
   head.seconds = saved.seconds;
   head.loop = saved.loop;
   head.speed = saved.speed ?? 1;
+  head.rootMotion = saved.rootMotion ?? state.rootMotion;
   head.cue = saved.cue;
 }
 
@@ -50,16 +52,17 @@ function loadPlayer({ player, saved, state, source, after }: Resolved): void {
 
 /** A save that has been checked against an animator. Making one changes nothing. */
 export class Restoration {
-  private readonly saved: SavedAnimator;
+  readonly saved: SavedAnimator;
   /** By layer and by parameter, what the save has for each. */
   private readonly layers: (SavedLayer | undefined)[] = [];
   private readonly parameters: (SavedAnimator['parameters'][number] | undefined)[] = [];
+  private readonly frozen: (FrozenPose | undefined)[] = [];
   private readonly players: Resolved[] = [];
 
   /** @throws `BAD_SAVE` or `LIMIT_EXCEEDED`. */
   constructor(
     private readonly playback: Playback,
-    private readonly stack: LayerStack | undefined,
+    private readonly stack: LayerStack,
     json: unknown,
     private readonly title: string,
   ) {
@@ -70,6 +73,8 @@ export class Restoration {
     if (typeof version === 'number' && version > 1) this.refuse(`version ${version} needs a newer framechart.`);
     const misfit = savedAnimatorShape(json);
     if (misfit) this.refuse(`${misfit.path && `at ${misfit.path.slice(1)}, `}expected ${misfit.expected}.`);
+    if (this.saved.constraints)
+      copyJson(this.saved.constraints, (problem) => this.refuse(`in constraints, ${problem}.`));
     this.matchLayers();
     this.matchParameters();
     for (const player of playback.players) this.resolve(player, this.layers[player.layers[0].layer.index]?.playing);
@@ -92,7 +97,7 @@ export class Restoration {
     for (let i = 0; i < layers.length; i++) {
       const saved = this.layers[i];
       layers[i].weight = i === 0 ? 1 : (saved?.weight ?? layers[i].layer.definition.weight ?? 1);
-      if (stack) loadFrozen(stack, i, saved?.frozen !== undefined);
+      stack.layers[i].frozen = this.frozen[i];
     }
     for (const each of this.players) loadPlayer(each);
     announcer.queue.length = 0;
@@ -132,8 +137,9 @@ export class Restoration {
         );
       if (playing && layer.definition.sync) this.refuse(`the layer ${quote(name)} is now synced.`);
       if (playing?.fade?.frozen && !frozen) this.refuse(`the layer ${quote(name)} lacks its frozen pose.`);
-      const problem = frozen && this.stack && readFrozen(this.stack.clipSet, layer.index, frozen);
-      if (problem) this.refuse(problem);
+      const pose = frozen && readFrozen(this.stack.clipSet, frozen);
+      if (typeof pose === 'string') this.refuse(pose);
+      this.frozen[layer.index] = pose;
       this.layers[layer.index] = saved;
     }
     if (this.layers.length === 0 && layers.length > 0) this.refuse('it has no layers.');

@@ -18,6 +18,7 @@ const playhead = fields({
   seconds: between(0, 1e14),
   loop: optional(flag),
   speed: optional(between(-1e9, 1e9)),
+  rootMotion: optional(flag),
   cue: optional(text),
 });
 
@@ -26,6 +27,7 @@ const fade = fields({
   elapsed: span,
   duration: span,
   frozen: flag,
+  inertial: optional(oneOf(true)),
   interruption: oneOf('none', 'source', 'destination', 'sourceThenDestination', 'destinationThenSource'),
   ordered: flag,
   list: oneOf('any', 'source', 'call'),
@@ -56,4 +58,6 @@ export const savedAnimatorShape: Shape = fields({
       frozen: optional(shape('a list', Array.isArray)),
     }),
   ),
+  travel: optional(list(...Array<Shape>(7).fill(finite))),
+  constraints: optional(shape('a list', Array.isArray)),
 });

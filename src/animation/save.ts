@@ -1,10 +1,13 @@
 import type { Interruption, Parameter } from '../controller/controller.js';
+import type { Json } from '../runtime/saves/plain-json.js';
 import { type SavedTrack, saveFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
 import type { LayerStack } from './stages/layers.js';
+
+import type { RootDelta } from './stages/root-motion.js';
 
 /** How far a visit to a state had got. */
 export interface SavedPlayhead {
@@ -21,6 +24,7 @@ export interface SavedPlayhead {
   /** What it was started with, if that is not its state's own. */
   loop?: boolean;
   speed?: number;
+  rootMotion?: boolean;
   /** The id of the chart's state that plays it. */
   cue?: string;
 }
@@ -32,6 +36,7 @@ export interface SavedFade {
   duration: number;
   /** It starts from the layer's `frozen` pose. */
   frozen: boolean;
+  inertial?: true;
   interruption: Interruption;
   ordered: boolean;
   /** The list that its transition came from, and its place there. */
@@ -49,7 +54,7 @@ export interface SavedLayer {
     /** Present if listeners have yet to hear of `current`, with the state that they last heard of. */
     unannounced?: { after?: string[] };
   };
-  /** The pose at which a fade was interrupted, by track name. */
+  /** The pose that a fade started from, by track name. */
   frozen?: SavedTrack[];
 }
 
@@ -71,6 +76,10 @@ export interface SavedAnimator {
     seconds?: number;
   }[];
   layers: SavedLayer[];
+  /** The last update's `deltaPosition` and then its `deltaRotation`, unless it went nowhere. */
+  travel?: number[];
+  /** What each constraint that has a `save` gave, in their order. */
+  constraints?: Json[];
 }
 
 /** JSON has no negative zero, and a save must equal its own round trip. */
@@ -86,6 +95,7 @@ function savePlayhead({
   seconds,
   loop,
   speed,
+  rootMotion,
   cue,
 }: Playhead): SavedPlayhead {
   return {
@@ -97,6 +107,7 @@ function savePlayhead({
     seconds,
     ...(loop !== undefined && { loop }),
     ...(speed !== 1 && { speed: plain(speed) }),
+    ...(rootMotion !== state.rootMotion && { rootMotion }),
     ...(cue !== undefined && { cue }),
   };
 }
@@ -106,22 +117,23 @@ function savePlaying({ current, source, fade, announced, unannounced }: LayerPla
   if (fade.active) {
     const { elapsed, duration, frozen, interruption, ordered, list, rank } = fade;
     playing.fade = { source: savePlayhead(source), elapsed, duration, frozen, interruption, ordered, list, rank };
+    if (fade.inertial) playing.fade.inertial = true;
   }
   if (unannounced) playing.unannounced = announced ? { after: [...announced.path] } : {};
   return playing;
 }
 
-function saveLayer({ layer, weight }: PlayingLayer, player: LayerPlayer, stack: LayerStack | undefined): SavedLayer {
+function saveLayer({ layer, weight }: PlayingLayer, player: LayerPlayer, stack: LayerStack): SavedLayer {
   const saved: SavedLayer = { name: layer.definition.name, weight: plain(weight) };
   if (layer.source === layer.index && player.current.state) saved.playing = savePlaying(player);
   if (!player.fade.active || !player.fade.frozen) return saved;
-  const frozen = stack?.layers[layer.index].frozen;
+  const frozen = stack.layers[layer.index].frozen;
   saved.frozen = frozen ? saveFrozen(stack.clipSet, frozen) : [];
   return saved;
 }
 
 /** Writes a save. It names states, parameters and tracks, so that it outlives additions to the controller. */
-export function saveAnimator(playback: Playback, stack: LayerStack | undefined): SavedAnimator {
+export function saveAnimator(playback: Playback, stack: LayerStack, { position, rotation }: RootDelta): SavedAnimator {
   const { values, posed, targets, seconds } = playback.parameters;
   const parameters = playback.graph.parameters.map((parameter, i) => {
     const { name, type } = parameter;
@@ -132,5 +144,12 @@ export function saveAnimator(playback: Playback, stack: LayerStack | undefined):
     return buffered && values[i] !== 0 ? { ...saved, seconds: plain(seconds[i]) } : saved;
   });
   const layers = playback.layers.map((layer) => saveLayer(layer, playback.playerOf(layer), stack));
-  return { version: 1, ...(playback.speed !== 1 && { speed: plain(playback.speed) }), parameters, layers };
+  const travel = [...position, ...rotation].map(plain);
+  return {
+    version: 1,
+    ...(playback.speed !== 1 && { speed: plain(playback.speed) }),
+    parameters,
+    layers,
+    ...(travel.some((value, i) => value !== Number(i === 6)) && { travel }),
+  };
 }

@@ -2,43 +2,49 @@ import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
 import { carryOver } from '../animation/carry-over.js';
 import { Performer } from '../animation/performer.js';
 import type { Playback } from '../animation/playback/playback.js';
+import type { SavedAnimator } from '../animation/save.js';
+import type { LayerStack } from '../animation/stages/layers.js';
+import type { RootMotion } from '../animation/stages/root-motion.js';
 import type { Controller } from '../controller/controller.js';
 import { graphOf } from '../controller/parse-controller.js';
 import { suggest } from '../controller/suggestion.js';
 import { quote } from '../runtime/errors.js';
 import { checkClips, controllerFor } from './clip-choice.js';
-import type { Constraint, ConstraintStage } from './constraint.js';
 import { ModelNodes } from './model-nodes.js';
-import { ModelOutput } from './model-output.js';
-import { returnToRest } from './rest-pose.js';
-import { fitRig, type Rig } from './rig.js';
-import { orientRootMotion, type RootMotionOptions } from './root-motion-option.js';
+import { PosePipeline } from './pose-pipeline.js';
+import { fitRig, type Rig, stagesOf } from './rig.js';
+import { orientRootMotion, type RootMotionOptions, rootMotionOptionsOf } from './root-motion-option.js';
 import { warnOnce } from './warnings.js';
 
 /** Options of an `Animator`. */
 export interface AnimatorOptions {
   /** Takes a node's travel out of the pose and reports it in `deltaPosition` and `deltaRotation`. */
   rootMotion?: string | RootMotionOptions;
+  /** Unity's OnAnimatorMove. It is called in each update, before the constraints run, so that it can move the model. */
+  onMove?: (deltaPosition: Vector3, deltaRotation: Quaternion) => void;
   /** Is given each warning, such as of a track that finds no node. Default: `console.warn`, once for all animators. */
   onWarning?: (message: string) => void;
 }
 
-const OPTIONS = ['rootMotion', 'onWarning'];
+const OPTIONS = ['rootMotion', 'onMove', 'onWarning'];
 
 /** One model under a controller: it fits the two together, and poses the model. */
 export class AnimatedModel extends Performer {
-  readonly deltaPosition = new Vector3();
-  readonly deltaRotation = new Quaternion();
+  readonly travel = { position: new Vector3(), rotation: new Quaternion() };
   controller = undefined as unknown as Controller;
   playback = undefined as unknown as Playback;
-  constraints: ConstraintStage | undefined = undefined;
+  stack = undefined as unknown as LayerStack;
+  pipeline = undefined as unknown as PosePipeline;
+  rig = undefined as unknown as Rig;
   poseInterval = 0;
   /** How much of that interval has passed. */
-  private phase = 0.5;
-  private rig = undefined as unknown as Rig;
-  private output = undefined as unknown as ModelOutput;
+  private phase = 0;
+  /** The seconds since the last pose. */
+  private readonly unposed = { deltaTime: 0 };
+  private rootMotion: RootMotion | undefined = undefined;
   private clips: readonly AnimationClip[] = [];
-  private readonly rootMotion: RootMotionOptions | undefined;
+  private readonly rootOptions: RootMotionOptions | undefined;
+  private readonly onMove: AnimatorOptions['onMove'];
   private readonly onWarning: AnimatorOptions['onWarning'];
   /** Games often stand a model up just after they make its Animator, so the first update looks again. */
   private oriented = false;
@@ -54,11 +60,11 @@ export class AnimatedModel extends Performer {
     options: AnimatorOptions,
   ) {
     super();
-    const { rootMotion, onWarning } = options;
-    this.rootMotion = (typeof rootMotion === 'string' && rootMotion ? { node: rootMotion } : rootMotion || undefined) as
-      | RootMotionOptions
-      | undefined;
+    const { rootMotion, onMove, onWarning } = options;
+    this.rootOptions = rootMotionOptionsOf(rootMotion);
+    this.onMove = onMove;
     this.onWarning = onWarning;
+    if (onMove !== undefined && typeof onMove !== 'function') this.refuse('onMove', onMove, 'a function');
     if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
     if (OPTIONS.some((name) => name in Object(controller))) {
       throw this.fault(
@@ -69,33 +75,57 @@ export class AnimatedModel extends Performer {
     for (const name of Object.keys(options)) {
       if (!OPTIONS.includes(name)) this.warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
     }
-    this.rig.rootMotion?.clear();
-    this.show();
+    this.pose();
     this.announcer.flush();
   }
 
   prepare(): void {
-    const { rootMotion } = this.rig;
-    if (rootMotion && !this.oriented) orientRootMotion(rootMotion, this.model, this.rootMotion as RootMotionOptions);
+    const { rootPaths, clipSet } = this.rig;
+    if (rootPaths && !this.oriented) orientRootMotion(rootPaths, this.model, this.rootOptions as RootMotionOptions);
     this.oriented = true;
-    rootMotion?.clear();
-  }
-
-  pose(): void {
-    this.rig.stack.pose(this.constraints ?? this.output);
+    this.rootMotion?.clear();
+    if (!clipSet.hasGaitTree) return;
+    const { parameters } = this.playback;
+    parameters.modelScale = 1;
+    for (let node: Object3D | null = this.model; node; node = node.parent)
+      parameters.modelScale *= Math.abs(node.scale.z);
   }
 
   show(): void {
-    const { rootMotion, playback } = this.rig;
-    this.phase += this.deltaTime / this.poseInterval;
-    if (!(this.phase < 1 && this.deltaTime > 0)) {
-      // Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame.
-      this.phase = this.phase % 1 || (this.model.id * 0.618) % 1;
-      this.pose();
+    const { position, rotation } = this.travel;
+    this.rootMotion?.read(this.travel);
+    try {
+      this.onMove?.(position, rotation);
+    } catch (error) {
+      this.announcer.errors.push(error);
     }
-    rootMotion?.sum(this.deltaTime * playback.speed, this.deltaPosition, this.deltaRotation);
-    this.output.checkRival();
+    if (this.status === 'disposed') return;
+    this.unposed.deltaTime += this.deltaTime;
+    this.phase += this.deltaTime / this.poseInterval;
+    if (this.phase < 1 && this.deltaTime > 0) return;
+    this.pose();
+  }
+
+  showRestored({ constraints }: SavedAnimator): void {
+    this.unposed.deltaTime = 0;
+    this.pipeline.constraints?.restore(constraints);
+    this.pose();
+    // The game may have yet to put the model back, and this pose is no update: the next must go on from the save.
+    this.pipeline.constraints?.restore(constraints);
+  }
+
+  pose(): void {
+    // Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame.
+    this.phase = this.phase % 1 || (this.model.id * 0.618) % 1;
+    this.pipeline.run(this.unposed);
+    this.unposed.deltaTime = 0;
     if (this.warnings.length > 0) this.tellWarnings();
+  }
+
+  override save(): SavedAnimator {
+    const saved = super.save();
+    const constraints = this.pipeline.constraints?.save();
+    return constraints ? { ...saved, constraints } : saved;
   }
 
   /** Warns outside an update, and once. */
@@ -113,18 +143,11 @@ export class AnimatedModel extends Performer {
     throw this.fault(new ModelNodes(this.model).missing(name));
   }
 
-  addConstraint(constraint: Constraint): void {
-    const stage =
-      this.constraints ?? constraint.makeStage(this.rig.nodes, this.output, this.announcer.errors, this.title);
-    stage.add(constraint);
-    this.constraints = stage;
-  }
-
   replace(controller: unknown, clips: readonly AnimationClip[] = this.clips): void {
     const saved = this.save();
     const earlier = this.playback;
     this.fit(controller, clips);
-    const carried = carryOver(saved, this.playback.graph, this.rig.stack.clipSet, this.warn);
+    const carried = carryOver(saved, this.playback.graph, this.rig.clipSet, this.warn);
     try {
       this.planRestore(carried)();
     } finally {
@@ -134,11 +157,9 @@ export class AnimatedModel extends Performer {
 
   /** Puts the model back as it was found. */
   release(): void {
-    this.constraints?.release();
-    this.constraints = undefined;
-    this.output.release();
-    this.deltaPosition.set(0, 0, 0);
-    this.deltaRotation.identity();
+    this.pipeline.release();
+    this.travel.position.set(0, 0, 0);
+    this.travel.rotation.identity();
   }
 
   /** Takes up a controller and clips. If they do not fit it throws, and nothing has changed. */
@@ -147,19 +168,18 @@ export class AnimatedModel extends Performer {
     const controller = given === undefined ? controllerFor(clips) : given;
     const graph = graphOf(controller);
     const warnings: string[] = [];
-    const rig = fitRig(graph, this.model, clips, this.rootMotion, this.announcer, (problem) => warnings.push(problem));
+    const rig = fitRig(graph, this.model, clips, this.rootOptions, (problem) => warnings.push(problem));
+    const stages = stagesOf(rig, this.announcer);
+    const title = graph.title.replace('Controller', 'Animator');
+    this.pipeline = new PosePipeline(rig, stages, title, this.warn, this.pipeline);
     this.warnings.push(...warnings);
-    this.title = graph.title.replace('Controller', 'Animator');
+    this.title = title;
     this.controller = controller as Controller;
     this.clips = clips.slice();
     this.rig = rig;
-    this.playback = rig.playback;
-    this.stack = rig.stack;
-    this.constraints?.undo();
-    this.output?.release();
-    returnToRest(this.model);
-    this.output = new ModelOutput(rig.bindings, rig.stack.clipSet, this.warn);
-    if (this.constraints) this.constraints.next = this.output;
+    this.playback = stages.playback;
+    this.stack = stages.stack;
+    this.rootMotion = stages.rootMotion;
   }
 
   private tellWarnings(): void {

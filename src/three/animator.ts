@@ -41,8 +41,8 @@ export class Animator<
   ) {
     super(new AnimatedModel(model, clips, controller, options));
     this.controller = this[PERFORMER].controller;
-    this.deltaPosition = this[PERFORMER].deltaPosition;
-    this.deltaRotation = this[PERFORMER].deltaRotation;
+    this.deltaPosition = this[PERFORMER].travel.position;
+    this.deltaRotation = this[PERFORMER].travel.rotation;
   }
 
   /**
@@ -86,22 +86,26 @@ export class Animator<
     }
   }
 
-  /** A node of the model, by its own name or its humanoid one, such as `rightHand`. Add a prop to it to attach the prop. */
+  /** A node of the model, by its own name or its humanoid one, such as `rightHand`. */
   bone(name: HumanoidBone | (string & {})): Object3D {
     return this[PERFORMER].nodeNamed(name);
   }
 
   /** Adds a constraint, which acts from the next update, after those added before it. It returns the constraint. */
   addConstraint<Added extends Constraint>(constraint: Added): Added {
-    if (typeof constraint?.makeStage !== 'function')
-      this[PERFORMER].refuse('the constraint', constraint, 'what lookAt(), reach() or plantFeet() returns');
-    if (this[PERFORMER].status !== 'disposed') this[PERFORMER].addConstraint(constraint);
+    if (typeof constraint !== 'object' || typeof constraint?.apply !== 'function')
+      this[PERFORMER].refuse(
+        'the constraint',
+        constraint,
+        'an object with apply(pose, deltaTime), such as what lookAt(), reach() or plantFeet() returns',
+      );
+    if (this[PERFORMER].status !== 'disposed') this[PERFORMER].pipeline.addConstraint(constraint);
     return constraint;
   }
 
   /** Takes a constraint off. The next update shows nothing of it. */
   removeConstraint(constraint: Constraint): void {
-    this[PERFORMER].constraints?.remove(constraint);
+    this[PERFORMER].pipeline.constraints?.remove(constraint);
   }
 
   /**

@@ -1,22 +1,18 @@
-import type { PoseOutput } from '../animation/stages/layers.js';
-import type { ModelNodes } from './model-nodes.js';
+import type { Pose } from './pose.js';
 
-/** The stage that runs an animator's constraints. It comes with them, so a game that has none downloads none. */
-export interface ConstraintStage extends PoseOutput {
-  /** The output that poses the model before the constraints do. */
-  next: PoseOutput;
-  add(constraint: Constraint): void;
-  remove(constraint: Constraint): void;
-  /** Takes back what the constraints have done to the model. */
-  undo(): void;
-  /** The same, for good. */
-  release(): void;
-}
-
-/** Changes the pose after the clips have made it. `lookAt`, `reach` and `plantFeet` make them. */
+/**
+ * Changes the pose after the clips have made it. `lookAt`, `aim`, `reach` and `plantFeet` make them, and any object with
+ * an `apply` is one. Each method is given the pose of the animator that calls it, for a constraint that serves several.
+ */
 export interface Constraint {
-  /** From 0, where it does nothing, to 1. It may be changed at any time. */
-  weight: number;
-  /** @internal `errors` takes what goes wrong in an update, to be thrown when that is over. */
-  makeStage(nodes: ModelNodes, next: PoseOutput, errors: unknown[], title: string): ConstraintStage;
+  /** Is called for each pose, with the seconds since the last. If it throws, what it did is taken back. */
+  apply(pose: Pose, deltaTime: number): void;
+  /** Is called when it is added, and after `replace`. It throws to refuse a model that it does not fit. */
+  fit?(pose: Pose): void;
+  /** What it carries from one update to the next, as plain JSON, for the animator's save. */
+  save?(pose?: Pose): unknown;
+  /** Returns to what `save` gave. */
+  restore?(saved: unknown, pose?: Pose): void;
+  /** Forgets its past. It is called when it is added, and for a save that holds nothing of it. */
+  reset?(pose?: Pose): void;
 }

@@ -1,10 +1,9 @@
 import { type Euler, type Mesh, type Object3D, PropertyBinding, type Quaternion, type Vector3 } from 'three';
 import type { Blend } from '../animation/clips/blend.js';
-import type { ClipSet } from '../animation/clips/clip-set.js';
 import { type Channel, choiceIndex } from '../animation/clips/clip-track.js';
-import type { PoseOutput } from '../animation/stages/layers.js';
 import { quote } from '../runtime/errors.js';
 import { holdRest, releaseRest } from './rest-pose.js';
+import type { Rig } from './rig.js';
 import type { Binding } from './track-binder.js';
 import { listed, type Warn } from './warnings.js';
 
@@ -70,8 +69,11 @@ const claims = new WeakMap<object, Record<string, Claim>>();
 const preloaded = new Float64Array(1);
 
 /** The output that poses a model's own nodes. */
-export class ModelOutput implements PoseOutput {
+export class ModelOutput {
+  /** The pose where nothing plays. */
   readonly rest: Float64Array;
+  /** Some track is for one axis of a transform, or for its Euler angles. */
+  readonly hasAxisTracks: boolean;
   private readonly targets: readonly (Target | undefined)[];
   private readonly channels: readonly Channel[];
   /** The targets' vectors and quaternions in one list: with hundreds of models, each step to reach one misses the cache. */
@@ -84,12 +86,14 @@ export class ModelOutput implements PoseOutput {
 
   /** Takes what the nodes hold now for their rest pose, unless another output has posed them. */
   constructor(
-    /** By channel, what it drives, if any layer may play it. */
-    bindings: readonly (Binding | undefined)[],
-    { channels, size }: ClipSet,
+    { bindings, nodes, clipSet: { channels, size } }: Rig,
     private readonly warn: Warn,
   ) {
     this.rest = new Float64Array(size);
+    this.rest.set(nodes.skeleton.rest.local);
+    this.hasAxisTracks = bindings.some((binding) =>
+      /^(rotation|(position|quaternion|scale)\[)/.test(binding?.property ?? ''),
+    );
     this.written = new Uint8Array(channels.length);
     this.channels = channels;
     const misfits: string[] = [];
@@ -140,6 +144,17 @@ export class ModelOutput implements PoseOutput {
     }
     // Channels can overlap, as `position` and `position[x]` do, and what is still playing must have the last word.
     if (released) this.write(pose);
+  }
+
+  /** False once it has been released. */
+  get isLive(): boolean {
+    return this.claim.live;
+  }
+
+  /** Sets `marks` to 1 at the offset of each channel that `write` would write for this pose, and else to 0. */
+  markPlayed({ weights }: Blend, marks: Uint8Array): void {
+    const { channels, written } = this;
+    for (let i = 0; i < channels.length; i++) marks[channels[i].offset] = weights[i] === 0 && written[i] === 0 ? 0 : 1;
   }
 
   /** Warns, once, if a later output writes the same properties. Call it when this one is in use. */

@@ -1,25 +1,28 @@
 import type { AnimationClip, Object3D } from 'three';
-import { clipSetOf } from '../animation/clips/clip-set.js';
+import { type ClipSet, clipSetOf } from '../animation/clips/clip-set.js';
 import type { Announcer } from '../animation/playback/events.js';
 import { Playback } from '../animation/playback/playback.js';
 import { LayerStack } from '../animation/stages/layers.js';
-import type { RootMotion } from '../animation/stages/root-motion.js';
+import { RootMotion } from '../animation/stages/root-motion.js';
+import type { RootPaths } from '../animation/stages/root-paths.js';
 import type { Graph } from '../controller/graph.js';
 import { quote } from '../runtime/errors.js';
 import { chooseClips } from './clip-choice.js';
 import { warnOfFit } from './fit-warnings.js';
 import { hidesAll, maskOf } from './layer-mask.js';
 import { ModelNodes } from './model-nodes.js';
-import { addRootMotion, type RootMotionOptions } from './root-motion-option.js';
+import { type RootMotionOptions, rootPathsOf } from './root-motion-option.js';
 import { type Binding, TrackBinder } from './track-binder.js';
 import type { Warn } from './warnings.js';
 
 /** A controller and its clips, fitted to one model. */
 export interface Rig {
   readonly nodes: ModelNodes;
-  readonly playback: Playback;
-  readonly stack: LayerStack;
-  readonly rootMotion: RootMotion | undefined;
+  readonly graph: Graph;
+  readonly clipSet: ClipSet;
+  /** By layer and then by channel, 1 if the layer may move it. */
+  readonly masks: readonly Uint8Array[];
+  readonly rootPaths: RootPaths | undefined;
   /** By channel, what it drives, if any layer may play it. */
   readonly bindings: readonly (Binding | undefined)[];
 }
@@ -30,7 +33,6 @@ export function fitRig(
   model: Object3D,
   sources: readonly AnimationClip[],
   rootMotion: RootMotionOptions | undefined,
-  announcer: Announcer,
   warn: Warn,
 ): Rig {
   const chosen = chooseClips(graph, sources, warn);
@@ -48,13 +50,26 @@ export function fitRig(
       `the mask of the layer ${quote(definition.name)} holds no node that its clips move. Name the top of the part to move, such as "spine".`,
     );
   }
-  const playback = new Playback(graph, clipSet.mixes, announcer);
-  const stack = new LayerStack(playback.layers, clipSet, masks);
   return {
     nodes,
-    playback,
-    stack,
-    rootMotion: rootMotion && addRootMotion(stack, nodes, bindings, rootMotion, graph.title),
+    graph,
+    clipSet,
+    masks,
+    rootPaths: rootMotion && rootPathsOf(clipSet.channels, nodes, rootMotion, graph.title),
     bindings: bindings.map((binding, i) => (masks.some((mask) => mask[i]) ? binding : undefined)),
   };
+}
+
+/** One character's own way through a rig's controller, and the stages that make a pose of it. */
+export interface Stages {
+  readonly playback: Playback;
+  readonly stack: LayerStack;
+  readonly rootMotion: RootMotion | undefined;
+}
+
+/** Starts a character on a rig. */
+export function stagesOf({ graph, clipSet, masks, rootPaths }: Rig, announcer: Announcer): Stages {
+  const playback = new Playback(graph, clipSet.mixes, announcer);
+  const stack = new LayerStack(playback.layers, clipSet, masks);
+  return { playback, stack, rootMotion: rootPaths && new RootMotion(rootPaths, playback, stack) };
 }

@@ -1,10 +1,10 @@
 import { type Object3D, Quaternion, Vector3 } from 'three';
-import type { LayerStack } from '../animation/stages/layers.js';
-import { RootMotion } from '../animation/stages/root-motion.js';
+import type { Channel } from '../animation/clips/clip-track.js';
+import { ROTATION, STRIDE } from '../animation/skeleton/pose.js';
+import { RootPaths } from '../animation/stages/root-paths.js';
 import { RootSpace } from '../animation/stages/root-space.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { ModelNodes } from './model-nodes.js';
-import type { Binding } from './track-binder.js';
 
 /** Which of a node's movement is taken out of the pose and handed to the caller. */
 export interface RootMotionOptions {
@@ -18,21 +18,20 @@ export interface RootMotionOptions {
   up?: 'x' | 'y' | 'z';
 }
 
-/** Tells the stage which way is up for a model as it stands now. */
-export function orientRootMotion(stage: RootMotion, model: Object3D, { up }: RootMotionOptions): void {
+/** Tells the paths which way is up for a model as it stands now. */
+export function orientRootMotion(paths: RootPaths, model: Object3D, { up }: RootMotionOptions): void {
   const axis = up ? new Vector3().setComponent('xyz'.indexOf(up), 1) : model.up.clone();
   if (!up) axis.applyQuaternion(model.getWorldQuaternion(new Quaternion()).invert());
-  stage.orient(axis, up !== undefined);
+  paths.orient(axis, up !== undefined);
 }
 
-/** Adds the root motion stage to a stack. */
-export function addRootMotion(
-  stack: LayerStack,
+/** Checks the option against a model and the channels of its clips. */
+export function rootPathsOf(
+  channels: readonly Channel[],
   nodes: ModelNodes,
-  bindings: readonly (Binding | undefined)[],
   options: RootMotionOptions,
   title: string,
-): RootMotion {
+): RootPaths {
   const { vertical = false, turning = false, up = 'y' } = options;
   const name = String(options.node);
   const place = `${title}, in the rootMotion option`;
@@ -40,18 +39,21 @@ export function addRootMotion(
   if (!['x', 'y', 'z'].includes(up)) throw refusal(`up is ${quote(up)}. Pass "x", "y" or "z".`);
   const [node] = nodes.named(name);
   if (!node) throw new FramechartError('BAD_CONTROLLER', `${place}: ${nodes.missing(name)}`);
-  const [position, quaternion] = ['position', turning && 'quaternion'].map((property, i) =>
-    stack.clipSet.channels.find(
-      ({ index, size }) => bindings[index]?.node === node && bindings[index].property === property && size === 3 + i,
-    ),
-  );
-  if (!(position ?? quaternion) || node === nodes.model) {
-    const problem =
-      (position ?? quaternion) ? 'is the model itself, which you move' : "is moved by none of the controller's clips";
+  const bone = nodes.indexes.get(node) as number;
+  const at = (offset: number): Channel | undefined =>
+    channels.find((each) => each.bone === bone && each.offset === offset);
+  const [position, quaternion] = [at(bone * STRIDE), turning ? at(bone * STRIDE + ROTATION) : undefined];
+  if (!(position ?? quaternion)) {
+    const problem = bone === 0 ? 'is the model itself, which you move' : "is moved by none of the controller's clips";
     throw refusal(`${quote(name)} ${problem}. Name the bone that travels.`);
   }
-  const space = new RootSpace(nodes.skeleton, nodes.all.indexOf(node));
-  const stage = new RootMotion(stack.clipSet, space, position, quaternion, vertical, stack.layers);
-  orientRootMotion(stage, nodes.model, options);
-  return stage;
+  const moved = new Set(channels.filter((each) => each.offset === each.bone * STRIDE).map((each) => each.bone));
+  const paths = new RootPaths(new RootSpace(nodes.skeleton, bone, vertical, moved), position, quaternion);
+  orientRootMotion(paths, nodes.model, options);
+  return paths;
+}
+
+/** The option in its long form. */
+export function rootMotionOptionsOf(option: string | RootMotionOptions | undefined): RootMotionOptions | undefined {
+  return typeof option === 'string' && option ? { node: option } : (option as RootMotionOptions) || undefined;
 }

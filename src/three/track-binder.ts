@@ -1,6 +1,8 @@
 import { type AnimationClip, type KeyframeTrack, type Object3D, PropertyBinding, type SkinnedMesh } from 'three';
 import type { TrackFit } from '../animation/clips/clip-set.js';
 import { Mirror } from '../animation/clips/mirror.js';
+import { ROTATION, SCALE, STRIDE } from '../animation/skeleton/pose.js';
+import type { Skeleton } from '../animation/skeleton/skeleton.js';
 import type { ModelNodes } from './model-nodes.js';
 
 /** What a track drives. */
@@ -24,6 +26,12 @@ const SAME_RIG = 0.6;
 /** Whether a property is a whole part of a node's transform. */
 export function isTransform(property: string): boolean {
   return property === 'position' || property === 'quaternion' || property === 'scale';
+}
+
+/** Where a bone's property lies in a pose, or -1 if it is no whole part of the bone's transform. */
+export function transformOffset(bone: number, property: string, size: number): number {
+  if (!isTransform(property) || size !== (property === 'quaternion' ? 4 : 3)) return -1;
+  return bone * STRIDE + (property === 'position' ? 0 : property === 'scale' ? SCALE : ROTATION);
 }
 
 function addressOf(trackName: string): Address | undefined {
@@ -53,6 +61,7 @@ function bare(name: string): string {
 /** Finds the node and the property that each track of some clips drives in one model. */
 export class TrackBinder implements TrackFit {
   readonly key: string;
+  readonly skeleton: Skeleton;
   /** Present if the controller mirrors anything. */
   readonly mirror: Mirror | undefined;
   private readonly addresses = new Map<string, Address | undefined>();
@@ -67,9 +76,10 @@ export class TrackBinder implements TrackFit {
   ) {
     for (const { tracks } of clips) for (const { name } of tracks) this.channelName(name);
     if ([...this.bindings.values()].includes(undefined)) this.bindLoosely(clips);
-    this.mirror = mirrors ? new Mirror(nodes.skeleton, nodes.humanoidIndexes) : undefined;
-    const names = [...this.bindings.keys()].map((name) => [name, this.channelName(name)]);
-    this.key = JSON.stringify(names.filter(([name, channel]) => name !== channel)) + (this.mirror?.key ?? '');
+    this.skeleton = nodes.skeleton;
+    this.mirror = mirrors ? new Mirror(nodes.skeleton) : undefined;
+    const places = [...this.bindings].map(([, binding]) => (binding ? nodes.indexes.get(binding.node) : -1));
+    this.key = `${nodes.all.length} ${places} ${this.mirror?.key ?? ''}`;
   }
 
   /** Undefined if the model has no such node. */
@@ -97,11 +107,17 @@ export class TrackBinder implements TrackFit {
     return this.channelNames.get(key) as string;
   }
 
+  offsetOf(trackName: string, size: number): number {
+    const binding = this.bindingOf(trackName);
+    const bone = (binding && this.nodes.indexes.get(binding.node)) ?? 0;
+    return binding && bone > 0 ? transformOffset(bone, binding.property, size) : -1;
+  }
+
   flip(track: KeyframeTrack, relative: boolean): KeyframeTrack {
     const { mirror, nodes } = this;
     const binding = this.bindingOf(track.name);
     if (!mirror?.key || !binding || !isTransform(binding.property)) return track;
-    const bone = nodes.all.indexOf(binding.node);
+    const bone = nodes.indexes.get(binding.node) ?? -1;
     if (bone < 1 || mirror.twins[bone] < 0) return track;
     const flipped = mirror.flip(track, bone, binding.property, relative);
     const twin = nodes.all[mirror.twins[bone]];

@@ -11,11 +11,11 @@ const make = (Class) => new Class(withMeshes(makeModel().model), [ramp('Walk', 0
 const driven = (animator) => new Runner(createMachine({ meta: { play: 'Walk' } }), { animator });
 
 const CONTROLS = [
-  'addEventListener crossFade current deltaPosition deltaRotation fade getBool getFloat getInteger getLayerWeight',
+  'addEventListener crossFade current deltaPosition deltaRotation during fade getBool getFloat getInteger getLayerWeight',
   'getTrigger play removeEventListener resetTrigger restore save setBool setFloat setInteger setLayerWeight setTrigger',
   'speed addConstraint update',
 ].join(' ');
-const OF_ANIMATOR = 'bone controller dispose poseInterval removeConstraint replace';
+const OF_ANIMATOR = 'attach bone controller dispose poseInterval removeConstraint replace';
 const OF_MEMBER = 'boneMatrix color position quaternion scale showProp visible';
 const OF_CROWD = 'add capacity controller dispose object raycast remove size update';
 

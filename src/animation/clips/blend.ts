@@ -1,4 +1,4 @@
-import type { Clip, ClipSet } from './clip-set.js';
+import type { Clip, ClipList } from './clip.js';
 import { type Channel, type ClipTrack, Cursor } from './clip-track.js';
 import { quaternionMix } from './quaternion-mix.js';
 
@@ -48,7 +48,7 @@ export class Blend {
   private readonly channels: readonly Channel[];
   private readonly sample: Float64Array;
 
-  constructor({ channels, size }: ClipSet) {
+  constructor({ channels, size }: ClipList) {
     this.channels = channels;
     this.values = new Float64Array(size);
     this.weights = new Float64Array(channels.length);
@@ -74,18 +74,6 @@ export class Blend {
       if (alone) continue;
       quaternionMix.amount = this.weight / weights[channel.index];
       this.move(channel, out, 0);
-    }
-  }
-
-  /** Adds another pose, with `weight`. */
-  addPose(other: Blend): void {
-    const { channels, weights } = this;
-    for (let i = 0; i < channels.length; i++) {
-      const weight = other.weights[i] * this.weight;
-      if (weight === 0) continue;
-      weights[i] += weight;
-      quaternionMix.amount = weight / weights[i];
-      this.move(channels[i], other.values, channels[i].offset);
     }
   }
 

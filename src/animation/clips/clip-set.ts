@@ -1,35 +1,26 @@
 import { AdditiveAnimationBlendMode, type AnimationClip, type KeyframeTrack } from 'three';
 import type { Graph, GraphMotion } from '../../controller/graph.js';
 import { quote } from '../../runtime/errors.js';
-import { Mix, type Take } from '../playback/mix.js';
-import { type Channel, ClipTrack, sampleSize } from './clip-track.js';
-
-/** An AnimationClip or a range of one, ready to sample. */
-export interface Clip extends Take {
-  /** Where in its tracks it starts. */
-  readonly start: number;
-  readonly tracks: readonly ClipTrack[];
-  /** Its tracks already hold changes rather than poses, as after `AnimationUtils.makeClipAdditive`. */
-  readonly relative: boolean;
-}
+import type { Gait } from '../playback/gait-tree.js';
+import { Mix } from '../playback/mix.js';
+import type { Part } from '../playback/part.js';
+import { legsOf } from '../skeleton/legs.js';
+import { STRIDE } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
+import { type Clip, ClipList, kindOf, type TrackPlaces } from './clip.js';
+import { measureGaits } from './gait.js';
 
 /** What a ClipSet needs to know of a model. */
-export interface TrackFit {
-  /** Equal for models that the same ClipSet will do for. */
+export interface TrackFit extends TrackPlaces {
+  readonly skeleton: Skeleton;
+  /** Equal for models whose tracks have the same places, and mirror alike. */
   readonly key: string;
-  /** One name for all the tracks that drive the same property, so that they mix. */
-  channelName(trackName: string): string;
   /** The track that does the same on the body's other side. */
   flip(track: KeyframeTrack, relative: boolean): KeyframeTrack;
 }
 
 /** A range may pass its clip's end by this many seconds, as ranges that were counted in frames do. */
 const SLACK = 0.05;
-
-function kindOf({ ValueTypeName: type }: KeyframeTrack): Channel['kind'] {
-  if (type === 'quaternion') return type;
-  return type === 'bool' || type === 'string' ? 'choice' : 'number';
-}
 
 function isSound(track: KeyframeTrack): boolean {
   const { times, values } = track;
@@ -39,26 +30,24 @@ function isSound(track: KeyframeTrack): boolean {
 }
 
 /** A controller joined to its clips. It holds no model, so every character with both shares it. */
-export class ClipSet {
-  readonly channels: Channel[] = [];
-  /** The numbers in one pose. */
-  size = 0;
-  /** By `index`. */
-  readonly clips: Clip[] = [];
+export class ClipSet extends ClipList {
   /** By layer, then by state. */
   readonly mixes: readonly (readonly Mix[])[];
-  /** By the name of any track that drives them. Namesakes differ in kind or size. */
-  readonly channelsByTrack = new Map<string, Channel[]>();
+  /** The names of the events that are windows. */
+  readonly windows: ReadonlySet<string>;
+  readonly hasGaitTree: boolean;
   /** What is wrong with the clips, or with the way that the controller uses them. */
   readonly warnings = new Set<string>();
 
   constructor(graph: Graph, sources: ReadonlyMap<string, AnimationClip>, fit: TrackFit) {
+    super(fit.skeleton.parents.length);
+    this.hasGaitTree = playsGaitTree(graph);
     const made = new Map<string, Clip>();
     this.mixes = graph.layers.map(({ motions, chart, definition }) => {
-      const takeOf = ({ clip: name, range }: GraphMotion, mirror: boolean): Clip => {
-        const key = `${range} ${mirror} ${name}`;
-        const clip =
-          made.get(key) ?? this.read(name as string, sources.get(name as string) as AnimationClip, range, mirror, fit);
+      const takeOf = ({ clip: name, range }: GraphMotion, mirror: boolean, inPlace: boolean): Clip => {
+        const key = `${range} ${mirror} ${inPlace} ${name}`;
+        const clip = made.get(key) ?? this.read(sources.get(name as string) as AnimationClip, range, mirror, fit);
+        if (inPlace && !made.has(key)) keepInPlace(clip, fit.skeleton);
         made.set(key, clip);
         if (clip.relative && definition.blending !== 'additive') {
           this.warnings.add(
@@ -67,14 +56,20 @@ export class ClipSet {
         }
         return clip;
       };
-      return motions.map((motion, i) => new Mix(motion, takeOf, chart.states[i].mirrorParameter >= 0));
+      return motions.map((motion, i) => {
+        const { name, mirrorParameter } = chart.states[i];
+        const place = `${graph.title}, in the state ${quote(name)}`;
+        const gaitsOf = (children: readonly Part[]): Gait[] => measureGaits(children, this.clips, fit.skeleton, place);
+        return new Mix(motion, { takeOf, gaitsOf }, mirrorParameter);
+      });
     });
+    const events = this.mixes.flat().flatMap(({ parts }) => parts.flatMap((part) => part.events));
+    this.windows = new Set(events.filter(({ until }) => until !== undefined).map(({ name }) => name));
   }
 
-  private read(name: string, source: AnimationClip, range: GraphMotion['range'], mirror: boolean, fit: TrackFit): Clip {
-    const warn = (problem: string): unknown => this.warnings.add(`the clip ${quote(name)} ${problem}`);
+  private read(source: AnimationClip, range: GraphMotion['range'], mirror: boolean, fit: TrackFit): Clip {
+    const warn = (problem: string): unknown => this.warnings.add(`the clip ${quote(source.name)} ${problem}`);
     const length = source.duration > 0 && source.duration < Infinity ? source.duration : 0;
-    const [start, end] = (range ?? [0, length]).map((time) => Math.min(time, length));
     if (range && range[1] > length + SLACK) {
       warn(`lasts ${length.toFixed(2)} s, so the range [${range}] is cut short. A range is in seconds, not frames.`);
     }
@@ -83,35 +78,32 @@ export class ClipSet {
       warn(`has the duration ${source.duration}, so it stands still. Call its resetDuration().`);
     }
     const relative = source.blendMode === AdditiveAnimationBlendMode;
-    // Of two tracks on one property, the later wins.
-    const byChannel = new Map<Channel, KeyframeTrack>();
-    for (const original of source.tracks) {
-      if (!isSound(original))
-        warn(`has keys out of order, missing or not numbers in ${quote(original.name)}. Export it again.`);
-      const track = mirror ? fit.flip(original, relative) : original;
-      byChannel.set(this.channelOf(track, fit.channelName(track.name)), track);
-    }
-    const tracks = [...byChannel].map(([channel, track]) => new ClipTrack(track, channel, start));
-    const clip = { index: this.clips.length, name, start, duration: end - start, tracks, relative };
-    this.clips.push(clip);
-    return clip;
-  }
-
-  private channelOf(track: KeyframeTrack, name: string): Channel {
-    const size = sampleSize(track);
-    const kind = kindOf(track);
-    const namesakes = this.channelsByTrack.get(name) ?? [];
-    this.channelsByTrack.set(name, namesakes).set(track.name, namesakes);
-    let channel = namesakes.find((each) => each.kind === kind && each.size === size);
-    if (!channel) {
-      channel = { index: this.channels.length, name, kind, offset: this.size, size, choices: [] };
-      namesakes.push(channel);
-      this.channels.push(channel);
-      this.size += size;
-    }
-    return channel;
+    const tracks = source.tracks.map((track) => {
+      if (!isSound(track))
+        warn(`has keys out of order, missing or not numbers in ${quote(track.name)}. Export it again.`);
+      return mirror ? fit.flip(track, relative) : track;
+    });
+    const times = (range ?? [0, length]).map((time) => Math.min(time, length));
+    return this.add(source, tracks, times, fit);
   }
 }
+
+/** Takes out of a clip the way that it carries any bone in a pass. */
+function keepInPlace({ tracks, start, duration }: Clip, { rest }: Skeleton): void {
+  for (const track of tracks) {
+    const { bone, offset } = track.channel;
+    if (offset === bone * STRIDE && duration > 0) track.removeDrift(start, duration, rest.local);
+  }
+}
+
+/** What a gait tree's measures depend on, beside its clips. */
+function gaitKey(graph: Graph, skeleton: Skeleton): string {
+  if (!playsGaitTree(graph)) return '';
+  return legsOf(skeleton)?.key ?? String(skeleton.rest.local);
+}
+
+const hasGaitTree = ({ tree }: GraphMotion): boolean => tree?.type === 'gait' || !!tree?.children.some(hasGaitTree);
+const playsGaitTree = ({ layers }: Graph): boolean => layers.some(({ motions }) => motions.some(hasGaitTree));
 
 /** A ClipSet for each kind of model, and all that they were made from, to tell when the clips have been edited since. */
 interface Made {
@@ -135,7 +127,8 @@ export function clipSetOf(graph: Graph, clips: ReadonlyMap<string, AnimationClip
     known = { ingredients, byFit: new Map() };
     made.set(graph, byClip.set(first, known));
   }
-  const clipSet = known.byFit.get(fit.key)?.deref() ?? new ClipSet(graph, clips, fit);
-  known.byFit.set(fit.key, new WeakRef(clipSet));
+  const key = fit.key + gaitKey(graph, fit.skeleton);
+  const clipSet = known.byFit.get(key)?.deref() ?? new ClipSet(graph, clips, fit);
+  known.byFit.set(key, new WeakRef(clipSet));
   return clipSet;
 }

@@ -3,6 +3,7 @@ import {
   InterpolateDiscrete,
   InterpolateLinear,
   type KeyframeTrack,
+  Vector3,
   WrapAroundEnding,
   ZeroSlopeEnding,
 } from 'three';
@@ -15,6 +16,8 @@ export interface Channel {
   readonly name: string;
   /** A `choice` is a boolean or a string, held as its index in `choices`. */
   readonly kind: 'number' | 'quaternion' | 'choice';
+  /** The bone whose position, quaternion or scale it is, or -1. */
+  readonly bone: number;
   readonly offset: number;
   readonly size: number;
   readonly choices: unknown[];
@@ -57,6 +60,9 @@ export class Cursor {
   }
 }
 
+/** A bone that ends a pass further off than this share of its rest offset is travelling. Less is a loop that does not close. */
+const LEAST_TRAVEL = 0.05;
+
 const nextKey = new Float64Array(4);
 
 /** three.js gives every track this method, and leaves it out of its types. */
@@ -67,21 +73,34 @@ export function sampleSize(track: KeyframeTrack): number {
   return (track as unknown as Interpolating).createInterpolant().resultBuffer.length;
 }
 
+/** Exporters give every bone a position, a turn and a scale, and most of those change by rounding errors alone. */
+function isStill(values: Float32Array, size: number): boolean {
+  const noise = 2e-6 * Math.hypot(...values.subarray(0, size));
+  return values.every((value, i) => Math.abs(value - values[i % size]) <= noise);
+}
+
 /** Reads one keyframe track at any time. It holds no position, so any number of states and animators share it. */
 export class ClipTrack {
   /** The value where the clip's range starts, which additive layers and root motion measure from. */
   readonly first: Float64Array;
+  /** It holds `first` throughout. */
+  readonly still: boolean;
+  /** After `removeDrift`, the way that it went in a pass, if it went any. */
+  drift: Vector3 | undefined = undefined;
   private readonly times: Float32Array;
+  /** What is then added to each sample: so much, and so much a second. */
+  private correction: Float64Array | undefined = undefined;
   private readonly values: Float32Array;
   private readonly stepped: boolean;
   /** For the curves that are neither steps nor straight lines, by `Cursor.seams`. As in the mixer, a free end is level. */
   private readonly curves: Interpolant[] | undefined;
 
   constructor(
-    track: KeyframeTrack,
+    readonly source: KeyframeTrack,
     readonly channel: Channel,
     startTime: number,
   ) {
+    const track = source;
     const interpolation = track.getInterpolation();
     const choice = channel.kind === 'choice';
     this.times = track.times;
@@ -100,14 +119,39 @@ export class ClipTrack {
             },
           }),
         );
-    this.first = new Float64Array(channel.size);
-    const start = new Cursor();
-    start.time = startTime;
-    this.sample(start, this.first, 0);
+    // A cubic spline's keys may be equal while its tangents carry it away between them.
+    this.still = track.getValueSize() === channel.size && isStill(this.values, channel.size);
+    this.first = this.valueAt(startTime);
+  }
+
+  /** Makes a position track end a pass where it began. If it begins far down its own road, it is brought back to `rest`. */
+  removeDrift(start: number, duration: number, rest: Float64Array): void {
+    const first = new Vector3().fromArray(this.first);
+    const drift = new Vector3().fromArray(this.valueAt(start + duration)).sub(first);
+    const home = new Vector3().fromArray(rest, this.channel.offset);
+    if (this.still || drift.length() <= LEAST_TRAVEL * home.length()) return;
+    const shift = home.sub(first).projectOnVector(drift);
+    if (shift.length() < drift.length() / 2) shift.set(0, 0, 0);
+    const rate = drift.clone().divideScalar(-duration);
+    this.drift = drift;
+    this.correction = Float64Array.of(...shift.addScaledVector(rate, -start), ...rate);
+    this.first.set(this.valueAt(start));
+  }
+
+  private valueAt(time: number): Float64Array {
+    const value = new Float64Array(this.channel.size);
+    this.sample(Object.assign(new Cursor(), { time }), value, 0);
+    return value;
   }
 
   /** Writes the value at the cursor's time into `out`, from `at` on. */
   sample(cursor: Cursor, out: Float64Array, at: number): void {
+    this.interpolate(cursor, out, at);
+    const { correction } = this;
+    if (correction) for (let i = 0; i < 3; i++) out[at + i] += correction[i] + correction[3 + i] * cursor.time;
+  }
+
+  private interpolate(cursor: Cursor, out: Float64Array, at: number): void {
     const { values, curves } = this;
     const { size, kind } = this.channel;
     if (curves) {

@@ -1,15 +1,14 @@
 import { type KeyframeTrack, Matrix4, Quaternion, Vector3 } from 'three';
-import { type HumanoidIndexes, nearestAxis, type Skeleton, STRIDE } from '../skeleton/skeleton.js';
+import { nearestAxis } from '../skeleton/body-axes.js';
+import { reflect, STRIDE } from '../skeleton/pose.js';
+import type { HumanoidIndexes, Skeleton } from '../skeleton/skeleton.js';
 import { sampleSize } from './clip-track.js';
 
 /** A name with its side taken out. Every r becomes an l, which is enough to tell siblings by. */
 const sideless = (name: string): string => name.toLowerCase().replace(/left|right|r/g, 'l');
 
-/** Reflects a rotation through the plane x = 0. */
-const reflect = (q: Quaternion): Quaternion => q.set(q.x, -q.y, -q.z, q.w);
-
 /** Each bone's opposite, or -1 for a bone that only one side has. A bone in the middle is its own. */
-function pairBones({ names, parents }: Skeleton, humanoid: HumanoidIndexes): { twins: Int32Array; limbs: Set<number> } {
+function pairBones({ names, parents, humanoid }: Skeleton): { twins: Int32Array; limbs: Set<number> } {
   const twins = new Int32Array(parents.length).fill(-1);
   const pair = (a: number, b: number): void => {
     twins[a] = b;
@@ -56,12 +55,9 @@ export class Mirror {
   /** For each bone, what turns its reflected axes into its twin's. */
   private readonly axes: Quaternion[] = [];
 
-  constructor(
-    private readonly skeleton: Skeleton,
-    humanoid: HumanoidIndexes,
-  ) {
-    const { rest, parents } = skeleton;
-    const { twins, limbs } = pairBones(skeleton, humanoid);
+  constructor(private readonly skeleton: Skeleton) {
+    const { rest, parents, humanoid } = skeleton;
+    const { twins, limbs } = pairBones(skeleton);
     this.twins = twins;
     const sided =
       humanoid.leftUpperLeg ?? twins.findIndex((twin, bone) => twin > bone && this.across(bone).length() > 0);
@@ -129,6 +125,6 @@ export class Mirror {
 
   private across(bone: number): Vector3 {
     const { rest } = this.skeleton;
-    return rest.positionOf(bone, new Vector3()).sub(rest.positionOf(this.twins[bone], new Vector3()));
+    return rest.getWorldPosition(bone, new Vector3()).sub(rest.getWorldPosition(this.twins[bone], new Vector3()));
   }
 }

@@ -85,6 +85,14 @@ export function findEvents(events: readonly ClipEvent[], stretch: Stretch, stage
   }
 }
 
+/** Whether a stretch ends inside an event's window. A window opens as its near end is reached, and shuts at the far one. */
+export function isInWindow({ at, until }: ClipEvent, { to, loop, backward }: Stretch): boolean {
+  if (until === undefined) return false;
+  const past = (backward ? until - to : to - at) + SAME_POINT;
+  const width = until < at ? until + 1 - at : until - at;
+  return loop ? past - Math.floor(past) < width : past >= 0 && past < width;
+}
+
 /** Events that only rounding sets apart keep the order in which they were found. */
 const byTime = ({ elapsed: a }: AnimatorEvent, { elapsed: b }: AnimatorEvent): number =>
   Math.abs(a - b) > SAME_INSTANT ? a - b : 0;

@@ -14,17 +14,21 @@ const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
 };
 
 /** How long a fade takes, and what may interrupt it. */
-export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'>;
+export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> & {
+  readonly inertial?: boolean;
+};
 
 /** A layer's running fade, if `active`. */
 export class Fade {
   active = false;
   elapsed = 0.5;
   duration = 0.5;
-  /** The weight of the current state: 1 when no fade runs. */
+  /** From 0 to 1. It is 1 when no fade runs. */
   progress = 0.5;
-  /** It began by interrupting another, so it starts from a still pose rather than from its source's motion. */
+  /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
+  /** That pose moves on as it was moving, and slows. The target has all the events and the travel from the start. */
+  inertial = false;
   interruption: Interruption = 'none';
   ordered = false;
   /** Where its own transition stands. `call` is a `crossFade`, which stands in no list. */
@@ -36,9 +40,10 @@ export class Fade {
   }
 
   /** Starts it over. */
-  begin({ duration, interruption, ordered, list, rank }: FadeTerms, frozen: boolean): void {
+  begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeTerms, frozen: boolean): void {
     this.active = true;
-    this.frozen = frozen;
+    this.frozen = frozen || inertial;
+    this.inertial = inertial;
     this.elapsed = this.progress = 0;
     this.duration = duration;
     this.interruption = interruption;
@@ -47,8 +52,14 @@ export class Fade {
     this.rank = rank;
   }
 
+  /** The current state's share of the pose. An inertial blend eases at both ends, so that no speed jumps. */
+  get weight(): number {
+    const { progress } = this;
+    return this.inertial ? progress * progress * (3 - 2 * progress) : progress;
+  }
+
   end(): void {
-    this.active = false;
+    this.active = this.inertial = false;
     this.progress = 1;
   }
 

@@ -82,8 +82,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   /** Sends the machine straight to a state or sub-machine. */
-  play(node: GraphNode, duration: number, { time, loop, speed }: Visit): void {
-    this.arrival = { ...CUT, duration, time, loop, speed };
+  play(node: GraphNode, duration: number, { time, loop, speed, rootMotion, inertial }: Visit): void {
+    this.arrival = { ...CUT, duration, time, loop, speed, rootMotion, inertial };
     this.runner.play(node);
   }
 
@@ -186,10 +186,19 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   start(link: Link, fromSource: boolean): void {
-    const { interruption, ordered, rank, offset } = link;
+    const { interruption, ordered, rank, offset, inertial } = link;
     const unit = link.normalizedDuration ? this.passTime(fromSource ? this.source : this.current) : 1;
     const list = link.from ? 'source' : 'any';
-    this.arrival = { duration: link.duration * unit, time: offset, interruption, ordered, list, rank, fromSource };
+    this.arrival = {
+      duration: link.duration * unit,
+      time: offset,
+      interruption,
+      ordered,
+      list,
+      rank,
+      inertial,
+      fromSource,
+    };
     this.taken.push(link);
     this.switched = true;
   }
@@ -205,7 +214,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       for (const test of link.tests) if (test.trigger) this.used.push(test.parameter);
     }
     if (arrival.duration > SAME_INSTANT) {
-      if (fade.active) for (const layer of this.layers) layer.freezer?.freeze();
+      if (fade.active || arrival.inertial) this.freeze(arrival.inertial === true);
       if (!arrival.fromSource) [this.source, this.current] = [this.current, this.source];
       fade.begin(arrival, fade.active);
     } else {
@@ -214,6 +223,12 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.current.start(state, arrival, this.parameters.posed);
     this.unpolled = 0;
     this.unannounced = true;
+  }
+
+  /** Has the layers keep their present pose and, if it is to move on, how fast it changes. */
+  private freeze(moving: boolean): void {
+    if (moving) for (const head of this.fade.active ? [this.current, this.source] : [this.current]) this.pace(head);
+    for (const layer of this.layers) layer.freezer?.freeze(moving);
   }
 
   private poll(): void {
@@ -257,7 +272,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       const { mixes, weight, layer } = layers[i];
       if (i > 0 && !layer.definition.sync?.timing) continue;
       const mix = mixes[state.index];
-      mix.weigh(values);
+      mix.weigh(values, this.parameters);
       this.length += (mix.length - this.length) * (i === 0 ? 1 : weight);
     }
   }
@@ -269,7 +284,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     if (head.stage === 'new') head.aim(values);
     const speed = head.speed * state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
     this.measure(state, values);
-    const rate = (head.reversed ? -speed : speed) / this.length;
+    const rate = ((head.reversed ? -speed : speed) * this.layers[0].mixes[state.index].direction) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
     // As one conditional expression, this would allocate a box.
     head.length = Infinity;

@@ -68,7 +68,8 @@ export class Lull {
       if (!player.current.state) continue;
       player.lookAhead(true);
       // A fade that has yet to move has no weight on its target, which is therefore not among the clips that play.
-      this.seconds = Math.min(this.seconds, player.fade.progress === 0 ? 0 : player.calm);
+      // An inertial one changes at no steady rate.
+      this.seconds = Math.min(this.seconds, player.fade.progress === 0 || player.fade.inertial ? 0 : player.calm);
       this.watch(player.current);
       if (player.fade.active) this.watch(player.source);
     }

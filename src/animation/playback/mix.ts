@@ -1,39 +1,14 @@
-import type { ClipEvent } from '../../controller/controller.js';
 import type { GraphMotion } from '../../controller/graph.js';
 import { blendWeights } from './blend-weights.js';
+import { type Gait, GaitTree, type ModelSize } from './gait-tree.js';
+import { Part, type Take } from './part.js';
 
-/** A clip as a motion plays it: whole or a range, mirrored or not. Playback needs only its length. */
-export interface Take {
-  /** What whoever samples it knows it by. */
-  readonly index: number;
-  readonly name: string;
-  readonly duration: number;
-}
-
-/** A motion, or one of its descendants in a blend tree. */
-export class Part {
-  /** Its share of the whole motion, as last weighed. */
-  weight = 0.5;
-  /** Whether its events fire, as last weighed. */
-  heard = true;
-  /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
-  readonly length: number;
-  /** In order of `at`. */
-  readonly events: readonly ClipEvent[];
-  readonly children: Part[] = [];
-  readonly shares: Float64Array;
-
-  constructor(
-    readonly motion: GraphMotion,
-    readonly take: Take | undefined,
-    /** What it plays while its state's mirror parameter is true. */
-    readonly flipped: Take | undefined,
-  ) {
-    const length = take ? take.duration / Math.abs(motion.timeScale) : 0;
-    this.length = length < 1e12 ? length : 0;
-    this.events = motion.events.toSorted((a, b) => a.at - b.at);
-    this.shares = new Float64Array(motion.tree?.children.length ?? 0);
-  }
+/** Where a state's motion gets its clips. */
+export interface TakeSource {
+  /** With `inPlace`, less the way that the clip travels in a pass. */
+  takeOf(motion: GraphMotion, mirror: boolean, inPlace: boolean): Take;
+  /** How each child of a gait tree moves the model. */
+  gaitsOf(children: readonly Part[]): Gait[];
 }
 
 /** What one state plays in one layer. Animators share it: each weighs it and reads the result at once. */
@@ -42,40 +17,52 @@ export class Mix {
   readonly parts: Part[] = [];
   readonly hasEvents: boolean;
   /** Seconds a pass at speed 1, as last weighed. */
-  length = 0.5;
+  length: number;
+  /** -1 while a gait tree plays its clips backward, for a way that none of them goes. */
+  direction = 1;
+  /** By part. */
+  private readonly gaitTrees: (GaitTree | undefined)[];
 
-  constructor(motion: GraphMotion, takeOf: (motion: GraphMotion, mirror: boolean) => Take, flips: boolean) {
-    const add = (each: GraphMotion): Part => {
-      const take = each.clip === undefined ? undefined : takeOf(each, each.mirror);
-      const part = new Part(each, take, take && flips ? takeOf(each, !each.mirror) : take);
+  constructor(motion: GraphMotion, source: TakeSource, mirrorParameter: number) {
+    const add = (each: GraphMotion, parent?: Part): Part => {
+      const inPlace = parent?.motion.tree?.type === 'gait';
+      const take = each.clip === undefined ? undefined : source.takeOf(each, each.mirror, inPlace);
+      const flipped = take && mirrorParameter >= 0 ? source.takeOf(each, !each.mirror, inPlace) : take;
+      const part = new Part(each, parent, take, flipped);
       this.parts.push(part);
-      for (const child of each.tree?.children ?? []) part.children.push(add(child));
+      for (const child of each.tree?.children ?? []) part.children.push(add(child, part));
       return part;
     };
     const top = add(motion);
     top.weight = 1;
     this.length = top.length || 1;
     this.hasEvents = this.parts.some((part) => part.events.length > 0);
+    this.gaitTrees = this.parts.map((part) =>
+      part.motion.tree?.type === 'gait'
+        ? new GaitTree(part, source.gaitsOf(part.children), mirrorParameter)
+        : undefined,
+    );
   }
 
   /** Sets the parts' weights and the length from these parameter values. */
-  weigh(values: Float64Array): void {
+  weigh(values: Float64Array, size: ModelSize): void {
     const { parts } = this;
     if (parts.length === 1) return;
     let total = 0;
     let timed = 0;
     let seconds = 0;
+    this.direction = 1;
     for (let i = 0; i < parts.length; i++) {
-      const { motion, weight, children, shares, length, heard } = parts[i];
+      const { motion, weight, children, shares, length } = parts[i];
       if (motion.tree && children.length > 0) {
-        if (weight > 0) blendWeights(motion.tree, values, shares);
-        let heaviest = 0;
-        for (let j = 0; j < children.length; j++) {
-          children[j].weight = weight > 0 ? Math.min(weight * shares[j], 1e9) : 0;
-          children[j].heard = heard && motion.tree.events !== 'heaviest';
-          if (shares[j] > shares[heaviest]) heaviest = j;
+        const gaitTree = this.gaitTrees[i];
+        if (weight > 0 && !gaitTree) blendWeights(motion.tree, values, shares);
+        else if (weight > 0 && gaitTree) {
+          gaitTree.weigh(values, size);
+          if (gaitTree.backward) this.direction = -1;
         }
-        children[heaviest].heard = heard;
+        for (let j = 0; j < children.length; j++)
+          children[j].weight = weight > 0 ? Math.min(weight * shares[j], 1e9) : 0;
       } else {
         total += weight;
         if (length > 0) timed += weight;

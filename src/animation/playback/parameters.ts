@@ -27,6 +27,8 @@ export class Parameters {
   readonly targets: Float64Array;
   /** A float's damping, or the seconds that a buffered trigger has left. */
   readonly seconds: Float64Array;
+  /** The size of the model's unit in the world. A gait tree reads it beside the speed. */
+  modelScale = 1;
   private readonly floats: number[] = [];
   private readonly buffered: number[] = [];
 

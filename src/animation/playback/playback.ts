@@ -1,4 +1,5 @@
 import type { Graph } from '../../controller/graph.js';
+import { SAME_INSTANT } from '../../runtime/time/clock.js';
 import { Announcer } from './events.js';
 import { LayerPlayer } from './layer-player.js';
 import type { Mix } from './mix.js';
@@ -7,6 +8,10 @@ import { PlayingLayer } from './playing-layer.js';
 
 /** The greatest overall speed. */
 export const TOP_SPEED = 1000;
+
+/** While a fade runs, travel is added up in pieces of at most this many seconds, so that the step size does not change it. */
+const TRAVEL_PIECE = 1 / 120;
+const MOST_PIECES = 2000;
 
 /** One character's way through a controller: which clips play, when and how strongly. It knows nothing of poses. */
 export class Playback {
@@ -18,6 +23,9 @@ export class Playback {
   speed = 0.5;
   /** Its own seconds in what it is playing now. */
   deltaTime = 0.5;
+  /** Is told each time that all the layers have played up to `deltaTime`, with the length of that piece. */
+  travelReader: { endPiece(piece: Span): void } | undefined = undefined;
+  private readonly piece = { deltaTime: 0.5 };
 
   constructor(
     readonly graph: Graph,
@@ -66,9 +74,18 @@ export class Playback {
 
   /** Plays some or all of the update. */
   run({ deltaTime }: Span): void {
-    const { players } = this;
-    this.deltaTime = deltaTime * this.speed;
-    for (let i = 0; i < players.length; i++) players[i].advance(this);
+    const { players, piece, travelReader } = this;
+    const whole = deltaTime * this.speed;
+    this.deltaTime = 0;
+    for (let pieces = 0; pieces === 0 || this.deltaTime < whole; pieces++) {
+      const played = this.deltaTime;
+      piece.deltaTime = Infinity;
+      if (travelReader && pieces < MOST_PIECES) this.measurePiece();
+      this.deltaTime = played + piece.deltaTime < whole - SAME_INSTANT ? played + piece.deltaTime : whole;
+      piece.deltaTime = this.deltaTime - played;
+      for (let i = 0; i < players.length; i++) players[i].advance(this);
+      travelReader?.endPiece(piece);
+    }
     this.consume();
     this.parameters.age(this);
     this.announcer.offset += deltaTime;
@@ -82,5 +99,21 @@ export class Playback {
   /** Stops the layers' machines for good. */
   stop(): void {
     for (const { runner } of this.players) runner.stop();
+  }
+
+  /** Shortens `piece` to the time for which no layer's weights change by much. */
+  private measurePiece(): void {
+    const { players, piece } = this;
+    for (let i = 0; i < players.length; i++) {
+      const { fade, current, source } = players[i];
+      // A time parameter moves its motion once an update, and that movement belongs to the whole of it.
+      const isScrubbed = fade.active && Math.max(current.state.timeParameter, source.state.timeParameter) >= 0;
+      players[i].lookAhead(true);
+      piece.deltaTime = Math.min(
+        piece.deltaTime,
+        players[i].calm,
+        fade.active && !isScrubbed ? TRAVEL_PIECE : Infinity,
+      );
+    }
   }
 }

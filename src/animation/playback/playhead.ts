@@ -1,4 +1,5 @@
-import type { GraphMotion, GraphState, Link } from '../../controller/graph.js';
+import type { GraphState, Link } from '../../controller/graph.js';
+import type { Part } from './part.js';
 
 /** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;
@@ -14,6 +15,8 @@ export interface Visit {
   readonly time?: number;
   readonly loop?: boolean;
   readonly speed?: number;
+  readonly rootMotion?: boolean;
+  readonly inertial?: boolean;
 }
 
 /** How far one visit to a state has got. */
@@ -40,15 +43,22 @@ export class Playhead {
   /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
   loop: boolean | undefined = undefined;
   speed = 0.5;
+  /** Whether its travel is taken out of the pose, if the animator has root motion. */
+  rootMotion = true;
   /** The name that a chart knows this visit by, while the state that started it lasts. */
   cue: string | undefined = undefined;
   /** What `lookAhead` found. */
   until = 0.5;
 
-  start(state: GraphState, { time = 0, loop, speed = 1 }: Visit, values: Float64Array): void {
+  start(
+    state: GraphState,
+    { time = 0, loop, speed = 1, rootMotion = state.rootMotion }: Visit,
+    values: Float64Array,
+  ): void {
     this.state = state;
     this.loop = loop;
     this.speed = speed;
+    this.rootMotion = rootMotion;
     this.cue = undefined;
     this.time = time;
     this.residue = 0;
@@ -129,16 +139,15 @@ export class Stretch {
   backward = false;
   loop = false;
 
-  measure(head: Playhead, motion: GraphMotion, values: Float64Array): void {
-    const { timeScale, cycleOffset } = motion;
+  measure(head: Playhead, { motion, cycleOffset, cycles }: Part, values: Float64Array): void {
     const { state, loop = motion.loop } = head;
     this.loop = loop;
-    const sign = Math.sign(timeScale);
+    const sign = Math.sign(motion.timeScale);
     let shift = sign < 0 ? 1 : 0;
     if (loop) shift += cycleOffset + state.cycleOffset;
     if (loop && state.cycleOffsetParameter >= 0) shift += values[state.cycleOffsetParameter];
-    this.from = shift + sign * head.lastPosition;
-    this.to = shift + sign * head.position;
+    this.from = shift + (sign * head.lastPosition) / cycles;
+    this.to = shift + (sign * head.position) / cycles;
     // A time parameter of 1 means the last frame, even of a loop.
     this.backward = sign !== 0 && (state.timeParameter >= 0 ? head.position >= 1 : head.reversed) !== sign < 0;
   }

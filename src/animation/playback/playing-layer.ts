@@ -1,10 +1,11 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { GraphLayer } from '../../controller/graph.js';
 import type { Announcer, EventFinder } from './events.js';
-import { findEvents } from './events.js';
+import { findEvents, isInWindow } from './events.js';
 import type { Fade } from './fade.js';
-import type { Mix, Part, Take } from './mix.js';
+import type { Mix } from './mix.js';
 import type { Parameters } from './parameters.js';
+import type { Part, Take } from './part.js';
 import { type Playhead, SAME_POINT, Stretch } from './playhead.js';
 
 /** What a layer reads of the player that it follows. */
@@ -47,8 +48,8 @@ const play = new Play();
 export class PlayingLayer implements EventFinder {
   weight = 0.5;
   clock = undefined as unknown as LayerClock;
-  /** Whatever poses the layer must keep its present pose when a fade is interrupted: the next fade starts from there. */
-  freezer: { freeze(): void } | undefined = undefined;
+  /** Whatever poses the layer must keep its present pose for a fade that starts from there. See `Fade.frozen`. */
+  freezer: { freeze(moving: boolean): void } | undefined = undefined;
   spanReader: SpanReader | undefined = undefined;
 
   constructor(
@@ -80,6 +81,7 @@ export class PlayingLayer implements EventFinder {
   found({ name, argument }: ClipEvent, along: number): void {
     const { clock, announcer } = this;
     const { head, part } = play;
+    if (!part.isHeard(name)) return;
     const leaving = head !== clock.current;
     const progress = this.progressAt(along);
     const weight = this.weight * part.weight * (leaving ? 1 - progress : progress);
@@ -95,28 +97,45 @@ export class PlayingLayer implements EventFinder {
     const mix = this.mixes[head.state.index];
     if (!mix.hasEvents || this.weight === 0) return;
     if (head.stage === 'new') head.until = 0;
-    mix.weigh(this.clock.parameters.posed);
+    mix.weigh(this.clock.parameters.posed, this.clock.parameters);
     for (let i = 0; i < mix.parts.length; i++) {
-      const { events, weight, motion } = mix.parts[i];
+      const { events, weight, motion, cycles } = mix.parts[i];
       // Time brings no event nearer in a motion that time does not move.
       if (weight * motion.timeScale === 0 || head.state.timeParameter >= 0) continue;
       const { stretch } = play;
-      stretch.measure(head, motion, this.clock.parameters.posed);
+      stretch.measure(head, mix.parts[i], this.clock.parameters.posed);
       const backward = head.rate < 0 !== stretch.backward;
       for (let j = 0; j < events.length; j++) {
         const at = backward ? 1 - events[j].at : events[j].at;
         // One that opens a pass is found as the pass gets under way.
         let way = (at || 3 * SAME_POINT) - (backward ? 1 - stretch.to : stretch.to);
         if (stretch.loop) way -= Math.floor(way - SAME_POINT);
-        if (way > SAME_POINT) head.until = Math.min(head.until, way / Math.abs(head.rate));
+        if (way > SAME_POINT) head.until = Math.min(head.until, (way * cycles) / Math.abs(head.rate));
       }
     }
   }
 
-  /** The fade's progress at a point along the span that is being played. */
+  /** Whether the current state is inside a window of this name. */
+  during(name: string): boolean {
+    const { current, parameters } = this.clock;
+    const mix = current.state && this.mixes[current.state.index];
+    if (!mix?.hasEvents || this.weight === 0) return false;
+    mix.weigh(parameters.posed, parameters);
+    for (let i = 0; i < mix.parts.length; i++) {
+      const part = mix.parts[i];
+      if (part.weight === 0 || !part.isHeard(name)) continue;
+      play.stretch.measure(current, part, parameters.posed);
+      for (let j = 0; j < part.events.length; j++) {
+        if (part.events[j].name === name && isInWindow(part.events[j], play.stretch)) return true;
+      }
+    }
+    return false;
+  }
+
+  /** The current state's share of the events and the travel, at a point along the span that is being played. */
   progressAt(along: number): number {
     const { fade, span } = this.clock;
-    return fade.active ? Math.min(1, (fade.elapsed + along * span) / fade.duration) : 1;
+    return fade.active && !fade.inertial ? Math.min(1, (fade.elapsed + along * span) / fade.duration) : 1;
   }
 
   /** Points `play` at a part, and says whether it has a clip. */
@@ -126,7 +145,7 @@ export class PlayingLayer implements EventFinder {
     play.head = head;
     play.part = part;
     play.take = (mirrorParameter >= 0 && posed[mirrorParameter] !== 0 ? part.flipped : part.take) as Take;
-    play.stretch.measure(head, part.motion, posed);
+    play.stretch.measure(head, part, posed);
     return play.take !== undefined;
   }
 
@@ -134,10 +153,10 @@ export class PlayingLayer implements EventFinder {
     const { fade, current, parameters } = this.clock;
     const { stretch } = play;
     const mix = this.mixes[head.state.index];
-    mix.weigh(parameters.posed);
+    mix.weigh(parameters.posed, parameters);
     for (let i = 0; i < mix.parts.length; i++) {
       const part = mix.parts[i];
-      play.weight = part.weight * (head === current ? fade.progress : 1 - fade.progress);
+      play.weight = part.weight * (head === current ? fade.weight : 1 - fade.weight);
       if (!part.take || play.weight === 0) continue;
       this.aim(head, part);
       let phase = stretch.to;
@@ -151,12 +170,12 @@ export class PlayingLayer implements EventFinder {
     const { parameters, current } = this.clock;
     const mix = this.mixes[head.state.index];
     if (!mix.hasEvents && !this.spanReader) return;
-    mix.weigh(parameters.posed);
+    mix.weigh(parameters.posed, parameters);
     for (let i = 0; i < mix.parts.length; i++) {
       const part = mix.parts[i];
       if (part.weight === 0) continue;
       const plays = this.aim(head, part);
-      if (part.events.length > 0 && part.heard) findEvents(part.events, play.stretch, head.lastStage, this);
+      if (part.events.length > 0) findEvents(part.events, play.stretch, head.lastStage, this);
       if (!plays || !this.spanReader) continue;
       play.weight = part.weight * (head === current ? this.progressAt(0.5) : 1 - this.progressAt(0.5));
       this.spanReader.read(play);

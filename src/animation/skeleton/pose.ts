@@ -1,27 +1,205 @@
-import { Matrix3, Quaternion, Vector3 } from 'three';
-import { ROTATION, SkeletonPose, STRIDE, storeRotation } from './skeleton.js';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { FramechartError, quote } from '../../runtime/errors.js';
 
-const local = new Quaternion();
-const above = new Quaternion();
-const step = new Vector3();
-const toParent = new Matrix3();
+/** The numbers in one bone's local transform: position, quaternion and scale. */
+export const STRIDE = 10;
+/** Where the quaternion and the scale lie among them. */
+export const ROTATION = 3;
+export const SCALE = 7;
 
-/** A pose that constraints change, a bone at a time, in the model's space. */
-export class EditedPose extends SkeletonPose {
-  /** Turns a bone about its own joint, and all that hangs from it. */
-  turn(bone: number, by: Quaternion): void {
-    const at = bone * STRIDE + ROTATION;
-    above.copy(this.rotationOf(this.parents[bone])).conjugate();
-    storeRotation(local.multiplyQuaternions(by, this.rotationOf(bone)).premultiply(above).normalize(), this.local, at);
-    this.changed(bone);
+/** A transform in its parts, as an Object3D has it. */
+export interface Transform {
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+  readonly scale: Vector3;
+}
+
+/** Half turns about Z, Y and X. A negative scale along Y, Z or both is one of these, and at most a mirror across X. */
+const HALF_TURNS = [new Quaternion(0, 0, 1, 0), new Quaternion(0, 1, 0, 0), new Quaternion(1, 0, 0, 0)];
+
+const own: Transform = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
+const point = new Vector3();
+const turn = new Quaternion();
+const change = new Quaternion();
+const inverse = new Matrix4();
+const motion = new Matrix4();
+
+/** Reflects a rotation through the plane x = 0. */
+export function reflect(rotation: Quaternion): Quaternion {
+  rotation.y = -rotation.y;
+  rotation.z = -rotation.z;
+  return rotation;
+}
+
+// These two stand in for `toArray`, which three.js's own uses with other arrays have taught to box each number.
+function storeVector({ x, y, z }: Vector3, into: Float64Array, at: number): void {
+  into[at] = x;
+  into[at + 1] = y;
+  into[at + 2] = z;
+}
+
+/** Writes a quaternion into a flat array. */
+export function storeRotation({ x, y, z, w }: Quaternion, into: Float64Array, at: number): void {
+  into[at] = x;
+  into[at + 1] = y;
+  into[at + 2] = z;
+  into[at + 3] = w;
+}
+
+/** Writes a bone's transform into a flat array of them. */
+export function storeTransform({ position, quaternion, scale }: Transform, into: Float64Array, bone: number): void {
+  storeVector(position, into, bone * STRIDE);
+  storeRotation(quaternion, into, bone * STRIDE + ROTATION);
+  storeVector(scale, into, bone * STRIDE + SCALE);
+}
+
+/**
+ * A local transform for every bone, and where those put each one in the world. Bone 0 is what the skeleton stands in.
+ * Until `setRoot` puts that somewhere, the world is its own space.
+ */
+export class SkeletonPose {
+  /** @internal By bone, the bones that belong to it but hang elsewhere, and so must be moved with it. */
+  followers: readonly (readonly number[] | undefined)[] = [];
+  private readonly matrices = [new Matrix4()];
+  private readonly rotations = [new Quaternion()];
+  /** 1 for a bone that a negative scale has turned inside out. */
+  private readonly mirrored: Uint8Array;
+  private readonly fresh: Uint8Array;
+
+  /** @internal */
+  constructor(
+    /** Each bone's parent, which comes before it. Bone 0 has -1. */
+    readonly parents: Int32Array,
+    /** @internal `STRIDE` numbers for each bone. Call `changed` after writing to it. */
+    readonly local: Float64Array,
+  ) {
+    this.mirrored = new Uint8Array(parents.length);
+    this.fresh = new Uint8Array(parents.length).fill(1, 0, 1);
+  }
+
+  /** Writes where a bone is. */
+  getWorldPosition(bone: number, target: Vector3): Vector3 {
+    return target.setFromMatrixPosition(this.matrixOf(bone));
+  }
+
+  /** Writes how a bone is turned, as an Object3D's method of this name does. */
+  getWorldQuaternion(bone: number, target: Quaternion): Quaternion {
+    return target.copy(this.rotationOf(bone));
   }
 
   /** Moves a bone, and all that hangs from it. */
-  shift(bone: number, by: Vector3): void {
-    step.copy(by).applyMatrix3(toParent.setFromMatrix4(this.matrixOf(this.parents[bone])).invert());
-    this.local[bone * STRIDE] += step.x;
-    this.local[bone * STRIDE + 1] += step.y;
-    this.local[bone * STRIDE + 2] += step.z;
+  setWorldPosition(bone: number, position: Vector3): void {
+    if (!Number.isFinite(position.x + position.y + position.z)) throw this.notFinite(bone, position.toArray());
+    this.beforeMoving(bone);
+    this.moveAlone(bone, point.copy(position));
+    this.moveFollowers(bone, undefined);
+  }
+
+  /** Turns a bone about its own joint, and all that hangs from it. */
+  setWorldQuaternion(bone: number, rotation: Quaternion): void {
+    this.rotate(bone, change.copy(this.rotationOf(bone)).conjugate().premultiply(rotation));
+  }
+
+  /** The same, by a turn in world space from where it is now. */
+  rotate(bone: number, by: Quaternion): void {
+    if (!Number.isFinite(by.x + by.y + by.z + by.w)) throw this.notFinite(bone, by.toArray());
+    this.beforeMoving(bone);
+    this.rotateAlone(bone, by);
+    this.moveFollowers(bone, by);
+  }
+
+  /** From a bone's space to the world's. Read it, and do not change or keep it. */
+  matrixOf(bone: number): Matrix4 {
+    if (this.fresh[bone] !== 1) this.place(bone);
+    return this.matrices[bone];
+  }
+
+  /** A bone's turn in the world. Read it, and do not change or keep it. */
+  rotationOf(bone: number): Quaternion {
+    if (this.fresh[bone] !== 1) this.place(bone);
+    return this.rotations[bone];
+  }
+
+  /** Whether a negative scale, on a bone or above it, has turned it inside out. Its X axis is then opposite to its turn's. */
+  isMirrored(bone: number): boolean {
+    this.matrixOf(bone);
+    return this.mirrored[bone] === 1;
+  }
+
+  /** @internal Puts the skeleton in the world. */
+  setRoot(matrix: Matrix4): void {
+    this.matrices[0].copy(matrix).decompose(own.position, this.rotations[0], own.scale);
+    this.rotations[0].normalize();
+    this.mirrored[0] = own.scale.x < 0 ? 1 : 0;
+    this.changed(0);
+  }
+
+  /** @internal */
+  changed(bone: number): void {
+    this.fresh.fill(0, bone || 1);
+  }
+
+  /** @internal Reads a bone's transform within its parent. */
+  getLocal(bone: number, target: Transform): Transform {
+    target.position.fromArray(this.local, bone * STRIDE);
+    target.quaternion.fromArray(this.local, bone * STRIDE + ROTATION).normalize();
+    target.scale.fromArray(this.local, bone * STRIDE + SCALE);
+    return target;
+  }
+
+  private place(bone: number): void {
+    if (!(typeof bone === 'number' && bone in this.parents)) {
+      throw new FramechartError('BAD_ARGUMENT', `A pose has no bone ${quote(bone)}. Pass what pose.bone(name) gives.`);
+    }
+    const parent = this.parents[bone];
+    const above = this.matrixOf(parent);
+    while (this.matrices.length <= bone) {
+      this.matrices.push(new Matrix4());
+      this.rotations.push(new Quaternion());
+    }
+    const { position, quaternion, scale } = this.getLocal(bone, own);
+    this.matrices[bone].compose(position, quaternion, scale).premultiply(above);
+    if (scale.y < 0 || scale.z < 0) quaternion.multiply(HALF_TURNS[scale.z >= 0 ? 0 : scale.y >= 0 ? 1 : 2]);
+    if (this.mirrored[parent] === 1) reflect(quaternion);
+    this.rotations[bone].multiplyQuaternions(this.rotations[parent], quaternion);
+    this.mirrored[bone] = this.mirrored[parent] ^ (scale.x * scale.y * scale.z < 0 ? 1 : 0);
+    this.fresh[bone] = 1;
+  }
+
+  private moveAlone(bone: number, position: Vector3): void {
+    inverse.copy(this.matrixOf(this.parents[bone])).invert();
+    // What is scaled to nothing has no space to move in.
+    if (inverse.elements[15] !== 0) storeVector(position.applyMatrix4(inverse), this.local, bone * STRIDE);
     this.changed(bone);
+  }
+
+  private rotateAlone(bone: number, by: Quaternion): void {
+    const parent = this.parents[bone];
+    const above = this.rotationOf(parent);
+    turn.copy(above).conjugate().multiply(by).multiply(above);
+    if (this.mirrored[parent] === 1) reflect(turn);
+    const at = bone * STRIDE + ROTATION;
+    storeRotation(turn.multiply(own.quaternion.fromArray(this.local, at)).normalize(), this.local, at);
+    this.changed(bone);
+  }
+
+  private beforeMoving(bone: number): void {
+    const matrix = this.matrixOf(bone);
+    if (bone === 0) throw new FramechartError('BAD_ARGUMENT', 'Bone 0 of a pose is the model, which the game moves.');
+    if (this.followers[bone]) motion.copy(matrix).invert();
+  }
+
+  private moveFollowers(bone: number, by: Quaternion | undefined): void {
+    const followers = this.followers[bone];
+    if (!followers || motion.elements[15] === 0) return;
+    motion.premultiply(this.matrixOf(bone));
+    for (let i = 0; i < followers.length; i++) {
+      this.moveAlone(followers[i], this.getWorldPosition(followers[i], point).applyMatrix4(motion));
+      if (by) this.rotateAlone(followers[i], by);
+    }
+  }
+
+  private notFinite(bone: number, values: readonly number[]): FramechartError {
+    return new FramechartError('BAD_ARGUMENT', `Bone ${bone} of a pose cannot take (${values}). Pass finite numbers.`);
   }
 }

@@ -1,101 +1,62 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
-
-/** The numbers in one bone's local transform: position, quaternion and scale. */
-export const STRIDE = 10;
-/** Where the quaternion and the scale lie among them. */
-export const ROTATION = 3;
-export const SCALE = 7;
+import { SkeletonPose } from './pose.js';
 
 /** The indexes of a skeleton's humanoid bones. */
 export type HumanoidIndexes = Readonly<Partial<Record<HumanoidBone, number>>>;
 
-/** A model's nodes as arrays, parents first. Bone 0 is the model, whose own transform is left out: it is the space. */
-export interface Skeleton {
-  readonly names: readonly string[];
-  /** -1 for the model. */
-  readonly parents: Int32Array;
+/** Both sides of a body. */
+export const SIDES = ['left', 'right'] as const;
+
+/** A model's nodes as arrays, parents first. Bone 0 is the space that they stand in, and has no transform of its own. */
+export class Skeleton {
+  /** In the space of bone 0. Read it, and do not change it. */
   readonly rest: SkeletonPose;
-}
+  private found: HumanoidIndexes | undefined = undefined;
 
-const position = new Vector3();
-const rotation = new Quaternion();
-const scale = new Vector3();
-
-/** Local transforms for every bone, and where they put each one in the model's space. */
-export class SkeletonPose {
-  private readonly matrices: Matrix4[] = [];
-  private readonly rotations: Quaternion[] = [];
-  private readonly fresh: Uint8Array;
-
+  /** @internal */
   constructor(
+    readonly names: readonly string[],
+    /** -1 for bone 0. */
     readonly parents: Int32Array,
-    readonly local: Float64Array,
+    /** 1 for a true bone, and 0 for any other node, such as a group, a mesh or a prop. */
+    readonly isBone: Uint8Array,
+    restTransforms: Float64Array,
+    private readonly findHumanoid: () => HumanoidIndexes,
   ) {
-    this.fresh = new Uint8Array(parents.length);
+    this.rest = new SkeletonPose(parents, restTransforms);
   }
 
-  /** Call it after changing `local` for a bone. */
-  changed(bone: number): void {
-    this.fresh.fill(0, bone);
+  /** It is empty for a model that is no humanoid. */
+  get humanoid(): HumanoidIndexes {
+    this.found ??= this.findHumanoid();
+    return this.found;
   }
 
-  /** From a bone's space to the model's. Read it, and do not change it. */
-  matrixOf(bone: number): Matrix4 {
-    if (this.fresh[bone] === 0) this.place(bone);
-    return this.matrices[bone];
+  /** Whether `bone` is `ancestor` or hangs from it. */
+  hangsFrom(bone: number, ancestor: number): boolean {
+    let at = bone;
+    while (at > ancestor) at = this.parents[at];
+    return at === ancestor;
   }
 
-  /** A bone's orientation in the model's space. Read it, and do not change it. */
-  rotationOf(bone: number): Quaternion {
-    if (this.fresh[bone] === 0) this.place(bone);
-    return this.rotations[bone];
+  /** The bones below `top` down to `bottom`, which is left out. None if it does not hang from `top`. */
+  between(top: number, bottom: number): number[] {
+    const bones: number[] = [];
+    if (!this.hangsFrom(bottom, top)) return bones;
+    for (let bone = this.parents[bottom]; bone > top; bone = this.parents[bone]) bones.unshift(bone);
+    return bones;
   }
 
-  positionOf(bone: number, out: Vector3): Vector3 {
-    return out.setFromMatrixPosition(this.matrixOf(bone));
+  /** All that hangs from a bone, nearest first. */
+  below(top: number): number[] {
+    const depths = new Map([[top, 0]]);
+    for (let bone = top + 1; bone < this.parents.length; bone++) {
+      const depth = depths.get(this.parents[bone]);
+      if (depth !== undefined) depths.set(bone, depth + 1);
+    }
+    return [...depths]
+      .slice(1)
+      .sort((a, b) => a[1] - b[1])
+      .map(([bone]) => bone);
   }
-
-  private place(bone: number): void {
-    this.matrices[bone] ??= new Matrix4();
-    this.rotations[bone] ??= new Quaternion();
-    this.fresh[bone] = 1;
-    const parent = this.parents[bone];
-    if (parent < 0) return;
-    const above = this.matrixOf(parent);
-    const at = bone * STRIDE;
-    position.fromArray(this.local, at);
-    rotation.fromArray(this.local, at + ROTATION).normalize();
-    this.matrices[bone].compose(position, rotation, scale.fromArray(this.local, at + SCALE)).premultiply(above);
-    this.rotations[bone].multiplyQuaternions(this.rotations[parent], rotation);
-  }
-}
-
-/** Whether `bone` is `ancestor` or hangs from it. */
-export function hangsFrom({ parents }: Pick<Skeleton, 'parents'>, bone: number, ancestor: number): boolean {
-  let at = bone;
-  while (at > ancestor) at = parents[at];
-  return at === ancestor;
-}
-
-/** The axis that a direction lies nearest to, as a new unit vector with its sign. */
-export function nearestAxis(direction: Vector3): Vector3 {
-  const sizes = direction.toArray().map(Math.abs);
-  const axis = sizes.indexOf(Math.max(...sizes));
-  return axis < 0 ? new Vector3() : new Vector3().setComponent(axis, Math.sign(direction.getComponent(axis)));
-}
-
-/** `toArray`, which three.js's own uses with other arrays have taught to box each number. */
-export function storeRotation({ x, y, z, w }: Quaternion, into: Float64Array, at: number): void {
-  into[at] = x;
-  into[at + 1] = y;
-  into[at + 2] = z;
-  into[at + 3] = w;
-}
-
-/** The same for a vector. */
-export function storeVector({ x, y, z }: Vector3, into: Float64Array, at: number): void {
-  into[at] = x;
-  into[at + 1] = y;
-  into[at + 2] = z;
 }

@@ -1,111 +1,129 @@
-import { MathUtils, type Matrix4, Quaternion, Vector3 } from 'three';
-import type { EditedPose } from '../skeleton/pose.js';
+import { Vector3 } from 'three';
+import type { Legs } from '../skeleton/legs.js';
+import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
-import { Goal, type Limb } from './limb.js';
+import { Foot, Footwork, T } from './foot.js';
+import { type Limb, limbEndingIn } from './limb.js';
 
-/** The model's place in the world, both ways. */
-export interface Placement {
-  readonly toWorld: Matrix4;
-  readonly toModel: Matrix4;
+/** A model that has gone further in an update than one leg, and this many legs a second, was teleported. */
+const FASTEST = 25;
+/** So was one that has turned by more than this many radians. And after this many seconds, the last update is too old. */
+const SHARPEST = 2;
+const LONGEST_UPDATE = 0.5;
+/** How stiffly the hips follow the lower foot, in radians a second, and their greatest speed, in legs a second. */
+const HIPS_STIFFNESS = 14;
+const HIPS_SPEED = 0.8;
+
+/** What the body carries from one update to the next. */
+class BodyState {
+  /** The model's place in the world, and the way that it faces. */
+  x = 0;
+  y = 0;
+  z = 0;
+  heading = 0;
+  /** How far the hips are raised, and how fast that is changing. */
+  hips = 0;
+  hipsSpeed = 0;
+  /** How far the clips have lately had the standing foot under the floor. The body rises by that, and not the knees. */
+  sunk = 0;
 }
 
-/** The ground's height at a point, or undefined or null where there is none. */
-export type Ground = (x: number, z: number) => number | null | undefined;
-
-/** How far the feet go to meet the ground. */
-export interface FootLimits {
-  readonly weight: number;
-  /** In world units. Undefined for half a leg's length. */
-  readonly maxStep: number | undefined;
-  readonly maxSlope: number;
-}
-
-/** Shares of a leg's length: the way to either side that the slope is measured over, and the lift at which a foot stops following it. */
-const FOOT = 0.1;
-const LIFTED = 0.25;
-
-const goal = new Goal();
-const origin = new Vector3();
 const point = new Vector3();
-const normal = new Vector3();
-const upward = new Vector3();
-const change = new Quaternion();
-const NO_TURN = new Quaternion();
 
-/** One foot's business in one update. */
-class Step {
-  /** Where the ankle goes, and the way that the foot ends up turned. */
-  readonly target = new Vector3();
-  readonly rotation = new Quaternion();
-  rise = 0.5;
+/** Plants a humanoid's feet, in a world where Y is up. The hips go down with the lower one. */
+export class Feet {
+  /** Set its time, ground, weight and limits before each `solve`. */
+  readonly work = new Footwork();
+  private readonly body = new BodyState();
+  private readonly feet: readonly Foot[];
+  private readonly hips: number;
+  private started = false;
 
   constructor(
-    readonly leg: Limb,
-    /** The ankle's height at rest, in the model's space. */
-    readonly ankle: number,
-  ) {}
-}
-
-/**
- * Plants a pair of feet. Clips are made on a flat floor through the model's origin, so each foot is raised or lowered by
- * the ground's height over that floor, and keeps whatever lift the clip gives it. The hips go down with the lower one.
- */
-export class Footing {
-  private readonly steps: readonly Step[];
-
-  constructor(
-    { rest }: Skeleton,
-    private readonly hips: number,
-    legs: readonly Limb[],
-    up: Vector3,
+    skeleton: Skeleton,
+    private readonly legs: Legs,
   ) {
-    this.steps = legs.map((leg) => new Step(leg, rest.positionOf(leg.end, point).dot(up)));
+    this.hips = skeleton.humanoid.hips as number;
+    this.feet = legs.sides.map((leg) => new Foot(leg, limbEndingIn(skeleton, leg.ankle, legs) as Limb));
   }
 
-  solve(pose: EditedPose, { toWorld, toModel }: Placement, ground: Ground, limits: FootLimits): void {
-    const { steps } = this;
-    origin.setFromMatrixPosition(toWorld);
-    // One unit of the world's height, in the model's space.
-    upward
-      .copy(origin)
-      .setY(origin.y + 1)
-      .applyMatrix4(toModel);
-    const scale = 1 / upward.length();
-    const weight = Math.min(1, limits.weight);
-    let lowest = Infinity;
-    for (let i = 0; i < steps.length; i++) {
-      const step = steps[i];
-      const length = step.leg.length * scale;
-      const most = limits.maxStep ?? length / 2;
-      const { x, y, z } = point.copy(pose.positionOf(step.leg.end, step.target)).applyMatrix4(toWorld);
-      const height = ground(x, z) ?? undefined;
-      step.rise = height === undefined ? 0 : MathUtils.clamp(height - origin.y, -most, most) * weight;
-      step.target.addScaledVector(upward, step.rise);
-      step.rotation.copy(pose.rotationOf(step.leg.end));
-      lowest = Math.min(lowest, step.rise);
-      if (height === undefined || limits.maxSlope === 0) continue;
-      const reach = FOOT * length;
-      normal.x = gentler(height - (ground(x - reach, z) ?? height), (ground(x + reach, z) ?? height) - height);
-      normal.z = gentler(height - (ground(x, z - reach) ?? height), (ground(x, z + reach) ?? height) - height);
-      normal.set(-normal.x, reach, -normal.z).transformDirection(toModel);
-      const planted = 1 - MathUtils.smoothstep(y - origin.y - step.ankle * scale, 0, LIFTED * length);
-      const share = Math.min(1, limits.maxSlope / normal.angleTo(upward)) * planted * weight;
-      step.rotation.premultiply(
-        change.setFromUnitVectors(point.copy(upward).normalize(), normal).slerp(NO_TURN, 1 - share),
-      );
-    }
-    pose.shift(this.hips, point.copy(upward).multiplyScalar(lowest));
-    goal.weight = 1;
-    for (let i = 0; i < steps.length; i++) {
-      const { leg, target, rotation } = steps[i];
-      goal.target.copy(target);
-      leg.solve(pose, goal);
-      pose.turn(leg.end, change.copy(pose.rotationOf(leg.end)).conjugate().premultiply(rotation));
-    }
+  /** Takes note of where the model is now, and of its size. */
+  follow(pose: SkeletonPose): void {
+    const { work, body, legs } = this;
+    const { x, y, z } = pose.getWorldPosition(0, work.origin);
+    const scale = point.copy(legs.up).applyMatrix4(pose.matrixOf(0)).distanceTo(work.origin);
+    work.legLength = legs.length * scale;
+    work.ankleHeight = legs.ankleHeight * scale;
+    work.toesHeight = legs.toesHeight * scale;
+    work.groundBand = legs.groundBand * scale;
+    point.copy(legs.forward).transformDirection(pose.matrixOf(0));
+    const heading = Math.atan2(point.x, point.z);
+    const turn = Math.atan2(Math.sin(heading - body.heading), Math.cos(heading - body.heading));
+    const moved = Math.sqrt((x - body.x) ** 2 + (y - body.y) ** 2 + (z - body.z) ** 2);
+    const wasTeleported = moved > work.legLength * (1 + FASTEST * work.deltaTime) || Math.abs(turn) > SHARPEST;
+    work.snap = !this.started || wasTeleported || work.deltaTime > LONGEST_UPDATE;
+    work.turn = work.snap ? 0 : turn;
+    body.x = x;
+    body.y = y;
+    body.z = z;
+    body.heading = heading;
   }
-}
 
-/** The smaller of the rises before and after a point, so that the edge of a stair does not count as a slope. */
-function gentler(before: number, after: number): number {
-  return before * after <= 0 ? 0 : Math.sign(before) * Math.min(Math.abs(before), Math.abs(after));
+  /** `contacts` says for each foot when the clips have it down. See `Footfalls.contacts`. */
+  solve(pose: SkeletonPose, contacts: ArrayLike<number>): void {
+    const { work, feet } = this;
+    work.snapGround ||= work.snap;
+    for (let side = 0; side < 2; side++) feet[side].contact = contacts[side];
+    for (let side = 0; side < 2; side++) feet[side].plan(pose, work, feet[1 - side]);
+    this.easeHips();
+    if (this.body.hips !== 0) {
+      pose.getWorldPosition(this.hips, point).y += this.body.hips;
+      pose.setWorldPosition(this.hips, point);
+    }
+    for (let side = 0; side < 2; side++) feet[side].place(pose, work);
+    this.started = true;
+    work.snapGround = false;
+  }
+
+  /** Makes the next update snap. */
+  reset(): void {
+    this.started = false;
+  }
+
+  /** All that it carries between updates. It is empty before the first. */
+  save(): number[] {
+    return this.started ? this.states().flatMap((state) => Object.values(state).map((value) => value + 0)) : [];
+  }
+
+  /** Anything but what `save` gave is taken as a `reset`. */
+  restore(saved: unknown): void {
+    const fields = this.states().flatMap((state) => Object.keys(state).map((key) => [state, key] as const));
+    this.started = Array.isArray(saved) && saved.length === fields.length && saved.every(Number.isFinite);
+    if (this.started) for (const [i, [state, key]] of fields.entries()) Reflect.set(state, key, (saved as number[])[i]);
+  }
+
+  private states(): object[] {
+    return [this.body, ...this.feet.map(({ state }) => state)];
+  }
+
+  /** A critically damped spring, in its exact form. */
+  private easeHips(): void {
+    const { body, work, feet } = this;
+    const { deltaTime } = work;
+    const down = feet[0].down + feet[1].down;
+    const sunk = down > 0 ? (feet[0].down * feet[0].correction + feet[1].down * feet[1].correction) / down : 0;
+    body.sunk += (sunk - body.sunk) * (work.snap ? 1 : 1 - Math.exp(-T.settle * Math.min(1, down) * deltaTime));
+    const wanted = Math.min(feet[0].rise, feet[1].rise) + body.sunk;
+    if (work.snapGround) {
+      body.hips = wanted;
+      body.hipsSpeed = 0;
+    }
+    if (deltaTime === 0) return;
+    const furthest = (2 * HIPS_SPEED * work.legLength) / HIPS_STIFFNESS;
+    const off = Math.max(-furthest, Math.min(furthest, body.hips - wanted));
+    const push = (body.hipsSpeed + HIPS_STIFFNESS * off) * deltaTime;
+    const kept = Math.exp(-HIPS_STIFFNESS * deltaTime);
+    body.hips += (off + push) * kept - off;
+    body.hipsSpeed = (body.hipsSpeed - HIPS_STIFFNESS * push) * kept;
+  }
 }

@@ -1,13 +1,13 @@
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
-import type { BodyAxes } from '../skeleton/body-axes.js';
-import type { EditedPose } from '../skeleton/pose.js';
+import { bodyAxes, withinBone } from '../skeleton/body-axes.js';
+import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
+import { evenSpace } from './even-space.js';
 
-/** How far a gaze may go from the way that the body faces, in radians, and how much of the way it goes. */
+/** How far a gaze may go from the way that the body faces, in radians. */
 export interface GazeLimits {
   readonly maxYaw: number;
   readonly maxPitch: number;
-  readonly weight: number;
 }
 
 /** Straight behind and straight above, left and right meet. The gaze lets go over these angles, and so never snaps. */
@@ -20,13 +20,15 @@ const change = new Quaternion();
 const undo = new Quaternion();
 const way = new Vector3();
 const eye = new Vector3();
+const [left, up, forward] = [new Vector3(), new Vector3(), new Vector3()];
+const space = new Matrix4();
 
 /** A direction as a turn to the left and then a tilt upward. */
 class Bearing {
   yaw = 0.5;
   pitch = 0.5;
 
-  /** From a direction in the model's space. */
+  /** From a direction in the world. */
   measure(direction: Vector3): void {
     const { x, y, z } = direction.applyQuaternion(toBody);
     this.yaw = Math.atan2(x, z);
@@ -44,44 +46,49 @@ class Bearing {
 
 const [played, present, wanted] = [new Bearing(), new Bearing(), new Bearing()];
 
+/** Bones that hang from one another and share a turn, lowest first. */
+export interface Chain {
+  /** The bone whose facing the limits are measured from. */
+  readonly base: number;
+  readonly bones: readonly number[];
+  /** For each, its share of the turn that is left when it comes to it. */
+  readonly shares: readonly number[];
+}
+
 /** Turns a chain of bones so that the last one faces a point, without rolling it. */
 export class Gaze {
-  /** The body's axes in the space of the bone that the chain stands on, and its forward in the head's. */
-  private readonly axes: Quaternion;
+  /** The body's axes in the space of the base, and its forward in the last bone's. */
+  private readonly up: Vector3;
   private readonly forward: Vector3;
+  private readonly facing: Vector3;
 
   constructor(
-    { rest }: Skeleton,
-    { left, up, forward }: BodyAxes,
-    /** The bone whose facing the limits are measured from. */
-    private readonly base: number,
-    /** From the lowest to the head. */
-    private readonly chain: readonly number[],
-    /** For each, its share of the turn that is left when it comes to it. */
-    private readonly shares: readonly number[],
+    skeleton: Skeleton,
+    private readonly chain: Chain,
   ) {
-    this.axes = new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(left, up, forward));
-    this.axes.premultiply(rest.rotationOf(base).clone().conjugate());
-    this.forward = forward.clone().applyQuaternion(
-      rest
-        .rotationOf(chain[chain.length - 1])
-        .clone()
-        .conjugate(),
-    );
+    const axes = bodyAxes(skeleton);
+    this.up = withinBone(skeleton, chain.base, axes.up);
+    this.forward = withinBone(skeleton, chain.base, axes.forward);
+    this.facing = withinBone(skeleton, chain.bones[chain.bones.length - 1], axes.forward);
   }
 
-  solve(pose: EditedPose, target: Vector3, limits: GazeLimits): void {
-    const { chain, shares } = this;
-    const head = chain[chain.length - 1];
-    const weight = Math.min(1, limits.weight);
-    toBody.copy(body.multiplyQuaternions(pose.rotationOf(this.base), this.axes)).conjugate();
-    played.measure(way.copy(this.forward).applyQuaternion(pose.rotationOf(head)));
+  solve(pose: SkeletonPose, target: Vector3, limits: GazeLimits, { weight }: { readonly weight: number }): void {
+    const { base, bones, shares } = this.chain;
+    const head = bones[bones.length - 1];
+    evenSpace(pose, base, space);
+    up.copy(this.up).transformDirection(pose.matrixOf(base)).transformDirection(space);
+    forward.copy(this.forward).transformDirection(pose.matrixOf(base)).transformDirection(space);
+    left.crossVectors(up, forward).normalize();
+    body.setFromRotationMatrix(space.makeBasis(left, up, forward.crossVectors(left, up)));
+    toBody.copy(body).conjugate();
+    evenSpace(pose, pose.parents[head], space);
+    played.measure(way.copy(this.facing).transformDirection(pose.matrixOf(head)).transformDirection(space));
     present.yaw = played.yaw;
     present.pitch = played.pitch;
-    for (let i = 0; i < chain.length; i++) {
+    for (let i = 0; i < bones.length; i++) {
       // Each bone that turns moves the head, so the way to the target is measured again.
-      if (way.subVectors(target, pose.positionOf(head, eye)).lengthSq() === 0) return;
-      wanted.measure(way);
+      if (pose.getWorldPosition(head, eye).equals(target)) return;
+      wanted.measure(way.subVectors(target, eye).transformDirection(evenSpace(pose, pose.parents[head], space)));
       const overhead = MathUtils.smoothstep(Math.PI / 2 - Math.abs(wanted.pitch), 0, OVERHEAD);
       const behind = MathUtils.smoothstep(Math.PI - Math.abs(wanted.yaw), 0, BEHIND);
       const yaw = MathUtils.clamp(wanted.yaw, -limits.maxYaw, limits.maxYaw);
@@ -90,7 +97,7 @@ export class Gaze {
       present.yaw += (played.yaw + (yaw - played.yaw) * weight * behind * overhead - present.yaw) * shares[i];
       present.pitch +=
         (played.pitch + (pitch - played.pitch) * weight * (1 - (1 - behind) * overhead) - present.pitch) * shares[i];
-      pose.turn(chain[i], present.rotation(change).multiply(undo).multiply(toBody).premultiply(body));
+      pose.rotate(bones[i], present.rotation(change).multiply(undo).multiply(toBody).premultiply(body));
     }
   }
 }

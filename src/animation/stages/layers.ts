@@ -1,98 +1,100 @@
 import { Blend, type SampleFilter } from '../clips/blend.js';
 import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
+import { coast, measureVelocity } from './inertia.js';
 
-/** Where finished poses go. A later stage, such as the constraints, is an output that hands on to another. */
-export interface PoseOutput {
-  /** Each channel's values where nothing plays. */
-  readonly rest: Float64Array;
-  /** Takes a pose, whose `weights` mark the channels that something played. It is overwritten by the next. */
-  write(pose: Blend): void;
+/** A layer's pose at the instant when a fade began from it. */
+export interface FrozenPose extends Pick<Blend, 'values' | 'weights'> {
+  /** For an inertial blend, how fast each of `values` was changing. */
+  readonly velocity?: Float64Array;
 }
 
-/** Poses are made and written within one call, so characters that share clips share the room to make them in. */
-const workspaces = new WeakMap<ClipSet, { layer: Blend; result: Blend }>();
+/** A layer's pose is made and used within one call, so characters that share clips share the room to make it in. */
+const workspaces = new WeakMap<ClipSet, Blend>();
 
 /** Samples and mixes the clips that one layer plays. */
 export class LayerSampler implements PlayReader {
-  /** What an interrupted fade showed at that instant, which the next fade starts from. */
-  frozen: Blend | undefined = undefined;
+  frozen: FrozenPose | undefined = undefined;
+  /** Takes the travel out of the motions that have root motion. */
   filter: SampleFilter | undefined = undefined;
   readonly additive: boolean;
+  private readonly blend: Blend;
 
   constructor(
     readonly playing: PlayingLayer,
     private readonly clipSet: ClipSet,
     /** For each channel, 1 if the layer may move it. */
     readonly mask: Uint8Array,
-    private readonly pose: Blend,
   ) {
     this.additive = playing.layer.definition.blending === 'additive';
+    this.blend = workspaces.get(clipSet) ?? new Blend(clipSet);
+    workspaces.set(clipSet, this.blend);
     playing.freezer = this;
   }
 
   /** The layer's pose now, in room that the next layer will use. */
   sample(): Blend {
-    const { pose, frozen, playing } = this;
-    const { fade } = playing.clock;
-    pose.weights.fill(0);
-    if (frozen && fade.active && fade.frozen) {
-      pose.weight = 1 - fade.progress;
-      pose.addPose(frozen);
+    const blend = this.sampleFrozen();
+    const share = 1 - this.playing.clock.fade.weight;
+    if (this.playing.clock.fade.frozen) for (let i = 0; i < blend.weights.length; i++) blend.weights[i] *= share;
+    this.playing.eachPlay(this);
+    return blend;
+  }
+
+  /** The pose that the running fade started from, as it is now. It is empty unless the fade has a frozen pose. */
+  sampleFrozen(): Blend {
+    const { blend, frozen } = this;
+    const { fade } = this.playing.clock;
+    if (!frozen || !fade.active || !fade.frozen) {
+      blend.weights.fill(0);
+      return blend;
     }
-    playing.eachPlay(this);
-    return pose;
+    blend.values.set(frozen.values);
+    blend.weights.set(frozen.weights);
+    if (frozen.velocity) coast(blend, frozen.velocity, this.clipSet.channels, fade);
+    return blend;
   }
 
   read(play: Play): void {
-    const { pose } = this;
+    const { blend } = this;
     const clip = this.clipSet.clips[play.take.index];
-    pose.weight = play.weight;
     const { loop, backward, to } = play.stretch;
-    pose.cursor.time = clip.start + play.time;
-    pose.cursor.seams = loop ? (backward || to >= 1 ? 2 : 1) : 0;
-    pose.addClip(clip, this.mask, this.additive, this.filter);
+    blend.weight = play.weight;
+    blend.cursor.time = clip.start + play.time;
+    blend.cursor.seams = loop ? (backward || to >= 1 ? 2 : 1) : 0;
+    blend.addClip(clip, this.mask, this.additive, play.head.rootMotion ? this.filter : undefined);
   }
 
-  freeze(): void {
-    this.keep(this.sample());
-  }
-
-  /** Makes a copy of a pose the frozen one. */
-  keep({ values, weights }: Pick<Blend, 'values' | 'weights'>): void {
-    this.frozen ??= new Blend(this.clipSet);
-    this.frozen.values.set(values);
-    this.frozen.weights.set(weights);
+  freeze(moving: boolean): void {
+    const velocity = moving ? measureVelocity(this.playing.clock, () => this.sample()) : undefined;
+    const { values, weights } = this.sample();
+    this.frozen = { values: values.slice(), weights: weights.slice(), velocity };
   }
 }
 
-/** Takes what is playing through the stages of a pose: sample and mix each layer, lay them over the rest pose, hand on. */
+/** The first stage of a pose: each layer is sampled, and laid over those below it. */
 export class LayerStack {
   readonly layers: readonly LayerSampler[];
-  private readonly result: Blend;
 
   constructor(
     playing: readonly PlayingLayer[],
     readonly clipSet: ClipSet,
     masks: readonly Uint8Array[],
   ) {
-    const workspace = workspaces.get(clipSet) ?? { layer: new Blend(clipSet), result: new Blend(clipSet) };
-    workspaces.set(clipSet, workspace);
-    this.result = workspace.result;
-    this.layers = playing.map((layer, i) => new LayerSampler(layer, clipSet, masks[i], workspace.layer));
+    this.layers = playing.map((layer, i) => new LayerSampler(layer, clipSet, masks[i]));
   }
 
-  pose(output: PoseOutput): void {
-    const { layers, result } = this;
-    result.values.set(output.rest);
+  /** Makes `result` the rest pose with the layers over it. Its weights then mark the channels that something plays. */
+  sample(rest: Float64Array, result: Blend): void {
+    const { layers } = this;
+    result.values.set(rest);
     result.weights.fill(0);
     for (let i = 0; i < layers.length; i++) {
       const layer = layers[i];
       if (layer.playing.weight === 0) continue;
-      const pose = layer.sample();
+      const blend = layer.sample();
       result.weight = layer.playing.weight;
-      result.cover(pose, layer.additive);
+      result.cover(blend, layer.additive);
     }
-    output.write(result);
   }
 }

@@ -1,46 +1,53 @@
 import { Vector3 } from 'three';
-import { hangsFrom } from '../../animation/skeleton/skeleton.js';
 import { Gaze } from '../../animation/stages/gaze.js';
-import { quote } from '../../runtime/errors.js';
-import type { Constraint } from '../constraint.js';
-import { checkOptions, checkTarget, refuse } from './arguments.js';
-import { constraint, type Stage, type Target } from './stage.js';
+import type { Pose } from '../pose.js';
+import { checkOptions, checkTarget } from './arguments.js';
+import { badLimit, locate, type Solver, type Target, type Weight, WeightedConstraint } from './built-in.js';
+import { chainOf, checkShares, type Shares } from './chain.js';
 
 /** Options of `lookAt`. Angles are radians, measured from the way that the hips face. */
 export interface LookAtOptions {
-  /** From 0 to 1. Default 1. */
-  weight?: number;
+  /** From 0 to 1, or the name of a float parameter. Default 1. */
+  weight?: Weight;
   /** How far it may look to either side. Default 90°. */
   maxYaw?: number;
   /** How far it may look up or down. Default 60°. */
   maxPitch?: number;
   /** The bones that turn, each with its share, as in `{ neck: 1, head: 2 }`. Default: a humanoid's spine, neck and head. */
-  bones?: Readonly<Record<string, number>>;
-}
-
-/** A constraint made by `lookAt`. Its fields may be changed at any time. */
-export interface LookAt extends Constraint {
-  target: Target;
-  maxYaw: number;
-  maxPitch: number;
+  bones?: Shares;
 }
 
 const SHARES = { spine: 0.1, chest: 0.1, upperChest: 0.1, neck: 0.25, head: 0.45 };
 
-/** The bones that turn, lowest first, with their shares. */
-function chainOf(stage: Stage, bones: LookAtOptions['bones']): [bone: number, share: number][] {
-  if (!bones) {
-    stage.needHumanoid('lookAt', 'Name the bones that turn in its option "bones".');
-    const all = Object.entries(SHARES).map(([name, share]) => [stage.humanoid[name as 'head'], share]);
-    return all.filter((each): each is [number, number] => each[0] !== undefined);
+/** A constraint made by `lookAt`. Its fields may be changed at any time. */
+export class LookAt extends WeightedConstraint {
+  maxYaw: number;
+  maxPitch: number;
+  readonly #bones: Shares | undefined;
+
+  /** @internal */
+  constructor(
+    public target: Target,
+    { weight = 1, maxYaw = Math.PI / 2, maxPitch = Math.PI / 3, bones }: LookAtOptions,
+  ) {
+    super(weight);
+    this.maxYaw = maxYaw;
+    this.maxPitch = maxPitch;
+    this.#bones = bones;
   }
-  const chain = Object.entries(bones).map(([name, share]): [number, number] => [stage.bone(name), share]);
-  chain.sort(([a], [b]) => a - b);
-  const stray = chain.find(([bone], i) => i > 0 && !hangsFrom(stage.skeleton, bone, chain[i - 1][0]));
-  if (!stray) return chain;
-  throw stage.fault(
-    `lookAt's bones must hang from one another, and ${quote(stage.skeleton.names[stray[0]])} does not. Use a lookAt for each chain.`,
-  );
+
+  /** @internal */
+  protected makeSolver(pose: Pose): Solver {
+    const gaze = new Gaze(pose.skeleton, chainOf(pose, 'lookAt', this.#bones, SHARES));
+    const point = new Vector3();
+    return {
+      solve: (_, update) => {
+        if (!(this.maxYaw >= 0)) throw badLimit(pose, 'maxYaw', this.maxYaw);
+        if (!(this.maxPitch >= 0)) throw badLimit(pose, 'maxPitch', this.maxPitch);
+        gaze.solve(pose, locate(pose, this.target, point), this, update);
+      },
+    };
+  }
 }
 
 /**
@@ -49,29 +56,7 @@ function chainOf(stage: Stage, bones: LookAtOptions['bones']): [bone: number, sh
  */
 export function lookAt(target: Target, options: LookAtOptions = {}): LookAt {
   checkTarget('lookAt', 'the target', target);
-  checkOptions('lookAt', options, ['weight', 'maxYaw', 'maxPitch'], ['bones']);
-  const { weight = 1, maxYaw = Math.PI / 2, maxPitch = Math.PI / 3, bones } = options;
-  const shares = Object.values(Object(bones ?? SHARES));
-  if (!shares.every((share) => Number.isFinite(share) && (share as number) >= 0) || !shares.some(Boolean)) {
-    refuse('lookAt', 'bones', bones, 'a share for each bone, such as { neck: 1, head: 2 }');
-  }
-  return constraint({ target, weight, maxYaw, maxPitch }, (stage, fields) => {
-    const chain = chainOf(stage, bones);
-    const turned = chain.map(([bone]) => bone);
-    const left = (from: number): number => chain.slice(from).reduce((sum, [, share]) => sum + share, 0);
-    const {
-      skeleton,
-      humanoid: { hips = 0 },
-    } = stage;
-    const base = hips > 0 && hips < turned[0] ? hips : skeleton.parents[turned[0]];
-    const gaze = new Gaze(
-      skeleton,
-      stage.axes,
-      base,
-      turned,
-      chain.map(([, share], i) => share / left(i) || 0),
-    );
-    const point = new Vector3();
-    return { bones: turned, solve: (pose) => gaze.solve(pose, stage.locate(fields.target, point), fields) };
-  });
+  checkOptions('lookAt', options, ['maxYaw', 'maxPitch'], ['bones']);
+  checkShares('lookAt', options.bones);
+  return new LookAt(target, options);
 }

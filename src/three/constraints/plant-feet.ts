@@ -1,52 +1,123 @@
-import { Footing, type Ground } from '../../animation/stages/feet.js';
+import { type Legs, legsOf } from '../../animation/skeleton/legs.js';
+import { Feet } from '../../animation/stages/feet.js';
+import type { GroundHeight } from '../../animation/stages/ground.js';
 import { quote } from '../../runtime/errors.js';
-import type { Constraint } from '../constraint.js';
+import type { Pose } from '../pose.js';
 import { checkOptions, refuse } from './arguments.js';
-import { limbEndingIn } from './limbs.js';
-import { constraint } from './stage.js';
+import { badLimit, type Solver, type Update, type Weight, WeightedConstraint } from './built-in.js';
 
 /** Options of `plantFeet`. */
 export interface PlantFeetOptions {
-  /** From 0 to 1. Default 1. Lower it while the character is in the air. */
-  weight?: number;
+  /** From 0 to 1, or the name of a float parameter. Default 1. Lower it while the character is in the air. */
+  weight?: Weight;
   /** How far a foot may be raised or lowered, in world units. Default: half a leg's length. */
   maxStep?: number;
   /** How far a foot may be tilted to lie on a slope, in radians. Default 45°. */
   maxSlope?: number;
 }
 
-/** A constraint made by `plantFeet`. Its fields may be changed at any time. */
-export interface PlantFeet extends Constraint {
-  /** The ground's Y at a point of the world, or undefined or null where there is no ground. */
-  height: (x: number, z: number) => number | null | undefined;
-  maxStep: number | undefined;
-  maxSlope: number;
-}
+class FeetSolver implements Solver {
+  readonly feet: Feet;
+  /** The user's function, as of the last update, and the same with its answers checked. */
+  private height: GroundHeight | undefined;
+  private readonly checked: GroundHeight;
 
-/**
- * Stands a humanoid on uneven ground: each foot meets the ground below it and lies on its slope, and the hips go down
- * with the lower foot. The game still places the model itself. Give it to `animator.addConstraint`.
- */
-export function plantFeet(height: PlantFeet['height'], options: PlantFeetOptions = {}): PlantFeet {
-  if (typeof height !== 'function')
-    refuse('plantFeet', 'the height', height, "a function from x and z to the ground's y");
-  checkOptions('plantFeet', options, ['weight', 'maxStep', 'maxSlope'], []);
-  const { weight = 1, maxStep, maxSlope = Math.PI / 4 } = options;
-  return constraint({ height, weight, maxStep, maxSlope }, (stage, fields) => {
-    stage.needHumanoid('plantFeet', 'Use a reach for each foot.');
-    const { hips = 0, leftFoot = 0, rightFoot = 0 } = stage.humanoid;
-    const legs = [leftFoot, rightFoot].map((foot) => limbEndingIn(stage, foot));
-    const footing = new Footing(stage.skeleton, hips, legs, stage.axes.up);
-    const checked: Ground = (x, z) => {
-      const y = fields.height(x, z);
+  constructor(
+    pose: Pose,
+    private readonly settings: PlantFeet,
+  ) {
+    pose.needHumanoid('plantFeet', 'Use a reach for each foot.');
+    this.feet = new Feet(pose.skeleton, legsOf(pose.skeleton) as Legs);
+    this.height = settings.height;
+    this.checked = (x, z) => {
+      const y = settings.height?.(x, z);
       if (y === undefined || y === null || Number.isFinite(y)) return y;
-      throw stage.fault(
+      throw pose.fault(
         `plantFeet's height is ${quote(y)} at (${x}, ${z}). Return a number, or undefined where there is no ground.`,
       );
     };
-    return {
-      bones: [hips, ...legs.flatMap(({ top, middle, end }) => [top, middle, end])],
-      solve: (pose) => footing.solve(pose, stage, checked, fields),
-    };
-  });
+  }
+
+  solve(pose: Pose, update: Update): void {
+    const { feet, settings } = this;
+    const { work } = feet;
+    if (!(settings.maxSlope >= 0)) throw badLimit(pose, 'maxSlope', settings.maxSlope);
+    if (!((settings.maxStep ?? 0) >= 0)) throw badLimit(pose, 'maxStep', settings.maxStep);
+    work.deltaTime = update.deltaTime;
+    work.weight = update.weight;
+    work.maxSlope = settings.maxSlope;
+    work.height = settings.height && this.checked;
+    // Another ground, with no time in which to have walked onto it.
+    work.snapGround = settings.height !== this.height && update.deltaTime === 0;
+    this.height = settings.height;
+    feet.follow(pose);
+    work.maxStep = work.legLength / 2;
+    if (settings.maxStep !== undefined) work.maxStep = settings.maxStep;
+    if (work.legLength > 0) feet.solve(pose, pose.footContacts());
+  }
+
+  reset(): void {
+    this.feet.reset();
+  }
+}
+
+/** A constraint made by `plantFeet`. Its fields may be changed at any time. */
+export class PlantFeet extends WeightedConstraint<FeetSolver> {
+  maxStep: number | undefined;
+  maxSlope: number;
+  /** For a call that does not say whose feet are meant. */
+  #latest: WeakRef<FeetSolver> | undefined;
+
+  /** @internal */
+  constructor(
+    /** The ground's Y at a point of the world, or undefined or null where there is none. Without it, the model's own floor. */
+    public height: GroundHeight | undefined,
+    { weight = 1, maxStep, maxSlope = Math.PI / 4 }: PlantFeetOptions,
+  ) {
+    super(weight);
+    this.maxStep = maxStep;
+    this.maxSlope = maxSlope;
+  }
+
+  /** Where the feet are pinned, for the animator's save. */
+  save(pose?: Pose): number[] {
+    return this.#feetOf(pose)?.save() ?? [];
+  }
+
+  /** Returns to what `save` gave. */
+  restore(saved: unknown, pose?: Pose): void {
+    this.#feetOf(pose)?.restore(saved);
+  }
+
+  /** Lets go of the feet, so that the next update snaps. Call it after moving the model by less than a leg's length. */
+  reset(pose?: Pose): void {
+    this.#feetOf(pose)?.reset();
+  }
+
+  /** @internal */
+  protected makeSolver(pose: Pose): FeetSolver {
+    const solver = new FeetSolver(pose, this);
+    this.#latest = new WeakRef(solver);
+    return solver;
+  }
+
+  #feetOf(pose: Pose | undefined): Feet | undefined {
+    return (pose ? this.solverOf(pose) : this.#latest?.deref())?.feet;
+  }
+}
+
+/**
+ * Keeps a humanoid's feet on the ground: each is pinned while the clips have it down, steps when it is left too far off,
+ * and meets the ground below it. The game still places the model itself. Give it to `animator.addConstraint`.
+ */
+export function plantFeet(height?: GroundHeight, options: PlantFeetOptions = {}): PlantFeet {
+  if (height !== undefined && typeof height !== 'function')
+    refuse(
+      'plantFeet',
+      'the height',
+      height,
+      "a function from x and z to the ground's y, or undefined for a flat floor",
+    );
+  checkOptions('plantFeet', options, ['maxStep', 'maxSlope'], []);
+  return new PlantFeet(height, options);
 }

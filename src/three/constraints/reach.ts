@@ -1,22 +1,54 @@
-import { Goal } from '../../animation/stages/limb.js';
+import { bodyAxes } from '../../animation/skeleton/body-axes.js';
+import { Goal, limbEndingIn } from '../../animation/stages/limb.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
-import type { Constraint } from '../constraint.js';
+import { quote } from '../../runtime/errors.js';
+import type { Pose } from '../pose.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';
-import { limbEndingIn } from './limbs.js';
-import { constraint, type Target } from './stage.js';
+import { locate, type Solver, type Target, type Weight, WeightedConstraint } from './built-in.js';
 
 /** Options of `reach`. */
 export interface ReachOptions {
-  /** From 0 to 1: how much of the way the hand goes from where the clips have it. Default 1. */
-  weight?: number;
+  /** How much of the way the hand goes from where the clips have it: 0 to 1, or a float parameter's name. Default 1. */
+  weight?: Weight;
   /** What the elbow or knee points toward. Default: it keeps the lean that the clips give it. */
   pole?: Target;
 }
 
 /** A constraint made by `reach`. Its fields may be changed at any time. */
-export interface Reach extends Constraint {
-  target: Target;
+export class Reach extends WeightedConstraint {
   pole: Target | undefined;
+  readonly #bone: string;
+
+  /** @internal */
+  constructor(
+    bone: string,
+    public target: Target,
+    { weight = 1, pole }: ReachOptions,
+  ) {
+    super(weight);
+    this.pole = pole;
+    this.#bone = bone;
+  }
+
+  /** @internal */
+  protected makeSolver(pose: Pose): Solver {
+    const limb = limbEndingIn(pose.skeleton, pose.bone(this.#bone), bodyAxes(pose.skeleton));
+    if (!limb) {
+      throw pose.fault(
+        `${quote(this.#bone)} does not hang from two bones with a length. Name the end of a limb, such as "leftHand".`,
+      );
+    }
+    const goal = new Goal();
+    return {
+      solve: (_, { weight }) => {
+        locate(pose, this.target, goal.target);
+        if (this.pole) locate(pose, this.pole, goal.pole);
+        goal.hasPole = Boolean(this.pole);
+        goal.weight = weight;
+        limb.solve(pose, goal);
+      },
+    };
+  }
 }
 
 /**
@@ -26,21 +58,7 @@ export interface Reach extends Constraint {
 export function reach(bone: HumanoidBone | (string & {}), target: Target, options: ReachOptions = {}): Reach {
   if (typeof bone !== 'string') refuse('reach', 'the bone', bone, 'its name, such as "leftHand"');
   checkTarget('reach', 'the target', target);
-  checkOptions('reach', options, ['weight'], ['pole']);
-  const { weight = 1, pole } = options;
-  if (pole !== undefined) checkTarget('reach', 'the pole', pole);
-  return constraint({ target, weight, pole }, (stage, fields) => {
-    const limb = limbEndingIn(stage, stage.bone(bone));
-    const goal = new Goal();
-    return {
-      bones: [limb.top, limb.middle, limb.end],
-      solve(pose) {
-        stage.locate(fields.target, goal.target);
-        if (fields.pole) stage.locate(fields.pole, goal.pole);
-        goal.hasPole = Boolean(fields.pole);
-        goal.weight = Math.min(1, fields.weight);
-        limb.solve(pose, goal);
-      },
-    };
-  });
+  checkOptions('reach', options, [], ['pole']);
+  if (options.pole !== undefined) checkTarget('reach', 'the pole', options.pole);
+  return new Reach(bone, target, options);
 }

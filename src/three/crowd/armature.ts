@@ -1,8 +1,8 @@
-import { Matrix4, type Object3D, Sphere } from 'three';
+import { type Matrix4, type Object3D, Sphere } from 'three';
 import type { Channel } from '../../animation/clips/clip-track.js';
-import { ROTATION, SCALE } from '../../animation/skeleton/skeleton.js';
+import { ROTATION, SCALE, STRIDE } from '../../animation/skeleton/pose.js';
+import { restMatrix } from '../humanoid/bind-pose.js';
 import type { ModelNodes } from '../model-nodes.js';
-import { restOf } from '../rest-pose.js';
 import type { Binding } from '../track-binder.js';
 
 /** The parts of a bone's transform, in the order of its three texels, with where a SkeletonPose keeps each. */
@@ -25,12 +25,6 @@ export interface Joint {
   readonly bounds: Sphere;
 }
 
-/** A node's transform within its parent, from before any Animator posed it. */
-export function restMatrixOf(node: Object3D): Matrix4 {
-  const { position, quaternion, scale } = restOf(node);
-  return new Matrix4().compose(position, quaternion, scale);
-}
-
 /** The nodes that a crowd's meshes depend on, and no others: a rig's control bones cost nothing. */
 export class Armature {
   /** For each bone, its index among the model's nodes. */
@@ -49,12 +43,10 @@ export class Armature {
   ) {
     this.channels = nodes.all.map(() => []);
     for (const channel of channels) {
-      const binding = bindings[channel.index];
-      if (!binding) continue;
-      const node = nodes.all.indexOf(binding.node);
-      const part = PARTS.findIndex(({ property, size }) => property === binding.property && size === channel.size);
-      if (node > 0 && part >= 0) this.channels[node][part] = channel;
-      else this.unplayed.push(channel.name);
+      const { index, bone, offset, name } = channel;
+      if (bone > 0 && bindings[index])
+        this.channels[bone][PARTS.findIndex(({ at }) => at === offset % STRIDE)] = channel;
+      else if (bindings[index]) this.unplayed.push(name);
     }
   }
 
@@ -68,7 +60,7 @@ export class Armature {
     const { parents } = this.nodes.skeleton;
     let carrier = this.nodes.all.indexOf(node);
     for (; carrier > 0 && this.channels[carrier].length === 0; carrier = parents[carrier]) {
-      offset.premultiply(restMatrixOf(this.nodes.all[carrier]));
+      offset.premultiply(restMatrix(this.nodes.all[carrier]));
     }
     return Math.max(0, carrier);
   }

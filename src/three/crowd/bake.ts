@@ -1,7 +1,10 @@
 import { Blend } from '../../animation/clips/blend.js';
-import type { Clip } from '../../animation/clips/clip-set.js';
-import { STRIDE } from '../../animation/skeleton/skeleton.js';
-import type { LayerSampler, LayerStack } from '../../animation/stages/layers.js';
+import type { Clip } from '../../animation/clips/clip.js';
+import type { Take } from '../../animation/playback/part.js';
+import { STRIDE } from '../../animation/skeleton/pose.js';
+import type { LayerSampler } from '../../animation/stages/layers.js';
+import type { GraphState } from '../../controller/graph.js';
+import type { Rig } from '../rig.js';
 import { type Armature, PARTS } from './armature.js';
 import { TexelTable } from './texel-table.js';
 
@@ -36,29 +39,38 @@ export function writePose({ bones, channels }: Armature, pose: Blend, data: Floa
 
 /** Where all that is baked will lie: the rest pose, the joints, their chains of bones, and then the strips. */
 export class BakePlan {
-  /** By layer, then by clip. */
+  /** By layer, then by `stripIndex`. */
   readonly strips: Strip[][];
   readonly texels: number;
 
   constructor(
     readonly armature: Armature,
-    readonly stack: LayerStack,
+    readonly rig: Rig,
     sampleRate: number,
   ) {
     const { poseSize, joints } = armature;
     let texels = joints.reduce((sum, { chain }) => sum + JOINT_SIZE + chain.length, poseSize);
-    this.strips = stack.clipSet.mixes.map((mixes) => {
+    this.strips = rig.clipSet.mixes.map((mixes, layer) => {
       const strips: Strip[] = [];
-      for (const take of mixes.flatMap(({ parts }) => parts.flatMap(({ take, flipped }) => [take, flipped]))) {
-        if (!take || strips[take.index]) continue;
+      const { states } = rig.graph.layers[layer].chart;
+      const plays = mixes.flatMap(({ parts }, state) =>
+        parts.flatMap(({ take, flipped }) => [take, flipped].map((each) => [each, states[state]] as const)),
+      );
+      for (const [take, state] of plays) {
+        if (!take || strips[this.stripIndex(take, state)]) continue;
         // Lengths have 32 bits, and one more step than was meant would put every pose between the clip's own keys.
         const steps = Math.max(1, Math.ceil(take.duration * sampleRate - 0.01));
-        strips[take.index] = { start: texels, steps };
+        strips[this.stripIndex(take, state)] = { start: texels, steps };
         texels += (steps + 1) * poseSize;
       }
       return strips;
     });
     this.texels = texels;
+  }
+
+  /** With root motion, a clip has one strip with its travel taken out, and one for the states that leave it in. */
+  stripIndex(take: Take, { rootMotion }: GraphState): number {
+    return 2 * take.index + (this.rig.rootPaths && !rootMotion ? 1 : 0);
   }
 }
 
@@ -71,18 +83,22 @@ export class BakedClips {
   private readonly extents: Float64Array;
 
   constructor(readonly plan: BakePlan) {
-    const { armature, stack, strips } = plan;
+    const { armature, rig, strips } = plan;
     this.table = new TexelTable(plan.texels);
     this.extents = new Float64Array(armature.poseSize);
     this.writeRest();
     this.writeJoints();
     this.widen(this.extents, 0);
-    for (const [i, layer] of stack.layers.entries()) {
-      const extents = layer.additive ? new Float64Array(armature.poseSize) : this.extents;
-      strips[i].forEach((strip, clip) => {
-        this.writeStrip(layer, stack.clipSet.clips[clip], strip, extents);
+    for (const { index, definition } of rig.graph.layers) {
+      const additive = definition.blending === 'additive';
+      const extents = additive ? new Float64Array(armature.poseSize) : this.extents;
+      strips[index].forEach((strip, at) => {
+        const mask = rig.masks[index];
+        const travels = !additive && at % 2 === 0 && rig.rootPaths && mask[rig.rootPaths.channel.index];
+        const layer = { mask, additive, filter: travels ? rig.rootPaths : undefined };
+        this.writeStrip(layer, rig.clipSet.clips[at >> 1], strip, extents);
       });
-      if (layer.additive) for (const [texel, extent] of extents.entries()) this.extents[texel] += extent;
+      if (additive) for (const [texel, extent] of extents.entries()) this.extents[texel] += extent;
     }
     this.radius = this.reach();
   }
@@ -108,9 +124,14 @@ export class BakedClips {
     }
   }
 
-  private writeStrip({ mask, additive, filter }: LayerSampler, clip: Clip, strip: Strip, extents: Float64Array): void {
-    const { armature, stack } = this.plan;
-    const pose = new Blend(stack.clipSet);
+  private writeStrip(
+    { mask, additive, filter }: Pick<LayerSampler, 'mask' | 'additive' | 'filter'>,
+    clip: Clip,
+    strip: Strip,
+    extents: Float64Array,
+  ): void {
+    const { armature, rig } = this.plan;
+    const pose = new Blend(rig.clipSet);
     const used = new Uint8Array(mask.length);
     for (const channel of armature.bones.flatMap((node) => armature.channels[node])) {
       if (channel) used[channel.index] = mask[channel.index];

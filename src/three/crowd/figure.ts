@@ -1,6 +1,6 @@
 import { type AnimationClip, Color, Group, type Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
-import { Announcer } from '../../animation/playback/events.js';
-import type { SkeletonPose } from '../../animation/skeleton/skeleton.js';
+import { Blend } from '../../animation/clips/blend.js';
+import { SkeletonPose } from '../../animation/skeleton/pose.js';
 import type { Graph } from '../../controller/graph.js';
 import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
@@ -10,7 +10,6 @@ import { Armature } from './armature.js';
 import { BakedClips, BakePlan } from './bake.js';
 import { type Batch, batchesOf } from './batches.js';
 import type { MemberPerformer } from './member-performer.js';
-import { MemberPose } from './member-pose.js';
 import type { CrowdSettings } from './options.js';
 import { ROWS } from './painter.js';
 import { PieceReader } from './pieces.js';
@@ -42,7 +41,9 @@ export class Figure implements Placed {
   readonly color = new Color();
   readonly hidden: number;
   private readonly props: readonly Object3D[];
-  private readonly output: MemberPose;
+  /** Room to pose one member at a time on the processor, for rays and for those who ask where a bone is. */
+  private readonly blend: Blend;
+  private readonly posed: SkeletonPose;
 
   constructor(
     model: Object3D,
@@ -52,9 +53,9 @@ export class Figure implements Placed {
     private readonly title: string,
     warn: Warn,
   ) {
-    this.rig = fitRig(graph, model, clips, settings.rootMotion, new Announcer(), warn);
-    const { nodes, stack, bindings } = this.rig;
-    const armature = new Armature(nodes, stack.clipSet.channels, bindings);
+    this.rig = fitRig(graph, model, clips, settings.rootMotion, warn);
+    const { nodes, clipSet, bindings } = this.rig;
+    const armature = new Armature(nodes, clipSet.channels, bindings);
     this.armature = armature;
     if (armature.unplayed.length > 0) {
       warn(
@@ -70,13 +71,14 @@ export class Figure implements Placed {
       }
       return batchesOf(pieces);
     });
-    const plan = new BakePlan(armature, stack, settings.sampleRate);
+    const plan = new BakePlan(armature, this.rig, settings.sampleRate);
     const limit = settings.maxTextureSize;
     const excess =
       this.excessOfClips(plan.texels, Math.min(limit, WIDEST_TABLE)) ?? this.excessOf(settings.capacity, limit);
     if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${title}: ${excess}`);
     this.baked = new BakedClips(plan);
-    this.output = new MemberPose(armature, stack.clipSet);
+    this.blend = new Blend(clipSet);
+    this.posed = new SkeletonPose(nodes.skeleton.parents, this.blend.values);
     this.position = model.position.clone();
     this.quaternion = model.quaternion.clone();
     this.scale = model.scale.clone();
@@ -123,7 +125,8 @@ export class Figure implements Placed {
   /** A member's pose now, in room that the next one will use. */
   pose(performer: MemberPerformer): SkeletonPose {
     performer.catchUp();
-    performer.stack.pose(this.output);
-    return this.output.skeleton;
+    performer.stack.sample(this.rig.nodes.skeleton.rest.local, this.blend);
+    this.posed.changed(0);
+    return this.posed;
   }
 }

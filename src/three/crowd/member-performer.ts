@@ -3,11 +3,14 @@ import { Performer } from '../../animation/performer.js';
 import type { LayerPlayer } from '../../animation/playback/layer-player.js';
 import { isEager } from '../../animation/playback/lull.js';
 import type { Span } from '../../animation/playback/parameters.js';
-import { Playback } from '../../animation/playback/playback.js';
-import { LayerStack } from '../../animation/stages/layers.js';
-import { RootMotion } from '../../animation/stages/root-motion.js';
+import type { Playback } from '../../animation/playback/playback.js';
+import type { Visit } from '../../animation/playback/playhead.js';
+import type { LayerStack } from '../../animation/stages/layers.js';
+import type { RootDelta, RootMotion } from '../../animation/stages/root-motion.js';
+import { defaultState, type GraphNode } from '../../controller/graph.js';
+import { quote } from '../../runtime/errors.js';
 import type { Playing } from '../../runtime/link/puppet.js';
-import type { Rig } from '../rig.js';
+import { type Rig, stagesOf } from '../rig.js';
 import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
@@ -18,11 +21,11 @@ const arrears = { deltaTime: 0.5 };
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
 export class MemberPerformer extends Performer implements Timed {
   readonly own: Playback;
-  declare stack: LayerStack;
+  readonly stack: LayerStack;
   readonly frozen: Float32Array[] = [];
   readonly rootMotion: RootMotion | undefined;
   /** The last update's root motion, made when it is first needed. */
-  private moved: { readonly step: Vector3; readonly turn: Quaternion } | undefined = undefined;
+  private moved: RootDelta | undefined = undefined;
   /** It is up to date, and the timetable knows that its courses may not be. */
   private stirred = true;
   /** For how many frames running it has been called. */
@@ -31,28 +34,18 @@ export class MemberPerformer extends Performer implements Timed {
   private waker: { wake(): void } | undefined = undefined;
 
   constructor(
-    { playback, stack, rootMotion }: Rig,
-    masks: readonly Uint8Array[],
+    rig: Rig,
+    /** The member's own, which a gait tree's speeds grow with. */
+    public scale: Vector3,
     private readonly timetable: Timetable,
     readonly slot: number,
     title: string,
   ) {
     super();
-    const { clipSet } = stack;
     this.title = title;
     this.announcer.unheard = true;
-    this.own = new Playback(playback.graph, clipSet.mixes, this.announcer);
-    this.stack = new LayerStack(this.own.layers, clipSet, masks);
-    this.rootMotion =
-      rootMotion &&
-      new RootMotion(
-        clipSet,
-        rootMotion.space,
-        rootMotion.position,
-        rootMotion.quaternion,
-        rootMotion.vertical,
-        this.stack.layers,
-      );
+    ({ playback: this.own, stack: this.stack, rootMotion: this.rootMotion } = stagesOf(rig, this.announcer));
+    this.prepare();
   }
 
   get playback(): Playback {
@@ -60,25 +53,36 @@ export class MemberPerformer extends Performer implements Timed {
     return this.own;
   }
 
-  get travel(): { readonly step: Vector3; readonly turn: Quaternion } {
-    this.moved ??= { step: new Vector3(), turn: new Quaternion() };
+  get travel(): RootDelta {
+    this.moved ??= { position: new Vector3(), rotation: new Quaternion() };
     return this.moved;
   }
 
   prepare(): void {
     this.rootMotion?.clear();
+    this.own.parameters.modelScale = Math.abs(this.scale.z);
   }
 
   show(): void {
-    this.rootMotion?.sum(this.deltaTime * this.own.speed, this.travel.step, this.travel.turn);
+    this.rootMotion?.read(this.travel);
+  }
+
+  showRestored(): void {}
+
+  override checkVisit(node: GraphNode, { rootMotion }: Visit): void {
+    const state = defaultState(node);
+    if (!this.rootMotion || !state || (rootMotion ?? state.rootMotion) === state.rootMotion) return;
+    throw this.fault(
+      `a crowd's clips are baked as its controller has them, so one playing cannot change rootMotion. Set "rootMotion" on the state ${quote(state.name)}.`,
+    );
   }
 
   release(): void {
     this.playback.stop();
     this.status = 'disposed';
     this.announcer.listeners.clear();
-    this.moved?.step.set(0, 0, 0);
-    this.moved?.turn.identity();
+    this.moved?.position.set(0, 0, 0);
+    this.moved?.rotation.identity();
   }
 
   /** Seconds that its playback is behind. */

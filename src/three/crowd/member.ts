@@ -42,6 +42,9 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   /** It starts as the model's. */
   get scale(): Vector3 {
     if (this[SIZE] === this[FIGURE].scale) this[SIZE] = this[SIZE].clone();
+    this[PERFORMER].scale = this[SIZE];
+    // It may be about to change, and a gait tree's pace with it.
+    if (this[FIGURE].rig.clipSet.hasGaitTree) this[PERFORMER].catchUp();
     return this[SIZE];
   }
 
@@ -53,12 +56,12 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
 
   /** With `rootMotion`: how far the last update carried it, in its own space. The vector is reused. */
   get deltaPosition(): Vector3 {
-    return this[PERFORMER].travel.step;
+    return this[PERFORMER].travel.position;
   }
 
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   get deltaRotation(): Quaternion {
-    return this[PERFORMER].travel.turn;
+    return this[PERFORMER].travel.rotation;
   }
 
   /** Shows or hides, on this member alone, one of the nodes that the crowd's `props` option names. */

@@ -1,7 +1,7 @@
 import type { Object3D } from 'three';
 import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import type { RootMotionOptions } from '../root-motion-option.js';
+import { type RootMotionOptions, rootMotionOptionsOf } from '../root-motion-option.js';
 import type { Warn } from '../warnings.js';
 
 /** What members look like from some distance on. */
@@ -84,6 +84,13 @@ export function settingsOf(options: AnimatorCrowdOptions, title: string, warn: W
   for (const name of Object.keys(options)) {
     if (!OPTIONS.includes(name)) warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
   }
-  const root = typeof rootMotion === 'string' && rootMotion ? { node: rootMotion } : rootMotion || undefined;
-  return { capacity, levels, props, sampleRate, maxTextureSize, shadowReach, rootMotion: root as RootMotionOptions };
+  return {
+    capacity,
+    levels,
+    props,
+    sampleRate,
+    maxTextureSize,
+    shadowReach,
+    rootMotion: rootMotionOptionsOf(rootMotion),
+  };
 }

@@ -11,8 +11,9 @@ import {
   Vector3,
 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { restMatrix } from '../humanoid/bind-pose.js';
 import { listed, type Warn } from '../warnings.js';
-import { type Armature, restMatrixOf } from './armature.js';
+import type { Armature } from './armature.js';
 
 /** The triangles of one mesh that have one material. */
 export interface Piece {
@@ -156,7 +157,7 @@ export class PieceReader {
   /** three.js turns a mirrored mesh's faces round as it draws it, which it cannot do for a part of one draw. */
   private isInsideOut(node: Object3D | null): boolean {
     if (!node || node === this.root) return false;
-    return restMatrixOf(node).determinant() < 0 !== this.isInsideOut(node.parent);
+    return restMatrix(node).determinant() < 0 !== this.isInsideOut(node.parent);
   }
 
   private counterpartOf(node: Object3D): Object3D | undefined {
@@ -168,6 +169,6 @@ export class PieceReader {
   private carrierOf(node: Object3D, offset: Matrix4): number {
     const counterpart = this.counterpartOf(node);
     if (counterpart) return this.armature.carrierOf(counterpart, offset);
-    return this.carrierOf(node.parent as Object3D, offset.premultiply(restMatrixOf(node)));
+    return this.carrierOf(node.parent as Object3D, offset.premultiply(restMatrix(node)));
   }
 }

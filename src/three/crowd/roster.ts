@@ -38,7 +38,6 @@ export class Roster {
   /** The length of the update that is running. */
   deltaTime = 0.5;
   private readonly gaps: number[] = [];
-  private readonly masks: readonly Uint8Array[];
   /** The next few to be stepped. */
   private readonly due = new Array<MemberPerformer>(16);
   /** Those whose listeners are owed a call. */
@@ -49,7 +48,6 @@ export class Roster {
     private readonly title: string,
   ) {
     this.timetable = new Timetable(figure.baked.plan);
-    this.masks = figure.rig.stack.layers.map(({ mask }) => mask);
   }
 
   add(): AnimatorCrowdMember {
@@ -57,7 +55,7 @@ export class Roster {
     const slot = this.gaps.pop() ?? members.length;
     this.timetable.open(slot);
     const member = new AnimatorCrowdMember(
-      new MemberPerformer(figure.rig, this.masks, this.timetable, slot, this.title),
+      new MemberPerformer(figure.rig, figure.scale, this.timetable, slot, this.title),
       figure,
     );
     members[slot] = member;

@@ -1,4 +1,3 @@
-import type { Blend } from '../../animation/clips/blend.js';
 import { isRewinding, Lull } from '../../animation/playback/lull.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Play, PlayReader } from '../../animation/playback/playing-layer.js';
@@ -108,12 +107,14 @@ export class Timetable implements PlayReader {
     const { rows } = this;
     const { speed, layers } = this.member.own;
     const { fade, current } = layers[this.layer].clock;
-    const { start, steps } = this.plan.strips[this.layer][take.index];
+    const { start, steps } = this.plan.strips[this.layer][this.plan.stripIndex(take, head.state)];
     const stands = head.state.timeParameter >= 0 || (head.time === 0 && isRewinding(head));
     rows[at + START] = start;
     rows[at + STEPS] = steps;
     rows[at + PHASE] = stretch.to;
-    rows[at + PACE] = stands ? 0 : Math.sign(part.motion.timeScale) * (head.reversed ? -speed : speed) * head.rate;
+    rows[at + PACE] = stands
+      ? 0
+      : (Math.sign(part.motion.timeScale) * (head.reversed ? -speed : speed) * head.rate) / part.cycles;
     rows[at + WEIGHT] = weight;
     rows[at + WEIGHT_PACE] = fade.active ? ((head === current ? speed : -speed) * part.weight) / fade.duration : 0;
     rows[at + WRAP] = !stretch.loop ? 0 : stretch.backward ? -1 : 1;
@@ -122,15 +123,13 @@ export class Timetable implements PlayReader {
   private readFrozen(): void {
     const { member, layer } = this;
     const { armature } = this.plan;
-    const pose: Blend | undefined = member.stack.layers[layer].frozen;
-    if (!pose) return;
     member.frozen[layer] ??= new Float32Array(armature.poseSize * 4);
-    writePose(armature, pose, member.frozen[layer], 0);
+    writePose(armature, member.stack.layers[layer].sampleFrozen(), member.frozen[layer], 0);
     const at = this.addCourse();
     const { fade } = member.own.layers[layer].clock;
     this.rows[at + START] = layer;
     this.rows[at + STEPS] = 0;
-    this.rows[at + WEIGHT] = 1 - fade.progress;
+    this.rows[at + WEIGHT] = 1 - fade.weight;
     this.rows[at + WEIGHT_PACE] = -member.own.speed / fade.duration;
   }
 

@@ -1,0 +1,236 @@
+import type { Part } from './part.js';
+
+/** How one child of a gait tree moves a model, at the child's own rate. */
+export interface Gait {
+  /** Its velocity in the model's space. Both are 0 for an idle. */
+  readonly x: number;
+  readonly z: number;
+  /** That is in the model's own units, and so grows with its scale. A child's `at` is in the world's. */
+  readonly measured: boolean;
+  /** How many strides, of two steps each, its clip holds. */
+  readonly strides: number;
+  /** Where in its clip the tree's cycle starts, in passes. */
+  readonly offset: number;
+  /** The share of a stride for which a foot is down, or 0 if that is unknown. */
+  readonly duty: number;
+}
+
+/** The size of a model's unit in the world. */
+export interface ModelSize {
+  readonly modelScale: number;
+}
+
+/** A child that moves the model. */
+interface Mover {
+  readonly index: number;
+  readonly gait: Gait;
+  readonly speed: number;
+  /** Seconds a stride. */
+  readonly seconds: number;
+}
+
+const TURN = 2 * Math.PI;
+/** Clips whose directions differ by less than this many radians go the same way. */
+const SAME_WAY = 0.4;
+/** Two directions that are further apart than this cancel, and no mix of them goes between. */
+const WIDEST_GAP = Math.PI - SAME_WAY;
+/** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
+const CRAWL = 1.6;
+/** The share of a stride that a contact may be drawn out to, when the stride is shortened: that of a walk. */
+const LONGEST_DUTY = 0.58;
+/** An idle's say in when the feet are down, as a share of a stride's. It settles them at the very end of a stop. */
+const IDLE_CONTACT = 0.02;
+
+/** The children that go one way, blended by speed. */
+class Direction {
+  readonly movers: Mover[] = [];
+  /** Given to `blend`: the speed to go at, and the model's scale. */
+  speed = 0.5;
+  scale = 0.5;
+  /** From `blend`: the two clips and their weights, which leave the rest to the idle, and the length of a stride. */
+  slower: Mover;
+  faster: Mover;
+  slowerWeight = 0.5;
+  fasterWeight = 0.5;
+  stride = 0.5;
+
+  constructor(
+    /** In radians, from +Z toward +X. */
+    readonly angle: number,
+    first: Mover,
+    private readonly hasIdle: boolean,
+  ) {
+    this.slower = this.faster = first;
+  }
+
+  blend(): void {
+    const { movers, speed, scale } = this;
+    let below = 0;
+    let above = Infinity;
+    for (let i = 0; i < movers.length; i++) {
+      const own = movers[i].speed * (movers[i].gait.measured ? scale : 1);
+      if (own <= speed && own > below) {
+        below = own;
+        this.slower = movers[i];
+      } else if (own > speed && own < above) {
+        above = own;
+        this.faster = movers[i];
+      }
+    }
+    const share = (speed - below) / (above - below);
+    this.fasterWeight = below > 0 ? share : this.hasIdle ? share * (CRAWL - (CRAWL - 1) * share) : 1;
+    this.slowerWeight = below > 0 ? 1 - share : 0;
+    this.stride = this.slowerWeight * below * this.slower.seconds;
+    if (above < Infinity) this.stride += this.fasterWeight * above * this.faster.seconds;
+  }
+}
+
+/**
+ * Weighs the children of a gait tree. The weights set the length of a stride, and the rate is then whatever makes that
+ * stride cover the ground at the speed given.
+ */
+export class GaitTree {
+  /** No clip goes the way that is asked for, so those that go the opposite way are to be played backward. */
+  backward = false;
+  private readonly directions: Direction[] = [];
+  /** The index of the first child that stays where it is, or -1. */
+  private readonly idle: number;
+  /** Seconds a cycle at a standstill. */
+  private readonly restingCycle: number;
+  /** The way asked for. From `flank`: the nearest directions on either side of it, and how far off each is. */
+  private heading = 0.5;
+  private left = 0;
+  private right = 0;
+  private leftGap = 0.5;
+  private rightGap = 0.5;
+  /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
+  private miss = 0.5;
+
+  constructor(
+    private readonly part: Part,
+    gaits: readonly Gait[],
+    private readonly mirrorParameter: number,
+  ) {
+    const { children } = part;
+    const all = gaits.map((gait, index) => {
+      const seconds = children[index].length / gait.strides;
+      return { index, gait, speed: seconds > 0 ? Math.hypot(gait.x, gait.z) : 0, seconds };
+    });
+    const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
+    this.idle = all.findIndex(({ speed }) => speed === 0);
+    this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
+    for (const mover of movers) this.directionOf(mover).movers.push(mover);
+    for (const { index, gait, speed, seconds } of all) {
+      // An idle keeps its own pace within the tree's cycle, however long it is.
+      children[index].cycles = speed > 0 ? gait.strides : seconds / this.restingCycle || 1;
+      if (!children[index].motion.hasCycleOffset) children[index].cycleOffset += gait.offset;
+    }
+  }
+
+  /** Sets the tree's `shares`, and each child's length to that of the cycle. */
+  weigh(values: Float64Array, { modelScale }: ModelSize): void {
+    const { children, shares, motion } = this.part;
+    const parameters = motion.tree?.parameters as readonly number[];
+    const mirrored = this.mirrorParameter >= 0 && values[this.mirrorParameter] !== 0;
+    const x = parameters.length > 1 ? values[parameters[0]] * (mirrored ? -1 : 1) : 0;
+    const z = values[parameters[parameters.length - 1]];
+    const speed = Math.sqrt(x * x + z * z);
+    for (let i = 0; i < shares.length; i++) shares[i] = children[i].contactMargin = 0;
+    let cycle = this.restingCycle;
+    let moving = 0;
+    this.backward = false;
+    if (this.directions.length > 0 && (speed > 0 || this.idle < 0)) {
+      this.heading = Math.atan2(x, z);
+      this.chooseDirections();
+      const left = this.directions[this.left];
+      const right = this.directions[this.right];
+      const between = this.leftGap + this.rightGap < WIDEST_GAP;
+      const leftSine = between ? Math.sin(this.leftGap) : Number(this.leftGap > this.rightGap);
+      const rightSine = between ? Math.sin(this.rightGap) : 1 - leftSine;
+      // Going between two directions, part of each one's stride cancels the other's, so both must go faster.
+      const gain = between ? (leftSine + rightSine) / Math.sin(this.leftGap + this.rightGap) : 1;
+      left.speed = right.speed = speed * gain;
+      left.scale = right.scale = modelScale;
+      left.blend();
+      right.blend();
+      const leftShare = (rightSine * right.stride) / (rightSine * right.stride + leftSine * left.stride);
+      const stride = leftShare * left.stride + (1 - leftShare) * right.stride;
+      shares[left.slower.index] += leftShare * left.slowerWeight;
+      shares[left.faster.index] += leftShare * left.fasterWeight;
+      shares[right.slower.index] += (1 - leftShare) * right.slowerWeight;
+      shares[right.faster.index] += (1 - leftShare) * right.fasterWeight;
+      cycle = Math.min(stride / left.speed, 1e9);
+      for (let i = 0; i < shares.length; i++) moving += shares[i];
+    }
+    // A speed or a scale that is too small to work with is a standstill.
+    if (!(moving > 0 && cycle > 0)) {
+      shares.fill(0);
+      moving = 0;
+      cycle = this.restingCycle;
+    }
+    if (moving < 1 - 1e-12) shares[Math.max(0, this.idle)] += 1 - moving;
+    for (let i = 0; i < children.length; i++) children[i].length = cycle;
+    this.weighContacts();
+  }
+
+  /**
+   * A foot stays down while the body passes over it, which is about the same way in any gait. So each clip has a say by
+   * the ground that it covers, and a stride that the idle has shortened keeps its feet down for longer.
+   */
+  private weighContacts(): void {
+    const { children, shares } = this.part;
+    const idle = this.idle < 0 ? 0 : shares[this.idle];
+    let stride = 0;
+    let longest = 0;
+    for (let i = 0; i < this.directions.length; i++) {
+      const { movers } = this.directions[i];
+      for (let j = 0; j < movers.length; j++) {
+        const { index, speed, seconds, gait } = movers[j];
+        const duty = Math.min(gait.duty / Math.max(1 - idle, 0.01), LONGEST_DUTY);
+        children[index].contactMargin = (Math.max(0, duty - gait.duty) * seconds) / 2;
+        children[index].contactWeight = speed * seconds;
+        stride += shares[index] * speed * seconds;
+        if (shares[index] > 0) longest = Math.max(longest, speed * seconds);
+      }
+    }
+    if (this.idle >= 0) children[this.idle].contactWeight = IDLE_CONTACT * longest || 1;
+    stride += idle * (IDLE_CONTACT * longest || 1);
+    for (let i = 0; i < children.length; i++)
+      children[i].contactWeight = shares[i] > 0 ? children[i].contactWeight / stride : 0;
+  }
+
+  /** Flanks `heading`, or else the opposite way if the clips come nearer to that. */
+  private chooseDirections(): void {
+    this.flank();
+    const { miss } = this;
+    if (miss === 0) return;
+    this.heading += Math.PI;
+    this.flank();
+    this.backward = this.miss < miss - 1e-9;
+    if (this.backward) return;
+    this.heading -= Math.PI;
+    this.flank();
+  }
+
+  private flank(): void {
+    this.leftGap = this.rightGap = Infinity;
+    for (let i = 0; i < this.directions.length; i++) {
+      const gap = (this.directions[i].angle - this.heading + 2 * TURN) % TURN;
+      if (gap < this.leftGap) {
+        this.leftGap = gap;
+        this.left = i;
+      }
+      if (TURN - gap < this.rightGap) {
+        this.rightGap = TURN - gap;
+        this.right = i;
+      }
+    }
+    this.miss = this.leftGap + this.rightGap < WIDEST_GAP ? 0 : Math.min(this.leftGap, this.rightGap);
+  }
+
+  private directionOf(mover: Mover): Direction {
+    const angle = Math.atan2(mover.gait.x, mover.gait.z);
+    const known = this.directions.find((each) => Math.cos(each.angle - angle) > Math.cos(SAME_WAY));
+    return known ?? this.directions[this.directions.push(new Direction(angle, mover, this.idle >= 0)) - 1];
+  }
+}
