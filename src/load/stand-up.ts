@@ -1,9 +1,9 @@
 import { Group, type Object3D, Quaternion, Vector3 } from 'three';
+import { Figure } from '../animation/retarget/figure.js';
+import { takeStageToPerform } from '../animation/retarget/neutral-pose.js';
 import { findBody } from '../three/humanoid/body.js';
 import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
-import { Figure } from '../three/retarget/figure.js';
-import { takeStageToPerform } from '../three/retarget/performer.js';
 import type { Contents } from './contents.js';
 import type { Note } from './report.js';
 import { rescale } from './rescale.js';

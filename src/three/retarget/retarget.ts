@@ -1,16 +1,16 @@
 import { AdditiveAnimationBlendMode, AnimationClip, AnimationUtils, type KeyframeTrack, type Object3D } from 'three';
+import { Playback } from '../../animation/retarget/clip-player.js';
+import { Figure } from '../../animation/retarget/figure.js';
+import { takeStage } from '../../animation/retarget/footing.js';
+import { record } from '../../animation/retarget/keys.js';
+import { bearingWith, floorOf, probesOf, takeStageToPerform } from '../../animation/retarget/neutral-pose.js';
+import { Puppet } from '../../animation/retarget/pose-transfer.js';
+import { stringsOf } from '../../animation/retarget/rotations.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { BoneMap } from '../humanoid/corrections.js';
 import { readBody } from '../humanoid/humanoid.js';
 import { aimOf } from './aim.js';
-import { Figure } from './figure.js';
-import { takeStage } from './footing.js';
-import { record } from './keys.js';
 import { counterparts, trackName } from './other-tracks.js';
-import { bearingWith, floorOf, probesOf, takeStageToPerform } from './performer.js';
-import { Playback } from './playback.js';
-import { Puppet } from './puppet.js';
-import { stringsOf } from './strings.js';
 
 /** Options of `retarget`. */
 export interface RetargetOptions {

@@ -1,5 +1,5 @@
 import { InterpolateDiscrete, type KeyframeTrack, QuaternionKeyframeTrack, VectorKeyframeTrack } from 'three';
-import type { Channel } from './puppet.js';
+import type { Channel } from './pose-transfer.js';
 
 /** Keys lie at most this far apart, in seconds, and no nearer than `FINEST` except at a step. */
 const COARSEST = 1 / 29;

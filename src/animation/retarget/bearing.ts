@@ -1,6 +1,6 @@
 // Which way a figure stands and faces within its model.
 import { type Bone, Matrix4, Quaternion, Vector3 } from 'three';
-import { best } from '../humanoid/joints.js';
+import { best } from '../../three/humanoid/joints.js';
 import { type Figure, SIDES } from './figure.js';
 import { between, type Link, way } from './link.js';
 

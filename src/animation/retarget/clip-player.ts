@@ -9,8 +9,8 @@ import {
   type Object3D,
   Vector3,
 } from 'three';
-import { restMatrix } from '../humanoid/bind-pose.js';
-import { restOf } from '../rest-pose.js';
+import { restMatrix } from '../../three/humanoid/bind-pose.js';
+import { restOf } from '../../three/rest-pose.js';
 import type { Figure } from './figure.js';
 import type { Link } from './link.js';
 

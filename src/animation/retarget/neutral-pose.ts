@@ -1,9 +1,9 @@
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
 import { awkwardness, type Bearing, bearingInClip, bearingOf, POSED } from './bearing.js';
+import { Playback } from './clip-player.js';
 import type { Figure } from './figure.js';
 import { clearance, type Footing, takeStage } from './footing.js';
 import { way } from './link.js';
-import { Playback } from './playback.js';
 
 /** The awkwardness of a pose that no body can take, and of one that is as good as a T pose. */
 const HEAP = 3;

@@ -1,10 +1,10 @@
 import { type Bone, type Object3D, Quaternion, Vector3 } from 'three';
 import { HUMANOID_BONES, type HumanoidBone } from '../../controller/humanoid-bones.js';
-import { bindPose } from '../humanoid/bind-pose.js';
-import type { Body, RequiredBone } from '../humanoid/body.js';
-import type { Joint } from '../humanoid/joints.js';
-import { restOf } from '../rest-pose.js';
-import { aimsIn } from './aim.js';
+import { bindPose } from '../../three/humanoid/bind-pose.js';
+import type { Body, RequiredBone } from '../../three/humanoid/body.js';
+import type { Joint } from '../../three/humanoid/joints.js';
+import { restOf } from '../../three/rest-pose.js';
+import { aimsIn } from '../../three/retarget/aim.js';
 import { Link, linksBetween } from './link.js';
 
 /** Both sides, each with the sign of its X on the stage. */

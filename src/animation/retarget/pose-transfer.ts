@@ -1,11 +1,11 @@
 import { type Bone, MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../humanoid/joints.js';
-import { restOf } from '../rest-pose.js';
+import { best } from '../../three/humanoid/joints.js';
+import { restOf } from '../../three/rest-pose.js';
+import type { Playback } from './clip-player.js';
 import { type Figure, SIDES } from './figure.js';
 import { clearance, type Footing } from './footing.js';
 import { type Link, way } from './link.js';
-import type { Playback } from './playback.js';
-import type { Pull } from './strings.js';
+import type { Pull } from './rotations.js';
 
 /** A figure with the way that it meets the ground. */
 export interface Standing {
