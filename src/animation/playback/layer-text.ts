@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import type { GraphMotion, Link, StateGraph } from '../../controller/graph.js';
+import type { GraphMotion, GraphState, Link, StateGraph } from '../../controller/graph.js';
 
 /** Numbers that came from 32-bit floats would fill a drawing with noise. */
 const short = (value: number): number => Number(value.toPrecision(3));
@@ -11,21 +11,35 @@ function guardText({ tests, exitTime }: Link): string {
   return parts.join(' and ');
 }
 
-/** How long a transition's fade takes: "0.1 s", or "25%" of its source. */
-function fadeText({ duration, normalizedDuration }: Link): string {
-  return normalizedDuration ? `${short(100 * duration)}%` : `${short(duration)} s`;
+/** How long a transition's fade takes: "0.1 s", or "25%" of its source, and whether it is inertial. */
+function fadeText({ duration, normalizedDuration, inertial }: Link): string {
+  const length = normalizedDuration ? `${short(100 * duration)}%` : `${short(duration)} s`;
+  return inertial ? `${length} (inertial)` : length;
 }
 
 /** What a state plays: its clip's name, or such as "1d blend by speed". Undefined if it plays nothing. */
 function motionText({ clip, tree }: GraphMotion): string | undefined {
   if (!tree) return clip;
   if (tree.type === 'direct') return `direct blend of ${tree.children.length}`;
+  if (tree.type === 'gait') return `gait by ${tree.axes.join(', ')}`;
   return `${tree.type === '1d' ? '1d' : '2d'} blend by ${tree.axes.join(', ')}`;
+}
+
+function windowsOf({ events, tree }: GraphMotion): string[] {
+  const own = events.filter(({ until }) => until !== undefined).map(({ name }) => `window ${name}`);
+  return [...own, ...(tree?.children.flatMap(windowsOf) ?? [])];
+}
+
+/** A state's motion, with its windows and whether its travel stays in the pose. */
+function stateText({ motion, rootMotion }: GraphState): string | undefined {
+  const text = motionText(motion);
+  const details = [...new Set(windowsOf(motion)), ...(rootMotion ? [] : ['no root motion'])];
+  return text !== undefined && details.length > 0 ? `${text} (${details.join(', ')})` : text;
 }
 
 function caption(node: AnyStateNode, chart: StateGraph): void {
   const played = (node.config.entry as { params: { state: number } } | undefined)?.params.state;
-  const motion = played === undefined ? undefined : motionText(chart.states[played].motion);
+  const motion = played === undefined ? undefined : stateText(chart.states[played]);
   if (motion !== undefined) node.meta.motion = motion;
   for (const { meta } of node.always ?? []) if (meta) meta.label = guardText(chart.links[meta.link]) || 'always';
   for (const { meta } of [...node.transitions.values()].flat()) {
