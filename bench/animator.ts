@@ -1,11 +1,9 @@
 // 200 characters on Animators against the same 200 on bare AnimationMixers, with the same clips, times and weights.
-// Run: npx tsx bench/animator.ts [character.glb idle-clip run-clip]
-import { readFileSync } from 'node:fs';
+// Run: npx tsx bench/animator.ts [model first-clip second-clip [clip-files...]]
 import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { loadCharacter } from 'framechart/load';
 import { Animator, type Controller } from 'framechart/three';
-import { type AnimationClip, AnimationMixer, type Object3D, Texture } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { type AnimationClip, AnimationMixer, type Object3D } from 'three';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
 import { median } from './median.js';
 
@@ -34,9 +32,8 @@ async function loadCast([path, ...names]: string[]): Promise<Cast> {
       return clip;
     });
   if (!path) return { make: () => createKnight('hero'), clips: pick(knightClips, ['Idle', 'Run']) };
-  const loader = new GLTFLoader().register(() => ({ name: 'blank', loadTexture: async () => new Texture() }));
-  const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
-  return { make: () => clone(scene), clips: pick(animations, [names[0] ?? 'Idle', names[1] ?? 'Run']) };
+  const { clone, clips } = await loadCharacter(path, names.slice(2));
+  return { make: clone, clips: pick(clips, [names[0] ?? 'Idle', names[1] ?? 'Run']) };
 }
 
 /** Like a game's, it has transitions to poll and parameters that are set on every frame. */

@@ -79,7 +79,7 @@ describe('imports', () => {
     ['controller', ['runtime']],
     ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
-    ['load', ['runtime', 'controller', 'three']],
+    ['load', ['runtime', 'controller', 'animation', 'three']],
     ['webgpu', ['runtime', 'controller', 'three']],
     ['react', ['runtime', 'controller', 'three', 'load']],
     ['unity', ['runtime', 'controller', 'load']],

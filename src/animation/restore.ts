@@ -43,7 +43,7 @@ function loadPlayer({ player, saved, state, source, after }: Resolved): void {
     load(player.source, source, saved.fade.source);
     fade.begin(saved.fade, saved.fade.frozen);
     fade.elapsed = saved.fade.elapsed;
-    fade.progress = fade.elapsed / fade.duration;
+    fade.changed();
   }
   player.unannounced = !saved || !!saved.unannounced;
   player.announced = player.unannounced ? after : state;

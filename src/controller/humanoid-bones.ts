@@ -9,6 +9,13 @@ type Paired = (typeof LIMBS | typeof THUMB)[number] | `${(typeof FINGERS)[number
 /** A bone of a humanoid, by its name in VRM 1: `hips`, `head`, `leftUpperArm`, `rightIndexDistal`. */
 export type HumanoidBone = (typeof TRUNK)[number] | `${'left' | 'right'}${Paired}`;
 
+/** The bones that every humanoid has. */
+export type RequiredBone =
+  | 'hips'
+  | 'spine'
+  | 'head'
+  | `${'left' | 'right'}${'UpperArm' | 'LowerArm' | 'Hand' | 'UpperLeg' | 'LowerLeg' | 'Foot'}`;
+
 /** All 55 of them, each after the bones that it hangs from. */
 export const HUMANOID_BONES: readonly HumanoidBone[] = [
   ...TRUNK,

@@ -1,9 +1,9 @@
 import { Group, type Object3D, Quaternion, Vector3 } from 'three';
-import { Figure } from '../animation/retarget/figure.js';
-import { takeStageToPerform } from '../animation/retarget/neutral-pose.js';
+import { takeStageWithClips } from '../animation/retarget/neutral-pose.js';
 import { findBody } from '../three/humanoid/body.js';
 import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
+import { readFigure } from '../three/retarget/read-figure.js';
 import type { Contents } from './contents.js';
 import type { Note } from './report.js';
 import { rescale } from './rescale.js';
@@ -38,11 +38,11 @@ export function standUp(contents: Contents, note: Note, givenUnit?: number): Gro
   const body = findBody(joints, keptCorrections(joints));
   let unit = givenUnit ?? contents.unit ?? 1;
   if (typeof body !== 'string') {
-    const figure = new Figure({ joints, body });
-    const { stature } = takeStageToPerform(figure, contents.clips);
+    const { figure } = readFigure({ joints, body });
+    const { stature } = takeStageWithClips(figure, contents.clips);
     if (!givenUnit && stature > 0) unit = unitFor(stature, contents.unit);
-    if (figure.stage.turn.angleTo(new Quaternion()) > 0.7) {
-      frame.quaternion.copy(figure.stage.turn);
+    if (figure.pose.rotationOf(0).angleTo(new Quaternion()) > 0.7) {
+      frame.quaternion.copy(figure.pose.rotationOf(0));
       note('converted', 'the model is turned to stand along +Y and face +Z.');
     }
   }

@@ -84,7 +84,7 @@ export class AnimatedModel extends Performer {
     if (rootPaths && !this.oriented) orientRootMotion(rootPaths, this.model, this.rootOptions as RootMotionOptions);
     this.oriented = true;
     this.rootMotion?.clear();
-    if (!clipSet.hasGaitTree) return;
+    if (!clipSet.stride) return;
     const { parameters } = this.playback;
     parameters.modelScale = 1;
     for (let node: Object3D | null = this.model; node; node = node.parent)

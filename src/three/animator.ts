@@ -6,6 +6,7 @@ import type { Checked, ControllerJson, Names, NamesOf } from '../controller/name
 import { badDeltaTime, isDeltaTime } from '../runtime/errors.js';
 import { PUPPET } from '../runtime/link/puppet.js';
 import { AnimatedModel, type AnimatorOptions } from './animated-model.js';
+import { attach } from './attach.js';
 import type { Constraint } from './constraint.js';
 
 /** The keys of an Animator's own fields, for a stand-in that makes it on first use. */
@@ -89,6 +90,19 @@ export class Animator<
   /** A node of the model, by its own name or its humanoid one, such as `rightHand`. */
   bone(name: HumanoidBone | (string & {})): Object3D {
     return this[PERFORMER].nodeNamed(name);
+  }
+
+  /**
+   * Hangs a prop from a bone, in the same grip on every rig, and returns it. In a hand its origin is in the palm, +Y
+   * points out past the thumb, and +Z the way that the open fingers do. Elsewhere its axes are the model's, in the T pose.
+   * It keeps its size in the world. `prop.removeFromParent()` takes it off.
+   */
+  attach<Prop extends Object3D>(bone: HumanoidBone | (string & {}), prop: Prop): Prop {
+    const node = this.bone(bone);
+    if (!prop?.isObject3D) this[PERFORMER].refuse('the prop', prop, 'an Object3D');
+    if (prop.getObjectById(node.id)) this[PERFORMER].refuse('the prop', prop.name, 'one that does not hold that bone');
+    attach(this[PERFORMER].rig.nodes, node, prop);
+    return prop;
   }
 
   /** Adds a constraint, which acts from the next update, after those added before it. It returns the constraint. */

@@ -1,5 +1,4 @@
 import type { Span } from '../animation/playback/parameters.js';
-import { followersOf } from '../animation/skeleton/loose-bones.js';
 import { copyJson, type Json } from '../runtime/saves/plain-json.js';
 import type { Constraint } from './constraint.js';
 import type { Pose } from './pose.js';
@@ -9,6 +8,8 @@ export class ConstraintList {
   /** A change makes a new array, so that constraints may come and go while they run. */
   private all: readonly Constraint[] = [];
   private pose = undefined as unknown as Pose;
+  /** A field that has held something else keeps a number in its box, so passing it on makes no new one. */
+  private deltaTime: number | undefined = undefined;
   private before = new Float64Array(0);
 
   constructor(
@@ -26,7 +27,6 @@ export class ConstraintList {
   /** Moves to another pose. If a constraint does not fit that, it throws, and nothing has changed. */
   adopt(pose: Pose): void {
     for (const constraint of this.all) constraint.fit?.(pose);
-    pose.followers = followersOf(pose.skeleton);
     this.pose = pose;
     this.before = new Float64Array(pose.local.length);
   }
@@ -44,10 +44,11 @@ export class ConstraintList {
 
   apply(span: Span): void {
     const { all, pose, before } = this;
+    if (this.deltaTime !== span.deltaTime) this.deltaTime = span.deltaTime;
     for (let i = 0; i < all.length; i++) {
       before.set(pose.local);
       try {
-        all[i].apply(pose, span.deltaTime);
+        all[i].apply(pose, this.deltaTime as number);
       } catch (error) {
         this.errors.push(error);
         pose.local.set(before);

@@ -5,6 +5,8 @@ import type { Pose } from './pose.js';
  * an `apply` is one. Each method is given the pose of the animator that calls it, for a constraint that serves several.
  */
 export interface Constraint {
+  /** The constraints that come with framechart have one. Yours may too, and it is yours to apply. */
+  weight?: number | string;
   /** Is called for each pose, with the seconds since the last. If it throws, what it did is taken back. */
   apply(pose: Pose, deltaTime: number): void;
   /** Is called when it is added, and after `replace`. It throws to refuse a model that it does not fit. */

@@ -1,5 +1,7 @@
 import { Blend } from '../animation/clips/blend.js';
 import type { Span } from '../animation/playback/parameters.js';
+import { legsOf } from '../animation/skeleton/legs.js';
+import { Stride } from '../animation/stages/stride.js';
 import type { Constraint } from './constraint.js';
 import { ConstraintList } from './constraint-list.js';
 import { ModelOutput } from './model-output.js';
@@ -19,6 +21,7 @@ export class PosePipeline {
   private readonly pose: Pose;
   private readonly output: ModelOutput;
   private readonly skins: readonly SkinBounds[];
+  private readonly stride: Stride | undefined;
   private unplayed: UnplayedBones | undefined = undefined;
 
   /** It takes over the model and the constraints of an `earlier` one. If those do not fit it throws, and nothing has changed. */
@@ -31,6 +34,9 @@ export class PosePipeline {
   ) {
     this.blend = new Blend(rig.clipSet);
     this.pose = new Pose(rig.nodes, this.blend.values, stages.stack, stages.playback.parameters, title);
+    const { skeleton } = rig.nodes;
+    const legs = rig.clipSet.stride && legsOf(skeleton);
+    this.stride = legs && new Stride(skeleton, legs, rig.clipSet.stride);
     this.constraints = earlier?.constraints;
     this.constraints?.adopt(this.pose);
     earlier?.release();
@@ -46,9 +52,10 @@ export class PosePipeline {
 
   /** Poses the model as its playback stands. `sinceLast` is for the constraints. */
   run(sinceLast: Span): void {
-    const { blend, output, constraints, skins } = this;
+    const { blend, pose, output, constraints, skins } = this;
     this.stages.stack.sample(output.rest, blend);
-    if (constraints && !constraints.isEmpty) this.constrain(constraints, sinceLast);
+    const stride = this.stride?.isWanted(pose) ? this.stride : undefined;
+    if (stride || (constraints && !constraints.isEmpty)) this.constrain(stride, sinceLast);
     else this.releaseUnplayed();
     // A constraint may have disposed of the animator.
     if (!output.isLive) return;
@@ -65,11 +72,13 @@ export class PosePipeline {
     this.constraints = undefined;
   }
 
-  private constrain(constraints: ConstraintList, sinceLast: Span): void {
+  private constrain(stride: Stride | undefined, sinceLast: Span): void {
     this.unplayed ??= new UnplayedBones(this.rig.nodes, this.output, this.blend);
     this.unplayed.read();
     // A model that is scaled to nothing, as when it pops in, has no space to work in.
-    if (this.pose.followModel()) constraints.apply(sinceLast);
+    if (!this.pose.followModel()) return;
+    stride?.apply(this.pose);
+    this.constraints?.apply(sinceLast);
   }
 
   private releaseUnplayed(): void {

@@ -1,6 +1,7 @@
 import { Matrix4, type Object3D } from 'three';
 import type { Parameters } from '../animation/playback/parameters.js';
 import { type Legs, legsOf } from '../animation/skeleton/legs.js';
+import { followersOf, looseBones } from '../animation/skeleton/loose-bones.js';
 import { SkeletonPose } from '../animation/skeleton/pose.js';
 import type { Skeleton } from '../animation/skeleton/skeleton.js';
 import { FootContacts } from '../animation/stages/foot-contacts.js';
@@ -89,9 +90,9 @@ export class Pose extends SkeletonPose {
 
   /** @internal Puts the pose where the model is now. False if the model is scaled to nothing. */
   followModel(): boolean {
-    if (climb(this.nodes.model, null, place).determinant() === 0) return false;
-    this.setRoot(place);
-    return true;
+    const { skeleton } = this;
+    if (this.followers.length === 0) this.followers = followersOf(skeleton, looseBones(skeleton, skeleton.humanoid));
+    return this.setRoot(climb(this.nodes.model, null, place));
   }
 
   /** @internal Refuses a model that is no humanoid. */

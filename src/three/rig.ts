@@ -40,8 +40,14 @@ export function fitRig(
   const nodes = new ModelNodes(model);
   const binder = new TrackBinder(nodes, clips, graph.mirrors);
   const clipSet = clipSetOf(graph, chosen, binder);
-  const bindings = clipSet.channels.map(({ name }) => binder.bindingOf(name));
+  const bindings = clipSet.channels.map((channel) =>
+    channel === clipSet.stride ? undefined : binder.bindingOf(channel.name),
+  );
   const masks = graph.layers.map((layer) => maskOf(layer, nodes, bindings, graph.title));
+  if (clipSet.stride) {
+    const thigh = clipSet.channels.find(({ bone }) => bone === nodes.skeleton.humanoid.leftUpperLeg);
+    for (const mask of masks) mask[clipSet.stride.index] = thigh ? mask[thigh.index] : 0;
+  }
   for (const problem of clipSet.warnings) warn(problem);
   warnOfFit(nodes, clips, binder, warn);
   for (const { index, definition } of graph.layers) {

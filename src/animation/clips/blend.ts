@@ -77,6 +77,13 @@ export class Blend {
     }
   }
 
+  /** Adds some numbers to one channel, with `weight`. */
+  addValues(channel: Channel, values: Float64Array): void {
+    this.weights[channel.index] += this.weight;
+    quaternionMix.amount = this.weight / this.weights[channel.index];
+    this.move(channel, values, 0);
+  }
+
   /** Lays a layer's pose over this one, with `weight`. Here, `weights` only marks the channels that were touched. */
   cover(layer: Blend, additive: boolean): void {
     const { channels, values } = this;

@@ -8,6 +8,7 @@ import { legsOf } from '../skeleton/legs.js';
 import { STRIDE } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { type Clip, ClipList, kindOf, type TrackPlaces } from './clip.js';
+import type { Channel } from './clip-track.js';
 import { measureGaits } from './gait.js';
 
 /** What a ClipSet needs to know of a model. */
@@ -35,13 +36,14 @@ export class ClipSet extends ClipList {
   readonly mixes: readonly (readonly Mix[])[];
   /** The names of the events that are windows. */
   readonly windows: ReadonlySet<string>;
-  readonly hasGaitTree: boolean;
+  /** Present if there is a gait tree. It is blended and layered as a track is, and says how to lengthen the stride. */
+  readonly stride: Channel | undefined;
   /** What is wrong with the clips, or with the way that the controller uses them. */
   readonly warnings = new Set<string>();
 
   constructor(graph: Graph, sources: ReadonlyMap<string, AnimationClip>, fit: TrackFit) {
     super(fit.skeleton.parents.length);
-    this.hasGaitTree = playsGaitTree(graph);
+    this.stride = playsGaitTree(graph) ? this.addChannel('gait stride', 'number', 3, -1) : undefined;
     const made = new Map<string, Clip>();
     this.mixes = graph.layers.map(({ motions, chart, definition }) => {
       const takeOf = ({ clip: name, range }: GraphMotion, mirror: boolean, inPlace: boolean): Clip => {

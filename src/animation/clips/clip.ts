@@ -64,11 +64,22 @@ export class ClipList {
     this.channelsByTrack.set(name, namesakes).set(track.name, namesakes);
     const known = namesakes.find((each) => each.kind === kind && each.size === size);
     if (known) return known;
-    const place = kind === 'choice' ? -1 : places.offsetOf(track.name, size);
+    return this.addChannel(name, kind, size, kind === 'choice' ? -1 : places.offsetOf(track.name, size));
+  }
+
+  /** `place` is its offset among the skeleton's numbers, or -1 for one after them. */
+  protected addChannel(name: string, kind: Channel['kind'], size: number, place: number): Channel {
     const bone = place < 0 ? -1 : Math.floor(place / STRIDE);
-    const offset = place < 0 ? this.size : place;
-    const channel = { index: this.channels.length, name, kind, bone, offset, size, choices: [] };
-    namesakes.push(channel);
+    const channel = {
+      index: this.channels.length,
+      name,
+      kind,
+      bone,
+      offset: place < 0 ? this.size : place,
+      size,
+      choices: [],
+    };
+    if (!this.channelsByTrack.get(name)?.push(channel)) this.channelsByTrack.set(name, [channel]);
     this.channels.push(channel);
     if (place < 0) this.size += size;
     return channel;

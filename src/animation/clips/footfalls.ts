@@ -1,10 +1,13 @@
 // What a clip's feet do: when each is down, and how fast the ground goes by under it.
 import { Vector3 } from 'three';
-import type { Legs } from '../skeleton/legs.js';
+import type { Stance } from '../skeleton/legs.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
 
 /** Seconds. No foot is said to be further than this from its next or last change. */
 export const LONGEST_CONTACT = 0.5;
+
+/** In legs a second. Ground that goes by more slowly than this stands still. */
+export const SLOWEST = 0.1;
 
 const SAMPLES_A_SECOND = 120;
 const MOST_SAMPLES = 100_000;
@@ -47,7 +50,7 @@ export function runsOf(flags: readonly boolean[]): [start: number, length: numbe
   return runs;
 }
 
-function sampleFeet(legs: Legs, duration: number, poseAt: (time: number) => SkeletonPose): Sample[][] {
+function sampleFeet(legs: Stance, duration: number, poseAt: (time: number) => SkeletonPose): Sample[][] {
   const steps = Math.max(1, Math.min(Math.ceil(duration * SAMPLES_A_SECOND), MOST_SAMPLES));
   const joints = legs.sides.flatMap(({ ankle, toes }) => [ankle, toes]);
   const places = Array.from({ length: steps + 1 }, (_, step) => {
@@ -103,7 +106,7 @@ function signedTimes(down: readonly boolean[], step: number): Float32Array {
  * Finds a clip's footfalls. A foot is down while it is low and goes with the ground: height alone does not tell, as a
  * swinging toe can dip lower than a planted one.
  */
-export function findFootfalls(legs: Legs, duration: number, poseAt: (time: number) => SkeletonPose): Footfalls {
+export function findFootfalls(legs: Stance, duration: number, poseAt: (time: number) => SkeletonPose): Footfalls {
   const feet = sampleFeet(legs, duration, poseAt);
   // Clips often stand a little above the floor, and one foot higher than the other.
   const lows = feet.map((samples) => {

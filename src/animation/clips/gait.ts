@@ -6,11 +6,9 @@ import { type Legs, legsOf } from '../skeleton/legs.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import type { Clip } from './clip.js';
 import { footfallsOf } from './clip-footfalls.js';
-import { type Footfalls, runsOf } from './footfalls.js';
+import { type Footfalls, runsOf, SLOWEST } from './footfalls.js';
 
 const TURN = 2 * Math.PI;
-/** In legs a second. A clip that is slower than this is an idle. */
-const SLOWEST = 0.1;
 /** A direction within this many radians of straight ahead, aside or between the two was meant to be exactly that. */
 const ASKEW = 0.1;
 /** Where in a gait tree's cycle the left foot is in the middle of its contact. */
@@ -69,7 +67,7 @@ export function measureGaits(
   const legs = legsOf(skeleton);
   const gaits = children.map(({ take, motion: { timeScale }, parent }, i): Gait => {
     const tree = parent?.motion.tree;
-    if (!take || !tree) return { x: 0, z: 0, measured: true, strides: 1, offset: 0, duty: 0 };
+    if (!take || !tree) return { x: 0, z: 0, measured: true, stretches: false, strides: 1, offset: 0, duty: 0 };
     const planar = tree.parameters.length > 1;
     const footfalls = legs && footfallsOf(clips[take.index], skeleton, legs);
     const velocity = (footfalls?.velocity.clone() ?? travelOf(clips[take.index], skeleton)).multiplyScalar(timeScale);
@@ -80,7 +78,14 @@ export function measureGaits(
     const strides = (measured && rhythm?.strides) || 1;
     const given = planar ? { x: tree.x[i], z: tree.y[i] } : { x: 0, z: tree.x[i] };
     const offset = rhythm ? rhythm.stance - (Math.sign(timeScale) * LEFT_STANCE) / strides + 1 : 0;
-    return { ...(measured ? own : given), measured, strides, offset: offset % 1, duty: rhythm?.duty ?? 0 };
+    return {
+      ...(measured ? own : given),
+      measured,
+      stretches: measured && !!legs,
+      strides,
+      offset: offset % 1,
+      duty: rhythm?.duty ?? 0,
+    };
   });
   const unknown = children.filter((child, i) => child.take && gaits[i].measured).map(({ take }) => quote(take?.name));
   const idles = gaits.filter(({ x, z, measured }) => x === 0 && z === 0 && measured);

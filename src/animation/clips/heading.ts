@@ -1,4 +1,6 @@
 import { Quaternion, type Vector3 } from 'three';
+import { loadRotation } from '../skeleton/pose.js';
+import { normalizeTurn } from '../skeleton/unboxed.js';
 import { type ClipTrack, Cursor } from './clip-track.js';
 
 const TURN = 2 * Math.PI;
@@ -60,7 +62,7 @@ export class Heading {
   private twist(): boolean {
     cursor.times = undefined;
     this.track.sample(cursor, sample, 0);
-    const { x, y, z, w } = change.fromArray(sample).normalize().multiply(this.undoFirst);
+    const { x, y, z, w } = normalizeTurn(loadRotation(change, sample, 0)).multiply(this.undoFirst);
     const along = x * this.up.x + y * this.up.y + z * this.up.z;
     if (Math.sqrt(along * along + w * w) < UPRIGHT) return false;
     const twist = 2 * Math.atan2(along, w);

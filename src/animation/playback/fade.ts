@@ -25,6 +25,8 @@ export class Fade {
   duration = 0.5;
   /** From 0 to 1. It is 1 when no fade runs. */
   progress = 0.5;
+  /** The current state's share of the pose. An inertial blend eases it at both ends, so that no speed jumps. */
+  weight = 0.5;
   /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
   /** That pose moves on as it was moving, and slows. The target has all the events and the travel from the start. */
@@ -44,7 +46,7 @@ export class Fade {
     this.active = true;
     this.frozen = frozen || inertial;
     this.inertial = inertial;
-    this.elapsed = this.progress = 0;
+    this.elapsed = this.progress = this.weight = 0;
     this.duration = duration;
     this.interruption = interruption;
     this.ordered = ordered;
@@ -52,15 +54,16 @@ export class Fade {
     this.rank = rank;
   }
 
-  /** The current state's share of the pose. An inertial blend eases at both ends, so that no speed jumps. */
-  get weight(): number {
-    const { progress } = this;
-    return this.inertial ? progress * progress * (3 - 2 * progress) : progress;
+  /** Call it after changing `elapsed`. */
+  changed(): void {
+    const progress = Math.max(0, this.elapsed / this.duration);
+    this.progress = progress;
+    this.weight = this.inertial ? progress * progress * (3 - 2 * progress) : progress;
   }
 
   end(): void {
     this.active = this.inertial = false;
-    this.progress = 1;
+    this.progress = this.weight = 1;
   }
 
   /** Whether a transition may start now. */

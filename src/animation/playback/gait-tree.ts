@@ -7,6 +7,8 @@ export interface Gait {
   readonly z: number;
   /** That is in the model's own units, and so grows with its scale. A child's `at` is in the world's. */
   readonly measured: boolean;
+  /** Its stride can be lengthened, as the model has a humanoid's legs. */
+  readonly stretches: boolean;
   /** How many strides, of two steps each, its clip holds. */
   readonly strides: number;
   /** Where in its clip the tree's cycle starts, in passes. */
@@ -36,6 +38,8 @@ const SAME_WAY = 0.4;
 const WIDEST_GAP = Math.PI - SAME_WAY;
 /** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
 const CRAWL = 1.6;
+/** Past the fastest clip, a stride grows by this power of the speed, and by this much at most. The rate does the rest. */
+export const G = { power: 0.7, most: 1.25 };
 /** The share of a stride that a contact may be drawn out to, when the stride is shortened: that of a walk. */
 const LONGEST_DUTY = 0.58;
 /** An idle's say in when the feet are down, as a share of a stride's. It settles them at the very end of a stop. */
@@ -53,6 +57,8 @@ class Direction {
   slowerWeight = 0.5;
   fasterWeight = 0.5;
   stride = 0.5;
+  /** What that length is to be multiplied by. */
+  stretch = 0.5;
 
   constructor(
     /** In radians, from +Z toward +X. */
@@ -82,6 +88,7 @@ class Direction {
     this.slowerWeight = below > 0 ? 1 - share : 0;
     this.stride = this.slowerWeight * below * this.slower.seconds;
     if (above < Infinity) this.stride += this.fasterWeight * above * this.faster.seconds;
+    this.stretch = above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** G.power, G.most) : 1;
   }
 }
 
@@ -138,6 +145,7 @@ export class GaitTree {
     for (let i = 0; i < shares.length; i++) shares[i] = children[i].contactMargin = 0;
     let cycle = this.restingCycle;
     let moving = 0;
+    let stretch = 1;
     this.backward = false;
     if (this.directions.length > 0 && (speed > 0 || this.idle < 0)) {
       this.heading = Math.atan2(x, z);
@@ -159,17 +167,23 @@ export class GaitTree {
       shares[left.faster.index] += leftShare * left.fasterWeight;
       shares[right.slower.index] += (1 - leftShare) * right.slowerWeight;
       shares[right.faster.index] += (1 - leftShare) * right.fasterWeight;
-      cycle = Math.min(stride / left.speed, 1e9);
+      stretch = leftShare * left.stretch + (1 - leftShare) * right.stretch;
+      cycle = Math.min((stride * stretch) / left.speed, 1e9);
       for (let i = 0; i < shares.length; i++) moving += shares[i];
     }
     // A speed or a scale that is too small to work with is a standstill.
     if (!(moving > 0 && cycle > 0)) {
       shares.fill(0);
       moving = 0;
+      stretch = 1;
       cycle = this.restingCycle;
     }
     if (moving < 1 - 1e-12) shares[Math.max(0, this.idle)] += 1 - moving;
-    for (let i = 0; i < children.length; i++) children[i].length = cycle;
+    for (let i = 0; i < children.length; i++) {
+      children[i].length = cycle;
+      children[i].stretch[0] = stretch > 1 ? ((stretch - 1) * x * (mirrored ? -1 : 1)) / speed : 0;
+      children[i].stretch[2] = stretch > 1 ? ((stretch - 1) * z) / speed : 0;
+    }
     this.weighContacts();
   }
 

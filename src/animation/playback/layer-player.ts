@@ -104,7 +104,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     for (let stops = 0, last = false; !last; stops++) {
       const left = deltaTime - this.elapsed;
       this.lookAhead(false, stops < MAX_TRANSITIONS);
-      const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Infinity;
+      const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Number.MAX_VALUE;
       this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
       // What rounding leaves over is no time for the next state to begin in.
       last = this.span >= left - SAME_INSTANT;
@@ -123,7 +123,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
         this.tell('fadeEnd', this.current.state);
       } else if (fade.active) {
         fade.elapsed += this.span;
-        fade.progress = fade.elapsed / fade.duration;
+        fade.changed();
       }
       // A fade that ends on an exit time opens the way to it at that very instant.
       if (stops < MAX_TRANSITIONS && (due || faded)) this.poll();

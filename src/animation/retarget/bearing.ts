@@ -1,8 +1,7 @@
 // Which way a figure stands and faces within its model.
-import { type Bone, Matrix4, Quaternion, Vector3 } from 'three';
-import { best } from '../../three/humanoid/joints.js';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { best } from '../skeleton/best.js';
 import { type Figure, SIDES } from './figure.js';
-import { between, type Link, way } from './link.js';
 
 const AXES = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => new Vector3().setComponent(axis, sign)));
 
@@ -28,10 +27,10 @@ function squared(frame: Quaternion, space: Quaternion): Quaternion {
 }
 
 /** From between the feet to between the shoulders, and from the right hip to the left. */
-function bodyAxes({ bones }: Figure): { up: Vector3; left: Vector3 } {
+function bodyAxes(figure: Figure): { up: Vector3; left: Vector3 } {
   return {
-    up: between(bones.leftUpperArm, bones.rightUpperArm).sub(between(bones.leftFoot, bones.rightFoot)),
-    left: way(bones.rightUpperLeg, bones.leftUpperLeg),
+    up: figure.middle('UpperArm').sub(figure.middle('Foot')),
+    left: figure.way(figure.bones.rightUpperLeg, figure.bones.leftUpperLeg),
   };
 }
 
@@ -39,17 +38,17 @@ function bodyAxes({ bones }: Figure): { up: Vector3; left: Vector3 } {
 export function awkwardness(figure: Figure): number {
   const { bones } = figure;
   const { up, left } = bodyAxes(figure);
-  const pelvis = between(bones.leftUpperLeg, bones.rightUpperLeg);
-  const back = between(bones.leftUpperArm, bones.rightUpperArm).sub(pelvis);
+  const pelvis = figure.middle('UpperLeg');
+  const back = figure.middle('UpperArm').sub(pelvis);
   const offSquare = (direction: Vector3): number => Math.abs(direction.angleTo(left) - Math.PI / 2);
   let sum =
     offSquare(back) +
-    offSquare(bones.head.at.clone().sub(pelvis)) +
-    way(bones.rightUpperArm, bones.leftUpperArm).angleTo(left);
-  sum += back.angleTo(up) + 0.2 * offSquare(between(bones.leftHand, bones.rightHand).sub(pelvis).add(back));
+    offSquare(figure.at(bones.head).sub(pelvis)) +
+    figure.way(bones.rightUpperArm, bones.leftUpperArm).angleTo(left);
+  sum += back.angleTo(up) + 0.2 * offSquare(figure.middle('Hand').sub(pelvis).add(back));
   for (const [side] of SIDES) {
     const knee = bones[`${side}LowerLeg`];
-    for (const part of [way(knee, bones[`${side}UpperLeg`]), way(bones[`${side}Foot`], knee)]) {
+    for (const part of [figure.way(knee, bones[`${side}UpperLeg`]), figure.way(bones[`${side}Foot`], knee)]) {
       sum += 0.5 * part.projectOnPlane(left).angleTo(up);
     }
   }
@@ -65,7 +64,7 @@ function isMirrored(figure: Figure): boolean {
   const forward = left.cross(up);
   return SIDES.every(([side]) => {
     const toes = figure.bones[`${side}Toes`];
-    return toes && way(figure.bones[`${side}Foot`], toes).angleTo(forward) > 2;
+    return toes && figure.way(figure.bones[`${side}Foot`], toes).angleTo(forward) > 2;
   });
 }
 
@@ -76,40 +75,39 @@ export interface Bearing {
   /** The way that the model is meant to. They differ if it was saved or caught in the middle of a clip. */
   stage: Quaternion;
   /** What the skeleton hangs from, if the pose has carried the body off. */
-  origin?: Link;
+  origin?: number;
 }
 
 /** The bearing of a figure that is placed in its model's space. */
 export function bearingOf(figure: Figure): Bearing {
   const isNeutral = awkwardness(figure) < POSED;
   if (isNeutral && isMirrored(figure)) figure.swapSides();
-  const { bones, hipsInSkin } = figure;
+  const { bones, skeleton, pose } = figure;
+  const { hipsInSkin, isPosed } = figure.source;
   const { up, left } = bodyAxes(figure);
-  const holders = figure.links.filter(
-    (link) => link !== bones.hips && bones.hips.isUnder(link) && !(figure.nodes.get(link) as Bone).isBone,
-  );
-  const spaces = [figure.stage, ...holders];
-  const skinSpace = hipsInSkin?.clone().invert().premultiply(bones.hips.turn);
+  const spaces = [0, ...skeleton.between(0, bones.hips).filter((bone) => !skeleton.isBone[bone])];
+  const turnOf = (bone: number): Quaternion => pose.rotationOf(bone);
+  const skinSpace = hipsInSkin?.clone().invert().premultiply(turnOf(bones.hips));
   // A body is never quite straight or square, so the nearest axes of what holds it are a better guide than itself.
   const measured = frameOf(up, left);
-  const space = best(spaces, ({ turn }) => -Math.round(10 * squared(measured, turn).angleTo(measured))) as Link;
-  const vertical = snap(up, skinSpace ?? space.turn);
+  const space = best(spaces, (each) => -Math.round(10 * squared(measured, turnOf(each)).angleTo(measured))) as number;
+  const vertical = snap(up, skinSpace ?? turnOf(space));
   const body = frameOf(isNeutral && vertical.angleTo(up) > 0.35 ? up : vertical, left);
-  const stage = squared(body, space.turn);
+  const stage = squared(body, turnOf(space));
   const isLevel =
     new Vector3(0, 1, 0).applyQuaternion(body).angleTo(new Vector3(0, 1, 0).applyQuaternion(stage)) < 0.05;
   const asItRests = { body, stage, origin: isLevel ? undefined : space };
-  if (!skinSpace || !figure.isPosed) return asItRests;
+  if (!skinSpace || !isPosed) return asItRests;
 
-  const isAligned = ({ turn }: Link): boolean =>
+  const isAligned = (holder: number): boolean =>
     AXES.every((axis) => {
       const turned = axis.clone().applyQuaternion(skinSpace);
-      return snap(turned, turn).angleTo(turned) < 0.002;
+      return snap(turned, turnOf(holder)).angleTo(turned) < 0.002;
     });
   // The top bone has no bind pose of its own. If it is askew to all that hold it, it is posed, and they know better.
   if (spaces.some(isAligned)) return asItRests;
-  const origin = best(spaces.reverse(), ({ turn }) => -turn.angleTo(skinSpace)) as Link;
-  return { body, stage: skinSpace.invert().premultiply(origin.turn).multiply(body), origin };
+  const origin = best(spaces.reverse(), (each) => -turnOf(each).angleTo(skinSpace)) as number;
+  return { body, stage: skinSpace.invert().premultiply(turnOf(origin)).multiply(body), origin };
 }
 
 /** The bearing of a figure that is placed in a frame of a clip, which faces as it did `atRest` if that is known. */
@@ -118,5 +116,5 @@ export function bearingInClip(figure: Figure, atRest?: Bearing): Bearing {
   const vertical = snap(up, new Quaternion());
   const agrees = atRest && new Vector3(0, 1, 0).applyQuaternion(atRest.stage).angleTo(vertical) < 0.1;
   const usual = frameOf(vertical, vertical.x ? new Vector3(0, 0, 1) : new Vector3(1, 0, 0));
-  return { body: frameOf(vertical, left), stage: agrees ? atRest.stage : usual, origin: figure.stage };
+  return { body: frameOf(vertical, left), stage: agrees ? atRest.stage : usual, origin: 0 };
 }

@@ -1,11 +1,7 @@
-import { type Bone, type Object3D, Quaternion, Vector3 } from 'three';
-import { HUMANOID_BONES, type HumanoidBone } from '../../controller/humanoid-bones.js';
-import { bindPose } from '../../three/humanoid/bind-pose.js';
-import type { Body, RequiredBone } from '../../three/humanoid/body.js';
-import type { Joint } from '../../three/humanoid/joints.js';
-import { restOf } from '../../three/rest-pose.js';
-import { aimsIn } from '../../three/retarget/aim.js';
-import { Link, linksBetween } from './link.js';
+import { type EulerOrder, Matrix4, type Quaternion, Vector3 } from 'three';
+import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
+import { SkeletonPose, type Transform } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
 
 /** Both sides, each with the sign of its X on the stage. */
 export const SIDES = [
@@ -13,113 +9,89 @@ export const SIDES = [
   ['right', -1],
 ] as const;
 
-/** A humanoid's skeleton as links. It starts in the pose that its skin was bound in, or else at rest. */
-export class Figure {
-  /** Its turn takes the model's space to the stage. */
-  readonly stage = new Link();
-  /** Parents first. */
-  readonly links: Link[] = [];
-  readonly nodes = new Map<Link, Object3D>();
-  readonly bones: { [bone in RequiredBone]: Link } & { [bone in HumanoidBone]?: Link };
-  /** Whether the model rests in another pose than its skin was bound in. */
-  isPosed = false;
+/** A figure's bone 0 is its stage, and the next is the model itself. */
+export const MODEL = 1;
+
+/** The part of a bone's transform that a track sets. */
+export interface TrackTarget {
+  readonly bone: number;
+  readonly property: string;
+  /** What is in the brackets of `position[y]`. */
+  readonly axis: string | undefined;
+  readonly eulerOrder: EulerOrder;
+}
+
+/** What a figure is told of its model, beside the skeleton. */
+export interface FigureSource {
+  /** The pose that the skin was bound in, or else the rest pose. */
+  readonly neutral: Float64Array;
+  /** Whether those two differ. */
+  readonly isPosed: boolean;
   /** The turn of the hips in the skin's own space, if there is a skin to trust. */
-  readonly hipsInSkin?: Quaternion;
-  /** What a track sets in its model. */
-  readonly aimOf: ReturnType<typeof aimsIn>;
-  readonly #children = new Map<Link, Link[]>();
+  readonly hipsInSkin: Quaternion | undefined;
+  /** The model's own transform, which the skeleton leaves out unless the model is a bone. */
+  readonly placement: Transform;
+  targetOf(trackName: string): TrackTarget | undefined;
+}
 
-  constructor({ joints, body }: { joints: Joint[]; body: Body }) {
-    this.aimOf = aimsIn(joints[0].node);
-    const bound = bindPose(joints[0].node);
-    const links = new Map<Joint | undefined, Link>();
-    for (const joint of joints) {
-      const link = new Link(links.get(joint.parent) ?? this.stage);
-      links.set(joint, link);
-      this.links.push(link);
-      this.nodes.set(link, joint.node);
-      this.#children.set(link, []).get(link.parent)?.push(link);
-    }
-    const entries = HUMANOID_BONES.flatMap((bone) => (body[bone] ? [[bone, links.get(body[bone])]] : []));
-    this.bones = Object.fromEntries(entries);
-    this.rest();
-    for (const [link, node] of this.nodes) {
-      const local = bound.get(node)?.local;
-      if (!local) continue;
-      const [position, quaternion] = [new Vector3(), new Quaternion()];
-      const signs = new Vector3(...link.scale.toArray().map((value) => Math.sign(value) || 1));
-      local.clone().scale(signs).decompose(position, quaternion, new Vector3());
-      const isTurned = quaternion.normalize().angleTo(link.quaternion) > 0.01;
-      if (isTurned) link.quaternion.copy(quaternion);
-      // A bone that is only longer or shorter than it was bound is the character's own build.
-      const isAskew = position.angleTo(link.position) > 0.02;
-      const isMoved = isAskew && position.distanceTo(link.position) > 0.02 * position.length() + 1e-4;
-      if (isMoved) link.position.copy(position);
-      this.isPosed ||= isTurned || isMoved;
-    }
-    const { skin, local } = bound.get(body.hips.node) ?? {};
-    // The hips are the exception, as they may have sunk straight down.
-    if (this.isPosed && local) this.bones.hips.position.setFromMatrixPosition(local);
-    if (skin && skin.determinant() > 0) {
-      this.hipsInSkin = new Quaternion();
-      skin.decompose(new Vector3(), this.hipsInSkin, new Vector3());
-      this.hipsInSkin.normalize();
-    }
-    this.place();
+/**
+ * A humanoid that can be posed without touching its model. Its world is the stage: the body stands along +Y and faces
+ * +Z, with its left at +X, whatever the model's own axes.
+ */
+export class Figure {
+  readonly pose: SkeletonPose;
+  readonly bones: Record<RequiredBone, number> & Partial<Record<HumanoidBone, number>>;
+  /** Each bone's turn on the stage in a T pose. */
+  tPose: readonly Quaternion[] = [];
+
+  constructor(
+    readonly skeleton: Skeleton,
+    readonly source: FigureSource,
+  ) {
+    this.pose = new SkeletonPose(skeleton.parents, source.neutral.slice());
+    this.bones = { ...skeleton.humanoid } as Figure['bones'];
   }
 
-  /** Gives every link its node's rest transform. The model's own, which the game sets, counts only if it is a bone. */
-  rest(): void {
-    for (const [link, node] of this.nodes) {
-      const isOwn = link.parent !== this.stage || (node as Bone).isBone;
-      const { position, quaternion, scale } = isOwn ? restOf(node) : this.stage;
-      link.position.copy(position);
-      link.quaternion.copy(quaternion).normalize();
-      link.scale.copy(scale);
-    }
+  /** Gives every bone these transforms. */
+  setPose(local: Float64Array): void {
+    this.pose.local.set(local);
+    this.pose.changed(0);
   }
 
-  /** Returns a function that brings back the present pose. */
-  remember(): () => void {
-    const saved = this.links.map(
-      (link) => [link.position.clone(), link.quaternion.clone(), link.scale.clone()] as const,
-    );
-    return () => {
-      for (const [index, [position, quaternion, scale]] of saved.entries()) {
-        this.links[index].position.copy(position);
-        this.links[index].quaternion.copy(quaternion);
-        this.links[index].scale.copy(scale);
-      }
-      this.place();
-    };
+  /** Turns the stage, such that this turn takes its axes to the model's. */
+  setStage(axes: Quaternion): void {
+    this.pose.setRoot(new Matrix4().makeRotationFromQuaternion(axes).invert());
   }
 
-  /** Works out where every link is. */
-  place(): void {
-    for (const link of this.links) link.place();
+  /** A bone's place on the stage, as a new vector. */
+  at(bone: number): Vector3 {
+    return this.pose.getWorldPosition(bone, new Vector3());
   }
 
-  /** Everything that hangs from a link, nearest first. */
-  below(link: Link): Link[] {
-    const all = [...(this.#children.get(link) ?? [])];
-    for (const each of all) all.push(...(this.#children.get(each) ?? []));
-    return all;
+  /** The way from one bone to another. */
+  way(from: number, to: number): Vector3 {
+    return this.at(to).sub(this.at(from));
   }
 
-  /** The back's links from the spine up, and the neck's, whether or not they have humanoid names. */
-  column(): { back: Link[]; neck: Link[] } {
-    const { spine, chest, upperChest, neck, head } = this.bones;
-    if (!head.isUnder(spine)) {
-      return { back: [spine, chest, upperChest].filter((link) => !!link), neck: neck ? [neck] : [] };
-    }
-    const all = [spine, ...linksBetween(spine, head)];
-    const split = neck && all.indexOf(neck) > 0 ? all.indexOf(neck) : all.length;
-    return { back: all.slice(0, split), neck: all.slice(split) };
+  /** The point halfway between the two bones of a pair. */
+  middle(part: 'UpperArm' | 'Hand' | 'UpperLeg' | 'Foot'): Vector3 {
+    return this.at(this.bones[`left${part}`]).lerp(this.at(this.bones[`right${part}`]), 0.5);
+  }
+
+  /** From hip to ankle, with the knee straight. */
+  legLength(): number {
+    const { leftUpperLeg, leftLowerLeg, leftFoot } = this.bones;
+    return this.way(leftUpperLeg, leftLowerLeg).length() + this.way(leftLowerLeg, leftFoot).length();
+  }
+
+  /** Writes how far a bone has turned from the T pose. */
+  swing(bone: number, into: Quaternion): Quaternion {
+    return into.copy(this.tPose[bone]).invert().premultiply(this.pose.rotationOf(bone));
   }
 
   /** Exchanges left and right, for a model whose names are those of its mirror image. */
   swapSides(): void {
-    const bones: Record<string, Link | undefined> = this.bones;
+    const bones: Record<string, number | undefined> = this.bones;
     for (const left of HUMANOID_BONES.filter((bone) => bone.startsWith('left'))) {
       const right = left.replace('left', 'right');
       [bones[left], bones[right]] = [bones[right], bones[left]];

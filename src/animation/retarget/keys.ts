@@ -1,5 +1,6 @@
 import { InterpolateDiscrete, type KeyframeTrack, QuaternionKeyframeTrack, VectorKeyframeTrack } from 'three';
-import type { Channel } from './pose-transfer.js';
+import { ROTATION, STRIDE } from '../skeleton/pose.js';
+import type { BonePart } from './pose-transfer.js';
 
 /** Keys lie at most this far apart, in seconds, and no nearer than `FINEST` except at a step. */
 const COARSEST = 1 / 29;
@@ -36,21 +37,24 @@ function timesOf(tracks: readonly KeyframeTrack[], duration: number): number[] {
   return times;
 }
 
-/** Records channels as tracks. `pose` sets them for a time, and `source` holds the tracks that it reads. */
+/** Records parts of a pose as tracks. `pose` gives its numbers at a time, and `source` holds the tracks that it reads. */
 export function record(
-  channels: readonly Channel[],
+  parts: readonly BonePart[],
   names: readonly string[],
-  pose: (time: number) => void,
+  pose: (time: number) => Float64Array,
   source: readonly KeyframeTrack[],
   duration: number,
 ): KeyframeTrack[] {
   const take = (time: number): Float32Array => {
-    pose(time);
-    const frame = new Float32Array(channels.length * 4);
-    for (let at = 0; at < channels.length; at++) channels[at].link[channels[at].property].toArray(frame, at * 4);
+    const local = pose(time);
+    const frame = new Float32Array(parts.length * 4);
+    for (const [at, { bone, property }] of parts.entries()) {
+      const from = bone * STRIDE + (property === 'quaternion' ? ROTATION : 0);
+      for (let i = 0; i < 4; i++) frame[at * 4 + i] = local[from + i];
+    }
     return frame;
   };
-  const turns = channels.flatMap(({ property }, at) => (property === 'quaternion' ? [at * 4] : []));
+  const turns = parts.flatMap(({ property }, at) => (property === 'quaternion' ? [at * 4] : []));
   const times = [0];
   const frames = [take(0)];
   // A bone that stands for two of the source's does not move evenly between their keys.
@@ -68,9 +72,7 @@ export function record(
     frames.push(frame);
   };
   for (const time of timesOf(source, duration).slice(1)) reach(time, take(time));
-  return channels.map(({ property }, at) =>
-    trackOf(names[at], times, frames, at * 4, property === 'quaternion' ? 4 : 3),
-  );
+  return parts.map(({ property }, at) => trackOf(names[at], times, frames, at * 4, property === 'quaternion' ? 4 : 3));
 }
 
 function dot(a: Float32Array, b: Float32Array, at: number): number {

@@ -1,12 +1,11 @@
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
 import { awkwardness, type Bearing, bearingInClip, bearingOf, POSED } from './bearing.js';
-import { Playback } from './clip-player.js';
+import { ClipPlayer } from './clip-player.js';
 import type { Figure } from './figure.js';
 import { clearance, type Footing, takeStage } from './footing.js';
-import { way } from './link.js';
 
 /** The awkwardness of a pose that no body can take, and of one that is as good as a T pose. */
-const HEAP = 3;
+const IMPOSSIBLE = 3;
 const STRAIGHT = 0.3;
 
 /** A few times spread over a clip, its first frame among them. */
@@ -21,55 +20,57 @@ export function probesOf(clip: AnimationClip): number[] {
 export function bearingWith(figure: Figure, clips: readonly AnimationClip[]): Bearing {
   const bearing = bearingOf(figure);
   if (new Vector3(0, 1, 0).applyQuaternion(bearing.stage).y > 0.9 || !clips.length) return bearing;
-  const { hips, head, leftUpperLeg, leftLowerLeg, leftFoot } = figure.bones;
-  const leg = way(leftUpperLeg, leftLowerLeg).length() + way(leftLowerLeg, leftFoot).length();
-  const restore = figure.remember();
+  const { hips, head, leftFoot } = figure.bones;
+  const leg = figure.legLength();
+  const neutral = figure.pose.local.slice();
   const standing = clips.filter((clip) => {
-    new Playback(figure, clip).seek(0);
-    return way(hips, head).normalize().y > 0.8 && hips.at.y > 0.7 * leg && Math.abs(leftFoot.at.y) < 0.5 * leg;
+    new ClipPlayer(figure, clip).seek(0);
+    return (
+      figure.way(hips, head).normalize().y > 0.8 &&
+      figure.at(hips).y > 0.7 * leg &&
+      Math.abs(figure.at(leftFoot).y) < 0.5 * leg
+    );
   });
-  restore();
-  return standing.length > clips.length / 2
-    ? { body: bearing.body, stage: new Quaternion(), origin: figure.stage }
-    : bearing;
+  figure.setPose(neutral);
+  return standing.length > clips.length / 2 ? { body: bearing.body, stage: new Quaternion(), origin: 0 } : bearing;
 }
 
 /**
  * Puts the figure that plays the clips on its stage. A file with no skin may rest in any frame of a clip, or with all
  * its bones in a heap, as some BVH files do. Then the frame in which it stands straightest serves as its neutral pose.
  */
-export function takeStageToPerform(figure: Figure, clips: readonly AnimationClip[]): Footing {
+export function takeStageWithClips(figure: Figure, clips: readonly AnimationClip[]): Footing {
   const atRest = bearingWith(figure, clips);
   let least = awkwardness(figure);
-  if (figure.hipsInSkin || least < POSED) return takeStage(figure, atRest);
-  const wasHeap = least > HEAP;
+  if (figure.source.hipsInSkin || least < POSED) return takeStage(figure, atRest);
+  const wasImpossible = least > IMPOSSIBLE;
 
   let straightest: [AnimationClip, number] | undefined;
   // Bent limbs can be straightened, so a rest pose gives way only to a frame that is very straight indeed.
-  if (!wasHeap) least = STRAIGHT;
+  if (!wasImpossible) least = STRAIGHT;
   for (const clip of clips) {
-    const playback = new Playback(figure, clip);
+    const player = new ClipPlayer(figure, clip);
     for (const time of probesOf(clip)) {
-      playback.seek(time);
+      player.seek(time);
       const value = awkwardness(figure);
       if (value < least) [least, straightest] = [value, [clip, time]];
     }
   }
   if (!straightest) {
-    figure.rest();
+    figure.setPose(figure.skeleton.rest.local);
     return takeStage(figure, atRest);
   }
-  new Playback(figure, straightest[0]).seek(straightest[1]);
-  return takeStage(figure, bearingInClip(figure, wasHeap ? undefined : atRest));
+  new ClipPlayer(figure, straightest[0]).seek(straightest[1]);
+  return takeStage(figure, bearingInClip(figure, wasImpossible ? undefined : atRest));
 }
 
 /** The floor's height in a clip. A skeleton that hangs from its origin is mostly lifted onto it by its clips, but not always. */
-export function floorOf(clip: AnimationClip, playback: Playback, footing: Footing): number {
+export function floorOf(clip: AnimationClip, player: ClipPlayer, footing: Footing): number {
   const { y } = footing.home;
   if (!y) return 0;
   let lowest = Infinity;
   for (const time of probesOf(clip)) {
-    playback.seek(time);
+    player.seek(time);
     lowest = Math.min(lowest, clearance(footing, 0));
   }
   return Math.abs(lowest) < Math.abs(lowest - y) ? 0 : y;

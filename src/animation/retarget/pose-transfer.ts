@@ -1,34 +1,15 @@
-import { type Bone, MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../../three/humanoid/joints.js';
-import { restOf } from '../../three/rest-pose.js';
-import type { Playback } from './clip-player.js';
-import { type Figure, SIDES } from './figure.js';
-import { clearance, type Footing } from './footing.js';
-import { type Link, way } from './link.js';
-import type { Pull } from './rotations.js';
-
-/** A figure with the way that it meets the ground. */
-export interface Standing {
-  figure: Figure;
-  footing: Footing;
-}
-
-/** A link that the body's hierarchy does not carry along, with the link that should, and where that one holds it. */
-interface Tether {
-  leader: Link;
-  offset: Vector3;
-  turn: Quaternion;
-}
-
-interface Step {
-  link: Link;
-  pull?: Pull;
-  tether?: Tether;
-}
+import { MathUtils, Quaternion, Vector3 } from 'three';
+import { best } from '../skeleton/best.js';
+import { columnOf, followersOf, looseBones } from '../skeleton/loose-bones.js';
+import { STRIDE } from '../skeleton/pose.js';
+import type { ClipPlayer } from './clip-player.js';
+import type { Figure } from './figure.js';
+import { clearance, type Footing, uprightness } from './footing.js';
+import { type Rotation, rotationsOf } from './rotations.js';
 
 /** One of the target's values that a clip sets. */
-export interface Channel {
-  link: Link;
+export interface BonePart {
+  bone: number;
   property: 'position' | 'quaternion';
 }
 
@@ -37,99 +18,72 @@ const MOST_LIFT = 0.05;
 
 const [turn, point] = [new Quaternion(), new Vector3()];
 
-/** Rigify exports, and rigs with feet for inverse kinematics, hang parts of the body from the root. */
-function tethersOf(figure: Figure, pulled: Link[]): Map<Link, Tether> {
-  const { bones } = figure;
-  const { back, neck } = figure.column();
-  const chains: (Link | undefined)[][] = [[bones.hips, ...back, ...neck, bones.head]];
-  for (const [side] of SIDES) {
-    chains.push([
-      bones.hips,
-      bones[`${side}UpperLeg`],
-      bones[`${side}LowerLeg`],
-      bones[`${side}Foot`],
-      bones[`${side}Toes`],
-    ]);
-    chains.push([
-      back.at(-1),
-      bones[`${side}Shoulder`],
-      bones[`${side}UpperArm`],
-      bones[`${side}LowerArm`],
-      bones[`${side}Hand`],
-    ]);
+/** The loose bones with their leaders, and Rigify's other deforming bones with the nearest of the trunk. */
+function leadersOf(figure: Figure, turned: number[]): Map<number, number> {
+  const { skeleton, bones } = figure;
+  const leaders = looseBones(skeleton, bones);
+  const trunk = [bones.hips, ...columnOf(skeleton, bones).back, bones.head];
+  for (const [bone, name] of skeleton.names.entries()) {
+    const isInLine = (other: number): boolean => skeleton.hangsFrom(bone, other) || skeleton.hangsFrom(other, bone);
+    if (!/^DEF-/.test(name) || [...turned, ...leaders.keys()].some(isInLine)) continue;
+    leaders.set(bone, best(trunk, (other) => -figure.way(bone, other).length()) as number);
   }
-  const tethers = new Map<Link, Tether>();
-  const tie = (link: Link, leader: Link): void => {
-    const inverse = leader.turn.clone().invert();
-    tethers.set(link, {
-      leader,
-      offset: way(leader, link).applyQuaternion(inverse),
-      turn: inverse.multiply(link.turn),
-    });
-  };
-  for (const chain of chains.map((links) => links.filter((link) => !!link))) {
-    chain.slice(1).forEach((link, index) => {
-      // Arms may hang from any bone of the back.
-      const holder = index === 0 && chain[0] !== bones.hips ? bones.spine : chain[index];
-      if (!link.isUnder(holder) && !chain[index].isUnder(link)) tie(link, chain[index]);
-    });
-  }
-  for (const [link, node] of figure.nodes) {
-    const isCarried = [...pulled, ...tethers.keys()].some((other) => link.isUnder(other) || other.isUnder(link));
-    if (/^DEF-/.test(node.name) && !isCarried)
-      tie(link, best([bones.hips, ...back, bones.head], (other) => -way(link, other).length()) as Link);
-  }
-  return tethers;
+  return leaders;
 }
 
-/** Poses one figure as another stands. */
-export class Puppet {
-  readonly channels: Channel[] = [];
-  readonly #source: Standing;
-  readonly #target: Standing;
-  /** The links that need placing, each after all that it depends on. */
-  readonly #steps: Step[] = [];
+/** Poses one figure as another stands. Both are in their neutral poses when it is made. */
+export class PoseTransfer {
+  readonly parts: BonePart[] = [];
+  /** The bones that are set, each after all that it depends on. */
+  private readonly steps: { bone: number; rotation: Rotation | undefined }[] = [];
+  private readonly neutral: Float64Array;
 
-  constructor(source: Standing, target: Standing, pulls: Map<Link, Pull>) {
-    this.#source = source;
-    this.#target = target;
-    const { figure, footing } = target;
-    const tethers = tethersOf(figure, [...pulls.keys()]);
-    const seen = new Set([figure.stage]);
-    const visit = (link: Link): void => {
-      if (seen.has(link)) return;
-      seen.add(link);
-      const [pull, tether] = [pulls.get(link), tethers.get(link)];
-      visit(link.parent);
-      if (tether) visit(tether.leader);
-      this.#steps.push({ link, pull, tether });
-      const node = figure.nodes.get(link) as Bone;
+  constructor(
+    readonly from: Footing,
+    readonly to: Footing,
+  ) {
+    const { figure } = to;
+    const { skeleton, bones, source } = figure;
+    const rotations = rotationsOf(from.figure, figure);
+    const leaders = leadersOf(figure, [...rotations.keys()]);
+    figure.pose.followers = followersOf(skeleton, leaders);
+    this.neutral = figure.pose.local.slice();
+    const seen = new Set([0]);
+    const visit = (bone: number): void => {
+      if (seen.has(bone)) return;
+      seen.add(bone);
+      const [rotation, leader] = [rotations.get(bone), leaders.get(bone)];
+      visit(skeleton.parents[bone]);
+      if (leader) visit(leader);
+      this.steps.push({ bone, rotation });
       // On a posed model, the bones in between are held too, since there is no telling how the clip will find them.
-      const isHeld = figure.isPosed && node.isBone;
-      const isMoved = isHeld && (figure.bones.hips.isUnder(link) || !restOf(node).position.equals(link.position));
-      if (link === figure.bones.hips || tether || isMoved) this.channels.push({ link, property: 'position' });
-      if (pull || tether || isHeld) this.channels.push({ link, property: 'quaternion' });
+      const isHeld = source.isPosed && skeleton.isBone[bone] === 1;
+      const isOff = [0, 1, 2].some((i) => skeleton.rest.local[bone * STRIDE + i] !== this.neutral[bone * STRIDE + i]);
+      const isMoved = isHeld && (skeleton.hangsFrom(bones.hips, bone) || isOff);
+      if (bone === bones.hips || leader || isMoved) this.parts.push({ bone, property: 'position' });
+      if (rotation || leader || isHeld) this.parts.push({ bone, property: 'quaternion' });
     };
-    for (const link of [...pulls.keys(), ...tethers.keys(), ...footing.soles.map(([sole]) => sole)]) visit(link);
-    if (figure.isPosed) for (const link of Object.values(figure.bones)) if (link) visit(link);
+    for (const bone of [...rotations.keys(), ...leaders.keys()]) visit(bone);
+    if (source.isPosed) for (const bone of Object.values(bones)) if (bone) visit(bone);
+  }
+
+  /** The target's size for each unit of the source's. */
+  get scale(): number {
+    return this.to.stature / this.from.stature;
   }
 
   /** Takes the source's present pose. `floor` is the height of the source's floor, and `lift` is added to the hips'. */
   follow(floor: number, lift: number): void {
-    const [from, to] = [this.#source.footing, this.#target.footing];
-    const { hips } = this.#target.figure.bones;
-    const leader = this.#source.figure.bones.hips.at;
-    for (const { link, pull, tether } of this.#steps) {
-      if (pull) link.turnTo(pull(turn).multiply(link.zero));
-      else if (tether) link.turnTo(turn.multiplyQuaternions(tether.leader.turn, tether.turn));
-      if (link === hips) {
-        point.subVectors(leader, from.home).setY(leader.y - floor - from.height);
-        point.multiplyScalar(to.stature / from.stature).add(to.home).y += to.height + lift;
-        link.moveTo(point);
-      } else if (tether) {
-        link.moveTo(point.copy(tether.offset).applyQuaternion(tether.leader.turn).add(tether.leader.at));
-      }
-      link.place();
+    const { from, to } = this;
+    const { pose, bones, tPose } = to.figure;
+    to.figure.setPose(this.neutral);
+    for (const { bone, rotation } of this.steps) {
+      if (rotation) pose.setWorldQuaternion(bone, rotation(turn).multiply(tPose[bone]));
+      if (bone !== bones.hips) continue;
+      const { y } = from.figure.pose.getWorldPosition(from.figure.bones.hips, point);
+      point.sub(from.home).setY(y - floor - from.height);
+      point.multiplyScalar(this.scale).add(to.home).y += to.height + lift;
+      pose.setWorldPosition(bone, point);
     }
   }
 
@@ -137,16 +91,15 @@ export class Puppet {
    * The lift that best keeps planted feet on the ground, since legs of other proportions fold by other amounts. It is
    * one height for a whole clip, so that the hips still rise and fall just as the source's do.
    */
-  liftFor(playback: Playback, times: readonly number[], floor: number): number {
-    const [from, to] = [this.#source.footing, this.#target.footing];
+  liftFor(player: ClipPlayer, times: readonly number[], floor: number): number {
+    const { from, to } = this;
     // Where a foot bears weight only for a moment, the lift tends to none.
     let [sum, weights] = [0, 0.05 * times.length];
     for (const time of times) {
-      playback.seek(time);
+      player.seek(time);
       this.follow(floor, 0);
       const gap = clearance(from, floor) / from.stature;
-      const standing = (this.#source.figure.bones.hips.at.y - floor) / from.stature;
-      const weight = (1 - MathUtils.smoothstep(gap, 0.03, 0.15)) * MathUtils.smoothstep(standing, 0.2, 0.45);
+      const weight = (1 - MathUtils.smoothstep(gap, 0.03, 0.15)) * uprightness(from, floor);
       sum += weight * (gap - clearance(to, to.home.y) / to.stature);
       weights += weight;
     }

@@ -1,9 +1,9 @@
 // Rigs agree on nothing but what a T pose looks like. So each bone's turn in that pose is worked out, and a clip is
 // carried over as every bone's turn away from it.
 import { MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../../three/humanoid/joints.js';
+import { best } from '../skeleton/best.js';
+import { columnOf } from '../skeleton/loose-bones.js';
 import { type Figure, SIDES } from './figure.js';
-import { between, type Link, way } from './link.js';
 
 /** The fingers, from the thumb outwards, with their joints. */
 export const FINGERS = [
@@ -35,8 +35,14 @@ function rolled(fix: Quaternion, axis: Vector3, angle: number): Quaternion {
 }
 
 /** The turns that straighten a limb along `goal`, such that its joint bends toward `bend`. */
-function straighten(fix: Quaternion, [upper, lower, end]: Link[], goal: Vector3, bend: Vector3): Quaternion[] {
-  const [first, second] = [way(upper, lower), way(lower, end)];
+function straighten(
+  figure: Figure,
+  fix: Quaternion,
+  [upper, lower, end]: number[],
+  goal: Vector3,
+  bend: Vector3,
+): Quaternion[] {
+  const [first, second] = [figure.way(upper, lower), figure.way(lower, end)];
   const swung = aimed(fix, first, goal);
   const roll = angleAbout(goal, swung, second, bend);
   // A joint that is nearly straight does not show which way it bends, and a slight bend the wrong way is only style.
@@ -48,46 +54,49 @@ function straighten(fix: Quaternion, [upper, lower, end]: Link[], goal: Vector3,
   return [top, aimed(top, second, goal)];
 }
 
-/** Sets every link's `zero`, from a figure that is placed on the stage in its neutral pose. */
-export function findTPose(figure: Figure): void {
+/** Every bone's turn in a T pose, from a figure that is placed on the stage in its neutral pose. */
+export function findTPose(figure: Figure): Quaternion[] {
   const { bones } = figure;
-  const fixes = new Map<Link | undefined, Quaternion>();
-  const level = aimed(new Quaternion(), way(bones.rightUpperLeg, bones.leftUpperLeg), X);
+  const fixes = new Map<number | undefined, Quaternion>();
+  const level = aimed(new Quaternion(), figure.way(bones.rightUpperLeg, bones.leftUpperLeg), X);
   fixes.set(bones.hips, level);
   const chest = fixBack(figure, level, fixes);
   for (const [side, sign] of SIDES) {
     const out = new Vector3(sign, 0, 0);
     const arm = [bones[`${side}UpperArm`], bones[`${side}LowerArm`], bones[`${side}Hand`]];
     const leg = [bones[`${side}UpperLeg`], bones[`${side}LowerLeg`], bones[`${side}Foot`]];
-    const [upper, lower] = straighten(chest, arm, out, Z);
-    const [thigh, shin] = straighten(level, leg, Y.clone().negate(), Z.clone().negate());
+    const [upper, lower] = straighten(figure, chest, arm, out, Z);
+    const [thigh, shin] = straighten(figure, level, leg, Y.clone().negate(), Z.clone().negate());
     fixes
       .set(bones[`${side}Shoulder`], chest)
       .set(arm[0], upper)
       .set(arm[1], lower)
       .set(leg[0], thigh)
       .set(leg[1], shin);
-    const fingers = FINGERS.map((joints) => joints.map((joint) => bones[`${side}${joint}`]).filter((link) => !!link));
+    const fingers = FINGERS.map((joints) =>
+      joints.map((joint) => bones[`${side}${joint}`]).filter((bone) => bone !== undefined),
+    );
     fixHand(figure, arm[2], fingers, out, lower, fixes);
-    const toes = bones[`${side}Toes`] ?? figure.below(leg[2]).find((link) => way(leg[2], link).lengthSq());
-    fixes.set(leg[2], fixFoot(toes && way(leg[2], toes), shin));
+    const toes =
+      bones[`${side}Toes`] ?? figure.skeleton.below(leg[2]).find((bone) => figure.way(leg[2], bone).lengthSq());
+    fixes.set(leg[2], fixFoot(toes ? figure.way(leg[2], toes) : undefined, shin));
   }
-  for (const link of figure.links) {
-    const fix = fixes.get(link) ?? fixes.get(link.parent) ?? new Quaternion();
-    fixes.set(link, fix);
-    link.zero.multiplyQuaternions(fix, link.turn).normalize();
-  }
+  return Array.from(figure.skeleton.parents, (parent, bone) => {
+    const fix = fixes.get(bone) ?? fixes.get(parent) ?? new Quaternion();
+    fixes.set(bone, fix);
+    return fix.clone().multiply(figure.pose.rotationOf(bone)).normalize();
+  });
 }
 
 /** Undoes a stoop or a twist of the back, and returns the chest's fix. The back's own curve is the rig's, and stays. */
-function fixBack(figure: Figure, level: Quaternion, fixes: Map<Link | undefined, Quaternion>): Quaternion {
+function fixBack(figure: Figure, level: Quaternion, fixes: Map<number | undefined, Quaternion>): Quaternion {
   const { bones } = figure;
-  const rise = between(bones.leftUpperArm, bones.rightUpperArm).sub(between(bones.leftUpperLeg, bones.rightUpperLeg));
+  const rise = figure.middle('UpperArm').sub(figure.middle('UpperLeg'));
   const lean = rise.clone().applyQuaternion(level).angleTo(Y);
   const upright = level.clone().slerp(aimed(level, rise, Y), MathUtils.smoothstep(lean, 0.15, 0.3));
-  const chest = aimed(upright, way(bones.rightUpperArm, bones.leftUpperArm), X);
-  const { back } = figure.column();
-  for (const [index, link] of back.entries()) fixes.set(link, upright.clone().slerp(chest, (index + 1) / back.length));
+  const chest = aimed(upright, figure.way(bones.rightUpperArm, bones.leftUpperArm), X);
+  const { back } = columnOf(figure.skeleton, bones);
+  for (const [index, bone] of back.entries()) fixes.set(bone, upright.clone().slerp(chest, (index + 1) / back.length));
   fixes.set(bones.head, chest);
   return chest;
 }
@@ -95,18 +104,17 @@ function fixBack(figure: Figure, level: Quaternion, fixes: Map<Link | undefined,
 /** Holds a hand straight out with its palm down, and its fingers straight. */
 function fixHand(
   figure: Figure,
-  hand: Link,
-  fingers: Link[][],
+  hand: number,
+  fingers: number[][],
   out: Vector3,
   arm: Quaternion,
-  fixes: Map<Link | undefined, Quaternion>,
+  fixes: Map<number | undefined, Quaternion>,
 ): void {
   const knuckles = fingers.slice(1).flatMap((finger) => finger.slice(0, 1));
-  const lead =
-    fingers[2][0] ?? (knuckles.length ? { at: between(knuckles[0], knuckles[knuckles.length - 1]) } : undefined);
+  const [first, last] = fingers[2][0] ? [fingers[2][0], fingers[2][0]] : [knuckles[0], knuckles[knuckles.length - 1]];
   let palm = arm;
-  if (lead) {
-    const direction = lead.at.clone().sub(hand.at);
+  if (first) {
+    const direction = figure.way(hand, first).lerp(figure.way(hand, last), 0.5);
     // One finger may be a mitten's middle or a hand's edge, so only a clear bend is undone.
     const trust = fingers[2][0]
       ? 1
@@ -114,22 +122,26 @@ function fixHand(
     palm = arm.clone().slerp(aimed(arm, direction, out), trust);
   }
   if (knuckles.length > 1) {
-    palm = rolled(palm, out, angleAbout(out, palm, way(knuckles[knuckles.length - 1], knuckles[0]), Z));
+    palm = rolled(palm, out, angleAbout(out, palm, figure.way(knuckles[knuckles.length - 1], knuckles[0]), Z));
   } else if (fingers[0].length) {
     // A thumb lies ahead of the palm and somewhat below it, by an angle that differs from hand to hand.
-    const roll = angleAbout(out, palm, way(hand, fingers[0][fingers[0].length - 1]), new Vector3(0, -0.5, 0.87));
+    const roll = angleAbout(out, palm, figure.way(hand, fingers[0][fingers[0].length - 1]), new Vector3(0, -0.5, 0.87));
     palm = rolled(palm, out, roll * MathUtils.smoothstep(Math.abs(roll), 0.6, 1));
   }
   fixes.set(hand, palm);
   fingers.forEach((finger, index) => {
     const goal = index ? out : new Vector3(out.x * 0.75, -0.38, 0.54);
     let fix = palm;
-    finger.forEach((link, joint) => {
+    finger.forEach((bone, joint) => {
       const next =
         finger[joint + 1] ??
-        figure.below(link).find((tip) => way(link, tip).length() > 0.1 * way(link.parent, link).length());
-      if (next) fix = aimed(fix, way(link, next), goal);
-      fixes.set(link, fix);
+        figure.skeleton
+          .below(bone)
+          .find(
+            (tip) => figure.way(bone, tip).length() > 0.1 * figure.way(figure.skeleton.parents[bone], bone).length(),
+          );
+      if (next) fix = aimed(fix, figure.way(bone, next), goal);
+      fixes.set(bone, fix);
     });
   });
 }

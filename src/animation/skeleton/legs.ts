@@ -10,8 +10,12 @@ export interface Leg {
   readonly toes: number;
 }
 
+/** `groundBand`, as a share of the height of the hip joints. */
+export const GROUND_BAND = 0.035;
+
 /** A humanoid's legs, and how it stands on them. Lengths are in the model's own units. */
-export interface Legs extends BodyAxes {
+export interface Stance {
+  readonly up: Vector3;
   /** The left, and then the right. */
   readonly sides: readonly Leg[];
   /** From the hip to the ankle, when straight. */
@@ -21,6 +25,10 @@ export interface Legs extends BodyAxes {
   readonly toesHeight: number;
   /** A joint that is within this of its standing height looks as if it were on the ground. */
   readonly groundBand: number;
+}
+
+/** The stance of a skeleton at rest. */
+export interface Legs extends Stance, BodyAxes {
   /** Equal for skeletons whose feet go the same way in any clip. */
   readonly key: string;
 }
@@ -52,7 +60,7 @@ export function legsOf(skeleton: Skeleton): Legs | undefined {
     length,
     ankleHeight,
     toesHeight: ankleHeight - drop,
-    groundBand: 0.035 * (length + ankleHeight),
+    groundBand: GROUND_BAND * (length + ankleHeight),
     key: JSON.stringify([sides, [...new Set(bones)].map((bone) => rest.matrixOf(bone).elements)]),
   };
 }

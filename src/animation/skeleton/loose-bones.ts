@@ -34,8 +34,7 @@ export function looseBones(skeleton: Skeleton, bones: HumanoidIndexes): Map<numb
 }
 
 /** By bone, the loose bones that must be moved when it is. */
-export function followersOf(skeleton: Skeleton): (number[] | undefined)[] {
-  const leaders = [...looseBones(skeleton, skeleton.humanoid)];
+export function followersOf(skeleton: Skeleton, leaders: ReadonlyMap<number, number>): (number[] | undefined)[] {
   return Array.from(skeleton.parents, (_, bone) => {
     const moved = [bone];
     const isMoved = (each: number): boolean => moved.some((top) => skeleton.hangsFrom(each, top));

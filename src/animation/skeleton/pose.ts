@@ -1,5 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { dot, normalizeTurn, transformDirection, turnToAxes } from './unboxed.js';
 
 /** The numbers in one bone's local transform: position, quaternion and scale. */
 export const STRIDE = 10;
@@ -17,7 +18,14 @@ export interface Transform {
 /** Half turns about Z, Y and X. A negative scale along Y, Z or both is one of these, and at most a mirror across X. */
 const HALF_TURNS = [new Quaternion(0, 0, 1, 0), new Quaternion(0, 1, 0, 0), new Quaternion(1, 0, 0, 0)];
 
-const own: Transform = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
+/** The transform that changes nothing. */
+export function newTransform(): Transform {
+  return { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3(1, 1, 1) };
+}
+
+const own = newTransform();
+const UNIT_AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
+const axes = UNIT_AXES.map((axis) => axis.clone());
 const point = new Vector3();
 const turn = new Quaternion();
 const change = new Quaternion();
@@ -31,8 +39,27 @@ export function reflect(rotation: Quaternion): Quaternion {
   return rotation;
 }
 
-// These two stand in for `toArray`, which three.js's own uses with other arrays have taught to box each number.
-function storeVector({ x, y, z }: Vector3, into: Float64Array, at: number): void {
+// These stand in for `fromArray` and `toArray`, which three.js's own uses with other arrays have taught to box each number.
+
+/** Reads a vector from a flat array. */
+export function loadVector(into: Vector3, from: Float64Array, at: number): Vector3 {
+  into.x = from[at];
+  into.y = from[at + 1];
+  into.z = from[at + 2];
+  return into;
+}
+
+/** Reads a quaternion from a flat array. */
+export function loadRotation(into: Quaternion, from: Float64Array, at: number): Quaternion {
+  into.x = from[at];
+  into.y = from[at + 1];
+  into.z = from[at + 2];
+  into.w = from[at + 3];
+  return into;
+}
+
+/** Writes a vector into a flat array. */
+export function storeVector({ x, y, z }: Vector3, into: Float64Array, at: number): void {
   into[at] = x;
   into[at + 1] = y;
   into[at + 2] = z;
@@ -126,12 +153,17 @@ export class SkeletonPose {
     return this.mirrored[bone] === 1;
   }
 
-  /** @internal Puts the skeleton in the world. */
-  setRoot(matrix: Matrix4): void {
-    this.matrices[0].copy(matrix).decompose(own.position, this.rotations[0], own.scale);
-    this.rotations[0].normalize();
-    this.mirrored[0] = own.scale.x < 0 ? 1 : 0;
+  /** @internal Puts the skeleton in the world. False, and nothing changes, for a matrix that scales it to nothing. */
+  setRoot(matrix: Matrix4): boolean {
+    for (let i = 0; i < 3; i++) transformDirection(axes[i].copy(UNIT_AXES[i]), matrix);
+    const handedness = dot(point.crossVectors(axes[0], axes[1]), axes[2]).value;
+    if (handedness === 0) return false;
+    if (handedness < 0) axes[0].negate();
+    turnToAxes(this.rotations[0], axes, inverse);
+    this.mirrored[0] = handedness < 0 ? 1 : 0;
+    this.matrices[0].copy(matrix);
     this.changed(0);
+    return true;
   }
 
   /** @internal */
@@ -141,9 +173,9 @@ export class SkeletonPose {
 
   /** @internal Reads a bone's transform within its parent. */
   getLocal(bone: number, target: Transform): Transform {
-    target.position.fromArray(this.local, bone * STRIDE);
-    target.quaternion.fromArray(this.local, bone * STRIDE + ROTATION).normalize();
-    target.scale.fromArray(this.local, bone * STRIDE + SCALE);
+    loadVector(target.position, this.local, bone * STRIDE);
+    normalizeTurn(loadRotation(target.quaternion, this.local, bone * STRIDE + ROTATION));
+    loadVector(target.scale, this.local, bone * STRIDE + SCALE);
     return target;
   }
 
@@ -179,7 +211,7 @@ export class SkeletonPose {
     turn.copy(above).conjugate().multiply(by).multiply(above);
     if (this.mirrored[parent] === 1) reflect(turn);
     const at = bone * STRIDE + ROTATION;
-    storeRotation(turn.multiply(own.quaternion.fromArray(this.local, at)).normalize(), this.local, at);
+    storeRotation(normalizeTurn(turn.multiply(loadRotation(own.quaternion, this.local, at))), this.local, at);
     this.changed(bone);
   }
 

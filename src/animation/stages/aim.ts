@@ -1,5 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { SkeletonPose } from '../skeleton/pose.js';
+import { addScaled, angleAbout, by, dot, normalize, transformDirection, turnAbout } from '../skeleton/unboxed.js';
 import { evenSpace } from './even-space.js';
 
 /** A line that is to pass through a point. All are in world space. */
@@ -21,14 +22,11 @@ export function turnOnto(pose: SkeletonPose, bone: number, sight: Sight): void {
   pose.getWorldPosition(bone, joint).applyMatrix4(space);
   origin.copy(sight.origin).applyMatrix4(space).sub(joint);
   target.copy(sight.target).applyMatrix4(space).sub(joint);
-  direction.copy(sight.direction).transformDirection(space);
+  transformDirection(direction.copy(sight.direction), space);
   // The point of the line that is as far from the joint as the target is. A target that is too near has none.
-  const along = origin.dot(direction);
-  const distance = Math.sqrt(Math.max(0, along * along - origin.lengthSq() + target.lengthSq())) - along;
-  origin.addScaledVector(direction, Math.max(0, distance));
-  if (origin.lengthSq() === 0 || target.lengthSq() === 0) return;
-  turn.setFromUnitVectors(origin.normalize(), target.normalize());
-  const half = Math.acos(Math.min(1, turn.w));
-  const share = half > 1e-9 ? Math.sin(half * sight.weight) / Math.sin(half) : sight.weight;
-  pose.rotate(bone, turn.set(turn.x * share, turn.y * share, turn.z * share, Math.cos(half * sight.weight)));
+  const along = dot(origin, direction).value;
+  const square = along * along - dot(origin, origin).value + dot(target, target).value;
+  addScaled(origin, direction, by(Math.max(0, Math.sqrt(Math.max(0, square)) - along)));
+  normalize(direction.crossVectors(origin, target));
+  pose.rotate(bone, turnAbout(turn, direction, by(angleAbout(direction, origin, target).value * sight.weight)));
 }

@@ -2,6 +2,7 @@ import { Vector3 } from 'three';
 import type { Legs } from '../skeleton/legs.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
+import { distance, transformDirection } from '../skeleton/unboxed.js';
 import { Foot, Footwork, T } from './foot.js';
 import { type Limb, limbEndingIn } from './limb.js';
 
@@ -51,12 +52,12 @@ export class Feet {
   follow(pose: SkeletonPose): void {
     const { work, body, legs } = this;
     const { x, y, z } = pose.getWorldPosition(0, work.origin);
-    const scale = point.copy(legs.up).applyMatrix4(pose.matrixOf(0)).distanceTo(work.origin);
+    const scale = distance(point.copy(legs.up).applyMatrix4(pose.matrixOf(0)), work.origin).value;
     work.legLength = legs.length * scale;
     work.ankleHeight = legs.ankleHeight * scale;
     work.toesHeight = legs.toesHeight * scale;
     work.groundBand = legs.groundBand * scale;
-    point.copy(legs.forward).transformDirection(pose.matrixOf(0));
+    transformDirection(point.copy(legs.forward), pose.matrixOf(0));
     const heading = Math.atan2(point.x, point.z);
     const turn = Math.atan2(Math.sin(heading - body.heading), Math.cos(heading - body.heading));
     const moved = Math.sqrt((x - body.x) ** 2 + (y - body.y) ** 2 + (z - body.z) ** 2);

@@ -1,29 +1,28 @@
 import { Quaternion, Vector3 } from 'three';
 import type { Leg } from '../skeleton/legs.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
+import { by, distance, dot, lengthOf, normalize, scale, smoothstep, turnAbout } from '../skeleton/unboxed.js';
 import { type GroundHeight, GroundProbe } from './ground.js';
+import { LegReach } from './leg-reach.js';
 import { Goal, type Limb } from './limb.js';
 
 export const T = Object.assign(
   {
-    hold: 0.03,
-    ramp: 0.06,
-    rise: 0.05,
-    clear: 1.4,
-    ret: 14,
-    soft: 0.95,
-    max: 0.995,
-    pull: 0.5,
-    heel: 0.6,
-    lead: 0.5,
-    forget: 1,
-    smooth: 0.5,
-    down: 0.05,
-    settle: 6,
-    early: 0,
-    high: 0.005,
-    span: 1,
-    roll: 2,
+    hold: 0.0191,
+    ramp: 0.134,
+    rise: 0.0945,
+    clear: 1.09,
+    ret: 11.1,
+    pull: 0.9,
+    heel: 0.205,
+    smooth: 1.5,
+    down: 0.02,
+    settle: 2.21,
+    early: -0.03,
+    high: 0.0295,
+    span: 2.16,
+    roll: 2.77,
+    most: 2,
   },
   JSON.parse(globalThis.process?.env.T ?? '{}'),
 );
@@ -76,9 +75,6 @@ export class FootState {
   offsetX = 0;
   offsetZ = 0;
   twist = 0;
-  /** How far its last contact drew it off, lately. It is put down ahead by a share of that, so that it stays within reach. */
-  driftX = 0;
-  driftZ = 0;
   /** The height that it takes the ground to have. */
   ground = 0;
   /** Seconds left of a step of its own. */
@@ -90,11 +86,6 @@ const probe = new GroundProbe();
 const goal = new Goal();
 const [hip, knee, toes, point] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
 const turn = new Quaternion();
-
-function smoothstep(share: number): number {
-  const t = Math.max(0, Math.min(1, share));
-  return t * t * (3 - 2 * t);
-}
 
 /** Pins one foot while it is down, lets it go, and keeps it out of the ground. */
 export class Foot {
@@ -115,14 +106,14 @@ export class Foot {
   private height = 0.5;
   /** From 0 to 1: how much of its movement over the ground is taken out. */
   private grip = 0.5;
-  /** From hip to ankle, as the clips have it, and with the knee straight. */
-  private playedReach = 0.5;
-  private fullReach = 0.5;
+  private readonly reach: LegReach;
 
   constructor(
     private readonly leg: Leg,
     private readonly limb: Limb,
-  ) {}
+  ) {
+    this.reach = new LegReach(leg);
+  }
 
   /** Works out where the foot goes, from where the clips have it. */
   plan(pose: SkeletonPose, work: Footwork, other: Foot): void {
@@ -132,7 +123,7 @@ export class Foot {
     pose.getWorldQuaternion(leg.ankle, this.rotation);
     this.sole.subVectors(toes, ankle);
     this.height = Math.min(ankle.y - work.ankleHeight, toes.y - work.toesHeight) - work.origin.y;
-    this.measureLeg(pose);
+    this.reach.measure(pose);
     this.takeSteps(work, other);
     this.pin(work);
     this.lift(work);
@@ -143,23 +134,17 @@ export class Foot {
   place(pose: SkeletonPose, work: Footwork): void {
     pose.getWorldPosition(this.leg.hip, hip);
     this.raiseHeel();
-    this.keepInReach(work);
+    this.reach.mostRise = T.most * T.clear * work.groundBand - this.clearance;
+    this.reach.limit(pose, this.ankle);
     goal.target.copy(this.ankle);
     goal.weight = 1;
     this.limb.solve(pose, goal);
     pose.setWorldQuaternion(this.leg.ankle, this.rotation);
   }
 
-  private measureLeg(pose: SkeletonPose): void {
-    pose.getWorldPosition(this.leg.hip, hip);
-    pose.getWorldPosition(this.leg.knee, knee);
-    this.playedReach = hip.distanceTo(this.ankle);
-    this.fullReach = hip.distanceTo(knee) + knee.distanceTo(this.ankle);
-  }
-
   private takeSteps(work: Footwork, other: Foot): void {
     const { state } = this;
-    if (work.snap) state.offsetX = state.offsetZ = state.driftX = state.driftZ = state.twist = state.step = 0;
+    if (work.snap) state.offsetX = state.offsetZ = state.twist = state.step = 0;
     const off = Math.sqrt(state.offsetX ** 2 + state.offsetZ ** 2) / work.legLength;
     const isOff = off > STEP_DISTANCE || Math.abs(state.twist) > STEP_TWIST;
     const mayStep = this.contact > STANDING && other.contact > 0 && other.state.step === 0 && work.deltaTime > 0;
@@ -171,37 +156,32 @@ export class Foot {
   /** Takes `grip` of the foot's movement out, and lets what has been taken out before die away as it lets go. */
   private pin(work: Footwork): void {
     const { state, ankle, sole } = this;
-    const isLow = 1 - smoothstep((2 * this.height) / (LIFTED * work.legLength) - 1);
+    const isLow = 1 - smoothstep(by((2 * this.height) / (LIFTED * work.legLength) - 1)).value;
     this.grip =
       isLow *
       smoothstep(
-        1 +
-          (this.contact +
-            T.hold -
-            (this.contact < 0
-              ? T.high * Math.min(1, -this.contact / 0.02) * Math.max(0, this.height / work.groundBand - 1)
-              : 0)) /
-            T.ramp,
-      );
+        by(
+          1 +
+            (this.contact +
+              T.hold -
+              (this.contact < 0
+                ? T.high * Math.min(1, -this.contact / 0.02) * Math.max(0, this.height / work.groundBand - 1)
+                : 0)) /
+              T.ramp,
+        ),
+      ).value;
     const kept = Math.exp(-T.ret * (1 - this.grip) ** T.span * work.deltaTime);
     state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - this.grip * work.turn) * kept));
-    turn.setFromAxisAngle(UP, state.twist * work.weight);
+    turnAbout(turn, UP, by(state.twist * work.weight));
     this.rotation.premultiply(turn);
     toes.copy(sole.applyQuaternion(turn)).add(ankle);
     // A foot rolls from its heel to its toes, and it is the lower of the two that stays put.
-    const onToes = smoothstep(1 + (T.roll * (work.toesHeight - work.ankleHeight - sole.y)) / work.groundBand);
+    const onToes = smoothstep(by(1 + (T.roll * (work.toesHeight - work.ankleHeight - sole.y)) / work.groundBand)).value;
     const grip = work.snap ? 0 : this.grip;
     const movedX = (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes;
     const movedZ = (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes;
-    const remembered = Math.exp(-T.forget * work.deltaTime);
-    const [cos, sin] = [Math.cos(work.turn) * remembered, Math.sin(work.turn) * remembered];
-    const stride = this.contact > STANDING || state.step > 0 ? 0 : grip;
-    const driftX = state.driftX * cos + state.driftZ * sin - stride * movedX;
-    state.driftZ = state.driftZ * cos - state.driftX * sin - stride * movedZ;
-    state.driftX = driftX;
-    const lead = state.step > 0 ? 0 : T.lead;
-    const x = (state.offsetX - grip * movedX) * kept - state.driftX * lead * (1 - kept);
-    const z = (state.offsetZ - grip * movedZ) * kept - state.driftZ * lead * (1 - kept);
+    const x = (state.offsetX - grip * movedX) * kept;
+    const z = (state.offsetZ - grip * movedZ) * kept;
     const share = Math.min(1, (MOST_OFFSET * work.legLength) / Math.sqrt(x * x + z * z));
     state.offsetX = x * share;
     state.offsetZ = z * share;
@@ -209,8 +189,10 @@ export class Foot {
     state.ankleZ = ankle.z;
     state.toesX = toes.x;
     state.toesZ = toes.z;
-    probe.ahead.x = work.snap ? 0 : (movedX * (1 - grip) * LOOK_AHEAD) / (work.deltaTime || Infinity);
-    probe.ahead.z = work.snap ? 0 : (movedZ * (1 - grip) * LOOK_AHEAD) / (work.deltaTime || Infinity);
+    const lookAhead = work.snap || work.deltaTime === 0 ? 0 : ((1 - grip) * LOOK_AHEAD) / work.deltaTime;
+    probe.ahead.x = movedX * lookAhead;
+    probe.ahead.y = 0;
+    probe.ahead.z = movedZ * lookAhead;
     ankle.x += state.offsetX * work.weight;
     ankle.z += state.offsetZ * work.weight;
   }
@@ -218,10 +200,10 @@ export class Foot {
   /** Brings a foot that is down onto the floor, and holds one that swings clear of it. */
   private lift({ groundBand, legLength, weight, maxStep }: Footwork): void {
     const { height, contact, state } = this;
-    this.down = this.grip * smoothstep(1 + contact / T.down);
+    this.down = this.grip * smoothstep(by(1 + contact / T.down)).value;
     const lowered = height - Math.max(0, height - T.pull * groundBand) * this.down;
     const step = STEP_HEIGHT * legLength * Math.sin((Math.PI * state.step) / STEP_TIME) ** 2;
-    const swing = smoothstep(-(contact - T.early) / T.rise);
+    const swing = smoothstep(by(-(contact - T.early) / T.rise)).value;
     const least = Math.max(step, T.clear * groundBand * swing);
     const blend = T.smooth * groundBand * swing;
     const overlap = Math.max(0, blend - Math.abs(lowered - least));
@@ -239,11 +221,12 @@ export class Foot {
     if (!work.height) return;
     probe.ankle.copy(ankle);
     probe.toes.addVectors(ankle, this.sole);
-    probe.ahead.clampLength(0, legLength / 2).add(probe.toes);
+    scale(probe.ahead, by(Math.min(1, legLength / 2 / lengthOf(probe.ahead).value))).add(probe.toes);
     probe.span = legLength / 10;
     const isFound = probe.measure(work.height);
-    const [under, coming] = isFound ? [probe.under, probe.coming] : [origin.y, origin.y];
-    const most = work.snapGround ? Infinity : CLIMB * legLength * work.deltaTime;
+    if (!isFound) probe.under = probe.coming = origin.y;
+    const { under, coming } = probe;
+    const most = work.snapGround ? Number.MAX_VALUE : CLIMB * legLength * work.deltaTime;
     const eased = state.ground + Math.max(-most, Math.min(most, coming - state.ground));
     // A foot in the air may take its time, so long as it is not in the ground.
     const lowest = under - (1 - this.grip) * Math.max(0, this.height);
@@ -251,9 +234,10 @@ export class Foot {
     this.rise = (state.ground - origin.y) * work.weight;
     ankle.y += this.rise;
     if (!isFound || probe.normal.y === 1) return;
-    const slope = probe.normal.angleTo(UP);
-    const tilt = Math.min(slope, work.maxSlope) * (1 - smoothstep(this.height / (LIFTED * legLength))) * work.weight;
-    turn.setFromAxisAngle(point.crossVectors(UP, probe.normal).normalize(), tilt);
+    const slope = Math.acos(probe.normal.y);
+    const tilt =
+      Math.min(slope, work.maxSlope) * (1 - smoothstep(by(this.height / (LIFTED * legLength))).value) * work.weight;
+    turnAbout(turn, normalize(point.crossVectors(UP, probe.normal)), by(tilt));
     this.rotation.premultiply(turn);
     this.sole.applyQuaternion(turn);
   }
@@ -261,30 +245,15 @@ export class Foot {
   /** A foot that is left behind rolls onto its toes, before its knee would lock. */
   private raiseHeel(): void {
     const { ankle, sole } = this;
-    const excess = hip.distanceTo(ankle) - Math.max(this.playedReach, T.soft * this.fullReach);
+    const excess = distance(hip, ankle).value - this.reach.easy;
     if (excess <= 0 || sole.x ** 2 + sole.z ** 2 === 0) return;
-    point.crossVectors(UP, sole).normalize();
+    normalize(point.crossVectors(UP, sole));
     // How much nearer the hip the ankle comes for each radian.
-    const gain = knee.crossVectors(sole, point).dot(toes.subVectors(hip, ankle).normalize());
-    const room = T.heel * smoothstep(gain / sole.length());
+    const gain = dot(knee.crossVectors(sole, point), normalize(toes.subVectors(hip, ankle))).value;
+    const room = T.heel * smoothstep(by(gain / lengthOf(sole).value)).value;
     if (!(room > 0)) return;
-    turn.setFromAxisAngle(point, room * (1 - Math.exp(-excess / (gain * room))));
+    turnAbout(turn, point, by(room * (1 - Math.exp(-excess / (gain * room)))));
     this.rotation.premultiply(turn);
     ankle.add(sole).sub(sole.applyQuaternion(turn));
-  }
-
-  /** Straightens the knee ever more slowly. What the leg then lacks, the foot makes up by rising, so that it does not slide. */
-  private keepInReach({ groundBand }: Footwork): void {
-    const { ankle } = this;
-    const easy = Math.max(this.playedReach, T.soft * this.fullReach);
-    const room = Math.max(1e-9, T.max * this.fullReach - easy);
-    const excess = hip.distanceTo(ankle) - easy;
-    if (excess <= 0) return;
-    const reach = easy + room * (1 - Math.exp(-excess / room));
-    const aside = Math.min((ankle.x - hip.x) ** 2 + (ankle.z - hip.z) ** 2, 0.8 * reach * reach);
-    const lacking = hip.y - Math.sqrt(reach * reach - aside) - ankle.y;
-    const most = Math.max(1e-9, 2 * T.clear * groundBand - this.clearance);
-    if (lacking > 0) ankle.y += most * Math.tanh(lacking / most);
-    ankle.sub(hip).clampLength(0, reach).add(hip);
   }
 }

@@ -1,8 +1,9 @@
-import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import { bodyAxes, withinBone } from '../skeleton/body-axes.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
-import { evenSpace } from './even-space.js';
+import { by, normalize, smoothstep, transformDirection, turnToAxes } from '../skeleton/unboxed.js';
+import { evenDirection, evenSpace } from './even-space.js';
 
 /** How far a gaze may go from the way that the body faces, in radians. */
 export interface GazeLimits {
@@ -20,7 +21,8 @@ const change = new Quaternion();
 const undo = new Quaternion();
 const way = new Vector3();
 const eye = new Vector3();
-const [left, up, forward] = [new Vector3(), new Vector3(), new Vector3()];
+const axes = [new Vector3(), new Vector3(), new Vector3()];
+const [left, up, forward] = axes;
 const space = new Matrix4();
 
 /** A direction as a turn to the left and then a tilt upward. */
@@ -40,7 +42,11 @@ class Bearing {
     const pitch = -this.pitch / 2;
     const cos = Math.cos(pitch);
     const sin = Math.sin(pitch);
-    return out.set(Math.cos(yaw) * sin, Math.sin(yaw) * cos, -Math.sin(yaw) * sin, Math.cos(yaw) * cos);
+    out.x = Math.cos(yaw) * sin;
+    out.y = Math.sin(yaw) * cos;
+    out.z = -Math.sin(yaw) * sin;
+    out.w = Math.cos(yaw) * cos;
+    return out;
   }
 }
 
@@ -66,33 +72,35 @@ export class Gaze {
     skeleton: Skeleton,
     private readonly chain: Chain,
   ) {
-    const axes = bodyAxes(skeleton);
-    this.up = withinBone(skeleton, chain.base, axes.up);
-    this.forward = withinBone(skeleton, chain.base, axes.forward);
-    this.facing = withinBone(skeleton, chain.bones[chain.bones.length - 1], axes.forward);
+    const atRest = bodyAxes(skeleton);
+    this.up = withinBone(skeleton, chain.base, atRest.up);
+    this.forward = withinBone(skeleton, chain.base, atRest.forward);
+    this.facing = withinBone(skeleton, chain.bones[chain.bones.length - 1], atRest.forward);
   }
 
   solve(pose: SkeletonPose, target: Vector3, limits: GazeLimits, { weight }: { readonly weight: number }): void {
     const { base, bones, shares } = this.chain;
     const head = bones[bones.length - 1];
     evenSpace(pose, base, space);
-    up.copy(this.up).transformDirection(pose.matrixOf(base)).transformDirection(space);
-    forward.copy(this.forward).transformDirection(pose.matrixOf(base)).transformDirection(space);
-    left.crossVectors(up, forward).normalize();
-    body.setFromRotationMatrix(space.makeBasis(left, up, forward.crossVectors(left, up)));
-    toBody.copy(body).conjugate();
-    evenSpace(pose, pose.parents[head], space);
-    played.measure(way.copy(this.facing).transformDirection(pose.matrixOf(head)).transformDirection(space));
+    normalize(
+      left.crossVectors(
+        evenDirection(pose, base, this.up, space, up),
+        evenDirection(pose, base, this.forward, space, forward),
+      ),
+    );
+    forward.crossVectors(left, up);
+    toBody.copy(turnToAxes(body, axes, space)).conjugate();
+    played.measure(evenDirection(pose, head, this.facing, evenSpace(pose, pose.parents[head], space), way));
     present.yaw = played.yaw;
     present.pitch = played.pitch;
     for (let i = 0; i < bones.length; i++) {
       // Each bone that turns moves the head, so the way to the target is measured again.
       if (pose.getWorldPosition(head, eye).equals(target)) return;
-      wanted.measure(way.subVectors(target, eye).transformDirection(evenSpace(pose, pose.parents[head], space)));
-      const overhead = MathUtils.smoothstep(Math.PI / 2 - Math.abs(wanted.pitch), 0, OVERHEAD);
-      const behind = MathUtils.smoothstep(Math.PI - Math.abs(wanted.yaw), 0, BEHIND);
-      const yaw = MathUtils.clamp(wanted.yaw, -limits.maxYaw, limits.maxYaw);
-      const pitch = MathUtils.clamp(wanted.pitch, -limits.maxPitch, limits.maxPitch);
+      wanted.measure(transformDirection(way.subVectors(target, eye), evenSpace(pose, pose.parents[head], space)));
+      const overhead = smoothstep(by((Math.PI / 2 - Math.abs(wanted.pitch)) / OVERHEAD)).value;
+      const behind = smoothstep(by((Math.PI - Math.abs(wanted.yaw)) / BEHIND)).value;
+      const yaw = Math.max(-limits.maxYaw, Math.min(limits.maxYaw, wanted.yaw));
+      const pitch = Math.max(-limits.maxPitch, Math.min(limits.maxPitch, wanted.pitch));
       present.rotation(undo).conjugate();
       present.yaw += (played.yaw + (yaw - played.yaw) * weight * behind * overhead - present.yaw) * shares[i];
       present.pitch +=

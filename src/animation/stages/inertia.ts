@@ -14,14 +14,14 @@ const LONGEST_COAST = 0.1;
 /** How fast each number of a layer's pose has just been changing. `sample` gives that pose for the clock as it is. */
 export function measureVelocity({ current, source, fade }: LayerClock, sample: () => Blend): Float64Array {
   const positions = [current.position, source.position];
-  const { elapsed, progress } = fade;
+  const { elapsed } = fade;
   const [earliest, earlier, now] = [2 * INSTANT, INSTANT, 0].map((ago) => {
     for (const [i, head] of [current, source].entries()) {
       const rate = head.state?.timeParameter < 0 ? head.rate : 0;
       head.position = positions[i] - (head.reversed ? -rate : rate) * ago;
     }
     fade.elapsed = elapsed - ago;
-    fade.progress = fade.active && ago > 0 ? Math.max(0, fade.elapsed / fade.duration) : progress;
+    if (fade.active) fade.changed();
     return sample().values.slice();
   });
   // A stepped track, or the seam of a loop, jumps in one of the two instants. The lesser change is the true one.

@@ -63,6 +63,8 @@ export class LayerSampler implements PlayReader {
     blend.cursor.time = clip.start + play.time;
     blend.cursor.seams = loop ? (backward || to >= 1 ? 2 : 1) : 0;
     blend.addClip(clip, this.mask, this.additive, play.head.rootMotion ? this.filter : undefined);
+    const { stride } = this.clipSet;
+    if (stride && this.mask[stride.index] && clip.tracks.length > 0) blend.addValues(stride, play.part.stretch);
   }
 
   freeze(moving: boolean): void {

@@ -2,7 +2,18 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import { type BodyAxes, withinBone } from '../skeleton/body-axes.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
 import { SIDES, type Skeleton } from '../skeleton/skeleton.js';
-import { evenSpace } from './even-space.js';
+import {
+  addScaled,
+  angleAbout,
+  by,
+  flatten,
+  lengthOf,
+  normalize,
+  scale,
+  turnAbout,
+  turnBetween,
+} from '../skeleton/unboxed.js';
+import { evenDirection, evenSpace } from './even-space.js';
 
 /** Below this sine of its bend, a limb is too straight to show which way it bends. */
 const STRAIGHT = 0.3;
@@ -10,16 +21,11 @@ const STRAIGHT = 0.3;
 /** An uneven scale within a limb changes its lengths as it bends, so it is solved again, this many times at most. */
 const MOST_PASSES = 12;
 
-const vectors = Array.from({ length: 11 }, () => new Vector3());
-const [root, upper, lower, played, way, hinge, newHinge, newUpper, spare, other, target] = vectors;
+const vectors = Array.from({ length: 10 }, () => new Vector3());
+const [root, upper, lower, played, way, hinge, newHinge, newUpper, spare, target] = vectors;
 const space = new Matrix4();
 const swing = new Quaternion();
 const roll = new Quaternion();
-
-/** The angle about `axis` from `from` to `to`, both at right angles to it. */
-function angleAbout(axis: Vector3, from: Vector3, to: Vector3): number {
-  return Math.atan2(other.crossVectors(from, to).dot(axis), from.dot(to));
-}
 
 /** Where a limb is sent. */
 export class Goal {
@@ -57,49 +63,42 @@ export class Limb {
 
   solve(pose: SkeletonPose, goal: Goal): void {
     evenSpace(pose, pose.parents[this.top], space);
-    pose.getWorldPosition(this.end, target).lerp(goal.target, goal.weight).applyMatrix4(space);
+    way.subVectors(goal.target, pose.getWorldPosition(this.end, target));
+    addScaled(target, way, by(goal.weight)).applyMatrix4(space);
     this.measure(pose);
     for (let pass = 0; pass < MOST_PASSES; pass++) if (this.bend(pose, goal, pass === 0)) return;
   }
 
   /** Bends the limb as it was last measured toward `target`. True if it came out as was meant. */
   private bend(pose: SkeletonPose, goal: Goal, isFirst: boolean): boolean {
-    const near = upper.length();
-    const far = lower.length();
+    const near = lengthOf(upper).value;
+    const far = lengthOf(lower).value;
     if (near === 0 || far === 0) return true;
-    played.addVectors(upper, lower);
-    way.subVectors(target, root);
-    const distance = Math.max(Math.abs(near - far), 1e-6 * near, Math.min(near + far, way.length()));
-    if (played.lengthSq() === 0) played.copy(upper);
-    if (way.lengthSq() === 0) way.copy(played);
-    played.normalize();
-    way.normalize();
-    hinge.crossVectors(upper.normalize(), lower.normalize());
-    spare.copy(this.joint).transformDirection(pose.matrixOf(this.top)).transformDirection(space).cross(upper);
-    hinge
-      .addScaledVector(spare, Math.max(1e-9, STRAIGHT - hinge.length()))
-      .projectOnPlane(upper)
-      .normalize();
+    const wanted = lengthOf(way.subVectors(target, root)).value;
+    const reach = Math.max(Math.abs(near - far), 1e-6 * near, Math.min(near + far, wanted));
+    if (lengthOf(played.addVectors(upper, lower)).value === 0) played.copy(upper);
+    normalize(played);
+    normalize(wanted === 0 ? way.copy(played) : way);
+    hinge.crossVectors(normalize(upper), normalize(lower));
+    evenDirection(pose, this.top, this.joint, space, spare).cross(upper);
+    normalize(flatten(addScaled(hinge, spare, by(Math.max(1e-9, STRAIGHT - lengthOf(hinge).value))), upper));
     this.carryHinge(pose);
     if (goal.hasPole && isFirst) this.leanToPole(goal);
 
-    const cosine = Math.max(-1, Math.min(1, (near * near + distance * distance - far * far) / (2 * near * distance)));
-    newUpper
-      .crossVectors(way, newHinge)
-      .multiplyScalar(Math.sqrt(1 - cosine * cosine))
-      .addScaledVector(way, cosine);
+    const cosine = Math.max(-1, Math.min(1, (near * near + reach * reach - far * far) / (2 * near * reach)));
+    scale(newUpper.crossVectors(way, newHinge), by(Math.sqrt(1 - cosine * cosine)));
+    addScaled(newUpper, way, by(cosine));
     // The upper bone rolls to keep the joint a hinge, so that the elbow never bends sideways.
-    swing.setFromUnitVectors(upper, newUpper);
-    roll.setFromAxisAngle(newUpper, angleAbout(newUpper, hinge.applyQuaternion(swing), newHinge));
+    turnBetween(swing, upper, newUpper);
+    turnAbout(roll, newUpper, angleAbout(newUpper, hinge.applyQuaternion(swing), newHinge));
     pose.rotate(this.top, roll.multiply(swing));
     this.measure(pose);
-    way.copy(played.copy(way).multiplyScalar(distance)).sub(upper).normalize();
+    normalize(way.subVectors(scale(played.copy(way), by(reach)), upper));
     // Most of the way about the hinge itself: between opposite directions, the shortest turn has no axis.
-    spare.copy(lower.normalize()).projectOnPlane(newHinge);
-    roll.setFromAxisAngle(newHinge, angleAbout(newHinge, spare, way));
-    pose.rotate(this.middle, swing.setFromUnitVectors(lower.applyQuaternion(roll), way).multiply(roll));
+    turnAbout(roll, newHinge, angleAbout(newHinge, flatten(spare.copy(normalize(lower)), newHinge), way));
+    pose.rotate(this.middle, turnBetween(swing, lower.applyQuaternion(roll), way).multiply(roll));
     this.measure(pose);
-    return played.sub(upper).sub(lower).length() < 1e-4 * distance;
+    return lengthOf(played.sub(upper).sub(lower)).value < 1e-4 * reach;
   }
 
   /**
@@ -107,20 +106,18 @@ export class Limb {
    * middle of the range puts that one where no limb can point.
    */
   private carryHinge(pose: SkeletonPose): void {
-    newHinge.copy(hinge).projectOnPlane(played).normalize();
-    if (this.neutral)
-      spare.copy(this.neutral).transformDirection(pose.matrixOf(pose.parents[this.top])).transformDirection(space);
+    normalize(flatten(newHinge.copy(hinge), played));
+    if (this.neutral) evenDirection(pose, pose.parents[this.top], this.neutral, space, spare);
     else spare.copy(played);
-    newHinge
-      .applyQuaternion(swing.setFromUnitVectors(played, spare))
-      .applyQuaternion(swing.setFromUnitVectors(spare, way));
-    newHinge.projectOnPlane(way).normalize();
+    newHinge.applyQuaternion(turnBetween(swing, played, spare)).applyQuaternion(turnBetween(swing, spare, way));
+    normalize(flatten(newHinge, way));
   }
 
   private leanToPole(goal: Goal): void {
-    spare.copy(goal.pole).applyMatrix4(space).sub(root).normalize().cross(way);
+    normalize(spare.copy(goal.pole).applyMatrix4(space).sub(root)).cross(way);
     // A pole on the limb's own line says nothing.
-    if (spare.lengthSq() > 1e-12) newHinge.applyAxisAngle(way, angleAbout(way, newHinge, spare) * goal.weight);
+    if (lengthOf(spare).value < 1e-6) return;
+    newHinge.applyQuaternion(turnAbout(swing, way, by(angleAbout(way, newHinge, spare).value * goal.weight)));
   }
 
   private measure(pose: SkeletonPose): void {

@@ -1,9 +1,10 @@
-import { type Quaternion, Vector3 } from 'three';
+import { Quaternion, Vector3 } from 'three';
 import type { Clip } from '../clips/clip.js';
 import type { Span } from '../playback/parameters.js';
 import type { Playback } from '../playback/playback.js';
 import { MOST_PASSES } from '../playback/playhead.js';
 import type { Play, SpanReader } from '../playback/playing-layer.js';
+import { addScaled, by, scale, turnAbout } from '../skeleton/unboxed.js';
 import type { LayerSampler, LayerStack } from './layers.js';
 import type { RootPath, RootPaths } from './root-paths.js';
 
@@ -12,6 +13,8 @@ export interface RootDelta {
   readonly position: Vector3;
   readonly rotation: Quaternion;
 }
+
+const rotation = new Quaternion();
 
 /** A movement in the model's own space: a step, then a turn about the vertical. */
 class Travel {
@@ -25,7 +28,7 @@ class Travel {
 
   /** Goes on by `next`, which is measured from where this one ends. It changes `next`. */
   append(next: Travel, up: Vector3): void {
-    this.step.add(this.turn === 0 ? next.step : next.step.applyAxisAngle(up, this.turn));
+    this.step.add(this.turn === 0 ? next.step : next.step.applyQuaternion(turnAbout(rotation, up, by(this.turn))));
     this.turn += next.turn;
   }
 }
@@ -57,11 +60,11 @@ function measure(
     moment.time = first + Math.max(0, Math.min(1, to - pass)) * duration;
     locate(path, leg);
     leg.step.sub(start.step);
-    if (start.turn !== 0) leg.step.applyAxisAngle(up, -start.turn);
+    if (start.turn !== 0) leg.step.applyQuaternion(turnAbout(rotation, up, by(-start.turn)));
     leg.turn -= start.turn;
     whole.append(leg, up);
   }
-  if (path.drift) whole.step.addScaledVector(path.drift, to - from);
+  if (path.drift) addScaled(whole.step, path.drift, by(to - from));
 }
 
 /** One layer's travel in a piece of an update, and the seconds of it in which the layer owned the node. */
@@ -83,7 +86,7 @@ class LayerTravel implements SpanReader {
     this.seconds += weight * this.layer.playing.clock.span;
     if (!head.rootMotion) return;
     measure(path, clip, stretch, this.paths.space.up);
-    this.span.step.addScaledVector(whole.step, weight);
+    addScaled(this.span.step, whole.step, by(weight));
     this.span.turn += whole.turn * weight;
   }
 
@@ -125,7 +128,7 @@ export class RootMotion {
       const layer = this.layers[i];
       const { weight } = layer.layer.playing;
       const kept = deltaTime > 0 ? 1 - weight * Math.min(1, layer.seconds / deltaTime) : 1;
-      piece.step.multiplyScalar(kept).addScaledVector(layer.travel.step, weight);
+      addScaled(scale(piece.step, by(kept)), layer.travel.step, by(weight));
       piece.turn = piece.turn * kept + layer.travel.turn * weight;
       layer.travel.clear();
       layer.seconds = 0;
@@ -139,8 +142,8 @@ export class RootMotion {
   }
 
   /** Writes the travel since then. */
-  read({ position, rotation }: RootDelta): void {
-    position.copy(this.total.step);
-    rotation.setFromAxisAngle(this.paths.space.up, this.total.turn);
+  read(delta: RootDelta): void {
+    delta.position.copy(this.total.step);
+    turnAbout(delta.rotation, this.paths.space.up, by(this.total.turn));
   }
 }

@@ -3,13 +3,13 @@ import type { SampleFilter } from '../clips/blend.js';
 import type { Clip } from '../clips/clip.js';
 import { type Channel, type ClipTrack, Cursor } from '../clips/clip-track.js';
 import { Heading } from '../clips/heading.js';
-import { storeRotation } from '../skeleton/pose.js';
+import { loadRotation, loadVector, storeRotation, storeVector } from '../skeleton/pose.js';
+import { by, turnAbout } from '../skeleton/unboxed.js';
 import type { RootSpace } from './root-space.js';
 
 const cursor = new Cursor();
 const sample = new Float64Array(4);
 const point = new Vector3();
-const pivot = new Vector3();
 const rotation = new Quaternion();
 const other = new Quaternion();
 
@@ -55,8 +55,8 @@ export class RootPath {
     if (heading) this.turn = heading.angle;
     if (!position) return;
     position.sample(cursor, sample, 0);
-    space.asTravel(this.step.fromArray(sample).sub(point.fromArray(position.first)));
-    this.place.fromArray(sample).applyMatrix4(space.parent);
+    space.asTravel(loadVector(this.step, sample, 0).sub(loadVector(point, position.first, 0)));
+    loadVector(this.place, sample, 0).applyMatrix4(space.parent);
   }
 }
 
@@ -92,16 +92,17 @@ export class RootPaths implements SampleFilter {
     const path = this.of(clip);
     path.measure(moment);
     if (channel.kind === 'quaternion') {
-      rotation.setFromAxisAngle(frame.up, -path.turn).multiply(other.fromArray(values, at));
+      turnAbout(rotation, frame.up, by(-path.turn)).multiply(loadRotation(other, values, at));
       storeRotation(rotation, values, at);
       return;
     }
-    point.fromArray(values, at).applyMatrix4(frame.toModel);
-    if (path.turn !== 0) point.sub(pivot.copy(path.place)).applyAxisAngle(this.space.up, -path.turn).add(pivot);
-    point.sub(path.step).add(path.shift).applyMatrix4(frame.toParent);
-    values[at] = point.x;
-    values[at + 1] = point.y;
-    values[at + 2] = point.z;
+    loadVector(point, values, at).applyMatrix4(frame.toModel);
+    if (path.turn !== 0)
+      point
+        .sub(path.place)
+        .applyQuaternion(turnAbout(rotation, this.space.up, by(-path.turn)))
+        .add(path.place);
+    storeVector(point.sub(path.step).add(path.shift).applyMatrix4(frame.toParent), values, at);
   }
 
   private trace(clip: Clip): RootPath {

@@ -1,11 +1,20 @@
 import { Matrix4, type Object3D, Vector3 } from 'three';
 import { SIDES } from '../../animation/skeleton/skeleton.js';
+import { transformDirection } from '../../animation/skeleton/unboxed.js';
 import { Sight, turnOnto } from '../../animation/stages/aim.js';
 import { type Chain, Gaze } from '../../animation/stages/gaze.js';
 import { quote } from '../../runtime/errors.js';
 import type { Pose } from '../pose.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';
-import { locate, type Solver, type Target, type Update, type Weight, WeightedConstraint } from './built-in.js';
+import {
+  locate,
+  type Solver,
+  type Target,
+  type Update,
+  type Weight,
+  WeightedConstraint,
+  type WeightType,
+} from './built-in.js';
 import { chainOf, checkShares, type Shares } from './chain.js';
 
 /** Options of `aim`. */
@@ -33,7 +42,7 @@ class AimSolver implements Solver {
 
   constructor(
     pose: Pose,
-    private readonly aim: Aim,
+    private readonly aim: Aim<Weight>,
     bones: Shares | undefined,
   ) {
     this.chain = chainOf(pose, 'aim', bones, SPINE);
@@ -67,15 +76,15 @@ class AimSolver implements Solver {
   private turn(pose: Pose, bone: number): void {
     pose.locate(this.aim.node, matrix);
     sight.origin.setFromMatrixPosition(matrix);
-    sight.direction.copy(this.aim.axis).transformDirection(matrix);
+    transformDirection(sight.direction.copy(this.aim.axis), matrix);
     turnOnto(pose, bone, sight);
   }
 }
 
 /** A constraint made by `aim`. Its fields may be changed at any time. */
-export class Aim extends WeightedConstraint {
+export class Aim<W extends Weight = number> extends WeightedConstraint<W> {
   axis: Vector3;
-  readonly #bones: Shares | undefined;
+  private readonly bones: Shares | undefined;
 
   /** @internal */
   constructor(
@@ -83,9 +92,9 @@ export class Aim extends WeightedConstraint {
     public target: Target,
     { weight = 1, axis = new Vector3(0, 0, 1), bones }: AimOptions,
   ) {
-    super(weight);
+    super(weight as W);
     this.axis = axis;
-    this.#bones = bones;
+    this.bones = bones;
   }
 
   override fit(pose: Pose): void {
@@ -98,7 +107,7 @@ export class Aim extends WeightedConstraint {
 
   /** @internal */
   protected makeSolver(pose: Pose): Solver {
-    return new AimSolver(pose, this, this.#bones);
+    return new AimSolver(pose, this, this.bones);
   }
 }
 
@@ -106,7 +115,11 @@ export class Aim extends WeightedConstraint {
  * Turns a character's spine and arm until a node that it holds, such as a gun, points at a point or an object. Give it
  * to `animator.addConstraint`. While the node is put down, it does nothing.
  */
-export function aim(node: Object3D, target: Target, options: AimOptions = {}): Aim {
+export function aim<W extends Weight = number>(
+  node: Object3D,
+  target: Target,
+  options: AimOptions & { weight?: W } = {},
+): Aim<WeightType<W>> {
   if (!node?.isObject3D) refuse('aim', 'the node', node, 'the Object3D that is to point, such as a gun');
   checkTarget('aim', 'the target', target);
   checkOptions('aim', options, [], ['axis', 'bones']);

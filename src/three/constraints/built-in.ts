@@ -11,6 +11,9 @@ export type Target = Vector3 | Object3D;
 /** From 0, where a constraint does nothing, to 1; or the name of a float parameter that holds that number. */
 export type Weight = number | string;
 
+/** The type of a constraint's `weight`: a number, unless it was made with a name. */
+export type WeightType<Given extends Weight> = Given extends string ? Weight : number;
+
 /** What a solver is told of one update. */
 export class Update {
   weight = 0.5;
@@ -41,13 +44,13 @@ export function badLimit(pose: Pose, name: string, value: unknown): Error {
 }
 
 /** A constraint with a weight, which keeps a solver for each animator that it is given to. */
-export abstract class WeightedConstraint<Fitted extends Solver = Solver> implements Constraint {
-  readonly #solvers = new WeakMap<Pose, Fitted>();
-  readonly #update = new Update();
+export abstract class WeightedConstraint<W extends Weight, Fitted extends Solver = Solver> implements Constraint {
+  private readonly solvers = new WeakMap<Pose, Fitted>();
+  private readonly update = new Update();
 
   constructor(
     /** It may be changed at any time. */
-    public weight: Weight,
+    public weight: W,
   ) {}
 
   fit(pose: Pose): void {
@@ -56,7 +59,7 @@ export abstract class WeightedConstraint<Fitted extends Solver = Solver> impleme
   }
 
   apply(pose: Pose, deltaTime: number): void {
-    const update = this.#update;
+    const update = this.update;
     const { weight } = this;
     update.deltaTime = deltaTime;
     if (typeof weight === 'string') update.weight = Math.min(1, pose.getFloat(weight));
@@ -69,10 +72,10 @@ export abstract class WeightedConstraint<Fitted extends Solver = Solver> impleme
 
   /** @internal */
   protected solverOf(pose: Pose): Fitted {
-    const known = this.#solvers.get(pose);
+    const known = this.solvers.get(pose);
     if (known) return known;
     const solver = this.makeSolver(pose);
-    this.#solvers.set(pose, solver);
+    this.solvers.set(pose, solver);
     return solver;
   }
 

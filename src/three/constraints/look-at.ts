@@ -2,7 +2,15 @@ import { Vector3 } from 'three';
 import { Gaze } from '../../animation/stages/gaze.js';
 import type { Pose } from '../pose.js';
 import { checkOptions, checkTarget } from './arguments.js';
-import { badLimit, locate, type Solver, type Target, type Weight, WeightedConstraint } from './built-in.js';
+import {
+  badLimit,
+  locate,
+  type Solver,
+  type Target,
+  type Weight,
+  WeightedConstraint,
+  type WeightType,
+} from './built-in.js';
 import { chainOf, checkShares, type Shares } from './chain.js';
 
 /** Options of `lookAt`. Angles are radians, measured from the way that the hips face. */
@@ -20,25 +28,25 @@ export interface LookAtOptions {
 const SHARES = { spine: 0.1, chest: 0.1, upperChest: 0.1, neck: 0.25, head: 0.45 };
 
 /** A constraint made by `lookAt`. Its fields may be changed at any time. */
-export class LookAt extends WeightedConstraint {
+export class LookAt<W extends Weight = number> extends WeightedConstraint<W> {
   maxYaw: number;
   maxPitch: number;
-  readonly #bones: Shares | undefined;
+  private readonly bones: Shares | undefined;
 
   /** @internal */
   constructor(
     public target: Target,
     { weight = 1, maxYaw = Math.PI / 2, maxPitch = Math.PI / 3, bones }: LookAtOptions,
   ) {
-    super(weight);
+    super(weight as W);
     this.maxYaw = maxYaw;
     this.maxPitch = maxPitch;
-    this.#bones = bones;
+    this.bones = bones;
   }
 
   /** @internal */
   protected makeSolver(pose: Pose): Solver {
-    const gaze = new Gaze(pose.skeleton, chainOf(pose, 'lookAt', this.#bones, SHARES));
+    const gaze = new Gaze(pose.skeleton, chainOf(pose, 'lookAt', this.bones, SHARES));
     const point = new Vector3();
     return {
       solve: (_, update) => {
@@ -54,7 +62,10 @@ export class LookAt extends WeightedConstraint {
  * Turns a character's head toward a point or an object, and its neck and spine part of the way. Give it to
  * `animator.addConstraint`. A target straight behind is let go of, so the head never snaps from side to side.
  */
-export function lookAt(target: Target, options: LookAtOptions = {}): LookAt {
+export function lookAt<W extends Weight = number>(
+  target: Target,
+  options: LookAtOptions & { weight?: W } = {},
+): LookAt<WeightType<W>> {
   checkTarget('lookAt', 'the target', target);
   checkOptions('lookAt', options, ['maxYaw', 'maxPitch'], ['bones']);
   checkShares('lookAt', options.bones);

@@ -1,10 +1,9 @@
 import { type Legs, legsOf } from '../../animation/skeleton/legs.js';
 import { Feet } from '../../animation/stages/feet.js';
 import type { GroundHeight } from '../../animation/stages/ground.js';
-import { quote } from '../../runtime/errors.js';
 import type { Pose } from '../pose.js';
 import { checkOptions, refuse } from './arguments.js';
-import { badLimit, type Solver, type Update, type Weight, WeightedConstraint } from './built-in.js';
+import { badLimit, type Solver, type Update, type Weight, WeightedConstraint, type WeightType } from './built-in.js';
 
 /** Options of `plantFeet`. */
 export interface PlantFeetOptions {
@@ -18,24 +17,16 @@ export interface PlantFeetOptions {
 
 class FeetSolver implements Solver {
   readonly feet: Feet;
-  /** The user's function, as of the last update, and the same with its answers checked. */
+  /** The user's function, as of the last update. */
   private height: GroundHeight | undefined;
-  private readonly checked: GroundHeight;
 
   constructor(
     pose: Pose,
-    private readonly settings: PlantFeet,
+    private readonly settings: PlantFeet<Weight>,
   ) {
     pose.needHumanoid('plantFeet', 'Use a reach for each foot.');
     this.feet = new Feet(pose.skeleton, legsOf(pose.skeleton) as Legs);
     this.height = settings.height;
-    this.checked = (x, z) => {
-      const y = settings.height?.(x, z);
-      if (y === undefined || y === null || Number.isFinite(y)) return y;
-      throw pose.fault(
-        `plantFeet's height is ${quote(y)} at (${x}, ${z}). Return a number, or undefined where there is no ground.`,
-      );
-    };
   }
 
   solve(pose: Pose, update: Update): void {
@@ -46,7 +37,7 @@ class FeetSolver implements Solver {
     work.deltaTime = update.deltaTime;
     work.weight = update.weight;
     work.maxSlope = settings.maxSlope;
-    work.height = settings.height && this.checked;
+    work.height = settings.height;
     // Another ground, with no time in which to have walked onto it.
     work.snapGround = settings.height !== this.height && update.deltaTime === 0;
     this.height = settings.height;
@@ -62,11 +53,11 @@ class FeetSolver implements Solver {
 }
 
 /** A constraint made by `plantFeet`. Its fields may be changed at any time. */
-export class PlantFeet extends WeightedConstraint<FeetSolver> {
+export class PlantFeet<W extends Weight = number> extends WeightedConstraint<W, FeetSolver> {
   maxStep: number | undefined;
   maxSlope: number;
   /** For a call that does not say whose feet are meant. */
-  #latest: WeakRef<FeetSolver> | undefined;
+  private latest: WeakRef<FeetSolver> | undefined;
 
   /** @internal */
   constructor(
@@ -74,35 +65,35 @@ export class PlantFeet extends WeightedConstraint<FeetSolver> {
     public height: GroundHeight | undefined,
     { weight = 1, maxStep, maxSlope = Math.PI / 4 }: PlantFeetOptions,
   ) {
-    super(weight);
+    super(weight as W);
     this.maxStep = maxStep;
     this.maxSlope = maxSlope;
   }
 
   /** Where the feet are pinned, for the animator's save. */
   save(pose?: Pose): number[] {
-    return this.#feetOf(pose)?.save() ?? [];
+    return this.feetOf(pose)?.save() ?? [];
   }
 
   /** Returns to what `save` gave. */
   restore(saved: unknown, pose?: Pose): void {
-    this.#feetOf(pose)?.restore(saved);
+    this.feetOf(pose)?.restore(saved);
   }
 
   /** Lets go of the feet, so that the next update snaps. Call it after moving the model by less than a leg's length. */
   reset(pose?: Pose): void {
-    this.#feetOf(pose)?.reset();
+    this.feetOf(pose)?.reset();
   }
 
   /** @internal */
   protected makeSolver(pose: Pose): FeetSolver {
     const solver = new FeetSolver(pose, this);
-    this.#latest = new WeakRef(solver);
+    this.latest = new WeakRef(solver);
     return solver;
   }
 
-  #feetOf(pose: Pose | undefined): Feet | undefined {
-    return (pose ? this.solverOf(pose) : this.#latest?.deref())?.feet;
+  private feetOf(pose: Pose | undefined): Feet | undefined {
+    return (pose ? this.solverOf(pose) : this.latest?.deref())?.feet;
   }
 }
 
@@ -110,7 +101,10 @@ export class PlantFeet extends WeightedConstraint<FeetSolver> {
  * Keeps a humanoid's feet on the ground: each is pinned while the clips have it down, steps when it is left too far off,
  * and meets the ground below it. The game still places the model itself. Give it to `animator.addConstraint`.
  */
-export function plantFeet(height?: GroundHeight, options: PlantFeetOptions = {}): PlantFeet {
+export function plantFeet<W extends Weight = number>(
+  height?: GroundHeight,
+  options: PlantFeetOptions & { weight?: W } = {},
+): PlantFeet<WeightType<W>> {
   if (height !== undefined && typeof height !== 'function')
     refuse(
       'plantFeet',

@@ -4,7 +4,7 @@ import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import { quote } from '../../runtime/errors.js';
 import type { Pose } from '../pose.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';
-import { locate, type Solver, type Target, type Weight, WeightedConstraint } from './built-in.js';
+import { locate, type Solver, type Target, type Weight, WeightedConstraint, type WeightType } from './built-in.js';
 
 /** Options of `reach`. */
 export interface ReachOptions {
@@ -15,9 +15,9 @@ export interface ReachOptions {
 }
 
 /** A constraint made by `reach`. Its fields may be changed at any time. */
-export class Reach extends WeightedConstraint {
+export class Reach<W extends Weight = number> extends WeightedConstraint<W> {
   pole: Target | undefined;
-  readonly #bone: string;
+  private readonly bone: string;
 
   /** @internal */
   constructor(
@@ -25,17 +25,17 @@ export class Reach extends WeightedConstraint {
     public target: Target,
     { weight = 1, pole }: ReachOptions,
   ) {
-    super(weight);
+    super(weight as W);
     this.pole = pole;
-    this.#bone = bone;
+    this.bone = bone;
   }
 
   /** @internal */
   protected makeSolver(pose: Pose): Solver {
-    const limb = limbEndingIn(pose.skeleton, pose.bone(this.#bone), bodyAxes(pose.skeleton));
+    const limb = limbEndingIn(pose.skeleton, pose.bone(this.bone), bodyAxes(pose.skeleton));
     if (!limb) {
       throw pose.fault(
-        `${quote(this.#bone)} does not hang from two bones with a length. Name the end of a limb, such as "leftHand".`,
+        `${quote(this.bone)} does not hang from two bones with a length. Name the end of a limb, such as "leftHand".`,
       );
     }
     const goal = new Goal();
@@ -55,7 +55,11 @@ export class Reach extends WeightedConstraint {
  * Bends the limb that ends in `bone` so that the bone is at a point or an object. If that is out of range, the limb
  * points straight at it. Give it to `animator.addConstraint`.
  */
-export function reach(bone: HumanoidBone | (string & {}), target: Target, options: ReachOptions = {}): Reach {
+export function reach<W extends Weight = number>(
+  bone: HumanoidBone | (string & {}),
+  target: Target,
+  options: ReachOptions & { weight?: W } = {},
+): Reach<WeightType<W>> {
   if (typeof bone !== 'string') refuse('reach', 'the bone', bone, 'its name, such as "leftHand"');
   checkTarget('reach', 'the target', target);
   checkOptions('reach', options, [], ['pole']);

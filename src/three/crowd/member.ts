@@ -44,7 +44,7 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
     if (this[SIZE] === this[FIGURE].scale) this[SIZE] = this[SIZE].clone();
     this[PERFORMER].scale = this[SIZE];
     // It may be about to change, and a gait tree's pace with it.
-    if (this[FIGURE].rig.clipSet.hasGaitTree) this[PERFORMER].catchUp();
+    if (this[FIGURE].rig.clipSet.stride) this[PERFORMER].catchUp();
     return this[SIZE];
   }
 

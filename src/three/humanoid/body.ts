@@ -1,15 +1,12 @@
 import { Box3 } from 'three';
-import { HUMANOID_BONES, type HumanoidBone } from '../../controller/humanoid-bones.js';
+import { best } from '../../animation/skeleton/best.js';
+import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
 import { fingersOf } from './fingers.js';
 import { headByShape } from './head.js';
-import { below, best, gap, type Joint, lineage, middle } from './joints.js';
+import { below, gap, type Joint, lineage, middle } from './joints.js';
 import { ARM, findLimbs, LEG, SIDES } from './limbs.js';
-import { named, type Side, wordsOf } from './names.js';
+import { named, wordsOf } from './names.js';
 import { fork, type Pair } from './shape.js';
-
-/** The bones that every humanoid has. */
-export type RequiredBone =
-  'hips' | 'spine' | 'head' | `${Side}${'UpperArm' | 'LowerArm' | 'Hand' | 'UpperLeg' | 'LowerLeg' | 'Foot'}`;
 
 /** Matches a `RequiredBone`. */
 export const REQUIRED = /^(hips|spine|head)$|(Arm|Hand|Leg|Foot)$/;

@@ -1,4 +1,5 @@
-import { best, gap, type Joint, span } from './joints.js';
+import { best } from '../../animation/skeleton/best.js';
+import { gap, type Joint, span } from './joints.js';
 import { meaningOf } from './names.js';
 import { branches } from './shape.js';
 

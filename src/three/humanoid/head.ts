@@ -1,5 +1,6 @@
 import type { Vector3 } from 'three';
-import { below, best, gap, type Joint } from './joints.js';
+import { best } from '../../animation/skeleton/best.js';
+import { below, gap, type Joint } from './joints.js';
 import { branches } from './shape.js';
 
 /** Finds a head with no telling name, on the chain that rises from between the shoulders. `hasTips`: the toes have end marks. */

@@ -1,7 +1,7 @@
 import type { Object3D } from 'three';
-import { HUMANOID_BONES, type HumanoidBone } from '../../controller/humanoid-bones.js';
+import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { type Body, findBody, type RequiredBone } from './body.js';
+import { type Body, findBody } from './body.js';
 import { type BoneMap, keepCorrections, keptCorrections, readCorrections } from './corrections.js';
 import { type Joint, jointsOf } from './joints.js';
 

@@ -1,4 +1,5 @@
 import { type Bone, Matrix4, type Object3D, Vector3 } from 'three';
+import { best } from '../../animation/skeleton/best.js';
 import { bindPose, restMatrix } from './bind-pose.js';
 
 /** A node of a model, as it stands in the model's most neutral known pose. */
@@ -66,17 +67,6 @@ export function gap(a: Joint, b: Joint): number {
 /** The point halfway between two joints. */
 export function middle(a: Joint, b: Joint): Vector3 {
   return a.at.clone().lerp(b.at, 0.5);
-}
-
-/** The first item with the highest score. */
-export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
-  let top = -Infinity;
-  let winner: T | undefined;
-  for (const item of items) {
-    const value = score(item);
-    if (value > top) [top, winner] = [value, item];
-  }
-  return winner;
 }
 
 /** The farthest joint that hangs from this one, or else itself. */

@@ -1,4 +1,5 @@
-import { below, best, gap, type Joint, lineage } from './joints.js';
+import { best } from '../../animation/skeleton/best.js';
+import { below, gap, type Joint, lineage } from './joints.js';
 
 /** An arm or a leg: its upper bone, its lower bone, and the hand or foot. */
 export type Limb = [Joint, Joint, Joint];

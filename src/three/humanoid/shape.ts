@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
-import { below, best, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
+import { best } from '../../animation/skeleton/best.js';
+import { below, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
 import type { Limb } from './names.js';
 
 /** Two limbs that mirror each other, in either order. */

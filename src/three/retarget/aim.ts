@@ -31,7 +31,7 @@ export function aimOf({ name }: Pick<KeyframeTrack, 'name'>, model: Object3D): A
 }
 
 /** `aimOf` for one model, which looks each name up once. The model must not change while it is in use. */
-export function aimsIn(model: Object3D): (track: KeyframeTrack) => Aim {
+export function aimsIn(model: Object3D): (track: Pick<KeyframeTrack, 'name'>) => Aim {
   const aims = new Map<string, Aim>();
   return (track) => {
     if (!aims.has(track.name)) aims.set(track.name, aimOf(track, model));

@@ -1,16 +1,16 @@
 import { AdditiveAnimationBlendMode, AnimationClip, AnimationUtils, type KeyframeTrack, type Object3D } from 'three';
-import { Playback } from '../../animation/retarget/clip-player.js';
-import { Figure } from '../../animation/retarget/figure.js';
+import { ClipPlayer } from '../../animation/retarget/clip-player.js';
+import { Contacts } from '../../animation/retarget/contacts.js';
 import { takeStage } from '../../animation/retarget/footing.js';
 import { record } from '../../animation/retarget/keys.js';
-import { bearingWith, floorOf, probesOf, takeStageToPerform } from '../../animation/retarget/neutral-pose.js';
-import { Puppet } from '../../animation/retarget/pose-transfer.js';
-import { stringsOf } from '../../animation/retarget/rotations.js';
+import { bearingWith, floorOf, probesOf, takeStageWithClips } from '../../animation/retarget/neutral-pose.js';
+import { PoseTransfer } from '../../animation/retarget/pose-transfer.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { BoneMap } from '../humanoid/corrections.js';
 import { readBody } from '../humanoid/humanoid.js';
 import { aimOf } from './aim.js';
 import { counterparts, trackName } from './other-tracks.js';
+import { type ModelFigure, readFigure } from './read-figure.js';
 
 /** Options of `retarget`. */
 export interface RetargetOptions {
@@ -59,44 +59,53 @@ export function retarget(
   options: RetargetOptions = {},
 ): AnimationClip[] {
   if (sourceModel?.isObject3D) checkClips(clips, sourceModel);
-  const source = new Figure(
+  const source = readFigure(
     readBody(sourceModel, { bones: options.sourceBones }, 'retarget: the source model', 'sourceBones'),
   );
-  const target = new Figure(
+  const target = readFigure(
     readBody(targetModel, { bones: options.targetBones }, 'retarget: the target model', 'targetBones'),
   );
-  const footing = takeStageToPerform(source, clips);
-  const standing = { figure: target, footing: takeStage(target, bearingWith(target, targetModel.animations)) };
-  const puppet = new Puppet({ figure: source, footing }, standing, stringsOf(source, target));
-  const nodes = puppet.channels.map(({ link }) => target.nodes.get(link) as Object3D);
-  const names = puppet.channels.map(({ property }, at) => trackName(targetModel, nodes[at], property));
-  const [heard, spoken] = [source, target].map(carriersOf);
-  for (const node of nodes) spoken.add(node);
+  const transfer = new PoseTransfer(
+    takeStageWithClips(source.figure, clips),
+    takeStage(target.figure, bearingWith(target.figure, targetModel.animations)),
+  );
+  const contacts = new Contacts(transfer);
+  const nodes = transfer.parts.map(({ bone }) => target.nodes[bone]);
+  const names = transfer.parts.map(({ property }, at) => trackName(targetModel, nodes[at], property));
+  const [sourceBody, targetBody] = [source, target].map(carriersOf);
+  for (const node of nodes) targetBody.add(node);
 
   const carry = (clip: AnimationClip): KeyframeTrack[] => {
-    const playback = new Playback(source, clip);
-    const floor = floorOf(clip, playback, footing);
-    const lift = clip.blendMode === AdditiveAnimationBlendMode ? 0 : puppet.liftFor(playback, probesOf(clip), floor);
-    const pose = (time: number): void => {
-      playback.seek(time);
-      puppet.follow(floor, lift);
+    const player = new ClipPlayer(source.figure, clip);
+    const duration = Math.max(clip.duration, 0);
+    const floor = floorOf(clip, player, transfer.from);
+    const isAdditive = clip.blendMode === AdditiveAnimationBlendMode;
+    const lift = isAdditive ? 0 : transfer.liftFor(player, probesOf(clip), floor);
+    const follow = (time: number): void => {
+      player.seek(time);
+      transfer.follow(floor, lift);
     };
-    return record(puppet.channels, names, pose, playback.tracks, Math.max(clip.duration, 0));
+    const pose = isAdditive ? follow : contacts.plan(player, duration, floor, lift);
+    const numbersAt = (time: number): Float64Array => {
+      pose(time);
+      return target.figure.pose.local;
+    };
+    return record(transfer.parts, names, numbersAt, player.tracks, duration);
   };
 
   return clips.map((clip) => {
-    const isBody = (track: KeyframeTrack, figure: Figure, body: Set<Object3D | undefined>): boolean => {
-      const { node, isTransform } = figure.aimOf(track);
+    const isBody = (track: KeyframeTrack, { aimOf }: ModelFigure, body: Set<Object3D | undefined>): boolean => {
+      const { node, isTransform } = aimOf(track);
       return isTransform && body.has(node);
     };
-    const others = clip.tracks.filter((track) => !isBody(track, source, heard));
+    const others = clip.tracks.filter((track) => !isBody(track, source, sourceBody));
     const result = new AnimationClip(clip.name, clip.duration, others.length < clip.tracks.length ? carry(clip) : []);
     if (clip.blendMode === AdditiveAnimationBlendMode) {
       const reference = new AnimationClip('', 0, carry(new AnimationClip('', 0, [], clip.blendMode)));
       AnimationUtils.makeClipAdditive(result, 0, reference);
     }
     for (const track of others) {
-      const found = counterparts(track, sourceModel, targetModel).filter((each) => !isBody(each, target, spoken));
+      const found = counterparts(track, sourceModel, targetModel).filter((each) => !isBody(each, target, targetBody));
       result.tracks.push(...found);
       if (!found.length) options.onUnbound?.(track, clip);
     }
@@ -106,9 +115,8 @@ export function retarget(
 }
 
 /** The nodes that a figure's humanoid bones are, or hang from. */
-function carriersOf(figure: Figure): Set<Object3D | undefined> {
-  const bones = Object.values(figure.bones).filter((link) => !!link);
+function carriersOf({ figure: { skeleton, bones }, nodes }: ModelFigure): Set<Object3D | undefined> {
   return new Set(
-    figure.links.filter((link) => bones.some((bone) => bone.isUnder(link))).map((link) => figure.nodes.get(link)),
+    nodes.filter((_, node) => Object.values(bones).some((bone) => bone && skeleton.hangsFrom(bone, node))),
   );
 }
