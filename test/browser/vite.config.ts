@@ -1,6 +1,6 @@
 import { mergeConfig, type Plugin } from 'vite';
 import base from '../../vite.config.ts';
-import { bundledDemo } from './bundled-demo.ts';
+import { bundledPages } from './bundled-pages.ts';
 
 /** `@xstate/inspect` was written for XState 4. It alone gets that version, so that its real receiver can be tested. */
 const xstate4ForOldInspector: Plugin = {
@@ -14,7 +14,7 @@ const xstate4ForOldInspector: Plugin = {
 /** The demo's server, with the test pages, and without reloads in the middle of a test. */
 export default mergeConfig(base, {
   cacheDir: `node_modules/.vite-test-${process.env.TEST_PORT ?? 'default'}`,
-  plugins: [bundledDemo],
+  plugins: [bundledPages],
   optimizeDeps: {
     entries: ['test/browser/pages/**/*.html'],
     rolldownOptions: { plugins: [xstate4ForOldInspector] },

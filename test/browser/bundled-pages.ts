@@ -17,8 +17,8 @@ const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/cs
  * Serves the demo as a bundle, since each test's new page would spend seconds fetching its 400 modules one by one.
  * first-visit.spec.ts tests the unbundled demo, as `npm start` serves it.
  */
-export const bundledDemo: Plugin = {
-  name: 'bundled-demo',
+export const bundledPages: Plugin = {
+  name: 'bundled-pages',
   configureServer({ middlewares }) {
     let files: ReturnType<typeof bundle> | undefined;
     middlewares.use(({ url }, response, next) => {
