@@ -1,6 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { Plugin } from 'vite';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vite';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
@@ -31,11 +30,4 @@ export default defineConfig({
   optimizeDeps: { entries: ['index.html'] },
   plugins: [withoutSpareDracoDecoders],
   build: { outDir: 'dist-demo', chunkSizeWarningLimit: 2000 },
-  test: {
-    include: ['test/**/*.test.ts'],
-    execArgv: ['--expose-gc'],
-    // The default leaves a core free, which is half of a small machine.
-    maxWorkers: '100%',
-    testTimeout: process.env.RUNS || process.env.SOAK ? 0 : 60_000,
-  },
 });
