@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { build } from 'esbuild';
 import { expect, test } from './fixtures.js';
 
 export const drawn = (page) => expect(page.locator('.canvas:not([aria-busy])')).toBeVisible();
@@ -18,28 +16,7 @@ export const view = (page) =>
 export function setUpPanelPage() {
   test.use({ viewport: { width: 640, height: 720 }, contextOptions: { reducedMotion: 'reduce' } });
 
-  // Every test starts on a fresh page, and one script loads several times faster than the dev server's many modules.
-  let script = '';
-  test.beforeAll(async () => {
-    const machines = readdirSync('machines').filter((name) => name.endsWith('.ts'));
-    const contents = `import './test/browser/pages/panel.ts';
-    ${machines.map((name, index) => `import * as m${index} from './machines/${name}';`).join('')}
-    const exported = Object.entries({ ${machines.map((_, index) => `...m${index}`)} });
-    window.shipped = Object.fromEntries(exported.filter(([, value]) => value?.root || value?.layers));`;
-    const { outputFiles } = await build({
-      stdin: { contents, resolveDir: '.' },
-      bundle: true,
-      write: false,
-      minifyWhitespace: true,
-      ignoreAnnotations: true,
-    });
-    script = outputFiles[0].text;
-  });
-
-  test.beforeEach(async ({ page }) => {
-    await page.setContent('<!doctype html><body>');
-    await page.addScriptTag({ content: script });
-  });
+  test.beforeEach(({ page }) => page.goto('/test/browser/pages/panel.html'));
 }
 
 export async function mountGame(page) {

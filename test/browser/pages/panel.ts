@@ -73,6 +73,13 @@ function animate(controller, seconds = 1) {
   );
 }
 
+/** The machines and controllers of machines/, by name. */
+const shipped = Object.fromEntries(
+  Object.values(import.meta.glob('../../../machines/*.ts', { eager: true }))
+    .flatMap(Object.entries)
+    .filter(([, value]) => value?.root || value?.layers),
+);
+
 const side = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'side' }));
 side.style.cssText = 'width: 420px; height: 100vh';
 document.body.style.margin = '0';
@@ -100,6 +107,7 @@ Object.assign(window, {
   makeGame,
   mount,
   mountPanel,
+  shipped,
   side,
   toSvg,
 });
