@@ -10,7 +10,8 @@ export default defineConfig({
   outputDir: `test-results/${port}`,
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  // Each file runs whole in one worker, so a file may start a server on a fixed port of its own.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

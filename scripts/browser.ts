@@ -21,7 +21,15 @@ export const browserArguments: string[] = [
 ];
 
 function findBrowser(): string | undefined {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+  // The headless shell comes first, since it opens a page for much less work than a whole browser.
+  const names = [
+    'chromium-headless-shell',
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    'google-chrome-stable',
+    'chrome',
+  ];
   const folders = (process.env.PATH ?? '').split(delimiter);
   const windowsRoots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
   return [
@@ -42,7 +50,8 @@ export function ensureBrowser(): string {
   }
   const installers = ['npx playwright install chromium'];
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    installers.unshift('apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium');
+    const install = 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y';
+    installers.unshift(`${install} chromium-headless-shell`, `${install} chromium`);
   }
   let found = findBrowser();
   for (const command of installers) {
