@@ -1,4 +1,5 @@
 // Packs the library, installs it in new projects outside the checkout, and uses it as its users will.
+// With --release, they compile in TypeScript 5, and one more installs from a git URL beside the oldest three.js and React.
 // The programs that those projects run are in scripts/consumer.
 import assert from 'node:assert/strict';
 import { exec, spawn } from 'node:child_process';
@@ -7,11 +8,19 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { ensureTarball } from './tarball.js';
 
+const { values } = parseArgs({ options: { release: { type: 'boolean', default: false } } });
 const checkout = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
 const lock = JSON.parse(readFileSync(join(checkout, 'package-lock.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'framechart-package-'));
+
+/** A project's own TypeScript 5 takes several times as long as the checkout's compiler. */
+const compiler = values.release
+  ? { name: 'TypeScript 5', command: 'npx --no -- tsc' }
+  : { name: "the checkout's TypeScript", command: `node "${join(checkout, 'node_modules/typescript/bin/tsc')}"` };
 
 /** Text that the editor's bundle holds, and no game's may. */
 const EDITOR_MARK = 'studio-inspector';
@@ -57,9 +66,9 @@ async function tryWithoutThree(project: string, origin: string): Promise<void> {
   for (const name of ['three', '@types/three', 'react', '@react-three/fiber']) {
     assert(!existsSync(join(project, 'node_modules', name)), `${name} was installed, though it is optional.`);
   }
-  await run(project, 'npx --no -- tsc -p tsconfig.server.json');
-  await run(project, 'npx --no -- tsc -p tsconfig.inspect.json');
-  passed(`${origin}: the types hold in TypeScript 5, without three.js`);
+  await run(project, `${compiler.command} -p tsconfig.server.json`);
+  await run(project, `${compiler.command} -p tsconfig.inspect.json`);
+  passed(`${origin}: the types hold in ${compiler.name}, without three.js`);
 
   for (const program of ['runner', 'classic', 'unity', 'inspect']) await run(project, `node out/${program}.js`);
   const framechart = (args: string): Promise<string> => run(project, `npx --no -- framechart ${args}`);
@@ -95,7 +104,7 @@ async function tryStudio(project: string, origin: string): Promise<void> {
 
 async function tryWithThree(project: string, three: string, types: string): Promise<void> {
   await install(project, three, types, locked('vite'));
-  await run(project, 'npx --no -- tsc -p tsconfig.app.json');
+  await run(project, `${compiler.command} -p tsconfig.app.json`);
   await run(project, 'node out/animator.js');
   // The tests are not type-checked, so this one is imported by its address.
   const { writeExampleFiles } = await import(pathToFileURL(join(checkout, 'test/load/writers.ts')).href);
@@ -113,8 +122,7 @@ async function tryWithReact(project: string, react: string, fiber: string): Prom
 }
 
 async function checkTarball(): Promise<void> {
-  await run(checkout, `npm pack --pack-destination "${scratch}"`);
-  const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  const tarball = ensureTarball(scratch);
   await run(checkout, `npx --no -- publint run "${tarball}" --strict`);
   await run(checkout, `npx --no -- attw "${tarball}" --profile esm-only`);
   passed('publint and attw accept the tarball');
@@ -165,7 +173,7 @@ async function checkGitUrl(): Promise<void> {
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
 
-for (const result of await Promise.allSettled([checkTarball(), checkGitUrl()])) {
+for (const result of await Promise.allSettled([checkTarball(), values.release && checkGitUrl()])) {
   if (result.status === 'fulfilled') continue;
   console.error(result.reason.message);
   process.exitCode = 1;

@@ -1,9 +1,10 @@
 import { type ChildProcess, execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { ensureTarball } from '../../scripts/tarball.js';
 import { writeExampleFiles } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
 import { rationDrawing } from './rationed-drawing.js';
@@ -14,11 +15,10 @@ let project: string;
 base.beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), 'framechart-game-'));
   const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
-  execSync(`npm pack --pack-destination "${project}"`, { stdio: 'pipe' });
-  const [tarball] = readdirSync(project);
+  const tarball = ensureTarball(project);
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   execSync(
-    `npm install --prefer-offline --no-audit --no-fund ./${tarball} three@${packages['node_modules/three'].version}`,
+    `npm install --prefer-offline --no-audit --no-fund "${tarball}" three@${packages['node_modules/three'].version}`,
     { cwd: project, stdio: 'pipe' },
   );
 });
