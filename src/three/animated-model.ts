@@ -39,6 +39,8 @@ export class AnimatedModel extends Performer {
   poseInterval = 0;
   /** How much of that interval has passed. */
   private phase = 0;
+  /** Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame. */
+  private readonly firstPhase: number;
   /** The seconds since the last pose. */
   private readonly unposed = { deltaTime: 0 };
   private rootMotion: RootMotion | undefined = undefined;
@@ -66,6 +68,7 @@ export class AnimatedModel extends Performer {
     this.onWarning = onWarning;
     if (onMove !== undefined && typeof onMove !== 'function') this.refuse('onMove', onMove, 'a function');
     if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
+    this.firstPhase = (model.id * 0.618) % 1;
     if (OPTIONS.some((name) => name in Object(controller))) {
       throw this.fault(
         'its options stand where the controller goes. Write new Animator(model, clips, undefined, options).',
@@ -115,8 +118,7 @@ export class AnimatedModel extends Performer {
   }
 
   pose(): void {
-    // Each model starts from a phase of its own, so that those with one interval do not all pose in the same frame.
-    this.phase = this.phase % 1 || (this.model.id * 0.618) % 1;
+    this.phase = this.phase - Math.floor(this.phase) || this.firstPhase;
     this.pipeline.run(this.unposed);
     this.unposed.deltaTime = 0;
     if (this.warnings.length > 0) this.tellWarnings();

@@ -1,4 +1,4 @@
-import { type Euler, type Mesh, type Object3D, PropertyBinding, type Quaternion, type Vector3 } from 'three';
+import { type Euler, type Mesh, PropertyBinding, type Quaternion, type Vector3 } from 'three';
 import type { Blend } from '../animation/clips/blend.js';
 import { type Channel, choiceIndex } from '../animation/clips/clip-track.js';
 import { quote } from '../runtime/errors.js';
@@ -65,7 +65,24 @@ interface Claim {
 /** By node or material, then by property, the latest claim. */
 const claims = new WeakMap<object, Record<string, Claim>>();
 
-/** Never read: it keeps the compiler from dropping the loop in `preload`. */
+/** Some channels, and what each is written to. */
+interface Sinks<Sink> {
+  readonly channels: readonly Channel[];
+  readonly sinks: readonly Sink[];
+}
+
+function sinksOf<Sink>(
+  targets: readonly (Target | undefined)[],
+  sinkOf: (target: Target) => Sink | false,
+): Sinks<Sink> {
+  const chosen = targets.filter((target): target is Target => !!target && !!sinkOf(target));
+  return { channels: chosen.map(({ channel }) => channel), sinks: chosen.map(sinkOf) as Sink[] };
+}
+
+/** Copies of a model that play the same clips share one rest pose, which then stays in the cache. */
+const rests = new WeakMap<readonly Channel[], Float64Array>();
+
+/** Never read: it keeps the compiler from dropping the loops in `preload`. */
 const preloaded = new Float64Array(1);
 
 /** The output that poses a model's own nodes. */
@@ -76,17 +93,19 @@ export class ModelOutput {
   readonly hasAxisTracks: boolean;
   private readonly targets: readonly (Target | undefined)[];
   private readonly channels: readonly Channel[];
-  /** The targets' vectors and quaternions in one list: with hundreds of models, each step to reach one misses the cache. */
-  private readonly transforms: readonly (Vector3 | Quaternion | undefined)[];
+  /** By channel, 1 if it was played in the last pose. */
   private readonly written: Uint8Array;
-  /** What setting the quaternions reads and writes. See `preload`. */
-  private readonly quaternions: readonly Quaternion[];
+  /** Where the channels go, in lists of one kind. With hundreds of models, each step to reach a bone misses the cache. */
+  private readonly vectors: Sinks<Vector3>;
+  private readonly quaternions: Sinks<Quaternion>;
+  private readonly properties: Sinks<Target>;
+  /** The Euler angles that setting a quaternion also sets, for those that vary. */
   private readonly rotations: readonly Euler[];
   private readonly claim: Claim = { rival: undefined, live: true };
 
   /** Takes what the nodes hold now for their rest pose, unless another output has posed them. */
   constructor(
-    { bindings, nodes, clipSet: { channels, size } }: Rig,
+    { bindings, nodes, clipSet: { channels, varying, size } }: Rig,
     private readonly warn: Warn,
   ) {
     this.rest = new Float64Array(size);
@@ -109,41 +128,34 @@ export class ModelOutput {
         `the tracks ${listed(misfits)} are for properties that their nodes lack, or have in another size. Use the model that the clips were made for.`,
       );
     }
-    this.transforms = this.targets.map((target) => target?.transform);
-    const turned = this.targets.flatMap((target): Object3D[] =>
-      target?.transform && target.channel.size === 4 ? [target.binding.node] : [],
-    );
-    this.quaternions = turned.map((node) => node.quaternion);
-    this.rotations = turned.map((node) => node.rotation);
+    const { targets, rest } = this;
+    const known = rests.get(channels);
+    if (known?.every((value, i) => value === rest[i])) this.rest = known;
+    rests.set(channels, this.rest);
+    this.vectors = sinksOf(targets, ({ transform }) => (transform as Vector3)?.isVector3 && (transform as Vector3));
+    this.quaternions = sinksOf(targets, ({ transform, channel }) => channel.size === 4 && (transform as Quaternion));
+    this.rotations = varying.flatMap(({ index, size }) => (size === 4 && targets[index]?.binding.node.rotation) || []);
+    this.properties = sinksOf(targets, (target) => !target.transform && target);
   }
 
   /** Writes the channels that a pose has touched. One that it has let go of returns to rest, and is then left alone. */
   write(pose: Pick<Blend, 'values' | 'weights'>): void {
     const { values, weights } = pose;
-    const { channels, transforms, written } = this;
+    const { written } = this;
     let released = false;
-    this.preload();
-    for (let i = 0; i < channels.length; i++) {
-      if (weights[i] === 0 && written[i] === 0) continue;
-      written[i] = weights[i] === 0 ? 0 : 1;
-      if (written[i] === 0) released = true;
-      const { offset: at, size } = channels[i];
-      if (!transforms[i]) {
-        this.targets[i]?.writeProperty(values);
-      } else if (size === 3) {
-        const vector = transforms[i] as Vector3;
-        vector.x = values[at];
-        vector.y = values[at + 1];
-        vector.z = values[at + 2];
-      } else {
-        // Setting a quaternion also works out the node's Euler angles, which costs far more than comparing.
-        const q = transforms[i] as Quaternion;
-        const same = q.x === values[at] && q.y === values[at + 1] && q.z === values[at + 2] && q.w === values[at + 3];
-        if (!same) q.fromArray(values, at);
-      }
+    for (let i = 0; i < written.length; i++) {
+      if (weights[i] !== 0) written[i] = 1;
+      else if (written[i] === 1) released = true;
     }
+    this.preload();
+    this.writeVectors(values);
+    this.writeQuaternions(values);
+    const { sinks, channels } = this.properties;
+    for (let i = 0; i < sinks.length; i++) if (written[channels[i].index] === 1) sinks[i].writeProperty(values);
+    if (!released) return;
+    for (let i = 0; i < written.length; i++) if (weights[i] === 0) written[i] = 0;
     // Channels can overlap, as `position` and `position[x]` do, and what is still playing must have the last word.
-    if (released) this.write(pose);
+    this.write(pose);
   }
 
   /** False once it has been released. */
@@ -190,11 +202,39 @@ export class ModelOutput {
     return target;
   }
 
-  /** Reads every rotation in one tight loop, where the cache misses overlap. In `write` each would be waited for in turn. */
+  /** Reads what is about to be compared and set in tight loops, where the cache misses overlap. Else each is waited for in turn. */
   private preload(): void {
-    const { quaternions, rotations } = this;
+    const { vectors, quaternions, rotations } = this;
     let sum = 0;
-    for (let i = 0; i < quaternions.length; i++) sum += quaternions[i].x + rotations[i].x;
+    for (let i = 0; i < vectors.sinks.length; i++) sum += vectors.sinks[i].z;
+    for (let i = 0; i < quaternions.sinks.length; i++) sum += quaternions.sinks[i].w;
+    for (let i = 0; i < rotations.length; i++) sum += rotations[i].z;
     preloaded[0] = sum;
+  }
+
+  private writeVectors(values: Float64Array): void {
+    const { written } = this;
+    const { sinks, channels } = this.vectors;
+    for (let i = 0; i < sinks.length; i++) {
+      const { index, offset: at } = channels[i];
+      const vector = sinks[i];
+      if (written[index] === 0) continue;
+      if (vector.x !== values[at]) vector.x = values[at];
+      if (vector.y !== values[at + 1]) vector.y = values[at + 1];
+      if (vector.z !== values[at + 2]) vector.z = values[at + 2];
+    }
+  }
+
+  private writeQuaternions(values: Float64Array): void {
+    const { written } = this;
+    const { sinks, channels } = this.quaternions;
+    for (let i = 0; i < sinks.length; i++) {
+      const { index, offset: at } = channels[i];
+      const q = sinks[i];
+      if (written[index] === 0) continue;
+      // Setting a quaternion also works out the node's Euler angles, which costs far more than comparing.
+      const same = q.x === values[at] && q.y === values[at + 1] && q.z === values[at + 2] && q.w === values[at + 3];
+      if (!same) q.fromArray(values, at);
+    }
   }
 }

@@ -53,7 +53,8 @@ export class PosePipeline {
   /** Poses the model as its playback stands. `sinceLast` is for the constraints. */
   run(sinceLast: Span): void {
     const { blend, pose, output, constraints, skins } = this;
-    this.stages.stack.sample(output.rest, blend);
+    this.unplayed?.unconstrain();
+    this.stages.stack.resample(output.rest, blend);
     const stride = this.stride?.isWanted(pose) ? this.stride : undefined;
     if (stride || (constraints && !constraints.isEmpty)) this.constrain(stride, sinceLast);
     else this.releaseUnplayed();

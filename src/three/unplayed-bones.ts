@@ -85,6 +85,11 @@ export class UnplayedBones {
     shown.set(values);
   }
 
+  /** Makes the pose what it was before the last constraints. */
+  unconstrain(): void {
+    this.blend.values.set(this.given);
+  }
+
   /** Takes back what the constraints have done, and lets go of the model. */
   release(): void {
     this.straighten();

@@ -7,6 +7,16 @@ export interface SampleFilter {
   strip(clip: Clip, track: ClipTrack, moment: Cursor, values: Float64Array, at: number): void;
 }
 
+/** How a layer joins those below it. */
+export interface Layering {
+  /** For each channel, 1 if the layer may move it. */
+  readonly mask: Uint8Array;
+  readonly additive: boolean;
+}
+
+/** Weights that should total 1 miss it by up to this, which must not let the pose below in. */
+export const ROUNDING = 1e-12;
+
 const turn = new Float64Array(4);
 
 /** Multiplies the quaternion at `into[i]` by `turn`, on the right. */
@@ -45,20 +55,22 @@ export class Blend {
   weight = 0.5;
   /** The time in the clip that is added next. */
   readonly cursor = new Cursor();
-  private readonly channels: readonly Channel[];
   private readonly sample: Float64Array;
 
   constructor({ channels, size }: ClipList) {
-    this.channels = channels;
     this.values = new Float64Array(size);
     this.weights = new Float64Array(channels.length);
     this.sample = new Float64Array(channels.reduce((most, channel) => Math.max(most, channel.size), 0));
   }
 
-  /** Adds a clip at `cursor.time`, with `weight`, on the channels that `mask` allows. */
-  addClip(clip: Clip, mask: Uint8Array, additive: boolean, filter: SampleFilter | undefined): void {
+  /** Adds some of a clip's tracks at `cursor.time`, with `weight`. */
+  addTracks(
+    clip: Clip,
+    tracks: readonly ClipTrack[],
+    { mask, additive }: Layering,
+    filter: SampleFilter | undefined,
+  ): void {
     const { cursor, weights } = this;
-    const { tracks } = clip;
     cursor.times = undefined;
     for (let i = 0; i < tracks.length; i++) {
       const track = tracks[i];
@@ -84,17 +96,16 @@ export class Blend {
     this.move(channel, values, 0);
   }
 
-  /** Lays a layer's pose over this one, with `weight`. Here, `weights` only marks the channels that were touched. */
-  cover(layer: Blend, additive: boolean): void {
-    const { channels, values } = this;
+  /** Lays some channels of a layer's pose over this one, with `weight`. Here, `weights` only marks those that were touched. */
+  cover(layer: Blend, channels: readonly Channel[], additive: boolean): void {
+    const { values } = this;
     for (let i = 0; i < channels.length; i++) {
-      const amount = layer.weights[i] * this.weight;
-      if (amount === 0) continue;
       const channel = channels[i];
-      const { offset, size, kind } = channel;
-      this.weights[i] = 1;
-      // Weights that should total 1 miss it by a rounding error, which must not let the pose below in.
-      quaternionMix.amount = Math.abs(amount - 1) < 1e-12 ? 1 : amount;
+      const { index, offset, size, kind } = channel;
+      const amount = layer.weights[index] * this.weight;
+      if (amount === 0) continue;
+      this.weights[index] = 1;
+      quaternionMix.amount = Math.abs(amount - 1) < ROUNDING ? 1 : amount;
       if (!additive || kind === 'choice') {
         this.move(channel, layer.values, offset);
       } else if (kind === 'number') {

@@ -8,7 +8,8 @@ import { legsOf } from '../skeleton/legs.js';
 import { STRIDE } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { type Clip, ClipList, kindOf, type TrackPlaces } from './clip.js';
-import type { Channel } from './clip-track.js';
+import type { Channel, ClipTrack } from './clip-track.js';
+import { constantChannels } from './constant-channels.js';
 import { measureGaits } from './gait.js';
 
 /** What a ClipSet needs to know of a model. */
@@ -38,6 +39,12 @@ export class ClipSet extends ClipList {
   readonly windows: ReadonlySet<string>;
   /** Present if there is a gait tree. It is blended and layered as a track is, and says how to lengthen the stride. */
   readonly stride: Channel | undefined;
+  /**
+   * Exporters key every bone's position, turn and scale, and most of those have one value in all of a file's clips. These
+   * are the channels that do not, and by clip, the tracks on them.
+   */
+  readonly varying: readonly Channel[];
+  readonly varyingTracks: readonly (readonly ClipTrack[])[];
   /** What is wrong with the clips, or with the way that the controller uses them. */
   readonly warnings = new Set<string>();
 
@@ -67,6 +74,9 @@ export class ClipSet extends ClipList {
     });
     const events = this.mixes.flat().flatMap(({ parts }) => parts.flatMap((part) => part.events));
     this.windows = new Set(events.filter(({ until }) => until !== undefined).map(({ name }) => name));
+    const constant = constantChannels(this.clips);
+    this.varying = this.channels.filter((channel) => !constant.has(channel));
+    this.varyingTracks = this.clips.map(({ tracks }) => tracks.filter(({ channel }) => !constant.has(channel)));
   }
 
   private read(source: AnimationClip, range: GraphMotion['range'], mirror: boolean, fit: TrackFit): Clip {

@@ -73,10 +73,17 @@ export function sampleSize(track: KeyframeTrack): number {
   return (track as unknown as Interpolating).createInterpolant().resultBuffer.length;
 }
 
-/** Exporters give every bone a position, a turn and a scale, and most of those change by rounding errors alone. */
-function isStill(values: Float32Array, size: number): boolean {
-  const noise = 2e-6 * Math.hypot(...values.subarray(0, size));
-  return values.every((value, i) => Math.abs(value - values[i % size]) <= noise);
+/** Exporters' rounding errors reach this share of a bone's position or scale, and this much of a quaternion. */
+const VECTOR_NOISE = 1e-4;
+const NOISE = 2e-6;
+
+/** Whether each of a channel's `values`, which lie end to end, is `value` but for rounding errors. */
+export function areAll(values: ArrayLike<number>, value: ArrayLike<number>, { size, kind, bone }: Channel): boolean {
+  let squares = 0;
+  for (let i = 0; i < size; i++) squares += value[i] * value[i];
+  const noise = (bone >= 0 && kind === 'number' ? VECTOR_NOISE : NOISE) * Math.sqrt(squares);
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i] - value[i % size]) <= noise)) return false;
+  return true;
 }
 
 /** Reads one keyframe track at any time. It holds no position, so any number of states and animators share it. */
@@ -87,7 +94,6 @@ export class ClipTrack {
   readonly still: boolean;
   /** After `removeDrift`, the way that it went in a pass, if it went any. */
   drift: Vector3 | undefined = undefined;
-  private readonly times: Float32Array;
   /** What is then added to each sample: so much, and so much a second. */
   private correction: Float64Array | undefined = undefined;
   private readonly values: Float32Array;
@@ -99,11 +105,12 @@ export class ClipTrack {
     readonly source: KeyframeTrack,
     readonly channel: Channel,
     startTime: number,
+    /** The track's, or an equal array that other tracks have too. See `Cursor`. */
+    private readonly times: Float32Array = source.times,
   ) {
     const track = source;
     const interpolation = track.getInterpolation();
     const choice = channel.kind === 'choice';
-    this.times = track.times;
     this.values = choice
       ? Float32Array.from(track.values, (value) => choiceIndex(channel.choices, value))
       : track.values;
@@ -120,8 +127,9 @@ export class ClipTrack {
           }),
         );
     // A cubic spline's keys may be equal while its tangents carry it away between them.
-    this.still = track.getValueSize() === channel.size && isStill(this.values, channel.size);
-    this.first = this.valueAt(startTime);
+    this.still =
+      this.values.length > 0 && track.getValueSize() === channel.size && areAll(this.values, this.values, channel);
+    this.first = this.still ? Float64Array.from(this.values.subarray(0, channel.size)) : this.valueAt(startTime);
   }
 
   /** Makes a position track end a pass where it began. If it begins far down its own road, it is brought back to `rest`. */
@@ -146,8 +154,9 @@ export class ClipTrack {
 
   /** Writes the value at the cursor's time into `out`, from `at` on. */
   sample(cursor: Cursor, out: Float64Array, at: number): void {
-    this.interpolate(cursor, out, at);
-    const { correction } = this;
+    const { first, correction } = this;
+    if (this.still) for (let i = 0; i < first.length; i++) out[at + i] = first[i];
+    else this.interpolate(cursor, out, at);
     if (correction) for (let i = 0; i < 3; i++) out[at + i] += correction[i] + correction[3 + i] * cursor.time;
   }
 

@@ -44,12 +44,16 @@ export class ClipList {
   add(source: AnimationClip, tracks: readonly KeyframeTrack[], [start, end]: number[], places: TrackPlaces): Clip {
     // Of two tracks on one property, the later wins.
     const byChannel = new Map(tracks.map((track) => [this.channelOf(track, places), track]));
+    const timings: Float32Array[] = [];
+    const sharedTimes = ({ times }: KeyframeTrack): Float32Array =>
+      timings.find((each) => each.length === times.length && each.every((time, i) => time === times[i])) ??
+      timings[timings.push(times) - 1];
     const clip = {
       index: this.clips.length,
       name: source.name,
       start,
       duration: end - start,
-      tracks: [...byChannel].map(([channel, track]) => new ClipTrack(track, channel, start)),
+      tracks: [...byChannel].map(([channel, track]) => new ClipTrack(track, channel, start, sharedTimes(track))),
       relative: source.blendMode === AdditiveAnimationBlendMode,
     };
     this.clips.push(clip);

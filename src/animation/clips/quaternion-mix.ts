@@ -1,3 +1,8 @@
+/** Above this cosine of half the angle between two turns, the series below is within 1e-8 of the sines that it stands for. */
+const NEAR = 0.95;
+/** With x = cos θ - 1, sin(tθ) / sin θ is t (1 + b₁ (1 + b₂ (1 + ...))), where bᵢ = x (t² - i²) / (i (2i + 1)). */
+const [B1, B2, B3, B4] = [1 / 3, 1 / 10, 1 / 21, 1 / 36];
+
 /**
  * Spherical interpolation in flat arrays, as three.js does it. The amount is a field rather than an argument,
  * because V8 allocates a box for each fraction passed to a function that it does not inline.
@@ -16,21 +21,23 @@ class QuaternionMix {
     const cosine = Math.abs(dot);
     let t = this.amount;
     let s = 1 - t;
-    if (cosine < 0.9995) {
+    if (cosine > NEAR) {
+      const c = cosine - 1;
+      const ss = s * s;
+      const tt = t * t;
+      s *= 1 + c * B1 * (ss - 1) * (1 + c * B2 * (ss - 4) * (1 + c * B3 * (ss - 9) * (1 + c * B4 * (ss - 16))));
+      t *= 1 + c * B1 * (tt - 1) * (1 + c * B2 * (tt - 4) * (1 + c * B3 * (tt - 9) * (1 + c * B4 * (tt - 16))));
+    } else {
       const angle = Math.acos(cosine);
-      s = Math.sin(s * angle);
-      t = Math.sin(t * angle);
+      const sine = Math.sqrt(1 - cosine * cosine);
+      s = Math.sin(s * angle) / sine;
+      t = Math.sin(t * angle) / sine;
     }
     if (dot < 0) t = -t;
-    const mx = x * s + toward[j] * t;
-    const my = y * s + toward[j + 1] * t;
-    const mz = z * s + toward[j + 2] * t;
-    const mw = w * s + toward[j + 3] * t;
-    const scale = 1 / (Math.sqrt(mx * mx + my * my + mz * mz + mw * mw) || 1);
-    into[i] = mx * scale;
-    into[i + 1] = my * scale;
-    into[i + 2] = mz * scale;
-    into[i + 3] = mw * scale;
+    into[i] = x * s + toward[j] * t;
+    into[i + 1] = y * s + toward[j + 1] * t;
+    into[i + 2] = z * s + toward[j + 2] * t;
+    into[i + 3] = w * s + toward[j + 3] * t;
   }
 }
 

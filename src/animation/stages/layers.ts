@@ -1,4 +1,4 @@
-import { Blend, type SampleFilter } from '../clips/blend.js';
+import { Blend, ROUNDING, type SampleFilter } from '../clips/blend.js';
 import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
 import { coast, measureVelocity } from './inertia.js';
@@ -18,7 +18,10 @@ export class LayerSampler implements PlayReader {
   /** Takes the travel out of the motions that have root motion. */
   filter: SampleFilter | undefined = undefined;
   readonly additive: boolean;
+  /** From `sample`: the total weight of the clips that have tracks, which is that of each constant channel. */
+  coverage = 0.5;
   private readonly blend: Blend;
+  private withConstants = true;
 
   constructor(
     readonly playing: PlayingLayer,
@@ -33,7 +36,9 @@ export class LayerSampler implements PlayReader {
   }
 
   /** The layer's pose now, in room that the next layer will use. */
-  sample(): Blend {
+  sample(withConstants = true): Blend {
+    this.withConstants = withConstants;
+    this.coverage = 0;
     const blend = this.sampleFrozen();
     const share = 1 - this.playing.clock.fade.weight;
     if (this.playing.clock.fade.frozen) for (let i = 0; i < blend.weights.length; i++) blend.weights[i] *= share;
@@ -62,9 +67,12 @@ export class LayerSampler implements PlayReader {
     blend.weight = play.weight;
     blend.cursor.time = clip.start + play.time;
     blend.cursor.seams = loop ? (backward || to >= 1 ? 2 : 1) : 0;
-    blend.addClip(clip, this.mask, this.additive, play.head.rootMotion ? this.filter : undefined);
+    const tracks = this.withConstants ? clip.tracks : this.clipSet.varyingTracks[clip.index];
+    blend.addTracks(clip, tracks, this, play.head.rootMotion ? this.filter : undefined);
+    if (clip.tracks.length === 0) return;
+    this.coverage += play.weight;
     const { stride } = this.clipSet;
-    if (stride && this.mask[stride.index] && clip.tracks.length > 0) blend.addValues(stride, play.part.stretch);
+    if (stride && this.mask[stride.index]) blend.addValues(stride, play.part.stretch);
   }
 
   freeze(moving: boolean): void {
@@ -77,6 +85,8 @@ export class LayerSampler implements PlayReader {
 /** The first stage of a pose: each layer is sampled, and laid over those below it. */
 export class LayerStack {
   readonly layers: readonly LayerSampler[];
+  /** By layer, how much of the constant channels it owned in the last pose. NaN if a frozen pose had a say in them. */
+  private readonly shares: Float64Array;
 
   constructor(
     playing: readonly PlayingLayer[],
@@ -84,19 +94,49 @@ export class LayerStack {
     masks: readonly Uint8Array[],
   ) {
     this.layers = playing.map((layer, i) => new LayerSampler(layer, clipSet, masks[i]));
+    this.shares = new Float64Array(playing.length).fill(Number.NaN);
   }
 
   /** Makes `result` the rest pose with the layers over it. Its weights then mark the channels that something plays. */
   sample(rest: Float64Array, result: Blend): void {
-    const { layers } = this;
     result.values.set(rest);
     result.weights.fill(0);
+    this.lay(result, true);
+  }
+
+  /** The same, for a `result` that still holds the last pose. Where most channels are constant, those are left as they are. */
+  resample(rest: Float64Array, result: Blend): void {
+    const { varying, channels } = this.clipSet;
+    if (varying.length < channels.length / 2) {
+      for (let i = 0; i < varying.length; i++) {
+        const { index, offset, size } = varying[i];
+        for (let at = offset; at < offset + size; at++) result.values[at] = rest[at];
+        result.weights[index] = 0;
+      }
+      const sharesChanged = this.lay(result, false);
+      if (!sharesChanged) return;
+    }
+    this.sample(rest, result);
+  }
+
+  /** True if the layers' `shares` are not those of the last pose. */
+  private lay(result: Blend, withConstants: boolean): boolean {
+    const { layers, shares, clipSet } = this;
+    let changed = false;
     for (let i = 0; i < layers.length; i++) {
       const layer = layers[i];
-      if (layer.playing.weight === 0) continue;
-      const blend = layer.sample();
-      result.weight = layer.playing.weight;
-      result.cover(blend, layer.additive);
+      const { weight, clock } = layer.playing;
+      let share = 0;
+      if (weight !== 0) {
+        const blend = layer.sample(withConstants);
+        result.weight = weight;
+        result.cover(blend, withConstants ? clipSet.channels : clipSet.varying, layer.additive);
+        share = clock.fade.active && clock.fade.frozen ? Number.NaN : layer.coverage * weight;
+      }
+      if (Math.abs(share - 1) < ROUNDING) share = 1;
+      changed ||= share !== shares[i];
+      shares[i] = share;
     }
+    return changed;
   }
 }

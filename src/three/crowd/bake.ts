@@ -141,7 +141,7 @@ export class BakedClips {
       const at = (strip.start + step * armature.poseSize) * 4;
       pose.weights.fill(0);
       pose.cursor.time = clip.start + (clip.duration * step) / strip.steps;
-      pose.addClip(clip, used, additive, filter);
+      pose.addTracks(clip, clip.tracks, { mask: used, additive }, filter);
       writePose(armature, pose, this.table.data, at);
       this.widen(extents, at);
     }
