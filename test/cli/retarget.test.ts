@@ -47,8 +47,8 @@ test.each([
     Object.entries(truthOf(hero)).map(([part, bone]) => [part, model.getObjectByName(bone.name)]),
   );
   const watched = watch(model, bones);
-  const { limbs, turns, rise } = judge(watch(actor, truthOf(actor)), motion, watched, clips[0]);
-  expect(Math.max(limbs, turns / 4, rise * 30)).toBeLessThan(1.5);
+  const { arms, legs, turns, legTurns, rise } = judge(watch(actor, truthOf(actor)), motion, watched, clips[0]);
+  expect(Math.max(arms, legs, turns / 4, legTurns / 4, rise * 30)).toBeLessThan(1.5);
   expect(watched.standing.hips.at.y).toBeCloseTo(0.98);
 });
 
@@ -138,6 +138,7 @@ test.skipIf(!modelsFolder).each(['Barbarian.meshopt.glb', 'rigs/Mixamo.fbx'])(
       watch(model, realBones(name, model)),
       clips.at(-1),
     );
-    expect(errors.limbs).toBeLessThan(2);
+    expect(errors.arms).toBeLessThan(2);
+    expect(errors.meanLegs).toBeLessThan(10);
   },
 );

@@ -26,14 +26,14 @@ const kinds = ({ report }) => report.map(({ kind }) => kind);
 
 /** Checks that a clip shows the exercise on a model that stands in a T pose, in metres. */
 function expectExercise(model, clip, bones = humanoid(model)) {
-  const { limbs, turns, rise, travel, stretch } = judge(
+  const { arms, legs, turns, legTurns, rise, travel, stretch } = judge(
     watch(actor, truthOf(actor)),
     motion,
     watch(model, bones),
     clip,
     7,
   );
-  expect(Math.max(limbs, turns / 4)).toBeLessThan(1.5);
+  expect(Math.max(arms, legs, turns / 4, legTurns / 4)).toBeLessThan(1.5);
   expect(Math.max(rise, travel, stretch)).toBeLessThan(0.04);
   expect(placeOf(bones.hips).y).toBeCloseTo(0.98, 2);
 }

@@ -68,7 +68,8 @@ describe.skipIf(!modelsFolder)('real files', () => {
         watch(target, realBones('rigs/Mixamo.fbx', target)),
         clip,
       );
-      expect(errors.limbs).toBeLessThan(2);
+      expect(errors.arms).toBeLessThan(2);
+      expect(errors.meanLegs).toBeLessThan(6);
       expect(errors.head).toBeLessThan(14);
       expect(errors.rise).toBeLessThan(0.06);
     }

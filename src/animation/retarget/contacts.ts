@@ -8,14 +8,20 @@ import { Goal, type Limb, limbEndingIn } from '../stages/limb.js';
 import type { ClipPlayer } from './clip-player.js';
 import { type FootPath, type FootSample, offsetsOf, stepOf } from './foot-offsets.js';
 import { type Footing, uprightness } from './footing.js';
-import type { PoseTransfer } from './pose-transfer.js';
+import { MOST_LIFT, type PoseTransfer } from './pose-transfer.js';
 
 const STEPS_A_SECOND = 60;
 const MOST_STEPS = 50_000;
 /** In legs. Feet that never stray further than this from the source's are left alone. */
 const NEAR_ENOUGH = 0.006;
+/** In legs. No foot is moved further than this to keep it planted: the pose matters more. */
+const MOST_OFFSET = 0.35;
+/** In legs. A clip whose feet end as far apart as they began, to within this, is taken for a loop. */
+const LOOP_GAP = 0.03;
+/** In legs a second. Feet that drift more slowly than this are shuffling, and not walking. */
+const SLOWEST_GAIT = 0.4;
 /** In legs. A source whose feet go this far under its floor means it, as on the way down a stair. */
-const DEEP = 0.1;
+const DEEP = 0.08;
 /** The hips dip by at most this share of their height to keep a planted foot in reach, over this many seconds each way. */
 const MOST_DIP = 0.015;
 const DIP_TIME = 0.25;
@@ -31,30 +37,39 @@ interface Frame {
 }
 
 function feetOf(
-  { figure, sides, ankleHeight, toesHeight, groundBand }: Footing,
+  { figure, sides, ankleHeight, toesHeight, groundBand, length }: Footing,
   floor: number,
   scale: number,
 ): FootSample[] {
   return sides.map((leg) => {
     const [ankle, toes] = [figure.at(leg.ankle), figure.at(leg.toes)];
     const [ankleLift, toesLift] = [ankle.y - floor - ankleHeight, toes.y - floor - toesHeight];
+    const lift = Math.min(ankleLift, toesLift);
+    const underBody = MathUtils.smoothstep((figure.at(leg.hip).y - ankle.y) / length, 0.05, 0.3);
     return {
       ankle: ankle.multiplyScalar(scale),
       toes: toes.multiplyScalar(scale),
-      lift: Math.min(ankleLift, toesLift) * scale,
+      lift: lift * scale,
+      low: 1 - MathUtils.smoothstep(lift, groundBand, 4 * groundBand),
+      underBody,
       onToes: MathUtils.smoothstep(ankleLift - toesLift, -groundBand / 2, 0),
     };
   });
 }
 
-/** Where the ground goes by under a clip that stays in place, the target's legs take strides of their own length. */
-function paceOf(paths: readonly FootPath[], way: Vector3): number {
+/**
+ * How far the target's planted feet go, for each unit that the source's do. Where the ground goes by under a gait that
+ * stays in place, the target's legs take strides of their own length. `way` is in legs a second.
+ */
+function paceOf(paths: readonly FootPath[], way: Vector3, loops: boolean): number {
+  if (way.length() < SLOWEST) return 0;
+  if (!loops || way.length() < SLOWEST_GAIT) return 1;
   const [source, target] = (['source', 'target'] as const).map((figure) =>
     paths
       .flatMap((path) => path.down.slice(1).map((down, at) => (down ? stepOf(path[figure], at).dot(way) : 0)))
       .reduce((sum, distance) => sum + distance, 0),
   );
-  return target / source || 0;
+  return MathUtils.clamp(target / source || 1, 0.5, 1.5);
 }
 
 /** For each moment, how far the hips go down so that the planted feet stay in reach. */
@@ -120,29 +135,34 @@ export class Contacts {
       target: frames.map(({ target }) => target[side]),
       down: frames.map((_, step) => times[Math.min(Math.floor((step / steps) * times.length), times.length - 1)] > 0),
     }));
-    const spanOf = ({ source: [left, right] }: Frame): Vector3 => left.ankle.clone().sub(right.ankle);
-    const loops = spanOf(frames[0]).distanceTo(spanOf(frames[steps])) < 0.05 * to.length;
-    const offsetsAt = (pace: number): Vector3[][] =>
-      paths.map((path) => offsetsOf(path, pace, loops).map((offset, at) => offset.multiplyScalar(frames[at].upright)));
-    if (this.areAlike(frames, offsetsAt(1))) return follow;
-
-    const offsets = offsetsAt(velocity.length() < SLOWEST * from.length ? 0 : paceOf(paths, velocity));
-    const dips = dipsOf(frames, offsets, paths, MOST_DIP * to.height, loops);
-    const goesDeep = frames.some(({ source, upright }) =>
-      source.some((foot) => upright * foot.lift < -DEEP * to.length),
+    const spanOf = ([left, right]: FootSample[]): Vector3 => left.ankle.clone().sub(right.ankle);
+    const loops = (['source', 'target'] as const).every(
+      (figure) => spanOf(frames[0][figure]).distanceTo(spanOf(frames[steps][figure])) < LOOP_GAP * to.length,
     );
+    const offsetsAt = (pace: number): Vector3[][] =>
+      paths.map((path) => offsetsOf(path, pace, loops).map((offset) => offset.clampLength(0, MOST_OFFSET * to.length)));
+    const deep = floor * transfer.scale - DEEP * to.length;
+    const goesDeep = frames.some(({ source }) => source.some(({ ankle, toes }) => Math.min(ankle.y, toes.y) < deep));
+    /** How far a foot must rise to be clear of the floor. One that lies on its side may be lower than it stands. */
+    const sinkOf = ({ source, target, upright }: Frame, side: number): number => {
+      const lowest = goesDeep ? -Infinity : -(1 - upright) * Math.min(to.ankleHeight, 2 * to.groundBand);
+      return MathUtils.clamp(source[side].lift, lowest, to.groundBand) - target[side].lift;
+    };
+    const isNear = (list: Vector3[], side: number): boolean =>
+      frames.every((frame, at) => Math.max(list[at].length(), sinkOf(frame, side)) < NEAR_ENOUGH * to.length);
+    if (offsetsAt(1).every(isNear)) return follow;
+
+    const offsets = offsetsAt(paceOf(paths, velocity.divideScalar(from.length), loops));
+    const dips = dipsOf(frames, offsets, paths, Math.min(MOST_DIP * to.height, MOST_LIFT * to.stature + lift), loops);
     return (time) => {
       const place = Math.min(time / duration || 0, 1) * steps;
       const step = Math.min(Math.floor(place), steps - 1);
       const dip = MathUtils.lerp(dips[step], dips[step + 1], place - step);
       follow(time, dip);
-      const { source, target, upright } = this.frameNow(floor);
-      // A body that lies down has its feet on their sides, lower than they stand.
-      const lying = (1 - upright) * Math.max(to.ankleHeight, to.toesHeight);
+      const frame = this.frameNow(floor);
       for (const [side, list] of offsets.entries()) {
         const offset = list[step].clone().lerp(list[step + 1], place - step);
-        const least = MathUtils.clamp(source[side].lift, goesDeep ? -Infinity : 0, to.groundBand) - lying;
-        this.moveFoot(side, offset.setY(Math.max(offset.y + dip, least - target[side].lift)).add(target[side].ankle));
+        this.moveFoot(side, offset.setY(Math.max(offset.y + dip, sinkOf(frame, side))).add(frame.target[side].ankle));
       }
     };
   }
@@ -157,16 +177,6 @@ export class Contacts {
       reaches: this.reaches.map(({ easy, room }) => easy + room / 4),
       upright: uprightness(from, floor),
     };
-  }
-
-  /** Whether the target's feet do all that the source's do as it is, given the offsets that would make them. */
-  private areAlike(frames: readonly Frame[], offsets: Vector3[][]): boolean {
-    return frames.every(({ source, target, upright }, at) =>
-      offsets.every((list, side) => {
-        const sunk = upright * (Math.min(0, source[side].lift) - target[side].lift);
-        return Math.max(list[at].length(), sunk) < NEAR_ENOUGH * this.transfer.to.length;
-      }),
-    );
   }
 
   private moveFoot(side: number, place: Vector3): void {

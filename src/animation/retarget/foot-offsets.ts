@@ -9,6 +9,10 @@ export interface FootSample {
   readonly lift: number;
   /** From 0, where it bears on its heel, to 1 on its toes. */
   readonly onToes: number;
+  /** From 1, where it is on the floor or skims it, to 0 in the air. */
+  readonly low: number;
+  /** From 1, where it is well below its hip, to 0 where it is level with that, as when the body lies down. */
+  readonly underBody: number;
 }
 
 /** One foot through a clip, at even steps: as the source has it, and as the target first comes out. */
@@ -40,7 +44,7 @@ export function offsetsOf({ source, target, down }: FootPath, pace: number, loop
       const at = (start + i) % count;
       const step =
         at + 1 < down.length ? stepOf(source, at).multiplyScalar(scale).sub(stepOf(target, at)) : new Vector3();
-      sums.push(step.add(sums[i]));
+      sums.push(step.multiplyScalar(flags[at] ? 1 : (source[at]?.low ?? 0)).add(sums[i]));
     }
     return sums;
   };
@@ -58,7 +62,7 @@ export function offsetsOf({ source, target, down }: FootPath, pace: number, loop
   }
   for (const [start, length] of contacts.length > 0 ? runsOf(flags.map((flag) => !flag)) : []) {
     const [before, after] = [offsets.at(start - 1) as Vector3, offsets[(start + length) % count]];
-    // In the air it goes the source's way too, and makes up what that leaves it short of its next contact.
+    // While it skims the floor it goes the source's way too. It makes up what that leaves it short of its next contact.
     const sums = strayOf(start - 1 + count, length + 1, pace || 1);
     const isOpen = !loops && start + length >= count;
     const short = after
@@ -70,5 +74,5 @@ export function offsetsOf({ source, target, down }: FootPath, pace: number, loop
       offsets[(start + i) % count].addVectors(before, sums[i + 1]).addScaledVector(short, share);
     }
   }
-  return down.map((_, at) => offsets[at % count].clone());
+  return down.map((_, at) => offsets[at % count].clone().multiplyScalar(source[at].underBody));
 }

@@ -14,7 +14,7 @@ export interface BonePart {
 }
 
 /** The hips give way to the feet by at most this part of their height. */
-const MOST_LIFT = 0.05;
+export const MOST_LIFT = 0.05;
 
 const [turn, point] = [new Quaternion(), new Vector3()];
 

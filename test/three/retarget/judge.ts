@@ -45,9 +45,25 @@ export function film({ model, look }, clip, count = 24) {
   return frames;
 }
 
-/** The worst of each error over a clip: angles in degrees, and lengths as parts of the hips' standing height. */
+/**
+ * The worst of each error over a clip: angles in degrees, and lengths as parts of the hips' standing height. The legs are
+ * judged apart, and by their mean too, since they give way to keep the feet planted.
+ */
 export function judge(source, clip, target, result, count = 24) {
-  const worst = { limbs: 0, head: 0, turns: 0, fingers: 0, stretch: 0, rise: 0, bob: 0, travel: 0, feet: 0 };
+  const worst = {
+    arms: 0,
+    legs: 0,
+    meanLegs: 0,
+    head: 0,
+    turns: 0,
+    legTurns: 0,
+    fingers: 0,
+    stretch: 0,
+    rise: 0,
+    bob: 0,
+    travel: 0,
+    feet: 0,
+  };
   const note = (name, value) => {
     worst[name] = Math.max(worst[name], value);
   };
@@ -68,7 +84,8 @@ export function judge(source, clip, target, result, count = 24) {
     note('head', angle('hips', 'head'));
     for (const side of SIDES) {
       for (const [from, to] of LIMBS) {
-        note('limbs', angle(side + from, side + to));
+        note(from.endsWith('Leg') ? 'legs' : 'arms', angle(side + from, side + to));
+        if (from.endsWith('Leg')) worst.meanLegs += angle(side + from, side + to) / (4 * count);
         const length = (pose) => pose[side + from].at.distanceTo(pose[side + to].at);
         note('stretch', Math.abs(length(films[1][frame]) / length(target.standing) - 1));
       }
@@ -88,7 +105,7 @@ export function judge(source, clip, target, result, count = 24) {
       const [a, b] = both((pose, standing) =>
         pose[part].turn.clone().multiply(standing[part].turn.clone().invert()).normalize(),
       );
-      note('turns', degrees(a.angleTo(b)));
+      note(part.endsWith('Leg') ? 'legTurns' : 'turns', degrees(a.angleTo(b)));
     }
     note(
       'rise',

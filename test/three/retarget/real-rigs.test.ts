@@ -5,11 +5,17 @@ import { modelsFolder, REAL_RIGS, realBones, realModel } from '../../support/mod
 import { anonymise, random, relax, scrambleAxes, turn, wrap } from '../humanoid/rigs.js';
 import { judge, watch } from './judge.js';
 
-const LIMITS = { limbs: 2, head: 14, turns: 15, fingers: 2, stretch: 1e-3, rise: 0.06, bob: 0.02, travel: 0.02 };
+const LIMITS = { arms: 2, head: 14, turns: 15, fingers: 2, stretch: 1e-3, rise: 0.06, bob: 0.02, travel: 0.02 };
+/** Legs give way to keep the feet planted: a little between people, and much for KayKit's, which are a third as long. */
+const legLimits = (...files) =>
+  files.some((file) => /Knight|Barbarian/.test(file))
+    ? { legs: 70, legTurns: 75 }
+    : { legs: 25, legTurns: 25, meanLegs: 10 };
 const FILES = Object.keys(REAL_RIGS);
 
 /** Judges clips on a target, and names each one that is past a limit. `alter` changes the target first. */
-async function faults(sourceFile, targetFile, pick, alter = () => {}, limits = LIMITS) {
+async function faults(sourceFile, targetFile, pick, alter = () => {}, own = LIMITS) {
+  const limits = { ...legLimits(sourceFile, targetFile), ...own };
   const [source, target] = [await realModel(sourceFile), await realModel(targetFile)];
   const clips = source.clips.filter(pick);
   const bones = realBones(targetFile, target.model);
@@ -44,7 +50,8 @@ describe.skipIf(!modelsFolder)('real rigs', () => {
     ];
     retarget(clips, male.model, target.model).forEach((result, index) => {
       const errors = judge(from, clips[index], to, result, 14);
-      for (const [name, limit] of Object.entries(LIMITS)) expect(errors[name], name).toBeLessThan(limit);
+      for (const [name, limit] of Object.entries({ ...LIMITS, ...legLimits(file) }))
+        expect(errors[name], name).toBeLessThan(limit);
     });
   });
 
@@ -107,9 +114,10 @@ describe.skipIf(!modelsFolder)('real rigs', () => {
         judge(theirs, clip, watched, retarget([clip], other.model, askew.model)[0], 8),
         judge(watched, given, theirs, retarget([given], askew.model, other.model)[0], 8),
       ]) {
-        expect(errors.limbs).toBeLessThan(2);
+        expect(errors.arms).toBeLessThan(2);
+        expect(errors.legs).toBeLessThan(legLimits(file).legs);
         expect(errors.head).toBeLessThan(20);
-        expect(errors.rise).toBeLessThan(0.12);
+        expect(errors.rise).toBeLessThan(0.15);
       }
     }
   });

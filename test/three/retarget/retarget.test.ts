@@ -38,7 +38,10 @@ import { film, judge, watch } from './judge.js';
 const same = (model) => model;
 const frameOf = (model) => (model.children[0].isBone ? model : model.children[0]);
 const CLOSE = {
-  limbs: 0.5,
+  arms: 0.5,
+  legs: 0.5,
+  meanLegs: 0.5,
+  legTurns: 5,
   head: 3,
   turns: 5,
   fingers: 1,
@@ -48,6 +51,8 @@ const CLOSE = {
   travel: 0.03,
   feet: 0.02,
 };
+
+const FROM_ALTERED = { arms: 1.5, legs: 1.5, meanLegs: 1.5, fingers: 2 };
 
 function expectWithin(errors, limits = CLOSE) {
   const over = Object.entries(errors).filter(([name, value]) => !(value <= limits[name]));
@@ -84,13 +89,17 @@ function slouch(model) {
   return model;
 }
 
-// The first function changes how the rig is built, and the second how it rests.
+// The first function changes how the rig is built, and the second how it rests. Last come any limits of its own.
 const RIGS = {
   'random bone axes': [scrambleAxes],
   'meaningless names and random axes': [(model) => scrambleAxes(anonymise(model), 5)],
   'an A pose': [scrambleAxes, relax],
   'hanging arms': [same, (model) => relax(model, { arms: 90 })],
-  'bent elbows and knees, and legs apart': [scrambleAxes, (model) => relax(model, { elbows: 50, knees: 45, legs: 20 })],
+  'bent elbows and knees, and legs apart': [
+    scrambleAxes,
+    (model) => relax(model, { elbows: 50, knees: 45, legs: 20 }),
+    { legs: 6, legTurns: 6 },
+  ],
   'palms that face forward, and curled fingers': [
     same,
     (model) => {
@@ -127,14 +136,14 @@ const RIGS = {
   ],
 };
 
-describe.each(Object.entries(RIGS))('a rig with %s', (_, [build, rest = same]) => {
+describe.each(Object.entries(RIGS))('a rig with %s', (_, [build, rest = same, legs = {}]) => {
   test('takes a clip', () => {
     const [source, target] = [person('Mixamo'), build(person('Unreal'))];
     const watched = watch(target, truthOf(target), frameOf(target));
     rest(target);
     const clip = exercise(source);
     const [result] = retarget([clip], source, target);
-    expectWithin(judge(watch(source, truthOf(source)), clip, watched, result), { ...CLOSE, stretch: 0.01 });
+    expectWithin(judge(watch(source, truthOf(source)), clip, watched, result), { ...CLOSE, stretch: 0.01, ...legs });
   });
 
   test('gives a clip', () => {
@@ -143,8 +152,8 @@ describe.each(Object.entries(RIGS))('a rig with %s', (_, [build, rest = same]) =
     const [result] = retarget([clip], model, target);
     expectWithin(judge(watch(plain, truthOf(plain)), exercise(plain), watch(target, truthOf(target)), result), {
       ...CLOSE,
-      limbs: 1.5,
-      fingers: 2,
+      ...FROM_ALTERED,
+      ...legs,
     });
   });
 });
@@ -177,16 +186,20 @@ describe('rigs of other proportions', () => {
       'rightShoulder',
     )(moveTo('spine', 'leftUpperLeg', 'rightUpperLeg')(person('3ds Max')));
 
+  // The exercise starts on straight legs, where a centimetre at the foot is many degrees at the knee.
+  const OTHER_LEGS = { legs: 45, legTurns: 45, meanLegs: 8 };
+
   test.each([
     [
       'no neck, shoulders, toes or fingers',
       () => without('neck', 'leftShoulder', 'rightShoulder', 'leftToes', 'rightToes'),
+      OTHER_LEGS,
     ],
     ['one bone in the back', () => without('chest', 'upperChest')],
     ['five bones in the back and two in the neck', longBack],
-    ['short legs', stubby],
-    ["3ds Max's hierarchy", biped],
-  ])('with %s give and take clips', (_, make) => {
+    ['short legs', stubby, OTHER_LEGS],
+    ["3ds Max's hierarchy", biped, OTHER_LEGS],
+  ])('with %s give and take clips', (_, make, legs = {}) => {
     for (const [source, target] of [
       [make(), person()],
       [person(), make()],
@@ -194,7 +207,7 @@ describe('rigs of other proportions', () => {
       const clip = exercise(source);
       const [result] = retarget([clip], source, target);
       const errors = judge(watch(source, truthOf(source)), clip, watch(target, truthOf(target)), result);
-      expectWithin(errors, { ...CLOSE, head: 12, rise: 0.051 });
+      expectWithin(errors, { ...CLOSE, head: 12, rise: 0.051, ...legs });
     }
   });
 
@@ -217,8 +230,8 @@ describe('rigs of other proportions', () => {
       Object.fromEntries(Object.entries(bones).map(([part, name]) => [part, knight.getObjectByName(name)])),
     );
     retarget(knightClips, knight, target).forEach((result, index) => {
-      const { limbs, head } = judge(watched, knightClips[index], watch(target, truthOf(target)), result, 8);
-      expectWithin({ limbs, head }, { limbs: 1.5, head: 10 });
+      const { arms, meanLegs, head } = judge(watched, knightClips[index], watch(target, truthOf(target)), result, 8);
+      expectWithin({ arms, meanLegs, head }, { arms: 1.5, meanLegs: 5, head: 10 });
     });
   });
 });
@@ -229,8 +242,7 @@ describe('a source with no skin whose rest pose is no use', () => {
     const [result] = retarget([clip], model, target);
     expectWithin(judge(watch(plain, truthOf(plain)), exercise(plain), watch(target, truthOf(target)), result), {
       ...CLOSE,
-      limbs: 1.5,
-      fingers: 2,
+      ...FROM_ALTERED,
       ...limits,
     });
   };
@@ -257,7 +269,7 @@ describe('a source with no skin whose rest pose is no use', () => {
       truthOf(rig).hips.position.set(0, 0, 0).sub(rig.children[0].position);
     });
     // The head's own neutral turn cannot be known, and is taken from the straightest frame.
-    check(model, clip, { turns: 35, head: 8 });
+    check(model, clip, { turns: 35, head: 8, legs: 10, legTurns: 35 });
   });
 });
 
