@@ -71,6 +71,12 @@ export abstract class Performer {
     };
   }
 
+  /** Without root motion, nothing else writes over what a save or the game has left in `travel`. */
+  protected clearTravel(): void {
+    this.travel.position.set(0, 0, 0);
+    this.travel.rotation.identity();
+  }
+
   /** False once disposed of. It refuses a call from inside an update. */
   mayBegin(method: string): boolean {
     if (this.status === 'stepping' || this.status === 'announcing') throw reentrantCall(this.title, method);

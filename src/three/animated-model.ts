@@ -96,7 +96,8 @@ export class AnimatedModel extends Performer {
 
   show(): void {
     const { position, rotation } = this.travel;
-    this.rootMotion?.read(this.travel);
+    if (this.rootMotion) this.rootMotion.read(this.travel);
+    else this.clearTravel();
     try {
       this.onMove?.(position, rotation);
     } catch (error) {
@@ -160,8 +161,7 @@ export class AnimatedModel extends Performer {
   /** Puts the model back as it was found. */
   release(): void {
     this.pipeline.release();
-    this.travel.position.set(0, 0, 0);
-    this.travel.rotation.identity();
+    this.clearTravel();
   }
 
   /** Takes up a controller and clips. If they do not fit it throws, and nothing has changed. */

@@ -49,6 +49,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** Seconds of this update already played, and the seconds being played now. */
   elapsed = 0.5;
   span = 0.5;
+  /** Seconds until the next exit time that could start a transition. See `lookAhead`. */
+  wait = 0.5;
   /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
   calm = 0.5;
   /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
@@ -63,8 +65,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** In this update: a transition has started; time has moved. */
   private switched = false;
   private moved = false;
-  /** Seconds until the next exit time that could start a transition, and how much sooner counts as reaching it. */
-  private wait = 0.5;
+  /** How much sooner than `wait` counts as reaching it. */
   private slack = 0.5;
   /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
   private length = 0.5;

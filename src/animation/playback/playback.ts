@@ -108,12 +108,11 @@ export class Playback {
       const { fade, current, source } = players[i];
       // A time parameter moves its motion once an update, and that movement belongs to the whole of it.
       const isScrubbed = fade.active && Math.max(current.state.timeParameter, source.state.timeParameter) >= 0;
-      players[i].lookAhead(true);
-      piece.deltaTime = Math.min(
-        piece.deltaTime,
-        players[i].calm,
-        fade.active && !isScrubbed ? TRAVEL_PIECE : Infinity,
-      );
+      // Not at clip events: a piece that ended on one would change the order of those that share its instant.
+      players[i].lookAhead(false);
+      piece.deltaTime = Math.min(piece.deltaTime, players[i].wait);
+      if (!fade.active) continue;
+      piece.deltaTime = Math.min(piece.deltaTime, fade.duration - fade.elapsed, isScrubbed ? Infinity : TRAVEL_PIECE);
     }
   }
 }
