@@ -69,6 +69,14 @@ test('a parameter is unused only if no condition, tree or state of any layer rea
   ]);
 });
 
+test("an unread float is only worth a note, since a constraint's weight may name it", () => {
+  const parameters = { aiming: { type: 'float' }, dead: { type: 'bool' } };
+  expect(check({ ...controller([state('A')]), parameters })).toMatchObject([
+    { code: 'UNUSED_PARAMETER', path: ['dead'], severity: 'warning' },
+    { code: 'UNUSED_PARAMETER', path: ['aiming'], severity: 'info', message: expect.stringContaining('weight') },
+  ]);
+});
+
 test('a running Animator gives the findings of its controller', () => {
   const faulty = controller([state('A', to('B', go)), state('B')]);
   expect(check(new Animator(new Object3D(), [], faulty))).toEqual(check(faulty));

@@ -38,10 +38,19 @@ export function checkController(controller: Controller): Finding[] {
     };
     checkLayerReach(chart, checkLinks(graph, definition, chart, report), report);
   }
-  graph.parameters.forEach(({ name }, index) => {
+  graph.parameters.forEach(({ name, type }, index) => {
     if (used.has(index)) return;
-    const message = `Parameter ${quote(name)}: no condition, blend tree or state reads it. Use it, or remove it.`;
-    findings.push({ code: 'UNUSED_PARAMETER', severity: 'warning', chart: '', path: [name], message });
+    // A constraint's weight may name a float, and a controller does not show that.
+    const isFloat = type === 'float';
+    const fix = isFloat ? "If no constraint's weight names it either, remove it." : 'Use it, or remove it.';
+    const message = `Parameter ${quote(name)}: no condition, blend tree or state reads it. ${fix}`;
+    findings.push({
+      code: 'UNUSED_PARAMETER',
+      severity: isFloat ? 'info' : 'warning',
+      chart: '',
+      path: [name],
+      message,
+    });
   });
   return findings;
 }
