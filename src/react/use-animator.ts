@@ -9,13 +9,15 @@ import { type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
 import { type Lifetime, useLifetime } from './use-lifetime.js';
 
-/** Options of `useAnimator`. Those of the Animator itself are read once. */
+/** Options of `useAnimator`. Those of the Animator itself are read once, except `onMove`. */
 export interface UseAnimatorOptions extends AnimatorOptions, ClockOptions {}
 
 type Clips = readonly AnimationClip[];
 
 interface Mounted extends Lifetime {
   readonly animator: Animator;
+  /** That of the last render, so that it sees the present props and state. */
+  onMove: AnimatorOptions['onMove'];
   follow(clips: Clips, controller: ControllerJson | undefined): void;
 }
 
@@ -25,11 +27,13 @@ function mount(
   controller: ControllerJson | undefined,
   options: AnimatorOptions,
 ): Mounted {
-  const make = (): Animator => new Animator(model, clips, controller as Controller, options);
+  const onMove: AnimatorOptions['onMove'] = (position, rotation) => mounted.onMove?.(position, rotation);
+  const make = (): Animator => new Animator(model, clips, controller as Controller, { ...options, onMove });
   const sleeper = dormant(Animator.prototype as Animator, FIELDS, make);
   const animator = sleeper.object;
-  return {
+  const mounted: Mounted = {
     animator,
+    onMove: options.onMove,
     begin: sleeper.wake,
     end: () => sleeper.isAwake && animator.dispose(),
     follow(nextClips, next) {
@@ -42,6 +46,7 @@ function mount(
       controller = next;
     },
   };
+  return mounted;
 }
 
 /**
@@ -57,6 +62,9 @@ export function useAnimator<const C extends ControllerJson = Controller>(
   const mounted = useKept(() => mount(model, clips, controller, options), [model]);
   useLifetime(mounted);
   useLayoutEffect(() => mounted.follow(clips, controller), [mounted, clips, controller]);
+  useLayoutEffect(() => {
+    mounted.onMove = options.onMove;
+  });
   useClock(mounted.animator, { loop, paused });
   return mounted.animator as unknown as Animator<C>;
 }

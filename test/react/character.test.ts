@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { useAnimator, useCharacter, useRunner } from 'framechart/react';
 import { Animator } from 'framechart/three';
-import { act, createElement as h } from 'react';
+import { act, createElement as h, useEffect } from 'react';
+import { Object3D } from 'three';
 import { describe, expect, test, vi } from 'vitest';
 import { createMachine } from 'xstate';
 import { BIND, clips, makeModel, state } from '../three/rig.js';
@@ -49,6 +50,26 @@ describe('useAnimator', () => {
     expect([first.hips.position.x, second.hips.position.x, runner.curState]).toEqual([BIND, 0.75, 'a']);
     await play(1);
     expect([runner.curState, warn.mock.calls]).toEqual(['b', []]);
+  });
+
+  test('calls the onMove of the last render, and has windows, props and constraints', async () => {
+    const [{ model, arm }, { show, play }, moves, prop] = [makeModel(), await canvas(), [], new Object3D()];
+    const walk = controller({ ...state('Ramp'), events: [{ at: 0.4, until: 0.6, name: 'blade' }] });
+    const Figure = ({ label }) => {
+      const onMove = ({ x }) => moves.push([label, x, animator.during('blade')]);
+      const animator = useAnimator(model, clips, walk, { rootMotion: 'hips', onMove });
+      useEffect(() => {
+        const constraint = animator.addConstraint({ apply: () => moves.push('constraint') });
+        animator.attach('arm', prop);
+        return () => animator.removeConstraint(constraint);
+      }, [animator]);
+    };
+    for (const label of ['first', 'second']) {
+      await show(h(Figure, { label }));
+      await play(1);
+    }
+    expect(moves).toEqual([['first', 0.25, false], 'constraint', ['second', 0.25, true], 'constraint']);
+    expect(prop.parent).toBe(arm);
   });
 
   test('a controller that does not fit reaches the error boundary', async () => {
