@@ -113,6 +113,10 @@ export class Animator<
         constraint,
         'an object with apply(pose, deltaTime), such as what lookAt(), reach() or plantFeet() returns',
       );
+    for (const method of ['fit', 'save', 'restore', 'reset'] as const) {
+      if (typeof (constraint[method] ?? constraint.apply) !== 'function')
+        this[PERFORMER].refuse(`the constraint's ${method}`, constraint[method], 'a function, or leave it out');
+    }
     if (this[PERFORMER].status !== 'disposed') this[PERFORMER].pipeline.addConstraint(constraint);
     return constraint;
   }

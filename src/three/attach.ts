@@ -21,6 +21,35 @@ interface Socket {
   readonly axes: Quaternion;
 }
 
+/** The matrix from a node's space to the model's. It needs the model's own only for a node that is outside it. */
+function matrixWithin(model: Object3D, node: Object3D, localOf: (node: Object3D) => Matrix4): Matrix4 {
+  const matrix = new Matrix4();
+  for (let each: Object3D | null = node; each; each = each.parent) {
+    if (each === model) return matrix;
+    matrix.premultiply(localOf(each));
+  }
+  model.updateWorldMatrix(true, false);
+  return matrix.premultiply(model.matrixWorld.clone().invert());
+}
+
+function presentMatrix(node: Object3D): Matrix4 {
+  if (node.matrixAutoUpdate) node.updateMatrix();
+  return node.matrix;
+}
+
+/** The scale within the model that leaves a prop as large as it is in the world, and the same way out. */
+function sizeWithin(model: Object3D, prop: Object3D): Vector3 {
+  const size = new Vector3();
+  if (model.getObjectById(prop.id)) {
+    matrixWithin(model, prop, presentMatrix).decompose(new Vector3(), new Quaternion(), size);
+    return size;
+  }
+  // The model may be scaled to nothing, as when it pops in.
+  const unit = Math.abs(model.getWorldScale(size).y) || 1;
+  prop.getWorldScale(size).divideScalar(unit);
+  return model.matrixWorld.determinant() < 0 ? size.setX(-size.x) : size;
+}
+
 function humanoidSocket(figure: Figure, bone: number): Socket {
   const { bones, pose } = figure;
   const socket = { holder: pose.matrixOf(bone), position: figure.at(bone), axes: figure.swing(bone, new Quaternion()) };
@@ -45,18 +74,14 @@ function socketOn({ model, humanoid }: ModelNodes, node: Object3D): Socket {
     takeStage(figure, bearingWith(figure, model.animations));
     if (nodes.includes(node)) return humanoidSocket(figure, nodes.indexOf(node));
   }
-  const holder = new Matrix4();
-  for (let each: Object3D | null = node; each && each !== model; each = each.parent)
-    holder.premultiply(restMatrix(each));
+  const holder = matrixWithin(model, node, restMatrix);
   return { holder, position: new Vector3().setFromMatrixPosition(holder), axes: new Quaternion() };
 }
 
 /** Hangs a prop from a node of a model, in the same grip on every rig, and at the size that it has in the world. */
 export function attach(nodes: ModelNodes, node: Object3D, prop: Object3D): void {
   const { holder, position, axes } = socketOn(nodes, node);
-  // Either may be scaled to nothing, as when a model pops in.
-  const unit = Math.abs(nodes.model.getWorldScale(new Vector3()).y) || 1;
-  const size = prop.getWorldScale(new Vector3()).divideScalar(unit);
+  const size = sizeWithin(nodes.model, prop);
   const local = new Matrix4().compose(position, axes, new Vector3(1, 1, 1)).premultiply(holder.clone().invert());
   local.decompose(prop.position, prop.quaternion, prop.scale);
   prop.scale.multiply(size);

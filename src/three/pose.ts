@@ -26,6 +26,8 @@ function climb(object: Object3D, top: Object3D | null, target: Matrix4): Matrix4
 export class Pose extends SkeletonPose {
   /** The names, parents, rest pose and humanoid bones. */
   readonly skeleton: Skeleton;
+  /** What `bone` has found, so that a constraint may ask in every update. */
+  private readonly bones = new Map<string, number>();
   private contacts: FootContacts | undefined = undefined;
 
   /** @internal */
@@ -42,11 +44,16 @@ export class Pose extends SkeletonPose {
 
   /** The index of a node of the model, by its own name or its humanoid one. */
   bone(name: HumanoidBone | (string & {})): number {
+    const known = this.bones.get(name);
+    if (known !== undefined) return known;
     const { nodes } = this;
     const node = typeof name === 'string' ? nodes.named(name)[0] : undefined;
     const bone = node ? (nodes.indexes.get(node) as number) : -1;
-    if (bone > 0 && bone < nodes.owned) return bone;
-    throw this.fault(bone < 0 ? nodes.missing(name) : `${quote(name)} is not inside the model. Name one of its bones.`);
+    if (bone < 0) throw this.fault(nodes.missing(name));
+    if (bone === 0 || bone >= nodes.owned)
+      throw this.fault(`${quote(name)} is not inside the model. Name one of its bones.`);
+    this.bones.set(name, bone);
+    return bone;
   }
 
   /** The bone that an object is, or that it hangs from as a prop does. It is -1 for an object outside the model. */

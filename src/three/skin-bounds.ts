@@ -37,15 +37,21 @@ function measureBones({ geometry, skeleton, bindMatrix }: SkinnedMesh): BoneSphe
 
 /** A skinned mesh's bounding sphere that follows its bones. It costs nothing until three.js reads it. */
 export class SkinBounds extends Sphere {
+  private readonly found = new Sphere();
+  /** three.js reads the centre first and then the radius, and one look at the bones serves for both. */
+  private hasRadius = false;
+
   constructor(private readonly mesh: SkinnedMesh) {
     super();
-    const { center } = this;
-    // three.js reads the centre first, and then the radius.
-    Object.defineProperty(this, 'center', { get: () => this.follow(center) });
+    Object.defineProperties(this, {
+      center: { get: () => this.follow().center },
+      radius: { get: () => this.takeRadius(), set: () => {} },
+    });
   }
 
   /** three.js measures a box again if it has none. */
   forgetBox(): void {
+    this.hasRadius = false;
     if (this.mesh.boundingBox) this.mesh.boundingBox = null as never;
   }
 
@@ -59,7 +65,13 @@ export class SkinBounds extends Sphere {
     return this;
   }
 
-  private follow(center: Vector3): Vector3 {
+  private takeRadius(): number {
+    if (!this.hasRadius) this.follow();
+    this.hasRadius = false;
+    return this.found.radius;
+  }
+
+  private follow(): Sphere {
     const { geometry, skeleton, bindMatrixInverse } = this.mesh;
     const spheres = measured.get(geometry)?.get(skeleton.boneInverses) ?? this.measure();
     box.makeEmpty();
@@ -69,8 +81,8 @@ export class SkinBounds extends Sphere {
       const { center: middle, radius } = sphere.copy(spheres[i].sphere).applyMatrix4(bone.matrixWorld);
       box.expandByPoint(point.copy(middle).addScalar(radius)).expandByPoint(point.copy(middle).subScalar(radius));
     }
-    this.radius = box.getBoundingSphere(sphere).applyMatrix4(bindMatrixInverse).radius;
-    return center.copy(sphere.center);
+    this.hasRadius = true;
+    return box.getBoundingSphere(this.found).applyMatrix4(bindMatrixInverse);
   }
 
   private measure(): BoneSpheres {

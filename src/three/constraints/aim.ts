@@ -85,6 +85,8 @@ class AimSolver implements Solver {
 export class Aim<W extends Weight = number> extends WeightedConstraint<W> {
   axis: Vector3;
   private readonly bones: Shares | undefined;
+  /** A node that has been put down since is no mistake, and must not stop a `replace`. */
+  private wasHeld = false;
 
   /** @internal */
   constructor(
@@ -99,7 +101,8 @@ export class Aim<W extends Weight = number> extends WeightedConstraint<W> {
 
   override fit(pose: Pose): void {
     super.fit(pose);
-    if (pose.boneOf(this.node) > 0) return;
+    this.wasHeld ||= pose.boneOf(this.node) > 0;
+    if (this.wasHeld) return;
     throw pose.fault(
       `aim's node ${quote(this.node.name)} hangs from no bone of the model. Give it to animator.attach() first.`,
     );

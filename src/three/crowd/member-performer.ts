@@ -5,10 +5,11 @@ import { isEager } from '../../animation/playback/lull.js';
 import type { Span } from '../../animation/playback/parameters.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Visit } from '../../animation/playback/playhead.js';
+import type { SavedAnimator } from '../../animation/save.js';
 import type { LayerStack } from '../../animation/stages/layers.js';
 import type { RootDelta, RootMotion } from '../../animation/stages/root-motion.js';
 import { defaultState, type GraphNode } from '../../controller/graph.js';
-import { quote } from '../../runtime/errors.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Playing } from '../../runtime/link/puppet.js';
 import { type Rig, stagesOf } from '../rig.js';
 import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
@@ -64,7 +65,8 @@ export class MemberPerformer extends Performer implements Timed {
   }
 
   show(): void {
-    this.rootMotion?.read(this.travel);
+    if (this.rootMotion) this.rootMotion.read(this.travel);
+    else if (this.moved) this.clearTravel();
   }
 
   showRestored(): void {}
@@ -77,12 +79,22 @@ export class MemberPerformer extends Performer implements Timed {
     );
   }
 
+  override planRestore(saved: unknown): () => void {
+    const restore = super.planRestore(saved);
+    const heads = (saved as SavedAnimator).layers.flatMap(({ playing }) => [playing?.current, playing?.fade?.source]);
+    const changed = this.rootMotion && heads.find((head) => head?.rootMotion !== undefined);
+    if (!changed) return restore;
+    throw new FramechartError(
+      'BAD_SAVE',
+      `${this.title} cannot restore this save: it plays ${quote(changed.state.at(-1))} with a rootMotion that is not the state's own, and a crowd's clips are baked as its controller has them. Restore it into an Animator. Nothing was changed.`,
+    );
+  }
+
   release(): void {
     this.playback.stop();
     this.status = 'disposed';
     this.announcer.listeners.clear();
-    this.moved?.position.set(0, 0, 0);
-    this.moved?.rotation.identity();
+    if (this.moved) this.clearTravel();
   }
 
   /** Seconds that its playback is behind. */

@@ -95,6 +95,13 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   }
 
   /** @internal */
+  attach(): never {
+    throw this[PERFORMER].fault(
+      "a member has no bones of its own to attach to. Attach the prop to the model before you make the crowd, and name it in the crowd's props.",
+    );
+  }
+
+  /** @internal */
   update(): never {
     throw this[PERFORMER].fault("a member has no update() of its own. Call the crowd's, once a frame.");
   }

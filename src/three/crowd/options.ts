@@ -82,7 +82,9 @@ export function settingsOf(options: AnimatorCrowdOptions, title: string, warn: W
     need(level.model === null || level.model?.isObject3D, `levels[${i}].model`, level.model, 'an Object3D, or null');
   }
   for (const name of Object.keys(options)) {
-    if (!OPTIONS.includes(name)) warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
+    if (name === 'onMove')
+      warn("a crowd has no onMove. Move each member by its deltaPosition after the crowd's update.");
+    else if (!OPTIONS.includes(name)) warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
   }
   return {
     capacity,

@@ -21,8 +21,9 @@ const scenes = fc.array(
   { minLength: 3, maxLength: 10 },
 );
 
-const stateOf = (animator) => ({
+const stateOf = (animator, controller) => ({
   layers: [0, 1].map((layer) => [animator.current(layer), animator.fade(layer)]),
+  open: JSON.stringify(controller).includes('"open"') && animator.during('open'),
   save: animator.save(),
 });
 
@@ -46,10 +47,10 @@ test("over random controllers and calls, a member's states, times, events and bo
         if (look === 'no') continue;
         arm.updateWorldMatrix(true, false);
         expectClose(member.boneMatrix('arm').elements, arm.matrixWorld.elements, 1e-4);
-        expectClose(stateOf(member), stateOf(animator));
+        expectClose(stateOf(member, controller), stateOf(animator, controller));
         if (look === 'restore') member.restore(JSON.parse(JSON.stringify(animator.save())));
       }
-      expectClose(stateOf(member), stateOf(animator));
+      expectClose(stateOf(member, controller), stateOf(animator, controller));
     }),
     runs,
   );

@@ -6,7 +6,11 @@ const of = fc.constantFrom;
 
 const NAMES = ['P', 'Q', 'R', 'S'];
 const clip = of('A', 'Ramp', 'Ramp', 'Slow', 'ArmOnly', 'Still', 'Twist');
-const events = maybe(fc.array(fc.record({ at: of(0, 0.25, 0.4, 1), name: of('step', 'hit') }), { maxLength: 2 }));
+const event = fc.oneof(
+  fc.record({ at: of(0, 0.25, 0.4, 1), name: of('step', 'hit') }),
+  of({ at: 0.21, until: 0.63, name: 'open' }),
+);
+const events = maybe(fc.array(event, { maxLength: 2 }));
 const child = (at) =>
   fc.record({
     clip,
@@ -20,7 +24,7 @@ const blend = fc.oneof(
   fc.record({
     type: of('1d'),
     parameter: of('x', 'y'),
-    events: seldom(of('heaviest')),
+    events: seldom(of('heaviest', 'all')),
     children: fc.tuple(child(0), child(1)),
   }),
   fc.record({
@@ -28,6 +32,7 @@ const blend = fc.oneof(
     parameters: of(['x', 'y']),
     children: fc.tuple(child([0, 0]), child([1, 0]), child([0, 1])),
   }),
+  fc.record({ type: of('gait'), parameter: of('x', 'y'), children: fc.tuple(child(0), child(0.3), child(0.8)) }),
 );
 const motion = fc.oneof(
   fc.record({ clip, range: seldom(of([0.2, 0.7])) }),
@@ -42,6 +47,7 @@ const transition = fc.record({
   exitTime: maybe(of(0.3, 0.5, 1, 1.5)),
   duration: of(0, 0.1, 0.25, 0.7),
   offset: seldom(of(0.25)),
+  inertial: maybe(of(true)),
   interruption: maybe(of('source', 'destination', 'sourceThenDestination', 'destinationThenSource')),
 });
 const state = (name) =>
@@ -105,7 +111,14 @@ export const randomCall = fc.oneof(
     of('crossFade'),
     of(...NAMES, 'Inner'),
     of(0, 0.3, 1),
-    maybe(fc.record({ time: maybe(of(0, 0.5, 1.2)), loop: seldom(fc.boolean()), speed: seldom(of(-1, 2)) })),
+    maybe(
+      fc.record({
+        time: maybe(of(0, 0.5, 1.2)),
+        loop: seldom(fc.boolean()),
+        speed: seldom(of(-1, 2)),
+        inertial: maybe(of(true)),
+      }),
+    ),
   ),
 );
 
