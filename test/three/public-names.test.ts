@@ -13,7 +13,7 @@ const driven = (animator) => new Runner(createMachine({ meta: { play: 'Walk' } }
 const CONTROLS = [
   'addEventListener crossFade current deltaPosition deltaRotation during fade getBool getFloat getInteger getLayerWeight',
   'getTrigger play removeEventListener resetTrigger restore save setBool setFloat setInteger setLayerWeight setTrigger',
-  'speed addConstraint update',
+  'speed addConstraint attach update',
 ].join(' ');
 const OF_ANIMATOR = 'attach bone controller dispose poseInterval removeConstraint replace';
 const OF_MEMBER = 'boneMatrix color position quaternion scale showProp visible';

@@ -4,7 +4,8 @@ import type { Span } from '../playback/parameters.js';
 import type { Playback } from '../playback/playback.js';
 import { MOST_PASSES } from '../playback/playhead.js';
 import type { Play, SpanReader } from '../playback/playing-layer.js';
-import { addScaled, by, scale, turnAbout } from '../skeleton/unboxed.js';
+import { loadVector } from '../skeleton/pose.js';
+import { addScaled, by, lengthOf, scale, turnAbout } from '../skeleton/unboxed.js';
 import type { LayerSampler, LayerStack } from './layers.js';
 import type { RootPath, RootPaths } from './root-paths.js';
 
@@ -15,6 +16,7 @@ export interface RootDelta {
 }
 
 const rotation = new Quaternion();
+const extra = new Vector3();
 
 /** A movement in the model's own space: a step, then a turn about the vertical. */
 class Travel {
@@ -79,14 +81,16 @@ class LayerTravel implements SpanReader {
     readonly layer: LayerSampler,
   ) {}
 
-  read({ take, head, stretch, weight }: Play): void {
+  read({ take, head, part, stretch, weight }: Play): void {
     const clip = this.clips[take.index];
     const path = this.paths.of(clip);
     if (!path.moves) return;
     this.seconds += weight * this.layer.playing.clock.span;
     if (!head.rootMotion) return;
     measure(path, clip, stretch, this.paths.space.up);
-    addScaled(this.span.step, whole.step, by(weight));
+    // A stride that a gait tree has lengthened covers that much more ground.
+    const lengthening = lengthOf(loadVector(extra, part.stretch, 0)).value;
+    addScaled(this.span.step, whole.step, by(weight * (1 + lengthening)));
     this.span.turn += whole.turn * weight;
   }
 

@@ -145,6 +145,16 @@ describe('a gait tree that measures its clips', () => {
     }
   });
 
+  it("does so too when it lengthens a humanoid's stride", () => {
+    const controller = controllerOf([{ clip: 'Idle' }, { clip: 'Run' }]);
+    const animator = new Animator(person(), gaitClips, controller, { rootMotion: 'hips' });
+    for (const speed of [2, 4, 6]) {
+      animator.setFloat('z', speed);
+      animator.update(1);
+      expect(animator.deltaPosition.z / speed).toBeCloseTo(1, 1);
+    }
+  });
+
   it('says what to do if it cannot', () => {
     const { code, message } = thrown(() => new Animator(new Object3D(), lengthsOf(gaitClips), measured));
     expect([code, message]).toEqual(['BAD_CONTROLLER', expect.stringMatching(/"Move".*"Walk", "Run".*in "at"/)]);
