@@ -13,10 +13,10 @@ const driven = (animator) => new Runner(createMachine({ meta: { play: 'Walk' } }
 const CONTROLS = [
   'addEventListener crossFade current deltaPosition deltaRotation during fade getBool getFloat getInteger getLayerWeight',
   'getTrigger play removeEventListener resetTrigger restore save setBool setFloat setInteger setLayerWeight setTrigger',
-  'speed addConstraint attach update',
+  'speed addConstraint update',
 ].join(' ');
 const OF_ANIMATOR = 'attach bone controller dispose poseInterval removeConstraint replace';
-const OF_MEMBER = 'boneMatrix color position quaternion scale showProp visible';
+const OF_MEMBER = 'boneMatrix color position quaternion scale attach showProp visible';
 const OF_CROWD = 'add capacity controller dispose object raycast remove size update';
 
 test.each([

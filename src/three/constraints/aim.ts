@@ -3,6 +3,7 @@ import { SIDES } from '../../animation/skeleton/skeleton.js';
 import { transformDirection } from '../../animation/skeleton/unboxed.js';
 import { Sight, turnOnto } from '../../animation/stages/aim.js';
 import { type Chain, Gaze } from '../../animation/stages/gaze.js';
+import { TwoHandedGrip } from '../../animation/stages/two-handed-grip.js';
 import { quote } from '../../runtime/errors.js';
 import type { Pose } from '../pose.js';
 import { checkOptions, checkTarget, refuse } from './arguments.js';
@@ -30,15 +31,28 @@ export interface AimOptions {
 const SPINE = { spine: 1, chest: 1, upperChest: 1 };
 /** How far the chest turns from the way that the hips face, in radians. The arm does the rest. */
 const SPINE_LIMITS = { maxYaw: Math.PI / 3, maxPitch: Math.PI / 6 };
+/** Seconds to go from aiming with one hand to aiming with two, or back. */
+const REGRIP = 0.3;
 
 const sight = new Sight();
 const matrix = new Matrix4();
 
+/** An arm or the head, which makes the part of a turn that the spine leaves. */
+interface AimingLimb {
+  readonly top: number;
+  readonly grip: TwoHandedGrip | undefined;
+}
+
 class AimSolver implements Solver {
+  /** How far it has gone over to aiming with both hands, from 0 to 1. It is -1 while it has no past. */
+  firmness = -1;
   private readonly chain: Chain;
   /** Unless the user has named the bones. */
   private readonly spine: Gaze | undefined;
-  private readonly arms: readonly number[];
+  private readonly limbs: readonly AimingLimb[];
+  /** The parts of the whole turn that the chain is to make, and that the chest is to make toward the target. */
+  private readonly ofChain = { weight: 0.5 };
+  private readonly ofChest = { weight: 0.5 };
 
   constructor(
     pose: Pose,
@@ -47,42 +61,71 @@ class AimSolver implements Solver {
   ) {
     this.chain = chainOf(pose, 'aim', bones, SPINE);
     this.spine = bones ? undefined : new Gaze(pose.skeleton, this.chain);
-    this.arms = bones ? [] : [...SIDES.map((side) => pose.bone(`${side}UpperArm`)), pose.bone('head')];
+    const armOf = (side: 'left' | 'right'): AimingLimb => ({
+      top: pose.bone(`${side}UpperArm`),
+      grip: new TwoHandedGrip(pose.skeleton, side),
+    });
+    this.limbs = bones ? [] : [...SIDES.map(armOf), { top: pose.bone('head'), grip: undefined }];
   }
 
   solve(pose: Pose, update: Update): void {
-    const { bones, shares } = this.chain;
+    const { limbs, ofChain, ofChest } = this;
     const holder = pose.boneOf(this.aim.node);
-    let limb = -1;
-    for (let i = 0; i < this.arms.length; i++) if (pose.skeleton.hangsFrom(holder, this.arms[i])) limb = this.arms[i];
+    let limb: AimingLimb | undefined;
+    for (let i = 0; i < limbs.length; i++) if (pose.skeleton.hangsFrom(holder, limbs[i].top)) limb = limbs[i];
     locate(pose, this.aim.target, sight.target);
-    sight.weight = update.weight;
-    if (limb >= 0) {
-      this.spine?.solve(pose, sight.target, SPINE_LIMITS, update);
-      this.turn(pose, limb);
+    if (!limb) {
+      this.reset();
+      ofChain.weight = update.weight;
+      this.turnChain(pose, holder);
       return;
     }
+    // In both hands, a weapon is aimed from the spine, which carries both arms. One arm alone may swing, as in a jog,
+    // and the spine must not follow that, so then the chest only faces the target.
+    const { top, grip } = limb;
+    this.takeSight(pose);
+    grip?.measure(pose, sight);
+    const held = grip ? grip.firmness : 0;
+    const step = this.firmness < 0 ? Infinity : update.deltaTime / REGRIP;
+    this.firmness = Math.max(this.firmness - step, Math.min(this.firmness + step, held));
+    ofChain.weight = grip ? update.weight * this.firmness * grip.spineShare : 0;
+    ofChest.weight = update.weight * (1 - this.firmness);
+    if (ofChest.weight > 0) this.spine?.solve(pose, sight.target, SPINE_LIMITS, ofChest);
+    if (ofChain.weight > 0) this.turnChain(pose, holder);
+    if (ofChain.weight === 1) return;
+    this.takeSight(pose);
+    sight.weight = (update.weight - ofChain.weight) / (1 - ofChain.weight);
+    turnOnto(pose, top, sight);
+  }
+
+  reset(): void {
+    this.firmness = -1;
+  }
+
+  /** Turns those of the chain's bones that carry the node. */
+  private turnChain(pose: Pose, holder: number): void {
+    const { bones, shares } = this.chain;
     let left = 1;
     for (let i = 0; i < bones.length && pose.skeleton.hangsFrom(holder, bones[i]); i++) {
       const isLast = i + 1 === bones.length || !pose.skeleton.hangsFrom(holder, bones[i + 1]);
-      // Its share of the part of the whole turn that the weight asks for, as a share of all that is left.
-      const part = (left - (1 - update.weight)) * (isLast ? 1 : shares[i]);
+      // Its share of the part of the whole turn that is asked for, as a share of all that is left.
+      const part = (left - (1 - this.ofChain.weight)) * (isLast ? 1 : shares[i]);
       sight.weight = left > 0 ? part / left : 0;
       left -= part;
-      this.turn(pose, bones[i]);
+      this.takeSight(pose);
+      turnOnto(pose, bones[i], sight);
     }
   }
 
-  private turn(pose: Pose, bone: number): void {
+  private takeSight(pose: Pose): void {
     pose.locate(this.aim.node, matrix);
     sight.origin.setFromMatrixPosition(matrix);
     transformDirection(sight.direction.copy(this.aim.axis), matrix);
-    turnOnto(pose, bone, sight);
   }
 }
 
 /** A constraint made by `aim`. Its fields may be changed at any time. */
-export class Aim<W extends Weight = number> extends WeightedConstraint<W> {
+export class Aim<W extends Weight = number> extends WeightedConstraint<W, AimSolver> {
   axis: Vector3;
   private readonly bones: Shares | undefined;
   /** A node that has been put down since is no mistake, and must not stop a `replace`. */
@@ -108,8 +151,23 @@ export class Aim<W extends Weight = number> extends WeightedConstraint<W> {
     );
   }
 
+  /** How far it has gone over to aiming with both hands, for the animator's save. */
+  save(pose?: Pose): number {
+    return pose ? this.solverOf(pose).firmness : -1;
+  }
+
+  /** Returns to what `save` gave. Anything else is taken as a `reset`. */
+  restore(saved: unknown, pose?: Pose): void {
+    if (pose) this.solverOf(pose).firmness = typeof saved === 'number' && saved >= 0 && saved <= 1 ? saved : -1;
+  }
+
+  /** Makes the next update take the grip as it finds it. */
+  reset(pose?: Pose): void {
+    this.restore(-1, pose);
+  }
+
   /** @internal */
-  protected makeSolver(pose: Pose): Solver {
+  protected makeSolver(pose: Pose): AimSolver {
     return new AimSolver(pose, this, this.bones);
   }
 }

@@ -7,7 +7,7 @@ import { REAL_RIGS, realModel } from '../../support/models.js';
 import { sharedPath } from '../../support/shared.js';
 import { degrees, people, poseOf, standing, wriggle } from '../characters.js';
 import { addBone, person, placeOf, wrap } from '../humanoid/rigs.js';
-import { thrown } from '../rig.js';
+import { near, thrown } from '../rig.js';
 
 /** The degrees by which a node's axis misses a point. */
 function miss(node, target, axis = new Vector3(0, 0, 1)) {
@@ -76,6 +76,83 @@ describe('aim', () => {
       animator.update(0);
       expect(['upperChest', 'hips', 'leftFoot'].map(facing)).toEqual([expect.closeTo(chest, 1), 0, 0]);
     }
+  });
+
+  describe('with both hands on the gun', () => {
+    /** Both arms are held out ahead, from a chest that stands at an angle. */
+    function marksman() {
+      const { model, animator, gun, muzzle } = armed();
+      animator.bone('spine').rotation.y = -0.5;
+      animator.addConstraint(reach('rightHand', new Vector3(-0.1, 1.4, 0.35)));
+      const support = animator.addConstraint(reach('leftHand', new Vector3(-0.02, 1.4, 0.4)));
+      animator.update(0);
+      const along = (yaw, pitch) => muzzle.localToWorld(new Vector3(0, 0, 5)).add(around(yaw, pitch, 3));
+      return {
+        model,
+        animator,
+        muzzle,
+        support,
+        along,
+        grip: () => gun.worldToLocal(placeOf(animator.bone('leftHand'))),
+      };
+    }
+
+    it('leaves a pose that is on target as it is', () => {
+      const { model, animator, muzzle } = marksman();
+      const before = poseOf(model);
+      animator.addConstraint(aim(muzzle, muzzle.localToWorld(new Vector3(0, 0, 5))));
+      animator.update(0);
+      expect(poseOf(model)).toEqual(near(before));
+    });
+
+    it('turns from the spine at any weight, so that the other hand stays on it', () => {
+      const { animator, muzzle, along, grip } = marksman();
+      const [held, targets] = [grip(), [along(90, 0), along(-90, 30), along(0, -80)]];
+      const aiming = animator.addConstraint(aim(muzzle, new Vector3()));
+      for (const target of targets) {
+        for (const weight of [0.5, 1]) {
+          Object.assign(aiming, { target, weight });
+          animator.update(0);
+          expect(grip().distanceTo(held)).toBeLessThan(1e-6);
+        }
+        expect(miss(muzzle, target)).toBeLessThan(0.01);
+      }
+    });
+
+    it('does not jerk the chest when that hand lets go, and goes on alike from a save made then', () => {
+      const [played, restored] = [marksman(), marksman()];
+      const target = played.along(90, 0);
+      for (const { animator, muzzle, support } of [played, restored]) {
+        animator.addConstraint(aim(muzzle, target));
+        animator.update(0);
+        support.weight = 0;
+      }
+      const chest = () => played.animator.bone('upperChest').getWorldQuaternion(new Quaternion());
+      const first = chest();
+      for (let frame = 0; frame < 30; frame++) {
+        const last = chest();
+        if (frame === 5) restored.animator.restore(JSON.parse(JSON.stringify(played.animator.save())));
+        played.animator.update(1 / 60);
+        if (frame >= 5) restored.animator.update(1 / 60);
+        expect(degrees(chest().angleTo(last))).toBeLessThan(8);
+        expect(miss(played.muzzle, target)).toBeLessThan(0.01);
+        if (frame >= 5) expect(poseOf(restored.model)).toEqual(poseOf(played.model));
+      }
+      expect(degrees(chest().angleTo(first))).toBeGreaterThan(20);
+    });
+
+    it("lets the arm make up what is beyond the spine's range", () => {
+      const { animator, muzzle } = marksman();
+      const chest = () => animator.bone('upperChest').getWorldQuaternion(new Quaternion());
+      const played = chest();
+      const { target } = animator.addConstraint(aim(muzzle, new Vector3()));
+      for (let yaw = 0; yaw < 360; yaw += 15) {
+        target.copy(around(yaw, 10, 20));
+        animator.update(0);
+        expect(miss(muzzle, target)).toBeLessThan(0.01);
+        expect(degrees(chest().angleTo(played))).toBeLessThan(65);
+      }
+    });
   });
 
   it('takes another axis, an object as its target, and a gun that changes hands', () => {
