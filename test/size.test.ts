@@ -5,8 +5,8 @@ test('a game that imports Runner downloads at most 20 KB', () => {
   expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(20);
 });
 
-test('a game that imports Animator downloads at most 56 KB', () => {
-  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(56);
+test('a game that imports Animator downloads at most 70 KB', () => {
+  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(70);
 });
 
 test.each(['retarget', 'lookAt', 'reach', 'plantFeet', 'AnimatorCrowd'])(

@@ -2,7 +2,7 @@
 import { quote } from '../runtime/errors.js';
 import type { ClipSet } from './clips/clip-set.js';
 import type { Channel } from './clips/clip-track.js';
-import type { FrozenPose } from './stages/layers.js';
+import type { FrozenPose } from './stages/inertia.js';
 
 /** One track's share of a frozen pose. */
 export interface SavedTrack {
@@ -11,12 +11,14 @@ export interface SavedTrack {
   value: (number | string | boolean)[];
   /** In an inertial blend, how fast each number was changing, unless none was. */
   velocity?: number[];
+  /** In an inertial blend, the value is a difference from the target's. */
+  relative?: true;
 }
 
 const isAmount = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= 1e18;
 
 /** Writes a frozen pose by track name. Adding 0 turns -0 into 0, as JSON does. */
-export function saveFrozen({ channels }: ClipSet, { weights, values, velocity }: FrozenPose): SavedTrack[] {
+export function saveFrozen({ channels }: ClipSet, { weights, values, velocity, relative }: FrozenPose): SavedTrack[] {
   return channels
     .filter(({ index }) => weights[index] > 0)
     .map(({ name, index, offset, size, kind, choices }) => {
@@ -24,7 +26,13 @@ export function saveFrozen({ channels }: ClipSet, { weights, values, velocity }:
         kind === 'choice' ? (choices[each] as string | boolean) : each + 0,
       );
       const rates = velocity?.subarray(offset, offset + size);
-      return { track: name, weight: weights[index], value, ...(rates?.some(Boolean) && { velocity: [...rates] }) };
+      return {
+        track: name,
+        weight: weights[index],
+        value,
+        ...(rates?.some(Boolean) && { velocity: Array.from(rates, (rate) => rate + 0) }),
+        ...(relative?.[index] ? { relative: true as const } : {}),
+      };
     });
 }
 
@@ -39,6 +47,7 @@ export function readFrozen(clipSet: ClipSet, tracks: readonly SavedTrack[]): Fro
   if (tracks.length > channels.length + channelsByTrack.size) return 'its frozen pose has more tracks than the clips.';
   const [values, weights] = [new Float64Array(size), new Float64Array(channels.length)];
   const velocity = tracks.some((saved) => saved?.velocity) ? new Float64Array(size) : undefined;
+  const relative = tracks.some((saved) => saved?.relative) ? new Uint8Array(channels.length) : undefined;
   let next = 0;
   for (let i = 0; i < tracks.length; i++) {
     const saved = tracks[i];
@@ -59,7 +68,8 @@ export function readFrozen(clipSet: ClipSet, tracks: readonly SavedTrack[]): Fro
       if (velocity) velocity[channel.offset + j] = rate;
     }
     weights[channel.index] = saved.weight;
+    if (relative && saved.relative === true && channel.kind !== 'choice') relative[channel.index] = 1;
     next = channel.index + 1;
   }
-  return { values, weights, velocity };
+  return { values, weights, velocity, relative };
 }

@@ -9,7 +9,8 @@ import type { Playback } from './playback/playback.js';
 import type { Playhead } from './playback/playhead.js';
 import type { SavedAnimator, SavedLayer, SavedPlayhead } from './save.js';
 import { savedAnimatorShape } from './save-shape.js';
-import type { FrozenPose, LayerStack } from './stages/layers.js';
+import type { FrozenPose } from './stages/inertia.js';
+import type { LayerStack } from './stages/layers.js';
 
 function load(head: Playhead, state: GraphState, saved: SavedPlayhead): void {
   head.state = state;

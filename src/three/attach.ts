@@ -1,8 +1,7 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+import { bearingOf } from '../animation/retarget/bearing.js';
 import { type Figure, SIDES } from '../animation/retarget/figure.js';
-import { takeStage } from '../animation/retarget/footing.js';
-import { bearingWith } from '../animation/retarget/neutral-pose.js';
-import { FINGERS } from '../animation/retarget/t-pose.js';
+import { FINGERS, findTPose } from '../animation/retarget/t-pose.js';
 import { restMatrix } from './humanoid/bind-pose.js';
 import { readBody } from './humanoid/humanoid.js';
 import type { ModelNodes } from './model-nodes.js';
@@ -71,7 +70,8 @@ function humanoidSocket(figure: Figure, bone: number): Socket {
 function socketOn({ model, humanoid }: ModelNodes, node: Object3D): Socket {
   if (typeof humanoid !== 'string') {
     const { figure, nodes } = readFigure(readBody(model, {}, 'The model', 'bones'));
-    takeStage(figure, bearingWith(figure, model.animations));
+    figure.setStage(bearingOf(figure).body);
+    figure.tPose = findTPose(figure);
     if (nodes.includes(node)) return humanoidSocket(figure, nodes.indexOf(node));
   }
   const holder = matrixWithin(model, node, restMatrix);

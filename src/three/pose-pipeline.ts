@@ -34,9 +34,8 @@ export class PosePipeline {
   ) {
     this.blend = new Blend(rig.clipSet);
     this.pose = new Pose(rig.nodes, this.blend.values, stages.stack, stages.playback.parameters, title);
-    const { skeleton } = rig.nodes;
-    const legs = rig.clipSet.stride && legsOf(skeleton);
-    this.stride = legs && new Stride(skeleton, legs, rig.clipSet.stride);
+    const legs = rig.clipSet.stride && legsOf(rig.nodes.skeleton);
+    this.stride = legs && new Stride(legs, rig.clipSet.stride);
     this.constraints = earlier?.constraints;
     this.constraints?.adopt(this.pose);
     earlier?.release();

@@ -5,12 +5,11 @@ import type { Gait } from '../playback/gait-tree.js';
 import { Mix } from '../playback/mix.js';
 import type { Part } from '../playback/part.js';
 import { legsOf } from '../skeleton/legs.js';
-import { STRIDE } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { type Clip, ClipList, kindOf, type TrackPlaces } from './clip.js';
 import type { Channel, ClipTrack } from './clip-track.js';
 import { constantChannels } from './constant-channels.js';
-import { measureGaits } from './gait.js';
+import { keepInPlace, measureGaits } from './gait.js';
 
 /** What a ClipSet needs to know of a model. */
 export interface TrackFit extends TrackPlaces {
@@ -97,14 +96,6 @@ export class ClipSet extends ClipList {
     });
     const times = (range ?? [0, length]).map((time) => Math.min(time, length));
     return this.add(source, tracks, times, fit);
-  }
-}
-
-/** Takes out of a clip the way that it carries any bone in a pass. */
-function keepInPlace({ tracks, start, duration }: Clip, { rest }: Skeleton): void {
-  for (const track of tracks) {
-    const { bone, offset } = track.channel;
-    if (offset === bone * STRIDE && duration > 0) track.removeDrift(start, duration, rest.local);
   }
 }
 

@@ -60,9 +60,6 @@ export class Cursor {
   }
 }
 
-/** A bone that ends a pass further off than this share of its rest offset is travelling. Less is a loop that does not close. */
-const LEAST_TRAVEL = 0.05;
-
 const nextKey = new Float64Array(4);
 
 /** three.js gives every track this method, and leaves it out of its types. */
@@ -132,12 +129,16 @@ export class ClipTrack {
     this.first = this.still ? Float64Array.from(this.values.subarray(0, channel.size)) : this.valueAt(startTime);
   }
 
-  /** Makes a position track end a pass where it began. If it begins far down its own road, it is brought back to `rest`. */
+  /** How far a position track goes in a pass. */
+  driftOver(start: number, duration: number): Vector3 {
+    return new Vector3().fromArray(this.valueAt(start + duration)).sub(new Vector3().fromArray(this.first));
+  }
+
+  /** Makes it end a pass where it began. If it begins far down its own road, it is brought back to `rest`. */
   removeDrift(start: number, duration: number, rest: Float64Array): void {
     const first = new Vector3().fromArray(this.first);
-    const drift = new Vector3().fromArray(this.valueAt(start + duration)).sub(first);
+    const drift = this.driftOver(start, duration);
     const home = new Vector3().fromArray(rest, this.channel.offset);
-    if (this.still || drift.length() <= LEAST_TRAVEL * home.length()) return;
     const shift = home.sub(first).projectOnVector(drift);
     if (shift.length() < drift.length() / 2) shift.set(0, 0, 0);
     const rate = drift.clone().divideScalar(-duration);

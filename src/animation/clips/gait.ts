@@ -1,8 +1,10 @@
-import { Vector3 } from 'three';
+import { Box3, Matrix3, Vector3 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Gait } from '../playback/gait-tree.js';
 import type { Part } from '../playback/part.js';
+import { bodyAxes } from '../skeleton/body-axes.js';
 import { type Legs, legsOf } from '../skeleton/legs.js';
+import { SkeletonPose, STRIDE } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import type { Clip } from './clip.js';
 import { footfallsOf } from './clip-footfalls.js';
@@ -11,6 +13,8 @@ import { type Footfalls, runsOf, SLOWEST } from './footfalls.js';
 const TURN = 2 * Math.PI;
 /** A direction within this many radians of straight ahead, aside or between the two was meant to be exactly that. */
 const ASKEW = 0.1;
+/** A bone that ends a pass further off than this share of the size of what the clip moves is travelling. Less is a loop that does not close. */
+const LEAST_TRAVEL = 0.05;
 /** Where in a gait tree's cycle the left foot is in the middle of its contact. */
 const LEFT_STANCE = 0.25;
 
@@ -33,6 +37,25 @@ function rhythmOf({ contacts }: Footfalls): { strides: number; stance: number; d
     stance: Math.atan2(sumOf(angles.map(Math.sin)), sumOf(angles.map(Math.cos))) / TURN / strides,
     duty: sumOf(runs.flat().map(([, length]) => length)) / (2 * count),
   };
+}
+
+/** Takes out of a clip the way that it carries any bone along the ground in a pass. */
+export function keepInPlace({ tracks, start, duration }: Clip, skeleton: Skeleton): void {
+  const { rest, parents } = skeleton;
+  const { up } = bodyAxes(skeleton);
+  const pose = new SkeletonPose(parents, rest.local.slice());
+  const bones = tracks.filter(({ channel }) => channel.bone > 0);
+  for (const { first, channel } of bones) pose.local.set(first, channel.offset);
+  const places = bones.map(({ channel }) => pose.getWorldPosition(channel.bone, new Vector3()));
+  const size = new Box3().setFromPoints(places).getSize(new Vector3()).length();
+  for (const track of bones) {
+    const { bone, offset } = track.channel;
+    if (offset !== bone * STRIDE || duration === 0) continue;
+    const way = track
+      .driftOver(start, duration)
+      .applyMatrix3(new Matrix3().setFromMatrix4(rest.matrixOf(parents[bone])));
+    if (way.projectOnPlane(up).length() > LEAST_TRAVEL * size + 1e-6) track.removeDrift(start, duration, rest.local);
+  }
 }
 
 /** The velocity at which a clip carries the topmost of its bones that it carries anywhere. */
@@ -87,9 +110,12 @@ export function measureGaits(
       duty: rhythm?.duty ?? 0,
     };
   });
-  const unknown = children.filter((child, i) => child.take && gaits[i].measured).map(({ take }) => quote(take?.name));
-  const idles = gaits.filter(({ x, z, measured }) => x === 0 && z === 0 && measured);
-  if (legs || unknown.length === 0 || (idles.length < 2 && idles.length < gaits.length)) return gaits;
+  const isIdle = ({ x, z }: Gait): boolean => x === 0 && z === 0;
+  const unknown = children
+    .filter((child, i) => child.take && gaits[i].measured && isIdle(gaits[i]))
+    .map(({ take }) => quote(take?.name));
+  // One clip that stays in place is the idle.
+  if (legs || unknown.length === 0 || (gaits.filter(isIdle).length === 1 && gaits.length > 1)) return gaits;
   throw new FramechartError(
     'BAD_CONTROLLER',
     `${place}: a gait tree cannot measure ${unknown.join(', ')}, since the model is not a humanoid and the clips stay in place. Give each child its speed in "at".`,

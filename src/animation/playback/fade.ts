@@ -29,7 +29,7 @@ export class Fade {
   weight = 0.5;
   /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
-  /** That pose moves on as it was moving, and slows. The target has all the events and the travel from the start. */
+  /** That pose's difference from the target's dies away. The target has all the events and the travel from the start. */
   inertial = false;
   interruption: Interruption = 'none';
   ordered = false;

@@ -112,6 +112,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       if (last) this.span = Math.max(0, left);
       const due = this.wait - this.slack <= this.span;
 
+      // Not as the blend is asked for, since the game may yet set the target's parameters.
+      if (fade.inertial && fade.elapsed === 0 && this.span > 0) for (const layer of layers) layer.freezer?.relate();
       this.current.advance(this, values);
       if (fade.active) this.source.advance(this, values);
       for (let i = 0; i < layers.length; i++) layers[i].follow();

@@ -42,6 +42,14 @@ export interface SpanReader extends PlayReader {
   endSpan(): void;
 }
 
+/** Keeps the pose that a fade starts from. */
+export interface Freezer {
+  /** Takes the layer's present pose and, if it is to move on, how fast it changes. */
+  freeze(moving: boolean): void;
+  /** Measures that against the target of an inertial blend, as time is about to move it for the first time. */
+  relate(): void;
+}
+
 const play = new Play();
 
 /** What one layer makes of a player's playheads: weighted clips and their events. Synced layers share a player. */
@@ -49,7 +57,7 @@ export class PlayingLayer implements EventFinder {
   weight = 0.5;
   clock = undefined as unknown as LayerClock;
   /** Whatever poses the layer must keep its present pose for a fade that starts from there. See `Fade.frozen`. */
-  freezer: { freeze(moving: boolean): void } | undefined = undefined;
+  freezer: Freezer | undefined = undefined;
   spanReader: SpanReader | undefined = undefined;
 
   constructor(

@@ -88,7 +88,7 @@ export class Feet {
 
   /** Makes the next update snap. */
   reset(): void {
-    this.started = false;
+    if (this.started) this.restore([]);
   }
 
   /** All that it carries between updates. It is empty before the first. */
@@ -100,7 +100,8 @@ export class Feet {
   restore(saved: unknown): void {
     const fields = this.states().flatMap((state) => Object.keys(state).map((key) => [state, key] as const));
     this.started = Array.isArray(saved) && saved.length === fields.length && saved.every(Number.isFinite);
-    if (this.started) for (const [i, [state, key]] of fields.entries()) Reflect.set(state, key, (saved as number[])[i]);
+    for (const [i, [state, key]] of fields.entries())
+      Reflect.set(state, key, this.started ? (saved as number[])[i] : 0);
   }
 
   private states(): object[] {

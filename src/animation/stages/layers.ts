@@ -1,16 +1,10 @@
 import { Blend, ROUNDING, type SampleFilter } from '../clips/blend.js';
 import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
-import { coast, measureVelocity } from './inertia.js';
-
-/** A layer's pose at the instant when a fade began from it. */
-export interface FrozenPose extends Pick<Blend, 'values' | 'weights'> {
-  /** For an inertial blend, how fast each of `values` was changing. */
-  readonly velocity?: Float64Array;
-}
+import { addTarget, coast, type FrozenPose, measureVelocity, relate } from './inertia.js';
 
 /** A layer's pose is made and used within one call, so characters that share clips share the room to make it in. */
-const workspaces = new WeakMap<ClipSet, Blend>();
+const workspaces = new WeakMap<ClipSet, readonly [pose: Blend, target: Blend]>();
 
 /** Samples and mixes the clips that one layer plays. */
 export class LayerSampler implements PlayReader {
@@ -21,6 +15,10 @@ export class LayerSampler implements PlayReader {
   /** From `sample`: the total weight of the clips that have tracks, which is that of each constant channel. */
   coverage = 0.5;
   private readonly blend: Blend;
+  /** The pose of a fade's target alone. */
+  private readonly target: Blend;
+  /** The one of those two that `read` adds to. */
+  private into: Blend;
   private withConstants = true;
 
   constructor(
@@ -30,8 +28,10 @@ export class LayerSampler implements PlayReader {
     readonly mask: Uint8Array,
   ) {
     this.additive = playing.layer.definition.blending === 'additive';
-    this.blend = workspaces.get(clipSet) ?? new Blend(clipSet);
-    workspaces.set(clipSet, this.blend);
+    const workspace = workspaces.get(clipSet) ?? [new Blend(clipSet), new Blend(clipSet)];
+    workspaces.set(clipSet, workspace);
+    [this.blend, this.target] = workspace;
+    this.into = this.blend;
     playing.freezer = this;
   }
 
@@ -42,6 +42,7 @@ export class LayerSampler implements PlayReader {
     const blend = this.sampleFrozen();
     const share = 1 - this.playing.clock.fade.weight;
     if (this.playing.clock.fade.frozen) for (let i = 0; i < blend.weights.length; i++) blend.weights[i] *= share;
+    this.into = blend;
     this.playing.eachPlay(this);
     return blend;
   }
@@ -57,11 +58,12 @@ export class LayerSampler implements PlayReader {
     blend.values.set(frozen.values);
     blend.weights.set(frozen.weights);
     if (frozen.velocity) coast(blend, frozen.velocity, this.clipSet.channels, fade);
+    if (frozen.relative) addTarget(blend, frozen.relative, this.sampleTarget(), this.clipSet.channels);
     return blend;
   }
 
   read(play: Play): void {
-    const { blend } = this;
+    const blend = this.into;
     const clip = this.clipSet.clips[play.take.index];
     const { loop, backward, to } = play.stretch;
     blend.weight = play.weight;
@@ -76,9 +78,26 @@ export class LayerSampler implements PlayReader {
   }
 
   freeze(moving: boolean): void {
-    const velocity = moving ? measureVelocity(this.playing.clock, () => this.sample()) : undefined;
+    const velocity = moving ? measureVelocity(this.playing.clock, -1, () => this.sample()) : undefined;
     const { values, weights } = this.sample();
     this.frozen = { values: values.slice(), weights: weights.slice(), velocity };
+  }
+
+  relate(): void {
+    if (!this.frozen || this.frozen.relative) return;
+    this.withConstants = true;
+    const speeds = measureVelocity(this.playing.clock, 1, () => this.sampleTarget());
+    this.frozen = relate(this.frozen, this.target, speeds, this.clipSet.channels);
+  }
+
+  private sampleTarget(): Blend {
+    const { fade } = this.playing.clock;
+    this.into = this.target;
+    this.target.weights.fill(0);
+    fade.weight = 1;
+    this.playing.eachPlay(this);
+    fade.changed();
+    return this.target;
   }
 }
 

@@ -2,30 +2,48 @@ import { Quaternion, Vector3 } from 'three';
 import type { Channel } from '../clips/clip-track.js';
 import type { Leg, Legs } from '../skeleton/legs.js';
 import { loadVector, type SkeletonPose } from '../skeleton/pose.js';
-import type { Skeleton } from '../skeleton/skeleton.js';
-import { addScaled, by, dot, lengthOf, transformDirection } from '../skeleton/unboxed.js';
+import {
+  addScaled,
+  angleAbout,
+  by,
+  distance,
+  dot,
+  lengthOf,
+  normalize,
+  transformDirection,
+  turnAbout,
+  turnBetween,
+} from '../skeleton/unboxed.js';
 import { LegReach } from './leg-reach.js';
-import { Goal, type Limb, limbEndingIn } from './limb.js';
 
-const goal = new Goal();
-const [way, hip] = [new Vector3(), new Vector3()];
-const turn = new Quaternion();
+const [way, hip, thigh, shin, hinge, target] = Array.from({ length: 6 }, () => new Vector3());
+const [footTurn, turn] = [new Quaternion(), new Quaternion()];
+
+/** Moves an ankle a little way, to `target`. The knee bends as the clips have it bend, so this needs no `Limb`. */
+function moveAnkle(pose: SkeletonPose, leg: Leg): void {
+  pose.getWorldPosition(leg.knee, thigh);
+  pose.getWorldPosition(leg.ankle, shin).sub(thigh);
+  const near = lengthOf(thigh.sub(hip)).value;
+  const far = lengthOf(shin).value;
+  const cosine = (distance(hip, target).value ** 2 - near * near - far * far) / (2 * near * far);
+  const bend = angleAbout(normalize(hinge.crossVectors(thigh, shin)), thigh, shin).value;
+  // A knee that is quite straight does not show which way it bends.
+  if (bend > 1e-6)
+    pose.rotate(leg.knee, turnAbout(turn, hinge, by(Math.acos(Math.max(-1, Math.min(1, cosine))) - bend)));
+  normalize(pose.getWorldPosition(leg.ankle, shin).sub(hip));
+  pose.rotate(leg.hip, turnBetween(turn, shin, normalize(target.sub(hip))));
+}
 
 /** The stage that lengthens a stride, where a gait tree goes faster than any of its clips. */
 export class Stride {
-  private readonly sides: readonly { leg: Leg; limb: Limb; reach: LegReach }[];
+  private readonly reaches: readonly LegReach[];
 
   constructor(
-    skeleton: Skeleton,
-    legs: Legs,
+    private readonly legs: Legs,
     /** It holds the way that the model goes, in its own space, times the share by which the stride is to grow. */
     private readonly channel: Channel,
   ) {
-    this.sides = legs.sides.map((leg) => ({
-      leg,
-      limb: limbEndingIn(skeleton, leg.ankle, legs) as Limb,
-      reach: Object.assign(new LegReach(leg), { mostRise: 0 }),
-    }));
+    this.reaches = legs.sides.map((leg) => Object.assign(new LegReach(leg), { mostRise: 0 }));
   }
 
   /** Whether a pose asks for it. */
@@ -37,17 +55,16 @@ export class Stride {
   apply(pose: SkeletonPose): void {
     const share = lengthOf(loadVector(way, pose.local, this.channel.offset)).value;
     transformDirection(way, pose.matrixOf(0));
-    goal.weight = 1;
     for (let side = 0; side < 2; side++) {
-      const { leg, limb, reach } = this.sides[side];
-      pose.getWorldQuaternion(leg.ankle, turn);
-      pose.getWorldPosition(leg.ankle, goal.target);
-      const behind = dot(pose.getWorldPosition(leg.hip, hip).sub(goal.target), way).value;
-      addScaled(goal.target, way, by(-behind * share));
-      reach.measure(pose);
-      reach.limit(pose, goal.target);
-      limb.solve(pose, goal);
-      pose.setWorldQuaternion(leg.ankle, turn);
+      const leg = this.legs.sides[side];
+      pose.getWorldQuaternion(leg.ankle, footTurn);
+      pose.getWorldPosition(leg.ankle, target);
+      const ahead = dot(shin.subVectors(target, pose.getWorldPosition(leg.hip, hip)), way).value;
+      addScaled(target, way, by(ahead * share));
+      this.reaches[side].measure(pose);
+      this.reaches[side].limit(pose, target);
+      moveAnkle(pose, leg);
+      pose.setWorldQuaternion(leg.ankle, footTurn);
     }
   }
 }

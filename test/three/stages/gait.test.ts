@@ -196,8 +196,16 @@ describe.skipIf(!sharedPath('models'))('a gait tree on a fox', () => {
         controllerOf([{ clip: 'Idle' }, { clip: 'Walk', at: walk }, { clip: 'Run', at: run }]),
       );
     expect(thrown(make).message).toContain('Give each child its speed in "at"');
+    // Run's hips miss their loop, which is no travel.
+    for (const children of [
+      [{ clip: 'Idle' }, { clip: 'Run' }],
+      [{ clip: 'Idle', at: 0 }, { clip: 'Walk' }, { clip: 'Run', at: 5 }],
+    ]) {
+      expect(thrown(() => new Animator(model, clips, controllerOf(children))).message).toContain('cannot measure');
+    }
     const [animator, single] = [make(1, 5), new Animator(plain.model, plain.clips)];
-    const turns = (root) => root.getObjectsByProperty('isBone', true).flatMap((bone) => [...bone.quaternion]);
+    const turns = (root) =>
+      root.getObjectsByProperty('isBone', true).flatMap((bone) => [...bone.quaternion, ...bone.position]);
     for (const [clip, speed, rate] of [
       ['Walk', 1, 1],
       ['Run', 10, 2],

@@ -126,6 +126,16 @@ describe('an inertial blend', () => {
     expect(jolt([...before, ...trace(step, x, 0.5)])).toBeLessThan(0.25);
   });
 
+  it('changes nothing between two states that move alike', () => {
+    const states = [once('Out'), { ...once('Out'), name: 'Twin' }];
+    const [blended, plain] = [make(states), make(states)];
+    for (const { animator } of [blended, plain]) animator.update(0.2);
+    blended.animator.crossFade('Twin', 0.5, { inertial, time: 0.2 });
+    for (const { animator } of [blended, plain]) animator.update(0.25);
+    expect(blended.x()).toBeCloseTo(plain.x(), 6);
+    expect(yaw(blended.hips.quaternion)).toBeCloseTo(yaw(plain.hips.quaternion), 5);
+  });
+
   it('takes the speed of a state that plays backward, and none from one that has ended', () => {
     for (const [speed, wait] of [
       [-2, 0.2],

@@ -103,7 +103,7 @@ describe.each(casts)('with every stage on, %s', (_, cast) => {
       frames.push(played.frame(number));
     }
     expect(saves.filter((save) => save.includes('"velocity"')).length).toBeGreaterThan(10);
-    for (let start = 1; start < 120; start += 13) {
+    for (let start = 0; start < 120; start += 13) {
       for (const replayed of [played, game(await cast(), charted)]) {
         replayed.load(saves[start]);
         expect(replayed.save()).toBe(saves[start]);
