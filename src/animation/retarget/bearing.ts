@@ -107,7 +107,10 @@ export function bearingOf(figure: Figure): Bearing {
   // The top bone has no bind pose of its own. If it is askew to all that hold it, it is posed, and they know better.
   if (spaces.some(isAligned)) return asItRests;
   const origin = best(spaces.reverse(), (each) => -turnOf(each).angleTo(skinSpace)) as number;
-  return { body, stage: skinSpace.invert().premultiply(turnOf(origin)).multiply(body), origin };
+  const asBound = skinSpace.invert().premultiply(turnOf(origin)).multiply(body);
+  // A skin may have been bound in axes of its own. If it says otherwise than a body that faces +Z, it is not believed.
+  const isUsual = stage.angleTo(new Quaternion()) < 0.01;
+  return { body, stage: isUsual && asBound.angleTo(stage) > Math.PI / 4 ? stage : asBound, origin };
 }
 
 /** The bearing of a figure that is placed in a frame of a clip, which faces as it did `atRest` if that is known. */
