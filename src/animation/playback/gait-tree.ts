@@ -39,7 +39,8 @@ const WIDEST_GAP = Math.PI - SAME_WAY;
 /** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
 const CRAWL = 1.6;
 /** Past the fastest clip, a stride grows by this power of the speed, and by this much at most. The rate does the rest. */
-export const G = { power: 0.7, most: 1.25 };
+const STRETCH_POWER = 0.675;
+const MOST_STRETCH = 1.22;
 /** The share of a stride that a contact may be drawn out to, when the stride is shortened: that of a walk. */
 const LONGEST_DUTY = 0.58;
 /** An idle's say in when the feet are down, as a share of a stride's. It settles them at the very end of a stop. */
@@ -88,7 +89,7 @@ class Direction {
     this.slowerWeight = below > 0 ? 1 - share : 0;
     this.stride = this.slowerWeight * below * this.slower.seconds;
     if (above < Infinity) this.stride += this.fasterWeight * above * this.faster.seconds;
-    this.stretch = above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** G.power, G.most) : 1;
+    this.stretch = above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** STRETCH_POWER, MOST_STRETCH) : 1;
   }
 }
 

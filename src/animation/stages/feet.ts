@@ -3,7 +3,7 @@ import type { Legs } from '../skeleton/legs.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { distance, transformDirection } from '../skeleton/unboxed.js';
-import { Foot, Footwork, T } from './foot.js';
+import { Foot, Footwork } from './foot.js';
 import { type Limb, limbEndingIn } from './limb.js';
 
 /** A model that has gone further in an update than one leg, and this many legs a second, was teleported. */
@@ -14,6 +14,8 @@ const LONGEST_UPDATE = 0.5;
 /** How stiffly the hips follow the lower foot, in radians a second, and their greatest speed, in legs a second. */
 const HIPS_STIFFNESS = 14;
 const HIPS_SPEED = 0.8;
+/** In shares a second, how fast the body rises to make up for clips whose standing foot is under the floor. */
+const SETTLE_RATE = 1.9;
 
 /** What the body carries from one update to the next. */
 class BodyState {
@@ -114,7 +116,7 @@ export class Feet {
     const { deltaTime } = work;
     const down = feet[0].down + feet[1].down;
     const sunk = down > 0 ? (feet[0].down * feet[0].correction + feet[1].down * feet[1].correction) / down : 0;
-    body.sunk += (sunk - body.sunk) * (work.snap ? 1 : 1 - Math.exp(-T.settle * Math.min(1, down) * deltaTime));
+    body.sunk += (sunk - body.sunk) * (work.snap ? 1 : 1 - Math.exp(-SETTLE_RATE * Math.min(1, down) * deltaTime));
     const wanted = Math.min(feet[0].rise, feet[1].rise) + body.sunk;
     if (work.snapGround) {
       body.hips = wanted;

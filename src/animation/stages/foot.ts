@@ -6,38 +6,47 @@ import { type GroundHeight, GroundProbe } from './ground.js';
 import { LegReach } from './leg-reach.js';
 import { Goal, type Limb } from './limb.js';
 
-export const T = Object.assign(
-  {
-    hold: 0.0191,
-    ramp: 0.134,
-    rise: 0.0945,
-    clear: 1.09,
-    ret: 11.1,
-    pull: 0.9,
-    heel: 0.205,
-    smooth: 1.5,
-    down: 0.02,
-    settle: 2.21,
-    early: -0.03,
-    high: 0.0295,
-    span: 2.16,
-    roll: 2.77,
-    most: 2,
-  },
-  JSON.parse(globalThis.process?.env.T ?? '{}'),
-);
+// The odd figures below were fitted together, to the least sliding and the smoothest knees over the bodies and the
+// course of `test/three/feet`. A band is `groundBand`: how far above its standing height a joint still counts as down.
 
-/** Seconds that a step takes, when a turn or a stop has left a foot too far off. */
-const STEP_TIME = 0.3;
-/** In legs: how high that step is, how far off a standing foot may be before it steps, and how far off any foot may be. */
-const STEP_HEIGHT = 0.07;
+/** In seconds: a foot is held from this long before the clips land it, and the hold takes this long to come on or off. */
+const HOLD_MARGIN = 0.016;
+const HOLD_FADE = 0.104;
+/** A foot that the clips have in the air is let go this many seconds sooner for each band that it has risen past one. */
+const RELEASE_PER_BAND = 0.043;
+/** Seconds in which a foot goes from the air to standing, for its height. */
+const TOUCHDOWN = 0.02;
+/** How fast a free foot goes back to where the clips have it, in shares a second, and how sharply a hold stops that. */
+const RETURN_RATE = 6.6;
+const RETURN_POWER = 1.5;
+/** In bands, how far under the toes the heel is when the foot rests on it alone. */
+const HEEL_DOWN = 0.46;
+/** In radians, the most that a heel is raised. */
+const HEEL_RISE = 0.21;
+
+/** In bands: the highest that a standing foot is left, the lowest that one swings, and the width of the bend between. */
+const STANDING_HEIGHT = 0.92;
+const SWING_HEIGHT = 1.09;
+const SWING_BLEND = 1.5;
+/** In seconds: a foot starts to rise to that height this long after the clips lift it, and takes this long. */
+const SWING_DELAY = 0.012;
+const SWING_FADE = 0.108;
+/** In bands, how high a foot may rise to stay over its place when the leg is too short. */
+const TIPTOE_HEIGHT = 1.75;
+
+/** A step of its own, when a turn or a stop has left a foot too far off: its seconds, and its height in legs. */
+const STEP_TIME = 0.28;
+const STEP_HEIGHT = 0.083;
+/** In legs, how far off a foot may be before it steps, when it stands and when it walks, and how far off it can be. */
 const STEP_DISTANCE = 0.12;
-const MOST_OFFSET = 0.5;
-/** The same two for a twist, in radians. */
+const DRAG_DISTANCE = 0.33;
+const MOST_DISTANCE = 0.8;
+/** In radians, how far a standing foot may be twisted before it steps, and how far any foot can be. */
 const STEP_TWIST = 0.5;
 const MOST_TWIST = 0.8;
 /** Seconds. A foot that the clips keep down for this long is standing, and no step of theirs will put it right. */
-const STANDING = 0.42;
+const STANDING = 0.52;
+
 /** In legs. A foot that is this high is in the air, whatever the clips have, and does not follow a slope. */
 const LIFTED = 0.25;
 /** In legs a second, how fast a foot follows a change in the ground, and in seconds, how far ahead it looks for one. */
@@ -84,7 +93,7 @@ export class FootState {
 const UP = new Vector3(0, 1, 0);
 const probe = new GroundProbe();
 const goal = new Goal();
-const [hip, knee, toes, point] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+const [hip, swept, toes, point] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
 const turn = new Quaternion();
 
 /** Pins one foot while it is down, lets it go, and keeps it out of the ground. */
@@ -134,7 +143,7 @@ export class Foot {
   place(pose: SkeletonPose, work: Footwork): void {
     pose.getWorldPosition(this.leg.hip, hip);
     this.raiseHeel();
-    this.reach.mostRise = T.most * T.clear * work.groundBand - this.clearance;
+    this.reach.mostRise = TIPTOE_HEIGHT * work.groundBand - this.clearance;
     this.reach.limit(pose, this.ankle);
     goal.target.copy(this.ankle);
     goal.weight = 1;
@@ -147,8 +156,9 @@ export class Foot {
     if (work.snap) state.offsetX = state.offsetZ = state.twist = state.step = 0;
     const off = Math.sqrt(state.offsetX ** 2 + state.offsetZ ** 2) / work.legLength;
     const isOff = off > STEP_DISTANCE || Math.abs(state.twist) > STEP_TWIST;
-    const mayStep = this.contact > STANDING && other.contact > 0 && other.state.step === 0 && work.deltaTime > 0;
-    if (state.step === 0 && isOff && mayStep) state.step = STEP_TIME;
+    const needsStep = this.contact > STANDING ? isOff : this.contact > 0 && off > DRAG_DISTANCE;
+    const mayStep = state.step === 0 && other.contact > 0 && other.state.step === 0 && work.deltaTime > 0;
+    if (needsStep && mayStep) state.step = STEP_TIME;
     state.step = Math.max(0, state.step - work.deltaTime);
     if (state.step > 0) this.contact = Math.min(this.contact, -Math.min(state.step, STEP_TIME - state.step));
   }
@@ -157,32 +167,22 @@ export class Foot {
   private pin(work: Footwork): void {
     const { state, ankle, sole } = this;
     const isLow = 1 - smoothstep(by((2 * this.height) / (LIFTED * work.legLength) - 1)).value;
-    this.grip =
-      isLow *
-      smoothstep(
-        by(
-          1 +
-            (this.contact +
-              T.hold -
-              (this.contact < 0
-                ? T.high * Math.min(1, -this.contact / 0.02) * Math.max(0, this.height / work.groundBand - 1)
-                : 0)) /
-              T.ramp,
-        ),
-      ).value;
-    const kept = Math.exp(-T.ret * (1 - this.grip) ** T.span * work.deltaTime);
+    const inAir = Math.max(0, Math.min(1, -this.contact / TOUCHDOWN));
+    const sooner = RELEASE_PER_BAND * inAir * Math.max(0, this.height / work.groundBand - 1);
+    this.grip = isLow * smoothstep(by(1 + (this.contact + HOLD_MARGIN - sooner) / HOLD_FADE)).value;
+    const kept = Math.exp(-RETURN_RATE * (1 - this.grip) ** RETURN_POWER * work.deltaTime);
     state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - this.grip * work.turn) * kept));
     turnAbout(turn, UP, by(state.twist * work.weight));
     this.rotation.premultiply(turn);
     toes.copy(sole.applyQuaternion(turn)).add(ankle);
     // A foot rolls from its heel to its toes, and it is the lower of the two that stays put.
-    const onToes = smoothstep(by(1 + (T.roll * (work.toesHeight - work.ankleHeight - sole.y)) / work.groundBand)).value;
+    const onToes = smoothstep(by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand))).value;
     const grip = work.snap ? 0 : this.grip;
     const movedX = (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes;
     const movedZ = (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes;
     const x = (state.offsetX - grip * movedX) * kept;
     const z = (state.offsetZ - grip * movedZ) * kept;
-    const share = Math.min(1, (MOST_OFFSET * work.legLength) / Math.sqrt(x * x + z * z));
+    const share = Math.min(1, (MOST_DISTANCE * work.legLength) / Math.sqrt(x * x + z * z));
     state.offsetX = x * share;
     state.offsetZ = z * share;
     state.ankleX = ankle.x;
@@ -200,12 +200,12 @@ export class Foot {
   /** Brings a foot that is down onto the floor, and holds one that swings clear of it. */
   private lift({ groundBand, legLength, weight, maxStep }: Footwork): void {
     const { height, contact, state } = this;
-    this.down = this.grip * smoothstep(by(1 + contact / T.down)).value;
-    const lowered = height - Math.max(0, height - T.pull * groundBand) * this.down;
+    this.down = this.grip * smoothstep(by(1 + contact / TOUCHDOWN)).value;
+    const lowered = height - Math.max(0, height - STANDING_HEIGHT * groundBand) * this.down;
     const step = STEP_HEIGHT * legLength * Math.sin((Math.PI * state.step) / STEP_TIME) ** 2;
-    const swing = smoothstep(by(-(contact - T.early) / T.rise)).value;
-    const least = Math.max(step, T.clear * groundBand * swing);
-    const blend = T.smooth * groundBand * swing;
+    const swing = smoothstep(by(-(contact + SWING_DELAY) / SWING_FADE)).value;
+    const least = Math.max(step, SWING_HEIGHT * groundBand * swing);
+    const blend = SWING_BLEND * groundBand * swing;
     const overlap = Math.max(0, blend - Math.abs(lowered - least));
     const wanted = Math.max(lowered, least) + (overlap > 0 ? (overlap * overlap) / (4 * blend) : 0);
     this.correction = Math.min(wanted - height, maxStep) * weight;
@@ -249,8 +249,8 @@ export class Foot {
     if (excess <= 0 || sole.x ** 2 + sole.z ** 2 === 0) return;
     normalize(point.crossVectors(UP, sole));
     // How much nearer the hip the ankle comes for each radian.
-    const gain = dot(knee.crossVectors(sole, point), normalize(toes.subVectors(hip, ankle))).value;
-    const room = T.heel * smoothstep(by(gain / lengthOf(sole).value)).value;
+    const gain = dot(swept.crossVectors(sole, point), normalize(toes.subVectors(hip, ankle))).value;
+    const room = HEEL_RISE * smoothstep(by(gain / lengthOf(sole).value)).value;
     if (!(room > 0)) return;
     turnAbout(turn, point, by(room * (1 - Math.exp(-excess / (gain * room)))));
     this.rotation.premultiply(turn);

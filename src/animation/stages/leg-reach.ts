@@ -4,7 +4,7 @@ import type { SkeletonPose } from '../skeleton/pose.js';
 import { by, distance, lengthOf, scale } from '../skeleton/unboxed.js';
 
 /** As shares of a straight leg: where the knee starts to resist straightening, and what it never passes. */
-export const R = { soft: 0.9 };
+const RESISTING = 0.87;
 const STRAIGHTEST = 0.995;
 
 const [hip, knee, ankle] = [new Vector3(), new Vector3(), new Vector3()];
@@ -28,7 +28,7 @@ export class LegReach {
     pose.getWorldPosition(this.leg.knee, knee);
     pose.getWorldPosition(this.leg.ankle, ankle);
     const straight = distance(hip, knee).value + distance(knee, ankle).value;
-    this.easy = Math.max(distance(hip, ankle).value, R.soft * straight);
+    this.easy = Math.max(distance(hip, ankle).value, RESISTING * straight);
     this.room = Math.max(1e-9, STRAIGHTEST * straight - this.easy);
   }
 
