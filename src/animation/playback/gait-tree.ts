@@ -89,7 +89,8 @@ class Direction {
     this.slowerWeight = below > 0 ? 1 - share : 0;
     this.stride = this.slowerWeight * below * this.slower.seconds;
     if (above < Infinity) this.stride += this.fasterWeight * above * this.faster.seconds;
-    this.stretch = above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** STRETCH_POWER, MOST_STRETCH) : 1;
+    this.stretch =
+      above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** STRETCH_POWER, MOST_STRETCH) : 1;
   }
 }
 

@@ -176,7 +176,9 @@ export class Foot {
     this.rotation.premultiply(turn);
     toes.copy(sole.applyQuaternion(turn)).add(ankle);
     // A foot rolls from its heel to its toes, and it is the lower of the two that stays put.
-    const onToes = smoothstep(by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand))).value;
+    const onToes = smoothstep(
+      by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand)),
+    ).value;
     const grip = work.snap ? 0 : this.grip;
     const movedX = (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes;
     const movedZ = (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes;

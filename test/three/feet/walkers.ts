@@ -22,7 +22,11 @@ const swordAndShield = ['Idle', 'Walk', 'Run'].map((name) => `Sword And Shield $
 const GAITS = {
   Knight: { names: ['Idle', 'Walking_A', 'Running_A'], speeds: [0.75, 4.4] },
   Mannequin: { names: ['Idle_Loop', 'Walk_Loop', 'Jog_Fwd_Loop'], speeds: [1.1, 5.8] },
-  Mixamo: { names: swordAndShield, speeds: [1.6, 4.5], files: swordAndShield.map((name) => `rigs/mixamo-clips/${name}.fbx`) },
+  Mixamo: {
+    names: swordAndShield,
+    speeds: [1.6, 4.5],
+    files: swordAndShield.map((name) => `rigs/mixamo-clips/${name}.fbx`),
+  },
   Robot: { names: ['Idle', 'Walking', 'Running'], speeds: [2, 4] },
   Woman: { names: ['Idle', 'Walking', 'Running'], speeds: [1.5, 4] },
 };
@@ -37,7 +41,9 @@ export function load(body) {
 
 const legOf = (model) => {
   const { leftUpperLeg, leftFoot } = humanoid(model);
-  return leftUpperLeg.getWorldPosition(model.position.clone()).distanceTo(leftFoot.getWorldPosition(model.position.clone()));
+  return leftUpperLeg
+    .getWorldPosition(model.position.clone())
+    .distanceTo(leftFoot.getWorldPosition(model.position.clone()));
 };
 
 /** A body with the gaits of `owner`. `start` gives a copy of it under a gait tree with planted feet, or under a plain tree. */
