@@ -46,18 +46,23 @@ const legOf = (model) => {
     .distanceTo(leftFoot.getWorldPosition(model.position.clone()));
 };
 
-/** A body with the gaits of `owner`. `start` gives a copy of it under a gait tree with planted feet, or under a plain tree. */
+/** A real body with the gaits of `owner`. */
 export async function walker(body, owner = body) {
   const [target, source] = [await load(body), await load(owner)];
   const { names, speeds } = GAITS[owner];
   const own = names.map((name) => source.clips.find((clip) => clip.name === name));
   const clips = body === owner ? own : retarget(own, source.model, target.model);
-  const [walk, run] = speeds.map((speed) => (speed * legOf(target.model)) / legOf(source.model));
-  const start = (type, height) => {
-    const model = target.clone();
+  const scaled = speeds.map((speed) => (speed * legOf(target.model)) / legOf(source.model));
+  return walkerOf(() => target.clone(), clips, scaled);
+}
+
+/** `start` gives a new model under a gait tree with planted feet, or under a plain tree. */
+export function walkerOf(makeModel, clips, [walk, run]) {
+  const start = (type, height = undefined) => {
+    const model = makeModel();
     const bones = humanoid(model);
     const feet = watchFeet(bones);
-    const children = names.map((clip, i) => (type === 'gait' ? { clip } : { clip, at: [0, walk, run][i] }));
+    const children = clips.map(({ name }, i) => ({ clip: name, ...(type === '1d' && { at: [0, walk, run][i] }) }));
     const states = [{ name: 'Move', blend: { type, parameter: 'speed', children } }];
     const controller = { version: 1, parameters: { speed: { type: 'float' } }, layers: [{ name: 'Base', states }] };
     const animator = new Animator(model, clips, controller, { onWarning() {} });
