@@ -90,7 +90,7 @@ export function measureGaits(
   const legs = legsOf(skeleton);
   const gaits = children.map(({ take, motion: { timeScale }, parent }, i): Gait => {
     const tree = parent?.motion.tree;
-    if (!take || !tree) return { x: 0, z: 0, measured: true, stretches: false, strides: 1, offset: 0, duty: 0 };
+    if (!take || !tree) return { x: 0, z: 0, measured: true, warps: false, strides: 1, offset: 0, duty: 0 };
     const planar = tree.parameters.length > 1;
     const footfalls = legs && footfallsOf(clips[take.index], skeleton, legs);
     const velocity = (footfalls?.velocity.clone() ?? travelOf(clips[take.index], skeleton)).multiplyScalar(timeScale);
@@ -104,7 +104,7 @@ export function measureGaits(
     return {
       ...(measured ? own : given),
       measured,
-      stretches: measured && !!legs,
+      warps: measured && !!legs,
       strides,
       offset: offset % 1,
       duty: rhythm?.duty ?? 0,

@@ -7,8 +7,8 @@ export interface Gait {
   readonly z: number;
   /** That is in the model's own units, and so grows with its scale. A child's `at` is in the world's. */
   readonly measured: boolean;
-  /** Its stride can be lengthened, as the model has a humanoid's legs. */
-  readonly stretches: boolean;
+  /** Its stride can be lengthened and turned, as the model has a humanoid's legs. */
+  readonly warps: boolean;
   /** How many strides, of two steps each, its clip holds. */
   readonly strides: number;
   /** Where in its clip the tree's cycle starts, in passes. */
@@ -36,6 +36,11 @@ const TURN = 2 * Math.PI;
 const SAME_WAY = 0.4;
 /** Two directions that are further apart than this cancel, and no mix of them goes between. */
 const WIDEST_GAP = Math.PI - SAME_WAY;
+/** Two that are further apart than this cancel so much that the nearer one's stride is turned instead, by this much at most. */
+const WIDEST_MIX = 1.9;
+const MOST_TURN = Math.PI / 4;
+/** Into a stop, that turn fades over this last share of a stride's length. */
+const TURN_FADE = 0.1;
 /** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
 const CRAWL = 1.6;
 /** Past the fastest clip, a stride grows by this power of the speed, and by this much at most. The rate does the rest. */
@@ -90,7 +95,7 @@ class Direction {
     this.stride = this.slowerWeight * below * this.slower.seconds;
     if (above < Infinity) this.stride += this.fasterWeight * above * this.faster.seconds;
     this.stretch =
-      above === Infinity && this.slower.gait.stretches ? Math.min((speed / below) ** STRETCH_POWER, MOST_STRETCH) : 1;
+      above === Infinity && this.slower.gait.warps ? Math.min((speed / below) ** STRETCH_POWER, MOST_STRETCH) : 1;
   }
 }
 
@@ -114,6 +119,9 @@ export class GaitTree {
   private rightGap = 0.5;
   /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
   private miss = 0.5;
+  /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
+  private turn = 0.5;
+  private readonly warps: boolean;
 
   constructor(
     private readonly part: Part,
@@ -127,6 +135,7 @@ export class GaitTree {
     });
     const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
     this.idle = all.findIndex(({ speed }) => speed === 0);
+    this.warps = movers.every(({ gait }) => gait.warps);
     this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
     for (const mover of movers) this.directionOf(mover).movers.push(mover);
     for (const { index, gait, speed, seconds } of all) {
@@ -140,8 +149,8 @@ export class GaitTree {
   weigh(values: Float64Array, { modelScale }: ModelSize): void {
     const { children, shares, motion } = this.part;
     const parameters = motion.tree?.parameters as readonly number[];
-    const mirrored = this.mirrorParameter >= 0 && values[this.mirrorParameter] !== 0;
-    const x = parameters.length > 1 ? values[parameters[0]] * (mirrored ? -1 : 1) : 0;
+    const side = this.mirrorParameter >= 0 && values[this.mirrorParameter] !== 0 ? -1 : 1;
+    const x = parameters.length > 1 ? values[parameters[0]] * side : 0;
     const z = values[parameters[parameters.length - 1]];
     const speed = Math.sqrt(x * x + z * z);
     for (let i = 0; i < shares.length; i++) shares[i] = children[i].contactMargin = 0;
@@ -149,9 +158,11 @@ export class GaitTree {
     let moving = 0;
     let stretch = 1;
     this.backward = false;
+    this.turn = 0;
     if (this.directions.length > 0 && (speed > 0 || this.idle < 0)) {
       this.heading = Math.atan2(x, z);
       this.chooseDirections();
+      this.steer();
       const left = this.directions[this.left];
       const right = this.directions[this.right];
       const between = this.leftGap + this.rightGap < WIDEST_GAP;
@@ -183,8 +194,9 @@ export class GaitTree {
     if (moving < 1 - 1e-12) shares[Math.max(0, this.idle)] += 1 - moving;
     for (let i = 0; i < children.length; i++) {
       children[i].length = cycle;
-      children[i].stretch[0] = stretch > 1 ? ((stretch - 1) * x * (mirrored ? -1 : 1)) / speed : 0;
-      children[i].stretch[2] = stretch > 1 ? ((stretch - 1) * z) / speed : 0;
+      children[i].warp[0] = stretch > 1 ? ((stretch - 1) * x * side) / speed : 0;
+      children[i].warp[1] = this.turn * side * Math.min(1, moving / TURN_FADE);
+      children[i].warp[2] = stretch > 1 ? ((stretch - 1) * z) / speed : 0;
     }
     this.weighContacts();
   }
@@ -226,6 +238,16 @@ export class GaitTree {
     if (this.backward) return;
     this.heading -= Math.PI;
     this.flank();
+  }
+
+  /** Across a wide gap, keeps to the nearer side for as long as turning its stride makes up the difference. */
+  private steer(): void {
+    const width = this.leftGap + this.rightGap;
+    if (!this.warps || width < WIDEST_MIX || width >= WIDEST_GAP) return;
+    const rightGap = width * Math.max(0, Math.min(1, (this.rightGap - MOST_TURN) / (width - 2 * MOST_TURN)));
+    this.turn = this.rightGap - rightGap;
+    this.rightGap = rightGap;
+    this.leftGap = width - rightGap;
   }
 
   private flank(): void {

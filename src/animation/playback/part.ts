@@ -22,8 +22,8 @@ export class Part {
   /** In a gait tree, as last weighed: its say in when the feet are down, and the seconds added to each end of a contact. */
   contactWeight = 1;
   contactMargin = 0;
-  /** Also there: the way that the tree goes, times the share by which its stride is to be lengthened. */
-  readonly stretch = new Float64Array(3);
+  /** Also there. X and Z: the way that the tree goes, times the share by which its stride is to grow. Y: the radians to turn it by. */
+  readonly warp = new Float64Array(3);
   /** In order of `at`. */
   readonly events: readonly ClipEvent[];
   readonly children: Part[] = [];

@@ -74,7 +74,7 @@ export class LayerSampler implements PlayReader {
     if (clip.tracks.length === 0) return;
     this.coverage += play.weight;
     const { stride } = this.clipSet;
-    if (stride && this.mask[stride.index]) blend.addValues(stride, play.part.stretch);
+    if (stride && this.mask[stride.index]) blend.addValues(stride, play.part.warp);
   }
 
   freeze(moving: boolean): void {

@@ -4,8 +4,7 @@ import type { Span } from '../playback/parameters.js';
 import type { Playback } from '../playback/playback.js';
 import { MOST_PASSES } from '../playback/playhead.js';
 import type { Play, SpanReader } from '../playback/playing-layer.js';
-import { loadVector } from '../skeleton/pose.js';
-import { addScaled, by, lengthOf, scale, turnAbout } from '../skeleton/unboxed.js';
+import { addScaled, by, scale, turnAbout } from '../skeleton/unboxed.js';
 import type { LayerSampler, LayerStack } from './layers.js';
 import type { RootPath, RootPaths } from './root-paths.js';
 
@@ -16,7 +15,6 @@ export interface RootDelta {
 }
 
 const rotation = new Quaternion();
-const extra = new Vector3();
 
 /** A movement in the model's own space: a step, then a turn about the vertical. */
 class Travel {
@@ -88,8 +86,10 @@ class LayerTravel implements SpanReader {
     this.seconds += weight * this.layer.playing.clock.span;
     if (!head.rootMotion) return;
     measure(path, clip, stretch, this.paths.space.up);
-    // A stride that a gait tree has lengthened covers that much more ground.
-    const lengthening = lengthOf(loadVector(extra, part.stretch, 0)).value;
+    // The travel goes with a stride that a gait tree has turned or lengthened.
+    const { warp } = part;
+    if (warp[1] !== 0) whole.step.applyQuaternion(turnAbout(rotation, this.paths.space.up, by(warp[1])));
+    const lengthening = Math.sqrt(warp[0] ** 2 + warp[2] ** 2);
     addScaled(this.span.step, whole.step, by(weight * (1 + lengthening)));
     this.span.turn += whole.turn * weight;
   }

@@ -17,7 +17,7 @@ import {
 import { LegReach } from './leg-reach.js';
 
 const [way, hip, thigh, shin, hinge, target] = Array.from({ length: 6 }, () => new Vector3());
-const [footTurn, turn] = [new Quaternion(), new Quaternion()];
+const [footTurn, swing, turn] = [new Quaternion(), new Quaternion(), new Quaternion()];
 
 /** Moves an ankle a little way, to `target`. The knee bends as the clips have it bend, so this needs no `Limb`. */
 function moveAnkle(pose: SkeletonPose, leg: Leg): void {
@@ -34,13 +34,13 @@ function moveAnkle(pose: SkeletonPose, leg: Leg): void {
   pose.rotate(leg.hip, turnBetween(turn, shin, normalize(target.sub(hip))));
 }
 
-/** The stage that lengthens a stride, where a gait tree goes faster than any of its clips. */
+/** The stage that lengthens and turns a stride, where a gait tree goes faster than any of its clips, or another way. */
 export class Stride {
   private readonly reaches: readonly LegReach[];
 
   constructor(
     private readonly legs: Legs,
-    /** It holds the way that the model goes, in its own space, times the share by which the stride is to grow. */
+    /** It holds the blend of the playing clips' `Part.warp`. */
     private readonly channel: Channel,
   ) {
     this.reaches = legs.sides.map((leg) => Object.assign(new LegReach(leg), { mostRise: 0 }));
@@ -48,19 +48,21 @@ export class Stride {
 
   /** Whether a pose asks for it. */
   isWanted({ local }: SkeletonPose): boolean {
-    return local[this.channel.offset] !== 0 || local[this.channel.offset + 2] !== 0;
+    const { offset } = this.channel;
+    return local[offset] !== 0 || local[offset + 1] !== 0 || local[offset + 2] !== 0;
   }
 
-  /** Carries each foot further ahead of its hip, and further behind. */
+  /** Swings each foot about its hip, and carries it further ahead and further behind. */
   apply(pose: SkeletonPose): void {
-    const share = lengthOf(loadVector(way, pose.local, this.channel.offset)).value;
+    turnAbout(swing, transformDirection(target.copy(this.legs.up), pose.matrixOf(0)), by(pose.local[this.channel.offset + 1]));
+    loadVector(way, pose.local, this.channel.offset).y = 0;
+    const share = lengthOf(way).value;
     transformDirection(way, pose.matrixOf(0));
     for (let side = 0; side < 2; side++) {
       const leg = this.legs.sides[side];
       pose.getWorldQuaternion(leg.ankle, footTurn);
-      pose.getWorldPosition(leg.ankle, target);
-      const ahead = dot(shin.subVectors(target, pose.getWorldPosition(leg.hip, hip)), way).value;
-      addScaled(target, way, by(ahead * share));
+      pose.getWorldPosition(leg.ankle, target).sub(pose.getWorldPosition(leg.hip, hip)).applyQuaternion(swing);
+      addScaled(target, way, by(dot(target, way).value * share)).add(hip);
       this.reaches[side].measure(pose);
       this.reaches[side].limit(pose, target);
       moveAnkle(pose, leg);

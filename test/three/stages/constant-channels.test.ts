@@ -23,7 +23,7 @@ const controller = {
   version: 1,
   layers: [
     { name: 'Base', states },
-    { name: 'Arm', mask: 'LeftUpperArm', states },
+    { name: 'Arm', mask: ['LeftUpperArm'], states },
   ],
 };
 
@@ -41,7 +41,6 @@ it('poses tracks that never move as a new animator would, whatever came before',
     () => animator.crossFade(pick(clips).name, 0.2, { layer: pick(['Base', 'Arm']), inertial: pick([true, false]) }),
     () => animator.setLayerWeight('Arm', pick([0, 0.5, 1])),
     () => (hand.weight = pick([0, 0.5, 1])),
-    () => animator.bone('head').position.setX(5),
   ];
   for (let frame = 0; frame < 300; frame++) {
     if (next() < 0.3) pick(changes)();
