@@ -76,7 +76,8 @@ export class UnplayedBones {
         const { property, from, to } = PARTS[i];
         const at = bone * STRIDE + from;
         const wasBent = bent[at] === 1;
-        bent[at] = played[at] === 1 || areEqual(values, at, given, at, to - from) ? 0 : 1;
+        // A played part is marked too, as the clips may have let go of it by the next pose.
+        bent[at] = areEqual(values, at, given, at, to - from) ? 0 : 1;
         if (played[at] === 1 || (bent[at] === 0 && !wasBent)) continue;
         this.hold(nodes.all[bone]);
         nodes.all[bone][property].fromArray(values, at);

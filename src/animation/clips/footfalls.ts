@@ -11,6 +11,7 @@ export const SLOWEST = 0.1;
 
 const SAMPLES_A_SECOND = 120;
 const MOST_SAMPLES = 100_000;
+const HIP_SAMPLES = 12;
 /** Seconds. A contact or a lift that is shorter than this is noise. */
 const SHORTEST = 0.04;
 /** In legs a second. A foot that slips faster than this, and than this share of the ground's speed, is not planted. */
@@ -29,6 +30,8 @@ interface Sample {
 export interface Footfalls {
   /** The body's velocity over the ground, in the model's space: the opposite of a planted foot's. */
   readonly velocity: Vector3;
+  /** The mean way from the right hip to the left. */
+  readonly across: Vector3;
   /**
    * For each foot, at even steps through the clip: the seconds to the nearest landing or lifting, which are positive
    * while it is down. Unlike a flag, these blend: two clips' mean lands between their landings.
@@ -70,6 +73,16 @@ function sampleFeet(legs: Stance, duration: number, poseAt: (time: number) => Sk
       return ankle.height < toes.height ? ankle : toes;
     }),
   );
+}
+
+function meanAcross({ sides }: Stance, duration: number, poseAt: (time: number) => SkeletonPose): Vector3 {
+  const sum = new Vector3();
+  for (let i = 0; i < HIP_SAMPLES; i++) {
+    const pose = poseAt((duration * i) / HIP_SAMPLES);
+    const [left, right] = sides.map(({ hip }) => pose.getWorldPosition(hip, new Vector3()));
+    sum.add(left.sub(right));
+  }
+  return sum.normalize();
 }
 
 function medianOf(samples: readonly Sample[]): Vector3 {
@@ -138,5 +151,6 @@ export function findFootfalls(legs: Stance, duration: number, poseAt: (time: num
     (sum, each) => sum.addScaledVector(each.velocity, -1 / planted.length),
     new Vector3(),
   );
-  return { velocity, contacts: down.map((flags) => signedTimes(flags, step)) };
+  const contacts = down.map((flags) => signedTimes(flags, step));
+  return { velocity, contacts, across: meanAcross(legs, duration, poseAt) };
 }

@@ -90,7 +90,8 @@ export function measureGaits(
   const legs = legsOf(skeleton);
   const gaits = children.map(({ take, motion: { timeScale }, parent }, i): Gait => {
     const tree = parent?.motion.tree;
-    if (!take || !tree) return { x: 0, z: 0, measured: true, warps: false, strides: 1, offset: 0, duty: 0 };
+    if (!take || !tree)
+      return { x: 0, z: 0, measured: true, warps: false, strides: 1, offset: 0, duty: 0, hipsAngle: 0 };
     const planar = tree.parameters.length > 1;
     const footfalls = legs && footfallsOf(clips[take.index], skeleton, legs);
     const velocity = (footfalls?.velocity.clone() ?? travelOf(clips[take.index], skeleton)).multiplyScalar(timeScale);
@@ -108,6 +109,7 @@ export function measureGaits(
       strides,
       offset: offset % 1,
       duty: rhythm?.duty ?? 0,
+      hipsAngle: footfalls && planar ? Math.atan2(-footfalls.across.z, footfalls.across.x) : 0,
     };
   });
   const isIdle = ({ x, z }: Gait): boolean => x === 0 && z === 0;

@@ -15,6 +15,8 @@ export interface Gait {
   readonly offset: number;
   /** The share of a stride for which a foot is down, or 0 if that is unknown. */
   readonly duty: number;
+  /** How its hips are turned about the vertical, in radians. */
+  readonly hipsAngle: number;
 }
 
 /** The size of a model's unit in the world. */
@@ -122,6 +124,8 @@ export class GaitTree {
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
   private turn = 0.5;
   private readonly warps: boolean;
+  /** By child, how far its hips are turned from the idle's. A mix with the idle turns them back, and the stride with them. */
+  private readonly twists: readonly number[];
 
   constructor(
     private readonly part: Part,
@@ -136,6 +140,8 @@ export class GaitTree {
     const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
     this.idle = all.findIndex(({ speed }) => speed === 0);
     this.warps = movers.every(({ gait }) => gait.warps);
+    const twists = gaits.map(({ hipsAngle }) => hipsAngle - gaits[Math.max(0, this.idle)].hipsAngle);
+    this.twists = twists.map((angle) => (this.warps ? Math.atan2(Math.sin(angle), Math.cos(angle)) : 0));
     this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
     for (const mover of movers) this.directionOf(mover).movers.push(mover);
     for (const { index, gait, speed, seconds } of all) {
@@ -183,11 +189,12 @@ export class GaitTree {
       stretch = leftShare * left.stretch + (1 - leftShare) * right.stretch;
       cycle = Math.min((stride * stretch) / left.speed, 1e9);
       for (let i = 0; i < shares.length; i++) moving += shares[i];
+      for (let i = 0; i < shares.length; i++) this.turn += (shares[i] / moving) * this.twists[i] * (1 - moving);
     }
     // A speed or a scale that is too small to work with is a standstill.
     if (!(moving > 0 && cycle > 0)) {
       shares.fill(0);
-      moving = 0;
+      moving = this.turn = 0;
       stretch = 1;
       cycle = this.restingCycle;
     }
@@ -203,7 +210,7 @@ export class GaitTree {
 
   /**
    * A foot stays down while the body passes over it, which is about the same way in any gait. So each clip has a say by
-   * the ground that it covers, and a stride that the idle has shortened keeps its feet down for longer.
+   * the ground that it covers, and a stride that the idle has shortened keeps its feet down for longer, though for less of the way.
    */
   private weighContacts(): void {
     const { children, shares } = this.part;
@@ -214,7 +221,7 @@ export class GaitTree {
       const { movers } = this.directions[i];
       for (let j = 0; j < movers.length; j++) {
         const { index, speed, seconds, gait } = movers[j];
-        const duty = Math.min(gait.duty / Math.max(1 - idle, 0.01), LONGEST_DUTY);
+        const duty = Math.min(gait.duty / Math.sqrt(Math.max(1 - idle, 0.01)), LONGEST_DUTY);
         children[index].contactMargin = (Math.max(0, duty - gait.duty) * seconds) / 2;
         children[index].contactWeight = speed * seconds;
         stride += shares[index] * speed * seconds;

@@ -54,7 +54,11 @@ export class Stride {
 
   /** Swings each foot about its hip, and carries it further ahead and further behind. */
   apply(pose: SkeletonPose): void {
-    turnAbout(swing, transformDirection(target.copy(this.legs.up), pose.matrixOf(0)), by(pose.local[this.channel.offset + 1]));
+    turnAbout(
+      swing,
+      transformDirection(target.copy(this.legs.up), pose.matrixOf(0)),
+      by(pose.local[this.channel.offset + 1]),
+    );
     loadVector(way, pose.local, this.channel.offset).y = 0;
     const share = lengthOf(way).value;
     transformDirection(way, pose.matrixOf(0));

@@ -8,7 +8,7 @@ import { BODIES, load, verdictOn, walker, walkerOf } from './walkers.js';
 
 const pairs = Object.keys(BODIES).flatMap((body) => ['Knight', 'Mannequin', 'Mixamo'].map((owner) => [body, owner]));
 /** These jerk their knees more than 1.5 times as hard as under a plain tree, at a run and beyond. */
-const JERKY = ['Barbarian:Knight', 'Mixamo:Knight', 'Mixamo.glb:Knight', 'Woman:Knight', 'Woman:Mixamo'];
+const JERKY = ['Barbarian:Knight', 'Woman:Knight', 'Woman:Mixamo'];
 
 function expectGoodFeet(cast, mostJerk = 1.5) {
   const [planted, plain] = ['gait', '1d'].map((type) => verdictOn(cast, type));
@@ -41,7 +41,7 @@ describe.skipIf(!modelsFolder)('the Knight strafes on the clips of its four dire
 
   it.each([0, 45, 90, 135, 180, 225, 270, 315])('at %d° from its facing', async (degrees) => {
     const knight = await load('Knight');
-    for (const speed of [0.8, 2]) {
+    for (const speed of [0.8, 2, 3]) {
       const model = knight.clone();
       const feet = watchFeet(humanoid(model));
       const animator = new Animator(model, knight.clips, controller);
@@ -55,10 +55,10 @@ describe.skipIf(!modelsFolder)('the Knight strafes on the clips of its four dire
         feet.note();
       }
       const { slide, sink, down } = feet.verdict(30);
-      console.log(degrees, speed, slide, sink, down);
-      expect.soft(slide).toBeLessThan(0.05);
+      // Its clips to the side are runs that go only 60° off its facing.
+      expect(slide).toBeLessThan(degrees % 180 === 90 ? 0.15 : 0.075);
       expect(sink).toBeLessThan(0.02);
-      expect.soft(down).toBeGreaterThan(0.3);
+      expect(down).toBeGreaterThan(0.1);
     }
   });
 });

@@ -21,7 +21,12 @@ it('allocates nothing in a steady frame with every stage on', async () => {
   const gun = animator.attach('rightHand', new Object3D().add(grip.translateZ(0.1)));
   // Whole numbers, since the engine boxes a fraction that a function returns.
   const ground = (x) => (x > 0 ? 1 : 0);
-  for (const constraint of [plantFeet(ground), aim(gun, enemy, { weight: 'aiming' }), lookAt(enemy), reach('leftHand', grip)])
+  for (const constraint of [
+    plantFeet(ground),
+    aim(gun, enemy, { weight: 'aiming' }),
+    lookAt(enemy),
+    reach('leftHand', grip),
+  ])
     animator.addConstraint(constraint);
   expect(await bytesAFrame(() => animator.update(1 / 64))).toBeLessThan(1);
   expect(model.position.z).toBeGreaterThan(100);

@@ -1,11 +1,11 @@
 import { Animator } from 'framechart/three';
-import { AnimationClip, Object3D } from 'three';
+import { AnimationClip, Object3D, Quaternion, QuaternionKeyframeTrack, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { realModel } from '../../support/models.js';
 import { sharedPath } from '../../support/shared.js';
 import { person, placeOf } from '../humanoid/rigs.js';
 import { makeModel, near, ramp, thrown } from '../rig.js';
-import { gaitClips } from './walker.js';
+import { gaitClips, stride } from './walker.js';
 
 const float = { type: 'float' };
 function controllerOf(children, axes = { parameter: 'z' }) {
@@ -153,6 +153,25 @@ describe('a gait tree that measures its clips', () => {
       animator.update(1);
       expect(animator.deltaPosition.z / speed).toBeCloseTo(1, 1);
     }
+  });
+
+  it('turns a stride, and its root motion, toward a way that lies far from any clip', () => {
+    const aside = stride('Aside', { speed: 1, seconds: 1, travels: true });
+    const turn = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), 2.2);
+    aside.tracks.push(new QuaternionKeyframeTrack('Hips.quaternion', [0], [...turn]));
+    const way = aside.tracks.find(({ name }) => name === 'Hips.position').values;
+    way.set([...new Vector3().fromArray(way, 3).applyQuaternion(turn)], 3);
+    const clips = [stride('Ahead', { speed: 1, seconds: 1, travels: true }), aside];
+    const controller = controllerOf([{ clip: 'Ahead' }, { clip: 'Aside' }], { parameters: ['x', 'z'] });
+    const animator = new Animator(person(), clips, controller, { rootMotion: 'hips' });
+    const [x, z] = [Math.sin(0.6), Math.cos(0.6)];
+    expect(cycleAt(animator, z, x)).toBeCloseTo(1, 1);
+    animator.update(0.2);
+    const start = placeOf(animator.bone('leftFoot'));
+    animator.update(0.1);
+    const wanted = [0.1 * x, 0, 0.1 * z].map((value) => expect.closeTo(value, 2));
+    expect([...start.sub(placeOf(animator.bone('leftFoot')))]).toEqual(wanted);
+    expect([...animator.deltaPosition]).toEqual(wanted);
   });
 
   it('says what to do if it cannot', () => {
