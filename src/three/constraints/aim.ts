@@ -43,6 +43,11 @@ interface AimingLimb {
   readonly grip: TwoHandedGrip | undefined;
 }
 
+/** A literal would share its shape with options such as `{ weight: 'aiming' }`, and V8 would then box each number. */
+class Share {
+  weight = 0.5;
+}
+
 class AimSolver implements Solver {
   /** How far it has gone over to aiming with both hands, from 0 to 1. It is -1 while it has no past. */
   firmness = -1;
@@ -51,8 +56,8 @@ class AimSolver implements Solver {
   private readonly spine: Gaze | undefined;
   private readonly limbs: readonly AimingLimb[];
   /** The parts of the whole turn that the chain is to make, and that the chest is to make toward the target. */
-  private readonly ofChain = { weight: 0.5 };
-  private readonly ofChest = { weight: 0.5 };
+  private readonly ofChain = new Share();
+  private readonly ofChest = new Share();
 
   constructor(
     pose: Pose,
