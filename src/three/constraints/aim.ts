@@ -91,7 +91,8 @@ class AimSolver implements Solver {
     this.takeSight(pose);
     grip?.measure(pose, sight);
     const held = grip ? grip.firmness : 0;
-    const step = this.firmness < 0 ? Infinity : update.deltaTime / REGRIP;
+    const step = update.deltaTime / REGRIP;
+    if (this.firmness < 0) this.firmness = held;
     this.firmness = Math.max(this.firmness - step, Math.min(this.firmness + step, held));
     ofChain.weight = grip ? update.weight * this.firmness * grip.spineShare : 0;
     ofChest.weight = update.weight * (1 - this.firmness);
