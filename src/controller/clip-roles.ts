@@ -1,0 +1,47 @@
+// Guesses at what clips are for, from their names. A Character and the Studio both go by these words.
+
+/** The words that name a part, best first, and those that rule a clip out. */
+export type RoleWords = readonly [words: string, unless?: string];
+
+/** The parts of getting about. */
+export const LOCOMOTION_WORDS = {
+  idle: ['idle stand standing breathing survey 待机 待機', 'jump fall falling sit lie crouch up'],
+  walk: ['walk walking 走 歩', 'jump'],
+  run: ['run running jog jogging sprint sprinting 跑', 'jump'],
+  jump: ['jump jumping leap 跳', 'idle land end'],
+} as const satisfies Record<string, RoleWords>;
+
+/** Words that mark a variant of a move, which is taken only when there is no plain one. */
+const VARIANTS = new Set(
+  'back backward backwards left right strafe crouch start stop long unarmed 2h dualwield'.split(' '),
+);
+/** Words that say nothing of which move a clip is. */
+const FILLERS = new Set(['loop', 'fwd', 'forward']);
+
+/** A name's words, without the rig's name that exporters put in front. */
+export function wordsOf(name: string): string[] {
+  const own =
+    name.split(/[|@]/).findLast((part) => !/^(?:mixamo\.com|layer0|base ?layer|take 0*1)?$/i.test(part)) ?? name;
+  const spaced = own.replace(/(\p{Ll})(\p{Lu}|\d)/gu, '$1 $2');
+  return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+function has(words: string[], word: string): boolean {
+  // Chinese and Japanese put no gaps between words.
+  return word.charCodeAt(0) > 0x2fff ? words.some((part) => part.includes(word)) : words.includes(word);
+}
+
+/** How well a name fits a part: lower is better, and Infinity is not at all. */
+export function misfit(name: string, [named, unless = '']: RoleWords): number {
+  const words = wordsOf(name);
+  const rank = named.split(' ').findIndex((word) => has(words, word));
+  if (rank === -1 || unless.split(' ').some((word) => words.includes(word))) return Infinity;
+  return words.reduce((sum, word) => sum + (VARIANTS.has(word) ? 11 : FILLERS.has(word) ? 0.01 : 1), rank / 20);
+}
+
+/** The first item of the least cost, unless that is Infinity. */
+export function best<T>(items: readonly T[], cost: (item: T) => number): T | undefined {
+  const costs = items.map(cost);
+  const least = costs.reduce((a, b) => Math.min(a, b), Infinity);
+  return least === Infinity ? undefined : items[costs.indexOf(least)];
+}
