@@ -61,8 +61,16 @@ describe('imports', () => {
     );
   });
 
-  test.each(['three', 'load', 'react', 'inspect', 'unity'])('framechart/%s needs nothing of Node', (name) => {
-    expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
+  test.each(['three', 'load', 'character', 'react', 'inspect', 'unity'])(
+    'framechart/%s needs nothing of Node',
+    (name) => {
+      expect(packagesOf(`src/${name}/index.ts`).filter(isBuiltIn)).toEqual([]);
+    },
+  );
+
+  test('framechart/character takes only types from Rapier', () => {
+    expect(packagesOf('src/character/index.ts')).toContain('@dimforge/rapier3d-compat');
+    expect(packagesOf('src/character/index.ts', { types: false })).not.toContain('@dimforge/rapier3d-compat');
   });
 
   test('only framechart/webgpu needs the WebGPU build of three.js', () => {
@@ -80,6 +88,7 @@ describe('imports', () => {
     ['animation', ['runtime', 'controller']],
     ['three', ['runtime', 'controller', 'animation']],
     ['load', ['runtime', 'controller', 'animation', 'three']],
+    ['character', ['runtime', 'controller', 'animation', 'three']],
     ['webgpu', ['runtime', 'controller', 'three']],
     ['react', ['runtime', 'controller', 'three', 'load']],
     ['unity', ['runtime', 'controller', 'load']],
@@ -114,17 +123,19 @@ describe('imports', () => {
 
   test('every folder of src is a layer, and imports only from those before it', () => {
     const layers =
-      'runtime classic handrolled controller animation three webgpu load react inspect unity studio cli demo';
+      'runtime classic handrolled controller animation three webgpu load character react inspect unity studio cli demo';
     const layerOf = (path) => layers.split(' ').indexOf(path.split('/')[1]);
     const files = sourcesIn('src').filter((file) => file !== 'src/index.ts');
     const upward = files.flatMap(importsOf).filter(({ file, target }) => layerOf(target) > layerOf(file));
     expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
   });
 
-  test("the Studio uses the public entry points and the controller's edits and reading of text only", () => {
+  test("the Studio uses the public entry points and the controller's edits, reading of text and guesses at clips only", () => {
     const strays = sourcesIn('src/studio')
       .flatMap(importsOf)
-      .filter(({ target }) => /^src\/(?!studio\/|controller\/(?:edits\/index|text\/))|^framechart\/.*\//.test(target));
+      .filter(({ target }) =>
+        /^src\/(?!studio\/|controller\/(?:edits\/index|text\/|clip-roles))|^framechart\/.*\//.test(target),
+      );
     expect(strays.map(show)).toEqual([]);
   });
 
@@ -145,6 +156,7 @@ describe('the package', () => {
   test('its dependencies and peers are just what it imports', () => {
     const entries = ['index', 'three/index', 'load/index', 'react/index', 'inspect/index', 'unity/index', 'cli/main'];
     const imported = entries.flatMap((entry) => packagesOf(`src/${entry}.ts`, { types: false }));
+    imported.push(...packagesOf('src/character/index.ts'));
     const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
     expect(sorted(imported).filter((name) => !isBuiltIn(name))).toEqual(
       sorted(declared).filter((name) => !name.startsWith('@types/')),

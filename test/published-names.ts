@@ -20,6 +20,11 @@ export const published = {
       Interruption NamesOf SavedAnimator StateRef SubMachine Sync Transition BoneMap Humanoid HumanoidBone HumanoidOptions RetargetOptions`,
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
+  './character': {
+    values: 'Character characterChart',
+    types: `CharacterChart CharacterClips CharacterContext CharacterMachine CharacterMotor CharacterOptions CharacterStates
+      RapierModule RapierWorld SavedCharacter`,
+  },
   './webgpu': { values: 'AnimatorCrowd', types: '' },
   './react': {
     values: 'useAnimator useCharacter useRunner useSelector',

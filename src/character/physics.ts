@@ -1,0 +1,47 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
+import { FramechartError, quote } from '../runtime/errors.js';
+
+/** Rapier's module. Only a few of its names are asked for, so that the types of any release fit. */
+export interface RapierModule {
+  readonly World: unknown;
+  readonly ColliderDesc: unknown;
+  readonly RigidBodyDesc: unknown;
+}
+
+/** A Rapier `World`, of any release. */
+export interface RapierWorld {
+  readonly gravity: { readonly x: number; readonly y: number; readonly z: number };
+  createCollider(description: never): unknown;
+}
+
+/** Rapier, and the world that a character is in now. */
+export interface Physics {
+  readonly rapier: typeof Rapier;
+  world: Rapier.World;
+}
+
+/** The error for something that a Character was given. */
+export function refusal(problem: string): FramechartError {
+  return new FramechartError('BAD_ARGUMENT', `Character: ${problem}`);
+}
+
+/** Refuses anything but a recent Rapier 3D and a living world of its own. */
+export function physicsOf(givenRapier: unknown, givenWorld: unknown): Physics {
+  const rapier: typeof Rapier = Object(givenRapier);
+  const world: Rapier.World = Object(givenWorld);
+  if (!rapier.ColliderDesc?.cylinder) {
+    const what = rapier.ColliderDesc ? 'the one for 2D' : quote(givenRapier);
+    throw refusal(`the option "rapier" is ${what}. Pass the module @dimforge/rapier3d-compat, after its init().`);
+  }
+  if (typeof world.createCollider !== 'function' || typeof world.gravity?.z !== 'number')
+    throw refusal(
+      `the option "world" is ${quote(givenWorld)}, and no Rapier 3D world. Pass a new rapier.World(gravity).`,
+    );
+  if (!world.colliders) throw refusal('the world has been freed. Pass one that is still in use.');
+  // The world itself may be a Proxy, as @react-three/rapier's is.
+  if (!(world.colliders instanceof rapier.ColliderSet))
+    throw refusal(
+      'the world comes from another copy of Rapier than the option "rapier". Pass the module that made it.',
+    );
+  return { rapier, world };
+}
