@@ -112,8 +112,7 @@ export class Character<World extends RapierWorld = DefaultWorld> extends Runner<
     const parts = this[PARTS];
     // The Runner refuses a call from a hook, which must not disturb the frame that it is in.
     if (this[ENGINE].ownCall()) super.FSMRun(deltaTime);
-    if (this[ENGINE].running) inWorld(parts);
-    parts.deltaTime = deltaTime;
+    if (this[ENGINE].running) inWorld(parts).prepare(deltaTime);
     try {
       super.FSMRun(deltaTime);
     } finally {

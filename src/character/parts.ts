@@ -74,6 +74,13 @@ export class Parts {
     this.feet.reset();
   }
 
+  /** Comes before the chart's frame. A floor may have been made since the body was placed. */
+  prepare(deltaTime: number): void {
+    const { body, motor } = this;
+    if (body.surroundings.unindexed === 'all' && !motor.grounded && motor.verticalSpeed === 0) body.settle();
+    this.deltaTime = deltaTime;
+  }
+
   /** Puts the model where the body is. */
   show(): void {
     this.transform.write(point.copy(this.body.capsule.position).setY(this.height.y), this.motor.heading);

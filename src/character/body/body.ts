@@ -43,7 +43,7 @@ export class Body {
   readonly momentum = new Vector3();
   /** How far its floor carried it in the last step. */
   readonly carried = new Vector3();
-  /** The level velocity and the length of the step under way, and the last body that it has pushed. */
+  /** The level velocity and the length of the step under way, and the bodies that it has pushed in it. */
   private readonly pace = new Vector3();
   private deltaTime = 0;
   private readonly pushed: (RigidBody | null)[] = [];
@@ -62,7 +62,7 @@ export class Body {
 
   /** Goes to a place, or to the nearest that is free, and stands if there is a floor. If it throws, it has not moved. */
   place(position: Vector3): void {
-    const { capsule, mover } = this;
+    const { capsule } = this;
     before.copy(capsule.position);
     capsule.position.copy(position);
     this.surroundings.unindexed = 'all';
@@ -71,11 +71,18 @@ export class Body {
       throw refusal(`(${position.toArray().join(', ')}) is deep inside a collider. Choose a place in the open.`);
     }
     this.momentum.set(0, 0, 0);
+    this.settle();
+  }
+
+  /** Stands on any floor that it touches. */
+  settle(): void {
+    const { mover, platform } = this;
+    this.lookAround(0);
     this.deltaTime = 0;
     mover.grounded = false;
     mover.move(NOWHERE);
-    this.platform.handle = undefined;
-    this.platform.standOn(mover.ground);
+    platform.standOn(undefined);
+    platform.standOn(mover.ground);
     this.kinematic.teleport();
   }
 
@@ -94,8 +101,8 @@ export class Body {
       this.carried.add(capsule.position).sub(before);
     }
     platform.standOn(mover.ground);
-    this.kinematic.follow();
-    surroundings.unindexed = 'none';
+    this.kinematic.follow(mover.ground?.isDynamic);
+    if (surroundings.isIndexed) surroundings.unindexed = 'none';
   }
 
   /** Gathers the colliders that are within `reach` of what it can touch or stand on. */

@@ -1,4 +1,4 @@
-// Rapier finds the nearest point of a heightfield by trying every triangle, which takes milliseconds on a large one.
+// Rapier 0.19 finds the nearest point of a heightfield by trying every triangle, which takes milliseconds on a large one.
 import type { Collider, Heightfield } from '@dimforge/rapier3d-compat';
 import { Quaternion, Triangle, Vector3 } from 'three';
 

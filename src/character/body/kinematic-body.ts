@@ -32,16 +32,19 @@ export class KinematicBody {
     return world.colliders !== undefined && world.getCollider(this.collider.handle) === this.collider;
   }
 
-  /** Goes to where the capsule is, in the coming `world.step()`. */
-  follow(): void {
+  /**
+   * Goes to where the capsule is, in the coming `world.step()`. Going `atOnce` gives it no velocity, with which Rapier
+   * would shove a dynamic body whose edge it climbs.
+   */
+  follow(atOnce = false): void {
     center.copy(this.capsule.position).y += this.capsule.height / 2;
-    this.body.setNextKinematicTranslation(center);
+    if (atOnce) this.body.setTranslation(center, true);
+    else this.body.setNextKinematicTranslation(center);
   }
 
-  /** Goes there at once, and sweeps nothing aside. */
+  /** Goes there at once, where other characters find it too. */
   teleport(): void {
-    this.follow();
-    this.body.setTranslation(center, true);
+    this.follow(true);
     this.physics.world.propagateModifiedBodyPositionsToColliders();
   }
 

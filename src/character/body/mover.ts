@@ -11,6 +11,9 @@ const MOST_PUSHES = 12;
 /** A contact whose normal points down by more than this stops a jump. Any other turns it aside. */
 const CEILING_NORMAL = -0.7;
 
+/** The cosine of the widest angle between two normals of one wall. */
+const SAME_WALL = 0.995;
+
 const [move, start, level, away, lastWall] = Array.from({ length: 5 }, () => new Vector3());
 
 /** Moves a capsule: over floors and steps, along walls, and through the air. Floors push it only up, and walls only aside. */
@@ -62,7 +65,7 @@ export class Mover {
   }
 
   private walk(): void {
-    const { position, radius } = this.capsule;
+    const { position } = this.capsule;
     const { footing } = this;
     level.copy(position);
     const isMoved = this.attempt(true);
@@ -72,12 +75,20 @@ export class Mover {
       this.footing = footing;
       if (!this.attempt(false)) this.stayPut();
     }
-    if (this.isSupported) return;
+    if (!this.isSupported) this.snapDown();
+  }
+
+  /** Finds the floor again within a step below, or else leaves the ground. */
+  private snapDown(): void {
+    const { position, radius, skin, tolerance } = this.capsule;
+    const { stepHeight, floorNormal } = this.limits;
+    const longest = LONGEST_MOVE * radius;
+    // First only as far as the steepest floor falls away. From any deeper, an edge would look steeper than it is.
+    let drop = Math.min(longest, move.length() * Math.tan(Math.acos(floorNormal)) + 2 * tolerance);
     level.copy(position);
-    const reach = Math.max(this.limits.stepHeight, radius) + this.capsule.skin;
-    for (let dropped = 0; dropped < reach; dropped += LONGEST_MOVE * radius) {
+    for (let left = Math.max(stepHeight, radius) + skin; left > 0; left -= drop, drop = Math.min(longest, left)) {
       start.copy(position);
-      position.y -= Math.min(LONGEST_MOVE * radius, reach - dropped);
+      position.y -= drop;
       if (!this.resolve(true)) this.wedge(start);
       if (this.isSupported) return;
     }
@@ -192,9 +203,10 @@ export class Mover {
     if (distance < 0.02 * radius) return false;
     away.divideScalar(distance);
     const needed = Math.sqrt(clearance ** 2 - offset.y ** 2) - distance;
-    // In a sharp corner it goes along the other wall. Straight out of each in turn would take many pushes.
+    // In a corner it goes along the other wall. Straight out of each in turn would take many pushes, and shake it.
     const along = lastWall.x * away.z - lastWall.z * away.x;
-    if (lastWall.dot(away) < 0 && needed < Math.abs(along) * radius) {
+    const isCorner = lastWall.dot(away) < SAME_WALL;
+    if (isCorner && needed < Math.abs(along) * radius) {
       position.x -= (lastWall.z * needed) / along;
       position.z += (lastWall.x * needed) / along;
     } else position.addScaledVector(away, needed);

@@ -24,6 +24,8 @@ export class Surroundings {
    * in a new world, and those that move after a restore.
    */
   unindexed: 'all' | 'moving' | 'none' = 'all';
+  /** From `gather`: the index will do from the next step on. */
+  isIndexed = false;
   private readonly found: Collider[] = [];
   private foundCount = 0;
   private readonly ray: Ray;
@@ -39,7 +41,9 @@ export class Surroundings {
   gather(own: Collider, center: Vector3, halfExtents: Vector3): void {
     const { found, physics, unindexed } = this;
     this.foundCount = this.count = 0;
-    if (unindexed !== 'all') physics.world.collidersWithAabbIntersectingAabb(center, halfExtents, this.note);
+    physics.world.collidersWithAabbIntersectingAabb(center, halfExtents, this.note);
+    // Its own collider shows that the world has been stepped.
+    this.isIndexed = unindexed === 'none' || found.slice(0, this.foundCount).includes(own) || !own.isEnabled();
     if (unindexed !== 'none') this.scan(center, halfExtents.length());
     const groups = own.collisionGroups();
     for (let i = 0; i < this.foundCount; i++) {
