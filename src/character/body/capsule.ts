@@ -7,6 +7,9 @@ import type { Surroundings } from './surroundings.js';
 
 /** The margin between a capsule and its collider, as a share of its radius. It keeps Rapier's solver out of the moves. */
 const SKIN = 1 / 30;
+/** In radii, how close the tests along the axis come. In a mesh, one surface can hide another from a test. */
+const CONVEX_SPACING = 1;
+const CONCAVE_SPACING = 0.2;
 
 /** Where a capsule touches an obstacle. */
 export class Contact {
@@ -32,9 +35,8 @@ export class Capsule {
   readonly skin: number;
   /** A body whose colliders it passes through for now. */
   ignored: RigidBody | null = null;
-  /** Half the length of its axis, and the number of gaps between the points at which that is tested. */
+  /** Half the length of its axis. */
   private readonly half: number;
-  private readonly gaps: number;
 
   constructor(
     readonly surroundings: Surroundings,
@@ -43,7 +45,6 @@ export class Capsule {
   ) {
     this.skin = SKIN * radius;
     this.half = height / 2 - radius;
-    this.gaps = Math.max(1, Math.ceil((2 * this.half) / (1.4 * radius)));
   }
 
   /** Lengths under this are rounding. Rapier has 32 bits, so it grows with the distance from the origin. */
@@ -72,20 +73,24 @@ export class Capsule {
 
   /** Updates `contact` if an obstacle is deeper. */
   private measure(obstacle: Obstacle): void {
-    const { half, radius, gaps, tolerance } = this;
+    const { half, radius, tolerance } = this;
     // Nothing is further from the middle than the ends are, so for a level floor or a far wall one point settles it.
-    const distance = this.measureAt(obstacle, half, half + radius + tolerance);
-    if (distance >= half + radius - tolerance) return;
-    const range = Math.sqrt((radius + tolerance) ** 2 + (half / gaps) ** 2);
-    for (let i = 0; i <= gaps; i++) this.measureAt(obstacle, (2 * half * i) / gaps, range);
+    if (this.measureAt(obstacle, half, half + radius + tolerance) >= half + radius - tolerance) return;
+    const least = radius * (obstacle.isConvex ? CONVEX_SPACING : CONCAVE_SPACING);
+    for (let along = 0; along < 2 * half; ) {
+      const distance = this.measureAt(obstacle, along, 2 * radius);
+      // The empty ball around that place covers this much of the capsule.
+      along += Math.max(least, Math.sqrt(Math.max(0, distance ** 2 - radius ** 2)));
+    }
+    this.measureAt(obstacle, 2 * half, 2 * radius);
   }
 
-  /** Tests the obstacle's nearest point to one place along the axis, and gives the distance between the two. */
+  /** Tests the obstacle's nearest point to one place along the axis, and gives the distance between the two, or `range`. */
   private measureAt(obstacle: Obstacle, along: number, range: number): number {
     const { position, radius, contact } = this;
     const bottom = position.y + radius;
     sample.set(position.x, bottom + along, position.z);
-    if (!obstacle.nearest(sample, range, nearest)) return Infinity;
+    if (!obstacle.nearest(sample, range, nearest)) return range;
     offset.set(position.x, MathUtils.clamp(nearest.y, bottom, bottom + 2 * this.half), position.z).sub(nearest);
     const distance = offset.length();
     const clearance = radius - obstacle.slack;

@@ -90,6 +90,8 @@ export class Mover {
       start.copy(position);
       position.y -= drop;
       if (!this.resolve(true)) this.wedge(start);
+      // A slide down a steep face takes time, so it is left to gravity.
+      if (Math.hypot(position.x - level.x, position.z - level.z) > longest) break;
       if (this.isSupported) return;
     }
     position.copy(level);
@@ -206,7 +208,7 @@ export class Mover {
     // In a corner it goes along the other wall. Straight out of each in turn would take many pushes, and shake it.
     const along = lastWall.x * away.z - lastWall.z * away.x;
     const isCorner = lastWall.dot(away) < SAME_WALL;
-    if (isCorner && needed < Math.abs(along) * radius) {
+    if (isCorner && needed < Math.abs(along) * LONGEST_MOVE * radius) {
       position.x -= (lastWall.z * needed) / along;
       position.z += (lastWall.x * needed) / along;
     } else position.addScaledVector(away, needed);

@@ -21,6 +21,8 @@ const rotation = new Quaternion();
 export class Obstacle {
   collider = undefined as unknown as Collider;
   body: RigidBody | null = null;
+  /** It is false for the rarer shapes too, which only costs time. */
+  isConvex = false;
   isDynamic = false;
   /** A dynamic body that is lighter than the character, who pushes it rather than step onto it. */
   isLight = false;
@@ -42,7 +44,10 @@ export class Obstacle {
     const type = body ? body.bodyType() : rapier.RigidBodyType.Fixed;
     this.collider = collider;
     this.body = body;
-    this.isHeightfield = collider.shapeType() === rapier.ShapeType.HeightField;
+    const shape = collider.shapeType();
+    const { HeightField, Cuboid, Ball, Capsule, Cylinder, ConvexPolyhedron } = rapier.ShapeType;
+    this.isHeightfield = shape === HeightField;
+    this.isConvex = shape === Cuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
     this.isDynamic = type === rapier.RigidBodyType.Dynamic;
     this.isLight = this.isDynamic && (body as RigidBody).mass() < mass;
     this.slack = 0;
