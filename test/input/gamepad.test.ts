@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Buttons } from '../../src/demo/input/buttons.js';
-import { Gamepads } from '../../src/demo/input/gamepad.js';
+import { Buttons } from '../../src/character/input/buttons.js';
+import { Gamepads } from '../../src/character/input/gamepad.js';
 
 afterEach(() => {
   vi.unstubAllGlobals();

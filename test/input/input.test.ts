@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { JUMP_AXIS, MOVE_AXIS, stepAxis } from '../../src/demo/input/axis.js';
-import { Buttons } from '../../src/demo/input/buttons.js';
-import { setStick } from '../../src/demo/input/gamepad.js';
+import { JUMP_AXIS, MOVE_AXIS, stepAxis } from '../../src/character/input/axis.js';
+import { Buttons } from '../../src/character/input/buttons.js';
+import { setStick } from '../../src/character/input/gamepad.js';
 
 describe('an axis', () => {
   const held = (value, target, steps) =>

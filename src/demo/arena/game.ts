@@ -1,5 +1,5 @@
 import { FrameLoop } from 'framechart';
-import { Input } from '../input/index.js';
+import { Input } from '../../character/input/input.js';
 import { Meddling } from './meddling.js';
 import { BUTTON, type Controls, FULL_TILT, STEP } from './sim/controls.js';
 import { MAX_STEPS } from './sim/recording.js';

@@ -1,6 +1,6 @@
 import { FrameLoop } from 'framechart';
+import { type Button, Input } from '../../character/input/input.js';
 import { button, element, setText } from '../element.js';
-import { type Button, Input } from '../input/index.js';
 import { type Controls, STILL } from './body.js';
 import { ChartCard } from './chart-card.js';
 import './compare.css';

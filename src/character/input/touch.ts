@@ -1,4 +1,4 @@
-import { element } from '../element.js';
+import { element } from '../../demo/element.js';
 import type { Button, Buttons } from './buttons.js';
 import { type Stick, setStick } from './gamepad.js';
 import './touch.css';
