@@ -21,9 +21,10 @@ export const published = {
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './character': {
-    values: 'Character characterChart',
+    values: 'Character characterChart  Input',
     types: `CharacterChart CharacterClips CharacterContext CharacterMachine CharacterMotor CharacterOptions CharacterStates
-      RapierModule RapierWorld SavedCharacter`,
+      RapierModule RapierWorld SavedCharacter
+      ButtonBinding InputOptions StandardButton`,
   },
   './webgpu': { values: 'AnimatorCrowd', types: '' },
   './react': {

@@ -302,7 +302,7 @@ test.describe('with no WebGL', () => {
       const { steps, words, hero } = await openArena(page);
       const screen = await context.newCDPSession(page);
       const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints });
-      const stick = await page.getByTestId('touch-stick').boundingBox();
+      const stick = await page.locator('.framechart-stick').boundingBox();
       const shield = await page.locator('[data-button=defend]').boundingBox();
       const thumb = { id: 0, x: stick.x + stick.width - 8, y: stick.y + stick.height / 2 };
       await touch('touchStart', thumb);

@@ -68,6 +68,6 @@ test.describe('on a phone', () => {
     await expect(log).toContainText(/×\d\d/);
     expect(await log.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
     const buttons = await page.locator('.compare-actions').boundingBox();
-    expect(buttons.y + buttons.height).toBeLessThan((await page.getByTestId('touch-stick').boundingBox()).y);
+    expect(buttons.y + buttons.height).toBeLessThan((await page.locator('.framechart-stick').boundingBox()).y);
   });
 });

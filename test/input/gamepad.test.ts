@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { bindingsOf } from '../../src/character/input/bindings.js';
 import { Buttons } from '../../src/character/input/buttons.js';
 import { Gamepads } from '../../src/character/input/gamepad.js';
 
@@ -10,7 +11,7 @@ afterEach(() => {
 function reader(getGamepads) {
   vi.stubGlobal('navigator', { getGamepads });
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  const [gamepads, buttons] = [new Gamepads(), new Buttons()];
+  const [gamepads, buttons] = [new Gamepads(bindingsOf({ restart: { gamepad: [9] } }).gamepad), new Buttons()];
   const poll = () => {
     gamepads.poll(buttons);
     buttons.update(Number.POSITIVE_INFINITY);

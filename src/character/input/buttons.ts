@@ -1,9 +1,6 @@
-/** What a key, a gamepad's button or a finger can press. */
-export type Button = 'left' | 'right' | 'up' | 'down' | 'jump' | 'attack' | 'defend' | 'skill' | 'restart';
-
 interface Change {
   readonly source: string;
-  readonly button: Button;
+  readonly button: string;
   readonly down: boolean;
   readonly time: number;
 }
@@ -13,12 +10,12 @@ const MAX_WAITING = 4;
 
 /** Presses and releases, queued as they happen and read a frame at a time, so that every press lasts a frame. */
 export class Buttons {
-  private readonly held = new Map<string, Button>();
-  private readonly pressed = new Set<Button>();
+  private readonly held = new Map<string, string>();
+  private readonly pressed = new Set<string>();
   private changes: Change[] = [];
 
   /** Queues a change. A `source` is one physical key or finger: a button is held while any of its sources is. */
-  set(source: string, button: Button, down: boolean, time: number): void {
+  set(source: string, button: string, down: boolean, time: number): void {
     const waiting = this.changes.filter((change) => change.source === source);
     if (down === (waiting.at(-1)?.down ?? this.held.has(source))) return;
     const last = waiting.at(-1);
@@ -44,13 +41,13 @@ export class Buttons {
   }
 
   /** Whether it is down in this frame. */
-  isHeld(button: Button): boolean {
+  isHeld(button: string): boolean {
     if (this.held.size > 0) for (const held of this.held.values()) if (held === button) return true;
     return false;
   }
 
   /** Whether it went down in this frame. */
-  wasPressed(button: Button): boolean {
+  wasPressed(button: string): boolean {
     return this.pressed.has(button);
   }
 

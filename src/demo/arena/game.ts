@@ -1,5 +1,5 @@
 import { FrameLoop } from 'framechart';
-import { Input } from '../../character/input/input.js';
+import { createFightInput } from '../fight-input.js';
 import { Meddling } from './meddling.js';
 import { BUTTON, type Controls, FULL_TILT, STEP } from './sim/controls.js';
 import { MAX_STEPS } from './sim/recording.js';
@@ -24,7 +24,7 @@ export interface GameListener {
 
 /** Runs a session in real time, on its own tape as far as that goes, and then on the player's input. */
 export class Game {
-  readonly input = new Input();
+  readonly input = createFightInput();
   readonly loop: FrameLoop;
   /** Whether the next step was to come from the tape. Any input takes over, and only that drops the rest. */
   replaying = false;

@@ -1,6 +1,7 @@
 import { FrameLoop } from 'framechart';
-import { type Button, Input } from '../../character/input/input.js';
+import type { Input } from 'framechart/character';
 import { button, element, setText } from '../element.js';
+import { createFightInput, type FightButton } from '../fight-input.js';
 import { type Controls, STILL } from './body.js';
 import { ChartCard } from './chart-card.js';
 import './compare.css';
@@ -11,7 +12,7 @@ import { COSTS } from './stopwatch.js';
 import { WayCard } from './way-card.js';
 
 /** Each original, with the keys that it reads beside WASD, and the buttons that a touch screen gets. */
-const TABS: { original: Original; keys: Record<string, string>; touch: Button[] }[] = [
+const TABS: { original: Original; keys: Record<string, string>; touch: (FightButton | 'jump')[] }[] = [
   { original: PLAYER, keys: { Space: 'scream' }, touch: ['jump'] },
   {
     original: FIGHTER,
@@ -21,7 +22,7 @@ const TABS: { original: Original; keys: Record<string, string>; touch: Button[] 
 ];
 const SECONDS_BETWEEN_TIMINGS = 0.1;
 
-function read(input: Input, controls: Controls): Controls {
+function read(input: Input<FightButton>, controls: Controls): Controls {
   controls.horizontal = input.getAxis('Horizontal');
   controls.vertical = input.getAxis('Vertical');
   controls.jump = input.getAxis('Jump');
@@ -34,7 +35,7 @@ function read(input: Input, controls: Controls): Controls {
 
 /** The Compare view: one character, written three ways and run on the same input. */
 export function mount(root: HTMLElement): () => void {
-  const input = new Input();
+  const input = createFightInput();
   const controls: Controls = { ...STILL };
   const chart = new ChartCard();
   let comparison: Comparison;
