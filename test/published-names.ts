@@ -21,10 +21,10 @@ export const published = {
   },
   './load': { values: 'loadCharacter', types: 'Character CharacterSource LoadOptions ReportEntry' },
   './character': {
-    values: 'Character characterChart  Input',
+    values: 'Character characterChart  FollowCamera Input',
     types: `CharacterChart CharacterClips CharacterContext CharacterMachine CharacterMotor CharacterOptions CharacterStates
       RapierModule RapierWorld SavedCharacter
-      ButtonBinding InputOptions StandardButton`,
+      ButtonBinding FollowCameraOptions InputOptions StandardButton`,
   },
   './webgpu': { values: 'AnimatorCrowd', types: '' },
   './react': {

@@ -1,6 +1,7 @@
 export type { CharacterClips } from './animation/clip-parts.js';
 export { Character } from './character.js';
 export { type CharacterChart, type CharacterContext, type CharacterMotor, characterChart } from './chart.js';
+export { FollowCamera, type FollowCameraOptions } from './follow-camera.js';
 export type { ButtonBinding, StandardButton } from './input/bindings.js';
 export { Input, type InputOptions } from './input/input.js';
 export type { CharacterMachine, CharacterStates } from './machine.js';
