@@ -21,7 +21,7 @@ export default defineConfig({
     alias: [
       { find: /^framechart$/, replacement: `${source}/index.ts` },
       {
-        find: /^framechart\/(handrolled|three|webgpu|load|character|react|inspect|unity)$/,
+        find: /^framechart\/(handrolled|three|webgpu|load|character|react|react-rapier|inspect|unity)$/,
         replacement: `${source}/$1/index.ts`,
       },
     ],

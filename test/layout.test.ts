@@ -73,6 +73,11 @@ describe('imports', () => {
     expect(packagesOf('src/character/index.ts', { types: false })).not.toContain('@dimforge/rapier3d-compat');
   });
 
+  test('framechart/react needs nothing of Rapier, not even for its types', () => {
+    const ofRapier = (entry) => packagesOf(`src/${entry}/index.ts`).filter((name) => name.includes('rapier'));
+    expect([ofRapier('react'), ofRapier('react-rapier').length]).toEqual([[], 2]);
+  });
+
   test('only framechart/webgpu needs the WebGPU build of three.js', () => {
     const users = sourcesIn('src')
       .flatMap(importsOf)
@@ -91,6 +96,7 @@ describe('imports', () => {
     ['character', ['runtime', 'controller', 'animation', 'three']],
     ['webgpu', ['runtime', 'controller', 'three']],
     ['react', ['runtime', 'controller', 'three', 'load']],
+    ['react-rapier', ['three', 'character', 'react']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
     ['cli', ['runtime', 'controller', 'three', 'load', 'unity', 'inspect']],
@@ -123,7 +129,7 @@ describe('imports', () => {
 
   test('every folder of src is a layer, and imports only from those before it', () => {
     const layers =
-      'runtime classic handrolled controller animation three webgpu load character react inspect unity studio cli demo';
+      'runtime classic handrolled controller animation three webgpu load character react react-rapier inspect unity studio cli demo';
     const layerOf = (path) => layers.split(' ').indexOf(path.split('/')[1]);
     const files = sourcesIn('src').filter((file) => file !== 'src/index.ts');
     const upward = files.flatMap(importsOf).filter(({ file, target }) => layerOf(target) > layerOf(file));
@@ -156,7 +162,7 @@ describe('the package', () => {
   test('its dependencies and peers are just what it imports', () => {
     const entries = ['index', 'three/index', 'load/index', 'react/index', 'inspect/index', 'unity/index', 'cli/main'];
     const imported = entries.flatMap((entry) => packagesOf(`src/${entry}.ts`, { types: false }));
-    imported.push(...packagesOf('src/character/index.ts'));
+    imported.push(...packagesOf('src/character/index.ts'), ...packagesOf('src/react-rapier/index.ts'));
     const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
     expect(sorted(imported).filter((name) => !isBuiltIn(name))).toEqual(
       sorted(declared).filter((name) => !name.startsWith('@types/')),

@@ -31,6 +31,7 @@ export const published = {
     values: 'useAnimator useCharacter useRunner useSelector',
     types: 'ClockOptions Selectable UseAnimatorOptions UseCharacterOptions UseRunnerOptions',
   },
+  './react-rapier': { values: 'useRapierCharacter', types: 'UseRapierCharacterOptions' },
   './inspect': {
     values: 'check connectStately connectXStateInspect mountPanel toMermaid toStatelyConfig toSvg',
     types: `ChartSource CheckOptions Connection Finding FindingCode Inspectable Panel PanelOptions StatelyInspector SvgOptions

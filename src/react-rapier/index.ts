@@ -1,0 +1,1 @@
+export { type UseRapierCharacterOptions, useRapierCharacter } from './use-rapier-character.js';
