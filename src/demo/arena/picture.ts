@@ -2,8 +2,8 @@ import { Raycaster, Vector2, Vector3 } from 'three';
 import { createScenery, type Stage } from '../scene/index.js';
 import type { Costume } from './costume.js';
 import { Effects } from './effects.js';
+import { FightCamera } from './fight-camera.js';
 import { Figure } from './figure.js';
-import { FollowCamera } from './follow-camera.js';
 import { Pacer } from './pacer.js';
 import { STEP } from './sim/controls.js';
 import type { Cue, Fighter } from './sim/fighter.js';
@@ -17,7 +17,7 @@ export class Picture {
   private readonly figures: Figure[];
   private readonly effects = new Effects();
   private readonly tags: Tags;
-  private readonly camera: FollowCamera;
+  private readonly camera: FightCamera;
   private readonly pacer = new Pacer(devicePixelRatio);
   private readonly size = new Vector2();
   private selected: Fighter | undefined;
@@ -35,7 +35,7 @@ export class Picture {
     const canvas = stage.renderer.domElement;
     this.figures = fight.fighters.map((fighter) => new Figure(fighter, fighter.rig as Costume));
     this.tags = new Tags(this.figures.slice(1), onPick);
-    this.camera = new FollowCamera(stage.camera);
+    this.camera = new FightCamera(stage.camera);
     stage.scene.add(createScenery(), this.effects.group, ...this.figures.map(({ group }) => group));
     canvas.after(this.tags.element);
     fight.onCue = (cue, fighter, amount) => this.show(cue, fighter, amount);

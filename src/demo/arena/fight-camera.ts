@@ -5,7 +5,7 @@ const OFFSET = new Vector3(0, 6.2, 9.3);
 const STILL = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** Follows the hero from the south. It stands back to show where the enemies are, and closes in for a fight. */
-export class FollowCamera {
+export class FightCamera {
   /** The point on the ground that it looks at. */
   readonly focus = new Vector3();
   private readonly wanted = new Vector3();
