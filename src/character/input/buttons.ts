@@ -27,7 +27,11 @@ export class Buttons {
   /** Starts a frame, with the changes made up to `until`. */
   update(until: number): void {
     if (this.pressed.size > 0) this.pressed.clear();
-    if (this.changes.length === 0) return;
+    if (this.changes.length > 0) this.applyChanges(until);
+  }
+
+  /** Apart from `update`, or its closure would cost a quiet frame an allocation. */
+  private applyChanges(until: number): void {
     const deferred = new Set<string>();
     this.changes = this.changes.filter(({ source, button, down, time }) => {
       if (time > until || deferred.has(source)) return true;
