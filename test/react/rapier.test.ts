@@ -1,4 +1,5 @@
 // biome-ignore-all lint/correctness/noComponentHookFactories: each test makes its components once.
+import { setTimeout } from 'node:timers/promises';
 import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapier';
 import { useSelector } from 'framechart/react';
 import { useRapierCharacter } from 'framechart/react-rapier';
@@ -36,7 +37,7 @@ async function stage(physics = {}) {
   const show = async (hero, more = {}) => {
     await view.show(h(Physics, { ...physics, ...more }, hero && h(Hero, hero), h(Level)));
     // Rapier's WebAssembly comes through Suspense.
-    await vi.waitFor(() => act(async () => expect(seen.world ?? view.errors[0]).toBeDefined()), 30_000);
+    while (!seen.world && view.errors.length === 0) await act(() => setTimeout(10));
   };
   return { ...view, show, seen };
 }
