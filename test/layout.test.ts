@@ -56,9 +56,8 @@ describe('imports', () => {
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
     expect(packagesOf(entry)).toContain('leven');
     // The command imports these files only when it is given a model.
-    expect(packagesOf(entry, { except: ['src/cli/retarget-glb.ts', 'src/load/load-character.ts'] })).not.toContain(
-      'three',
-    );
+    const except = ['src/cli/retarget-glb.ts', 'src/cli/new-hero.ts', 'src/load/load-character.ts'];
+    expect(packagesOf(entry, { except })).not.toContain('three');
   });
 
   test.each(['three', 'load', 'character', 'react', 'inspect', 'unity'])(
@@ -99,14 +98,15 @@ describe('imports', () => {
     ['react-rapier', ['three', 'character', 'react']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
-    ['cli', ['runtime', 'controller', 'three', 'load', 'unity', 'inspect']],
+    ['cli', ['runtime', 'controller', 'three', 'load', 'character', 'unity', 'inspect']],
   ])('src/%s reaches into no folder but %j', (folder, below) => {
     const allowed = [folder, ...below].map((name) => `src/${name}/`);
     const strays = sourcesIn(`src/${folder}`)
       .flatMap(importsOf)
       .filter(({ target, isFile }) =>
         isFile
-          ? !['package.json', 'dist/studio'].includes(target) && !allowed.some((prefix) => target.startsWith(prefix))
+          ? !['package.json', 'dist/studio', 'dist/cli/knight.glb', 'examples/game'].includes(target) &&
+            !allowed.some((prefix) => target.startsWith(prefix))
           : target.startsWith('framechart'),
       );
     expect(strays.map(show)).toEqual([]);

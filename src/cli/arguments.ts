@@ -32,6 +32,7 @@ const COMMANDS = new Map([
   ['graph', [...UNITY, 'out', 'force', 'format', 'theme', 'export']],
   ['retarget', ['out', 'force', 'bone']],
   ['studio', ['port']],
+  ['new', []],
 ]);
 
 /** The error for a command line that makes no sense. */
@@ -56,13 +57,13 @@ export function parseArguments(args: string[]): { command: string; files: string
   const allowed = COMMANDS.get(command);
   if (!allowed) {
     const problem = command === undefined ? 'No command given' : `There is no command ${quote(command)}`;
-    throw usageError(`${problem}. Use import, check, graph, retarget or studio.`);
+    throw usageError(`${problem}. Use new, import, check, graph, retarget or studio.`);
   }
   const stray = Object.keys(options).find((name) => !allowed.includes(name));
   if (stray) throw usageError(`${command} does not take --${stray}.`);
   const empty = Object.entries(options).find(([, value]) => value === '');
   if (empty) throw usageError(`--${empty[0]} needs a value.`);
-  if (command === 'studio') return { command, files, options };
+  if (command === 'studio' || command === 'new') return { command, files, options };
   if (!files.length) throw usageError(`${command} needs a file to read.`);
   if (files.length > 1 && command !== 'check' && command !== 'retarget') {
     throw usageError(`${command} reads one file, and got ${files.length}. Name the file to write with --out.`);

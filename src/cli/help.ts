@@ -2,6 +2,8 @@
 export const HELP = `Usage: framechart <command> [options]
 
 Commands:
+  new <folder> [model] [clips...]
+                            Write a game that is ready to run, with your character or our knight
   import <file>             Convert Unity's .controller, .overrideController or .anim to JSON
   check <file>...           Find faults in charts and controllers
   graph <file>              Draw a chart as SVG or Mermaid, or write it for Stately's editor

@@ -8,9 +8,16 @@ import {
 } from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
 import { decode } from '../controller/text/decode.js';
-import { colourPictures } from '../load/fbx-textures.js';
+import { materialPictures } from '../load/fbx-textures.js';
 import { chunksOf, type GltfFile } from '../load/gltf-file.js';
 import { quote } from '../runtime/errors.js';
+
+/** glTF's names for the textures that it shares with FBX. */
+const TEXTURE_SLOTS: Record<string, string | undefined> = {
+  map: 'baseColorTexture',
+  normalMap: 'normalTexture',
+  emissiveMap: 'emissiveTexture',
+};
 
 /** As much of a browser's FileReader as the exporter uses. */
 class BlobReader {
@@ -67,18 +74,26 @@ export async function exportModel(model: Object3D, warn: (text: string) => void)
   const [text, binary] = chunksOf({ name: 'the exported model', bytes });
   const json = JSON.parse(decode(text));
 
-  const [images, textures] = [[], []] as object[][];
+  const uris: string[] = [];
+  const textures: object[] = [];
   for (const [index, material] of materials.entries()) {
-    const read = colourPictures.get(originals.get(material) as Material);
-    const picture = await read?.();
-    if (picture?.[0] === 0x89 || picture?.[0] === 0xff) {
-      const source = images.push({ uri: `data:;base64,${Buffer.from(picture).toString('base64')}` }) - 1;
-      json.materials[index].pbrMetallicRoughness.baseColorTexture = { index: textures.push({ source }) - 1 };
-    } else if (read) {
-      warn(
-        `the texture of the material ${quote(material.name)} ${picture ? 'is not a PNG or JPEG picture' : 'was not found'}, so it is left out.`,
-      );
+    const pictures = materialPictures.get(originals.get(material) as Material) ?? {};
+    for (const [key, read] of Object.entries(pictures)) {
+      const picture = await read();
+      const slot = TEXTURE_SLOTS[key];
+      if (slot && (picture?.[0] === 0x89 || picture?.[0] === 0xff)) {
+        const uri = `data:;base64,${Buffer.from(picture).toString('base64')}`;
+        if (!uris.includes(uri)) textures.push({ source: uris.push(uri) - 1 });
+        const owner = key === 'map' ? json.materials[index].pbrMetallicRoughness : json.materials[index];
+        owner[slot] = { index: uris.indexOf(uri) };
+      } else {
+        const problem = !slot ? 'has no place in glTF' : picture ? 'is not a PNG or JPEG picture' : 'was not found';
+        warn(
+          `the ${key === 'map' ? 'texture' : key} of the material ${quote(material.name)} ${problem}, so it is left out.`,
+        );
+      }
     }
   }
+  const images = uris.map((uri) => ({ uri }));
   return { json: { ...json, images, textures }, buffers: [binary], indices };
 }

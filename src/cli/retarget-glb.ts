@@ -1,5 +1,6 @@
 import { fileError } from '../load/file-error.js';
 import { load } from '../load/load-character.js';
+import type { ReportEntry } from '../load/report.js';
 import { quote } from '../runtime/errors.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { addAnimation } from './retarget-animation.js';
@@ -15,14 +16,17 @@ const PICTURE_TYPES: Record<number, string> = {
   0: 'image/avif',
 };
 
-/** Loads a model and clip files, and gives them back as one GLB, with what the user should be told. */
+/** Loads a model and clip files, and gives them back as one GLB, with what the user should be told: all, or only these `kinds`. */
 export async function characterAsGlb(
   [main, ...others]: string[],
   bones?: BoneMap,
+  kinds?: readonly ReportEntry['kind'][],
 ): Promise<{ glb: Buffer; messages: string[] }> {
   const { model, clips, report, gltf, sideFile } = await load(main, others, { bones }, true);
   // A glTF file keeps its own units and axes.
-  const messages = report.filter(({ kind }) => !gltf || kind !== 'converted').map(({ message }) => message);
+  const messages = report
+    .filter(({ kind }) => kinds?.includes(kind) ?? (!gltf || kind !== 'converted'))
+    .map(({ message }) => message);
   const warn = (text: string): void => void messages.push(`${main}: ${text}`);
   const { json, buffers, indices } = gltf ?? (await exportModel(model, warn));
   const document = new Document(json, buffers);

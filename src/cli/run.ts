@@ -11,6 +11,7 @@ import { checkOptionsOf } from './check-options.js';
 import { checkOutput, displayName, fileError, printable, writeResult } from './files.js';
 import { HELP } from './help.js';
 import { importFile } from './import-file.js';
+import { newGame } from './new-game.js';
 import { retargetFiles } from './retarget.js';
 import { loadSources } from './sources.js';
 import { runStudio } from './studio.js';
@@ -98,6 +99,7 @@ export async function run(args: string[]): Promise<number> {
       return DONE;
     }
     if (command === 'check') return await runCheck(files, options);
+    if (command === 'new') return await newGame(files).then(() => DONE);
     if (command === 'studio') return await runStudio(files, options).then(() => DONE);
     if (command === 'retarget') return await retargetFiles(files, options).then(() => DONE);
     return await (command === 'import' ? runImport : runGraph)(files[0], options);

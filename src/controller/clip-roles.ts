@@ -1,4 +1,4 @@
-// Guesses at what clips are for, from their names. A Character and the Studio both go by these words.
+// Guesses at what clips are for, from their names. A Character, the Studio and the command all go by these words.
 
 /** The words that name a part, best first, and those that rule a clip out. */
 export type RoleWords = readonly [words: string, unless?: string];
@@ -10,6 +10,9 @@ export const LOCOMOTION_WORDS = {
   run: ['run running jog jogging sprint sprinting 跑', 'jump'],
   jump: ['jump jumping leap 跳', 'idle land end'],
 } as const satisfies Record<string, RoleWords>;
+
+/** A blow of any kind. */
+export const ATTACK_WORDS: RoleWords = ['attack slash slice chop swing punch stab thrust kick bite 攻击 攻撃', 'block'];
 
 /** Words that mark a variant of a move, which is taken only when there is no plain one. */
 const VARIANTS = new Set(
@@ -44,4 +47,23 @@ export function best<T>(items: readonly T[], cost: (item: T) => number): T | und
   const costs = items.map(cost);
   const least = costs.reduce((a, b) => Math.min(a, b), Infinity);
   return least === Infinity ? undefined : items[costs.indexOf(least)];
+}
+
+/** As much of an AnimationClip as shows whether it travels. */
+interface KeyedClip {
+  readonly name: string;
+  readonly tracks: readonly { readonly name: string; readonly values: Float32Array }[];
+}
+
+/** Whether a bone ends further from where it began than the longest bone is long, which is about the hips' height. */
+function travels({ tracks }: KeyedClip): boolean {
+  const paths = tracks.filter(({ name }) => name.endsWith('.position')).map(({ values }) => values);
+  const longest = Math.max(...paths.map(([x, y, z]) => Math.hypot(x, y, z)));
+  return paths.some((path) => Math.hypot(...path.slice(-3).map((end, axis) => end - path[axis])) > longest);
+}
+
+/** The name of the best roll or dodge that carries the character away. One that stays on the spot is no use as a move. */
+export function rollOf(clips: readonly KeyedClip[]): string | undefined {
+  const cost = (clip: KeyedClip): number => misfit(clip.name, ['roll dodge dive 翻滚', 'death fall falling']);
+  return best(clips, (clip) => (cost(clip) < Infinity && travels(clip) ? cost(clip) : Infinity))?.name;
 }

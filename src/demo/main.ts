@@ -6,6 +6,7 @@ interface ViewModule {
 
 const VIEWS = [
   { name: 'arena', title: 'Arena', tagline: 'A fight in which every decision is a statechart' },
+  { name: 'course', title: 'Course', tagline: 'A character in a physics world' },
   { name: 'compare', title: 'Compare', tagline: 'One character, written three ways' },
   { name: 'crowd', title: 'Crowd', tagline: 'Thousands of characters on one chart' },
   { name: 'studio', title: 'Studio', tagline: 'Your own model and Animator Controller' },

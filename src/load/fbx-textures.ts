@@ -2,8 +2,10 @@ import { Loader, type Material, type Mesh, type Object3D, Texture } from 'three'
 import { quote } from '../runtime/errors.js';
 import type { Reading } from './reading.js';
 
-/** Reads the picture that colours a material, for a writer that passes it on without decoding it. */
-export const colourPictures: WeakMap<Material, () => Promise<Uint8Array<ArrayBuffer> | undefined>> = new WeakMap();
+type ReadPicture = () => Promise<Uint8Array<ArrayBuffer> | undefined>;
+
+/** Reads a material's pictures, by keys such as `map`, for a writer that passes them on without decoding them. */
+export const materialPictures: WeakMap<object, Record<string, ReadPicture>> = new WeakMap();
 
 /** Stands in for FBXLoader's texture loader, which would fetch whatever the file names, and not be waited for. */
 export class FbxTextures extends Loader {
@@ -57,7 +59,7 @@ export class FbxTextures extends Loader {
         const image = url && (await images.get(url));
         if (image) Object.assign(texture, { image, flipY: false, needsUpdate: true });
         else material[key] = null;
-        if (url && key === 'map') colourPictures.set(material as unknown as Material, () => read(url));
+        if (url) materialPictures.set(material, { ...materialPictures.get(material), [key]: () => read(url) });
       }),
     );
   }

@@ -11,10 +11,9 @@ import {
   QuaternionKeyframeTrack,
   Vector3,
 } from 'three';
-import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { ROLES, type Role } from '../../studio/work/clip-names.js';
 import { createKnight, knightClips } from '../knight/index.js';
-import type { HeroModel } from './hero-model.js';
+import { copyOf, type HeroModel } from './hero-model.js';
 import { CLIP_SECONDS, type Kind, type Rig } from './sim/rig.js';
 
 /** A rig that can be seen. */
@@ -101,18 +100,6 @@ export function modelCostume({ model, clips, roles }: HeroModel): Costume {
       for (const material of glowing) material.emissive.set(colour).multiplyScalar(amount);
     },
   };
-}
-
-/** glTF clips name a nameless node by its uuid, so the copy keeps those. */
-function copyOf(model: Object3D): Object3D {
-  const uuids: string[] = [];
-  model.traverse((node) => uuids.push(node.uuid));
-  const copy = clone(model);
-  let index = 0;
-  copy.traverse((node) => {
-    Object.assign(node, { uuid: uuids[index++] });
-  });
-  return copy;
 }
 
 function resized(model: Object3D): Object3D {

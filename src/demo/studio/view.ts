@@ -6,7 +6,7 @@ import { createKnight, knightClips } from '../knight/index.js';
 /** Kept between visits, so that a trip to the Arena loses nothing. */
 let bench: Workbench | undefined;
 
-/** The Studio, with the demo's knight to begin on and the Arena to play in. */
+/** The Studio, with the demo's knight to begin on and the Arena and the Course to play in. */
 export function mount(root: HTMLElement): () => void {
   bench ??= new Workbench({
     sample: () => ({
@@ -17,10 +17,10 @@ export function mount(root: HTMLElement): () => void {
       notes: [],
       builtIn: true,
     }),
-    play({ model, clips, name, builtIn }, roles) {
+    play({ model, clips, name, builtIn }, roles, view) {
       const isAsItCame = builtIn && Object.entries(roles).every(([role, clip]) => role === clip);
       setHeroModel(isAsItCame ? undefined : { model, clips, roles, name: name.replace(/\..*/, '') });
-      location.hash = '#arena';
+      location.hash = `#${view}`;
     },
   });
   return mountStudio(root, bench, 'dark');

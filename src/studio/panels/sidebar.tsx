@@ -50,8 +50,8 @@ export function Sidebar(): ReactNode {
     const text = textOf(withMatches({ ...editor.controller, layers }, fitting.matches));
     download(`${fileName({ path: stemOf(sheet) })}.controller.json`, text, 'application/json');
   };
-  const play = (): void =>
-    bench.host.play?.({ ...character, clips: fitting.clips }, partsOf(fitting, editor.draft.parts));
+  const play = (view: 'arena' | 'course'): void =>
+    bench.host.play?.({ ...character, clips: fitting.clips }, partsOf(fitting, editor.draft.parts), view);
   return (
     <aside className="studio-side">
       <div className="studio-files">
@@ -126,9 +126,10 @@ export function Sidebar(): ReactNode {
           <Button title="The controller, with the model's own names for its clips" onClick={downloadFitted}>
             Download JSON
           </Button>
-          <Button className="primary" onClick={play}>
+          <Button className="primary" onClick={() => play('arena')}>
             Play in the Arena
           </Button>
+          <Button onClick={() => play('course')}>Run the Course</Button>
         </div>
       )}
     </aside>

@@ -1,5 +1,7 @@
 import type { AnimationClip } from 'three';
-import { best, LOCOMOTION_WORDS, misfit, type RoleWords, wordsOf } from '../../controller/clip-roles.js';
+import { ATTACK_WORDS, best, LOCOMOTION_WORDS, misfit, type RoleWords, wordsOf } from '../../controller/clip-roles.js';
+
+export { rollOf } from '../../controller/clip-roles.js';
 
 /** The usual moves of a character. They are also what the Arena's hero does, and the names of the knight's clips. */
 export const ROLES = [
@@ -31,8 +33,8 @@ const ROLE_WORDS: [role: Role, ...words: RoleWords][] = [
   ['Defend', 'defend blocking block guard shield parry 防御', 'hit attack'],
   ['Hit', 'hit hurt damage impact flinch 受击', 'block'],
   ['Skill', 'skill spin special spell spellcast cast 技能'],
-  ['Attack1', 'attack slash slice chop swing punch stab thrust kick 攻击 攻撃', 'block'],
-  ['Attack2', 'attack slash slice chop swing punch stab thrust kick 攻击 攻撃', 'block'],
+  ['Attack1', ...ATTACK_WORDS],
+  ['Attack2', ...ATTACK_WORDS],
   ['Scream', 'scream cheer taunt roar victory wave dance'],
 ];
 

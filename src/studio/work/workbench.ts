@@ -17,8 +17,8 @@ export interface Host {
   served?: boolean;
   /** The character to show until the user gives one. */
   sample?(): Character;
-  /** Takes a character to the Arena. */
-  play?(character: Character, roles: Roles): void;
+  /** Takes a character to the Arena or the Course. */
+  play?(character: Character, roles: Roles, view: 'arena' | 'course'): void;
 }
 
 /** How many steps of undo, and of redo, outlive a reload. */
