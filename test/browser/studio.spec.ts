@@ -371,7 +371,10 @@ test('gait trees, windows, inertial fades and root motion are shown, and edits t
   await select('Move');
   await expect(chosen('Blend type')).toHaveText('Gait');
   await expect(chosen('Events')).toHaveText("Every child's");
-  await expect(page.getByText('measured', { exact: true })).toHaveCount(1);
+  await expect(field('Speed of Run')).toHaveValue('4');
+  await expect(field('Speed of Idle')).toHaveAttribute('placeholder', 'measured');
+  await type('Speed of Idle', '0');
+  await type('Speed of Idle', '');
   await expect(field('Root motion')).not.toBeChecked();
   await page.screenshot({ path: info.outputPath('gait.png') });
   await type('Tag', 'moving');

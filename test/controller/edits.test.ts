@@ -245,7 +245,8 @@ test('no edit puts a tree inside a gait tree', () => {
 test.each([
   [{ at: 0.2 }, 0.5, { at: 0.5 }],
   [{ at: 0.2, until: 0.4 }, 0.5, { at: 0.5, until: 0.7 }],
-  [{ at: 0.2, until: 0.4 }, 0.9, { at: 0.9, until: 1 }],
+  [{ at: 0.2, until: 0.4 }, 0.9, { at: 0.8, until: 1 }],
+  [{ at: 0.3, until: 0.3 }, 0.1234, { at: 0.123, until: 0.123 }],
   [{ at: 0.9, until: 0.1 }, 0.85, { at: 0.85, until: 0.05 }],
   [{ at: 0.9, until: 0.1 }, 0.5, { at: 0.5, until: 0.7 }],
 ])('the event %j, moved to %d, is %j', (event, at, moved) => {

@@ -6,12 +6,14 @@ type Range = readonly [from: number, to: number];
 
 const neat = (share: number): number => Math.round(Math.max(0, Math.min(1, share)) * 1000) / 1000;
 
-/** An event at another time. A window keeps its length, as far as the motion's end allows. */
+/** An event at another time. A window keeps its length, so it stops at the motion's end unless it runs over the seam. */
 export function moveEvent(event: ClipEvent, at: number): ClipEvent {
   if (event.until === undefined) return patched(event, { at });
-  const until = event.until + at - event.at;
-  // One that ran over the seam of a loop may have been moved back from it.
-  return patched(event, { at, until: neat(until < 0 ? until + 1 : until) });
+  const wraps = event.until < event.at;
+  const length = event.until - event.at + Number(wraps);
+  const start = neat(wraps ? at : Math.min(at, 1 - length));
+  const end = start + length;
+  return patched(event, { at: start, until: neat(wraps && end > 1 ? end - 1 : end) });
 }
 
 /** An event on the same frames of its clip, when the cut within which it is measured changes. */

@@ -114,11 +114,12 @@ export function setBlendType(controller: Controller, at: MotionAddress, type: Bl
   }
   const before: readonly AnyMotion[] =
     old?.children ?? (clip === undefined ? [] : [patched<Motion>({ clip }, { range })]);
+  const hasSpeeds = old?.type === 'gait' && before.every((child) => typeof child.at === 'number');
   const children = before.map((child, index) => {
     if (type === 'direct') return patched(child, { at: undefined, parameter: axes[0] });
     if (type === 'gait') return patched(child, { at: undefined, parameter: undefined });
     const flat: Position = typeof child.at === 'number' ? [child.at, 0] : (child.at ?? spotOf(index));
-    return patched(child, { at: isFlat ? flat : index, parameter: undefined });
+    return patched(child, { at: isFlat ? flat : hasSpeeds ? child.at : index, parameter: undefined });
   });
   const reads = isFlat ? { parameters: axes.slice(0, 2) } : type !== 'direct' && { parameter: axes[0] };
   const blend = patched<object>({ type, ...reads, children }, { name: old?.name, events: old?.events }) as BlendTree;

@@ -60,7 +60,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
         >
           {name}
         </Button>
-        {typeof spot === 'number' && (
+        {tree.type !== 'gait' && typeof spot === 'number' && (
           <NumberField
             bare
             label={`Threshold of ${name}`}
@@ -75,10 +75,21 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
               bare
               label={`${axis} of ${name}`}
               value={spot[along]}
-              onChange={(value = 0) => change({ at: along ? [spot[0], value] : [value, spot[1]] })}
+              onChange={(value) => {
+                const moved = along ? ([spot[0], value ?? 0] as const) : ([value ?? 0, spot[1]] as const);
+                change({ at: tree.type === 'gait' && value === undefined ? undefined : moved });
+              }}
             />
           ))}
-        {tree.type === 'gait' && spot === undefined && <span className="studio-quiet">measured</span>}
+        {tree.type === 'gait' && typeof spot !== 'object' && (
+          <NumberField
+            bare
+            label={`Speed of ${name}`}
+            usual="measured"
+            value={spot}
+            onChange={(value) => change({ at: axes.length === 2 && value !== undefined ? [0, value] : value })}
+          />
+        )}
         {tree.type === 'direct' && (
           <Menu
             bare
