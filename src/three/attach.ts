@@ -36,6 +36,16 @@ function presentMatrix(node: Object3D): Matrix4 {
   return node.matrix;
 }
 
+/** A prop that is taken off keeps the scale that made up for its bone's. This is its size in the world, over that scale. */
+const sizeFactors = new WeakMap<Object3D, Vector3>();
+
+/** How large one of the model's units is in the world. X is negative if the model is inside out. */
+function unitOf(model: Object3D): Vector3 {
+  // The model may be scaled to nothing, as when it pops in.
+  const unit = Math.abs(model.getWorldScale(new Vector3()).y) || 1;
+  return new Vector3(model.matrixWorld.determinant() < 0 ? -unit : unit, unit, unit);
+}
+
 /** The scale within the model that leaves a prop as large as it is in the world, and the same way out. */
 function sizeWithin(model: Object3D, prop: Object3D): Vector3 {
   const size = new Vector3();
@@ -43,10 +53,8 @@ function sizeWithin(model: Object3D, prop: Object3D): Vector3 {
     matrixWithin(model, prop, presentMatrix).decompose(new Vector3(), new Quaternion(), size);
     return size;
   }
-  // The model may be scaled to nothing, as when it pops in.
-  const unit = Math.abs(model.getWorldScale(size).y) || 1;
-  prop.getWorldScale(size).divideScalar(unit);
-  return model.matrixWorld.determinant() < 0 ? size.setX(-size.x) : size;
+  const factor = prop.parent ? undefined : sizeFactors.get(prop);
+  return (factor ? size.multiplyVectors(prop.scale, factor) : prop.getWorldScale(size)).divide(unitOf(model));
 }
 
 function humanoidSocket(figure: Figure, bone: number): Socket {
@@ -84,6 +92,7 @@ export function attach(nodes: ModelNodes, node: Object3D, prop: Object3D): void 
   const size = sizeWithin(nodes.model, prop);
   const local = new Matrix4().compose(position, axes, new Vector3(1, 1, 1)).premultiply(holder.clone().invert());
   local.decompose(prop.position, prop.quaternion, prop.scale);
+  sizeFactors.set(prop, unitOf(nodes.model).divide(prop.scale));
   prop.scale.multiply(size);
   prop.updateMatrix();
   node.add(prop);

@@ -12,9 +12,9 @@ export interface Constraint {
   /** Is called when it is added, and after `replace`. It throws to refuse a model that it does not fit. */
   fit?(pose: Pose): void;
   /** What it carries from one update to the next, as plain JSON, for the animator's save. */
-  save?(pose?: Pose): unknown;
+  save?(pose: Pose): unknown;
   /** Returns to what `save` gave. */
-  restore?(saved: unknown, pose?: Pose): void;
+  restore?(saved: unknown, pose: Pose): void;
   /** Forgets its past. It is called when it is added, and for a save that holds nothing of it. */
   reset?(pose?: Pose): void;
 }

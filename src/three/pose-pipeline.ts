@@ -69,6 +69,7 @@ export class PosePipeline {
   release(): void {
     this.releaseUnplayed();
     this.output.release();
+    for (const skin of this.skins) skin.release();
     this.constraints = undefined;
   }
 

@@ -49,6 +49,8 @@ export class Pose extends SkeletonPose {
     const { nodes } = this;
     const node = typeof name === 'string' ? nodes.named(name)[0] : undefined;
     const bone = node ? (nodes.indexes.get(node) as number) : -1;
+    if (bone < 0 && nodes.model.getObjectByName(name))
+      throw this.fault(`${quote(name)} was added to the model later. Add it before you make the Animator.`);
     if (bone < 0) throw this.fault(nodes.missing(name));
     if (bone === 0 || bone >= nodes.owned)
       throw this.fault(`${quote(name)} is not inside the model. Name one of its bones.`);
@@ -84,7 +86,7 @@ export class Pose extends SkeletonPose {
 
   /**
    * For a humanoid's left foot and right, the seconds to the clips' nearest landing or lifting, up to 0.5. They are
-   * positive while the foot is down. The array is reused.
+   * positive while the foot is down. A third number is the share of the legs' pose that gait trees make. The array is reused.
    */
   footContacts(): ArrayLike<number> {
     if (!this.contacts) {
@@ -92,7 +94,7 @@ export class Pose extends SkeletonPose {
       this.contacts = new FootContacts(this.stack, this.skeleton, legsOf(this.skeleton) as Legs);
     }
     this.contacts.measure();
-    return this.contacts.seconds;
+    return this.contacts.values;
   }
 
   /** @internal Puts the pose where the model is now. False if the model is scaled to nothing. */

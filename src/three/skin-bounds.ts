@@ -40,12 +40,16 @@ export class SkinBounds extends Sphere {
   private readonly found = new Sphere();
   /** three.js reads the centre first and then the radius, and one look at the bones serves for both. */
   private hasRadius = false;
+  private readonly replaced: Sphere | null;
 
+  /** Takes the place of the mesh's own sphere. */
   constructor(private readonly mesh: SkinnedMesh) {
     super();
+    this.replaced = mesh.boundingSphere;
+    mesh.boundingSphere = this;
     Object.defineProperties(this, {
       center: { get: () => this.follow().center },
-      radius: { get: () => this.takeRadius(), set: () => {} },
+      radius: { get: () => this.takeRadius(), set: (radius) => this.giveWay(radius) },
     });
   }
 
@@ -63,6 +67,16 @@ export class SkinBounds extends Sphere {
   /** It already holds every vertex, so `computeBoundingSphere` has nothing to add. */
   override expandByPoint(): this {
     return this;
+  }
+
+  /** Gives the mesh its own sphere back. */
+  release(): void {
+    if (this.mesh.boundingSphere === this) this.mesh.boundingSphere = this.replaced as Sphere;
+  }
+
+  /** A game that sets a radius wants bounds of its own. three.js sets one of -1 before it measures. */
+  private giveWay(radius: number): void {
+    if (radius > 0) this.mesh.boundingSphere = new Sphere(this.center.clone(), radius);
   }
 
   private takeRadius(): number {
@@ -97,9 +111,5 @@ export class SkinBounds extends Sphere {
 export function trackSkins(nodes: readonly Object3D[]): SkinBounds[] {
   return (nodes as SkinnedMesh[])
     .filter((node) => node.isSkinnedMesh && node.skeleton && node.geometry.attributes.skinIndex)
-    .map((mesh) => {
-      const bounds = new SkinBounds(mesh);
-      mesh.boundingSphere = bounds;
-      return bounds;
-    });
+    .map((mesh) => new SkinBounds(mesh));
 }

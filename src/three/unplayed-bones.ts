@@ -94,6 +94,7 @@ export class UnplayedBones {
   /** Takes back what the constraints have done, and lets go of the model. */
   release(): void {
     this.straighten();
+    // Each part of a node was held on its own.
     for (const node of this.held) for (const _ of PARTS) releaseRest(node);
     this.held.clear();
   }

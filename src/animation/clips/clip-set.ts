@@ -49,7 +49,7 @@ export class ClipSet extends ClipList {
 
   constructor(graph: Graph, sources: ReadonlyMap<string, AnimationClip>, fit: TrackFit) {
     super(fit.skeleton.parents.length);
-    this.stride = playsGaitTree(graph) ? this.addChannel('gait stride', 'number', 3, -1) : undefined;
+    this.stride = playsGaitTree(graph) ? this.addChannel('gait stride', 'number', 4, -1) : undefined;
     const made = new Map<string, Clip>();
     this.mixes = graph.layers.map(({ motions, chart, definition }) => {
       const takeOf = ({ clip: name, range }: GraphMotion, mirror: boolean, inPlace: boolean): Clip => {

@@ -88,12 +88,17 @@ export function measureGaits(
   place: string,
 ): Gait[] {
   const legs = legsOf(skeleton);
+  const footfallsOfEach = children.map(({ take }) => {
+    const footfalls = take && legs && footfallsOf(clips[take.index], skeleton, legs);
+    // Feet that never come down, as a swimmer's, tell nothing.
+    return footfalls?.contacts.some((times) => times.some((time) => time > 0)) ? footfalls : undefined;
+  });
   const gaits = children.map(({ take, motion: { timeScale }, parent }, i): Gait => {
     const tree = parent?.motion.tree;
     if (!take || !tree)
       return { x: 0, z: 0, measured: true, warps: false, strides: 1, offset: 0, duty: 0, hipsAngle: 0 };
     const planar = tree.parameters.length > 1;
-    const footfalls = legs && footfallsOf(clips[take.index], skeleton, legs);
+    const footfalls = footfallsOfEach[i];
     const velocity = (footfalls?.velocity.clone() ?? travelOf(clips[take.index], skeleton)).multiplyScalar(timeScale);
     const own = inTree(velocity, legs, planar);
     const rhythm = footfalls && (own.x !== 0 || own.z !== 0) ? rhythmOf(footfalls) : undefined;
@@ -114,12 +119,14 @@ export function measureGaits(
   });
   const isIdle = ({ x, z }: Gait): boolean => x === 0 && z === 0;
   const unknown = children
-    .filter((child, i) => child.take && gaits[i].measured && isIdle(gaits[i]))
+    .filter((child, i) => child.take && gaits[i].measured && isIdle(gaits[i]) && !footfallsOfEach[i])
     .map(({ take }) => quote(take?.name));
-  // One clip that stays in place is the idle.
-  if (legs || unknown.length === 0 || (gaits.filter(isIdle).length === 1 && gaits.length > 1)) return gaits;
+  // One clip that stays in place is the idle, if it comes first or the others are known to travel.
+  const hasOneIdle = gaits.filter(isIdle).length === 1 && (legs ? isIdle(gaits[0]) : gaits.length > 1);
+  if (unknown.length === 0 || hasOneIdle) return gaits;
+  const cause = legs ? 'the feet never come down' : 'the model is not a humanoid';
   throw new FramechartError(
     'BAD_CONTROLLER',
-    `${place}: a gait tree cannot measure ${unknown.join(', ')}, since the model is not a humanoid and the clips stay in place. Give each child its speed in "at".`,
+    `${place}: a gait tree cannot measure ${unknown.join(', ')}, since ${cause} and the clips stay in place. Give each child its speed in "at".`,
   );
 }

@@ -156,7 +156,8 @@ export class GaitTree {
     const { children, shares, motion } = this.part;
     const parameters = motion.tree?.parameters as readonly number[];
     const side = this.mirrorParameter >= 0 && values[this.mirrorParameter] !== 0 ? -1 : 1;
-    const x = parameters.length > 1 ? values[parameters[0]] * side : 0;
+    const isPlanar = parameters.length > 1;
+    const x = isPlanar ? values[parameters[0]] * side : 0;
     const z = values[parameters[parameters.length - 1]];
     const speed = Math.sqrt(x * x + z * z);
     for (let i = 0; i < shares.length; i++) shares[i] = children[i].contactMargin = 0;
@@ -199,11 +200,14 @@ export class GaitTree {
       cycle = this.restingCycle;
     }
     if (moving < 1 - 1e-12) shares[Math.max(0, this.idle)] += 1 - moving;
+    const growth = stretch > 1 ? (stretch - 1) / speed : 0;
     for (let i = 0; i < children.length; i++) {
       children[i].length = cycle;
-      children[i].warp[0] = stretch > 1 ? ((stretch - 1) * x * side) / speed : 0;
-      children[i].warp[1] = this.turn * side * Math.min(1, moving / TURN_FADE);
-      children[i].warp[2] = stretch > 1 ? ((stretch - 1) * z) / speed : 0;
+      const { warp } = children[i];
+      warp[0] = growth * x * side;
+      warp[1] = isPlanar ? growth * z : 0;
+      warp[2] = isPlanar ? 0 : growth * z;
+      warp[3] = this.turn * side * Math.min(1, moving / TURN_FADE);
     }
     this.weighContacts();
   }

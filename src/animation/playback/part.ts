@@ -22,8 +22,8 @@ export class Part {
   /** In a gait tree, as last weighed: its say in when the feet are down, and the seconds added to each end of a contact. */
   contactWeight = 1;
   contactMargin = 0;
-  /** Also there. X and Z: the way that the tree goes, times the share by which its stride is to grow. Y: the radians to turn it by. */
-  readonly warp = new Float64Array(3);
+  /** Also there: the shares by which its stride is to grow along the model's X, along its Z and straight ahead, and the radians to turn it by. */
+  readonly warp = new Float64Array(4);
   /** In order of `at`. */
   readonly events: readonly ClipEvent[];
   readonly children: Part[] = [];

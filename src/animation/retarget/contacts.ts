@@ -20,7 +20,7 @@ const MOST_OFFSET = 0.35;
 const LOOP_GAP = 0.03;
 /** In legs a second. Feet that drift more slowly than this are shuffling, and not walking. */
 const SLOWEST_GAIT = 0.4;
-/** In legs. A source whose feet go this far under its floor means it, as on the way down a stair. */
+/** In legs. A source that has both feet this far under its floor means it, as on the way down a stair. */
 const DEEP = 0.08;
 /** The hips dip by at most this share of their height to keep a planted foot in reach, over this many seconds each way. */
 const MOST_DIP = 0.015;
@@ -142,7 +142,7 @@ export class Contacts {
     const offsetsAt = (pace: number): Vector3[][] =>
       paths.map((path) => offsetsOf(path, pace, loops).map((offset) => offset.clampLength(0, MOST_OFFSET * to.length)));
     const deep = floor * transfer.scale - DEEP * to.length;
-    const goesDeep = frames.some(({ source }) => source.some(({ ankle, toes }) => Math.min(ankle.y, toes.y) < deep));
+    const goesDeep = frames.some(({ source }) => source.every(({ ankle, toes }) => Math.min(ankle.y, toes.y) < deep));
     /** How far a foot must rise to be clear of the floor. One that lies on its side may be lower than it stands. */
     const sinkOf = ({ source, target, upright }: Frame, side: number): number => {
       const lowest = goesDeep ? -Infinity : -(1 - upright) * Math.min(to.ankleHeight, 2 * to.groundBand);

@@ -63,8 +63,10 @@ export class Feet {
     const heading = Math.atan2(point.x, point.z);
     const turn = Math.atan2(Math.sin(heading - body.heading), Math.cos(heading - body.heading));
     const moved = Math.sqrt((x - body.x) ** 2 + (y - body.y) ** 2 + (z - body.z) ** 2);
-    const wasTeleported = moved > work.legLength * (1 + FASTEST * work.deltaTime) || Math.abs(turn) > SHARPEST;
-    work.snap = !this.started || wasTeleported || work.deltaTime > LONGEST_UPDATE;
+    const isNear = moved <= work.legLength * (1 + FASTEST * work.deltaTime) && Math.abs(turn) <= SHARPEST;
+    work.snap = !this.started || !isNear || work.deltaTime > LONGEST_UPDATE;
+    if (work.snap) work.travel.set(0, 0, 0);
+    else work.travel.copy(work.origin).sub(body);
     work.turn = work.snap ? 0 : turn;
     body.x = x;
     body.y = y;
@@ -72,10 +74,11 @@ export class Feet {
     body.heading = heading;
   }
 
-  /** `contacts` says for each foot when the clips have it down. See `Footfalls.contacts`. */
+  /** `contacts` is what `Pose.footContacts` gives. */
   solve(pose: SkeletonPose, contacts: ArrayLike<number>): void {
     const { work, feet } = this;
     work.snapGround ||= work.snap;
+    work.gaitWeight = contacts[2];
     for (let side = 0; side < 2; side++) feet[side].contact = contacts[side];
     for (let side = 0; side < 2; side++) feet[side].plan(pose, work, feet[1 - side]);
     this.easeHips();

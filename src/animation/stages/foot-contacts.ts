@@ -8,11 +8,11 @@ import type { LayerStack } from './layers.js';
 
 /** Says when the playing clips have each foot down. */
 export class FootContacts implements PlayReader {
-  /** For the left foot and the right, from `measure`. See `Footfalls.contacts`. */
-  readonly seconds = new Float64Array(2);
+  /** From `measure`: the left foot's and the right's, as in `Footfalls.contacts`, and then the share that gait trees have. */
+  readonly values = new Float64Array(3);
   /** By clip, as they come to be played. Null for one that leaves the legs alone. */
   private readonly footfalls: (Footfalls | null)[] = [];
-  private readonly sums = new Float64Array(2);
+  private readonly sums = new Float64Array(3);
   private weight = 0.5;
   /** The layers that can move the legs. */
   private readonly layers: LayerStack['layers'];
@@ -27,17 +27,18 @@ export class FootContacts implements PlayReader {
   }
 
   measure(): void {
-    const { seconds, sums, layers } = this;
-    seconds[0] = seconds[1] = LONGEST_CONTACT;
+    const { values, sums, layers } = this;
+    values[0] = values[1] = LONGEST_CONTACT;
+    values[2] = 0;
     for (let i = 0; i < layers.length; i++) {
       const { playing } = layers[i];
-      sums[0] = sums[1] = this.weight = 0;
+      sums[0] = sums[1] = sums[2] = this.weight = 0;
       playing.eachPlay(this);
       const { fade } = playing.clock;
       // A frozen pose knows nothing of its feet, so the clips that fade in over it have its say too.
       const total = fade.active && fade.frozen ? this.weight : Math.max(1, this.weight);
-      for (let side = 0; side < 2 && this.weight > 0; side++) {
-        seconds[side] += ((sums[side] - seconds[side] * this.weight) / total) * playing.weight;
+      for (let j = 0; j < values.length && this.weight > 0; j++) {
+        values[j] += ((sums[j] - values[j] * this.weight) / total) * playing.weight;
       }
     }
   }
@@ -51,6 +52,7 @@ export class FootContacts implements PlayReader {
     const place = Math.max(0, Math.min((time / take.duration) * count - 0.5 || 0, count - 1));
     const step = Math.floor(place);
     this.weight += weight * part.contactWeight;
+    if (part.parent?.motion.tree?.type === 'gait') this.sums[2] += weight * part.contactWeight;
     for (let side = 0; side < 2; side++) {
       const times = footfalls.contacts[side];
       const seconds = times[step] + (times[Math.min(step + 1, count - 1)] - times[step]) * (place - step);

@@ -45,7 +45,9 @@ const MOST_DISTANCE = 0.8;
 const STEP_TWIST = 0.5;
 const MOST_TWIST = 0.8;
 /** Seconds. A foot that the clips keep down for this long is standing, and no step of theirs will put it right. */
-const STANDING = 0.52;
+const STANDING = 0.45;
+/** In legs a second. A model that goes this fast on standing feet is being carried, as by a deck, and they go with it. */
+const CARRIED = 0.6;
 
 /** In legs. A foot that is this high is in the air, whatever the clips have, and does not follow a slope. */
 const LIFTED = 0.25;
@@ -60,9 +62,14 @@ export class Footwork {
   snap = true;
   /** The same, of the ground alone. */
   snapGround = true;
-  /** The model's origin, and how far it has turned about the vertical since the last update. */
+  /** The model's origin, and how far it has gone and turned about the vertical since the last update. */
   readonly origin = new Vector3();
+  readonly travel = new Vector3();
   turn = 0.5;
+  /** The share of the legs' pose that gait trees make. */
+  gaitWeight = 0.5;
+  /** Whether the feet are held in place. */
+  pin = true;
   legLength = 0.5;
   ankleHeight = 0.5;
   toesHeight = 0.5;
@@ -111,6 +118,8 @@ export class Foot {
   private readonly ankle = new Vector3();
   private readonly rotation = new Quaternion();
   private readonly sole = new Vector3();
+  /** The way that it is about to go. */
+  private readonly ahead = new Vector3();
   /** Of its lower joint, over that joint's standing height. */
   private height = 0.5;
   /** From 0 to 1: how much of its movement over the ground is taken out. */
@@ -170,8 +179,11 @@ export class Foot {
     const inAir = Math.max(0, Math.min(1, -this.contact / TOUCHDOWN));
     const sooner = RELEASE_PER_BAND * inAir * Math.max(0, this.height / work.groundBand - 1);
     this.grip = isLow * smoothstep(by(1 + (this.contact + HOLD_MARGIN - sooner) / HOLD_FADE)).value;
-    const kept = Math.exp(-RETURN_RATE * (1 - this.grip) ** RETURN_POWER * work.deltaTime);
-    state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - this.grip * work.turn) * kept));
+    const travel = Math.sqrt(work.travel.x ** 2 + work.travel.z ** 2);
+    const isCarried = this.contact > STANDING && travel > CARRIED * work.legLength * work.deltaTime;
+    const grip = work.snap || isCarried || !work.pin ? 0 : this.grip;
+    const kept = Math.exp(-RETURN_RATE * (1 - grip) ** RETURN_POWER * work.deltaTime);
+    state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - grip * work.turn) * kept));
     turnAbout(turn, UP, by(state.twist * work.weight));
     this.rotation.premultiply(turn);
     toes.copy(sole.applyQuaternion(turn)).add(ankle);
@@ -179,11 +191,15 @@ export class Foot {
     const onToes = smoothstep(
       by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand)),
     ).value;
-    const grip = work.snap ? 0 : this.grip;
     const movedX = (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes;
     const movedZ = (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes;
-    const x = (state.offsetX - grip * movedX) * kept;
-    const z = (state.offsetZ - grip * movedZ) * kept;
+    // A gait's feet are to stand still. Any other clip may mean its own to slide, as in a lunge, so there the hold takes
+    // out little more than the model's own movement.
+    const byModel = 2 * (travel + Math.abs(work.turn) * work.legLength);
+    const hold =
+      grip * Math.max(work.gaitWeight, Math.min(1, byModel / (Math.sqrt(movedX ** 2 + movedZ ** 2) + 1e-12)));
+    const x = (state.offsetX - hold * movedX) * kept;
+    const z = (state.offsetZ - hold * movedZ) * kept;
     const share = Math.min(1, (MOST_DISTANCE * work.legLength) / Math.sqrt(x * x + z * z));
     state.offsetX = x * share;
     state.offsetZ = z * share;
@@ -191,10 +207,9 @@ export class Foot {
     state.ankleZ = ankle.z;
     state.toesX = toes.x;
     state.toesZ = toes.z;
-    const lookAhead = work.snap || work.deltaTime === 0 ? 0 : ((1 - grip) * LOOK_AHEAD) / work.deltaTime;
-    probe.ahead.x = movedX * lookAhead;
-    probe.ahead.y = 0;
-    probe.ahead.z = movedZ * lookAhead;
+    const lookAhead = work.snap || work.deltaTime === 0 ? 0 : ((1 - this.grip) * LOOK_AHEAD) / work.deltaTime;
+    this.ahead.x = movedX * lookAhead;
+    this.ahead.z = movedZ * lookAhead;
     ankle.x += state.offsetX * work.weight;
     ankle.z += state.offsetZ * work.weight;
   }
@@ -223,12 +238,12 @@ export class Foot {
     if (!work.height) return;
     probe.ankle.copy(ankle);
     probe.toes.addVectors(ankle, this.sole);
-    scale(probe.ahead, by(Math.min(1, legLength / 2 / lengthOf(probe.ahead).value))).add(probe.toes);
+    scale(probe.ahead.copy(this.ahead), by(Math.min(1, legLength / 2 / lengthOf(this.ahead).value))).add(probe.toes);
     probe.span = legLength / 10;
     const isFound = probe.measure(work.height);
     if (!isFound) probe.under = probe.coming = origin.y;
     const { under, coming } = probe;
-    const most = work.snapGround ? Number.MAX_VALUE : CLIMB * legLength * work.deltaTime;
+    const most = work.snapGround ? Number.MAX_VALUE : CLIMB * legLength * work.deltaTime + Math.abs(work.travel.y);
     const eased = state.ground + Math.max(-most, Math.min(most, coming - state.ground));
     // A foot in the air may take its time, so long as it is not in the ground.
     const lowest = under - (1 - this.grip) * Math.max(0, this.height);

@@ -90,8 +90,9 @@ export function coast(pose: Blend, velocity: Float64Array, channels: readonly Ch
   const span = Math.min(COAST_SHARE * fade.duration, LONGEST_COAST);
   const seconds = span * (1 - Math.exp(-fade.elapsed / span));
   for (let i = 0; i < channels.length; i++) {
-    const { offset, size, kind } = channels[i];
-    if (weights[i] === 0 || kind === 'choice') continue;
+    const { offset, size, kind, bone } = channels[i];
+    // A morph target or a colour would overshoot its range.
+    if (weights[i] === 0 || bone < 0) continue;
     let squares = 0;
     let moves = false;
     for (let at = offset; at < offset + size; at++) {

@@ -88,8 +88,8 @@ class LayerTravel implements SpanReader {
     measure(path, clip, stretch, this.paths.space.up);
     // The travel goes with a stride that a gait tree has turned or lengthened.
     const { warp } = part;
-    if (warp[1] !== 0) whole.step.applyQuaternion(turnAbout(rotation, this.paths.space.up, by(warp[1])));
-    const lengthening = Math.sqrt(warp[0] ** 2 + warp[2] ** 2);
+    if (warp[3] !== 0) whole.step.applyQuaternion(turnAbout(rotation, this.paths.space.up, by(warp[3])));
+    const lengthening = Math.sqrt(warp[0] ** 2 + warp[1] ** 2 + warp[2] ** 2);
     addScaled(this.span.step, whole.step, by(weight * (1 + lengthening)));
     this.span.turn += whole.turn * weight;
   }

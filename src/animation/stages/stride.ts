@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from 'three';
 import type { Channel } from '../clips/clip-track.js';
 import type { Leg, Legs } from '../skeleton/legs.js';
-import { loadVector, type SkeletonPose } from '../skeleton/pose.js';
+import type { SkeletonPose } from '../skeleton/pose.js';
 import {
   addScaled,
   angleAbout,
@@ -10,6 +10,7 @@ import {
   dot,
   lengthOf,
   normalize,
+  scale,
   transformDirection,
   turnAbout,
   turnBetween,
@@ -48,18 +49,19 @@ export class Stride {
 
   /** Whether a pose asks for it. */
   isWanted({ local }: SkeletonPose): boolean {
-    const { offset } = this.channel;
-    return local[offset] !== 0 || local[offset + 1] !== 0 || local[offset + 2] !== 0;
+    const { offset, size } = this.channel;
+    for (let i = offset; i < offset + size; i++) if (local[i] !== 0) return true;
+    return false;
   }
 
   /** Swings each foot about its hip, and carries it further ahead and further behind. */
   apply(pose: SkeletonPose): void {
-    turnAbout(
-      swing,
-      transformDirection(target.copy(this.legs.up), pose.matrixOf(0)),
-      by(pose.local[this.channel.offset + 1]),
-    );
-    loadVector(way, pose.local, this.channel.offset).y = 0;
+    const { local } = pose;
+    const { offset } = this.channel;
+    turnAbout(swing, transformDirection(target.copy(this.legs.up), pose.matrixOf(0)), by(local[offset + 3]));
+    scale(way.copy(this.legs.forward), by(local[offset + 2]));
+    way.x += local[offset];
+    way.z += local[offset + 1];
     const share = lengthOf(way).value;
     transformDirection(way, pose.matrixOf(0));
     for (let side = 0; side < 2; side++) {

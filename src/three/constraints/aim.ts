@@ -158,18 +158,13 @@ export class Aim<W extends Weight = number> extends WeightedConstraint<W, AimSol
   }
 
   /** How far it has gone over to aiming with both hands, for the animator's save. */
-  save(pose?: Pose): number {
-    return pose ? this.solverOf(pose).firmness : -1;
+  save(pose: Pose): number {
+    return this.solverOf(pose).firmness;
   }
 
   /** Returns to what `save` gave. Anything else is taken as a `reset`. */
-  restore(saved: unknown, pose?: Pose): void {
-    if (pose) this.solverOf(pose).firmness = typeof saved === 'number' && saved >= 0 && saved <= 1 ? saved : -1;
-  }
-
-  /** Makes the next update take the grip as it finds it. */
-  reset(pose?: Pose): void {
-    this.restore(-1, pose);
+  restore(saved: unknown, pose: Pose): void {
+    this.solverOf(pose).firmness = typeof saved === 'number' && saved >= 0 && saved <= 1 ? saved : -1;
   }
 
   /** @internal */

@@ -45,7 +45,7 @@ export function badLimit(pose: Pose, name: string, value: unknown): Error {
 
 /** A constraint with a weight, which keeps a solver for each animator that it is given to. */
 export abstract class WeightedConstraint<W extends Weight, Fitted extends Solver = Solver> implements Constraint {
-  private readonly solvers = new WeakMap<Pose, Fitted>();
+  private solvers = new WeakMap<Pose, Fitted>();
   private readonly update = new Update();
 
   constructor(
@@ -68,6 +68,12 @@ export abstract class WeightedConstraint<W extends Weight, Fitted extends Solver
     const solver = this.solverOf(pose);
     if (update.weight > 0) solver.solve(pose, update);
     else solver.reset?.();
+  }
+
+  /** Forgets the past, as after a teleport: that of one animator's pose, or of all that it has been given to. */
+  reset(pose?: Pose): void {
+    if (pose) this.solverOf(pose).reset?.();
+    else this.solvers = new WeakMap();
   }
 
   /** @internal */

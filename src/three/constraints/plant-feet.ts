@@ -13,6 +13,8 @@ export interface PlantFeetOptions {
   maxStep?: number;
   /** How far a foot may be tilted to lie on a slope, in radians. Default 45°. */
   maxSlope?: number;
+  /** Whether a foot is held in place while it is down. Default true. Turn it off on a floor that turns or creeps along. */
+  pin?: boolean;
 }
 
 class FeetSolver implements Solver {
@@ -38,6 +40,7 @@ class FeetSolver implements Solver {
     work.weight = update.weight;
     work.maxSlope = settings.maxSlope;
     work.height = settings.height;
+    work.pin = settings.pin;
     // Another ground, with no time in which to have walked onto it.
     work.snapGround = settings.height !== this.height && update.deltaTime === 0;
     this.height = settings.height;
@@ -56,44 +59,33 @@ class FeetSolver implements Solver {
 export class PlantFeet<W extends Weight = number> extends WeightedConstraint<W, FeetSolver> {
   maxStep: number | undefined;
   maxSlope: number;
-  /** For a call that does not say whose feet are meant. */
-  private latest: WeakRef<FeetSolver> | undefined;
+  pin: boolean;
 
   /** @internal */
   constructor(
     /** The ground's Y at a point of the world, or undefined or null where there is none. Without it, the model's own floor. */
     public height: GroundHeight | undefined,
-    { weight = 1, maxStep, maxSlope = Math.PI / 4 }: PlantFeetOptions,
+    { weight = 1, maxStep, maxSlope = Math.PI / 4, pin = true }: PlantFeetOptions,
   ) {
     super(weight as W);
     this.maxStep = maxStep;
     this.maxSlope = maxSlope;
+    this.pin = pin;
   }
 
   /** Where the feet are pinned, for the animator's save. */
-  save(pose?: Pose): number[] {
-    return this.feetOf(pose)?.save() ?? [];
+  save(pose: Pose): number[] {
+    return this.solverOf(pose).feet.save();
   }
 
   /** Returns to what `save` gave. */
-  restore(saved: unknown, pose?: Pose): void {
-    this.feetOf(pose)?.restore(saved);
-  }
-
-  /** Lets go of the feet, so that the next update snaps. Call it after moving the model by less than a leg's length. */
-  reset(pose?: Pose): void {
-    this.feetOf(pose)?.reset();
+  restore(saved: unknown, pose: Pose): void {
+    this.solverOf(pose).feet.restore(saved);
   }
 
   /** @internal */
   protected makeSolver(pose: Pose): FeetSolver {
-    const solver = new FeetSolver(pose, this);
-    this.latest = new WeakRef(solver);
-    return solver;
-  }
-
-  private feetOf(pose: Pose | undefined): Feet | undefined {
-    return (pose ? this.solverOf(pose) : this.latest?.deref())?.feet;
+    return new FeetSolver(pose, this);
   }
 }
 
@@ -112,6 +104,6 @@ export function plantFeet<W extends Weight = number>(
       height,
       "a function from x and z to the ground's y, or undefined for a flat floor",
     );
-  checkOptions('plantFeet', options, ['maxStep', 'maxSlope'], []);
+  checkOptions('plantFeet', options, ['maxStep', 'maxSlope'], ['pin']);
   return new PlantFeet(height, options);
 }

@@ -67,6 +67,7 @@ describe.skipIf(!modelsFolder)('on real rigs', () => {
     ['rigs/Mannequin.glb', 'Jog_Fwd_Loop', 'Knight.glb'],
     ['Knight.glb', 'Sit_Floor_Idle', 'rigs/Mixamo.fbx'],
     ['Knight.glb', 'Running_A', 'rigs/Male.glb'],
+    ['Knight.glb', 'Death_B', 'rigs/Mixamo.fbx'],
   ])('no foot goes through the floor: %s, %s, on %s', async (source, name, target) => {
     expect((await retargeted(source, target, name)).sink).toBeLessThan(0.01);
   });

@@ -116,3 +116,16 @@ describe('attach', () => {
     expect(thrown(() => animator.attach('rightHand', model)).message).toContain('does not hold that bone');
   });
 });
+
+it('keeps the size of a prop that is taken off and put on again', () => {
+  const model = wrap(person(), (armature) => armature.scale.setScalar(0.01));
+  model.scale.setScalar(3);
+  const [animator, prop] = [new Animator(model, [standing]), new Object3D()];
+  prop.scale.setScalar(2);
+  const sizes = ['rightHand', 'leftHand', 'head'].map((bone) => {
+    const size = animator.attach(bone, prop).getWorldScale(new Vector3());
+    prop.removeFromParent();
+    return size.y;
+  });
+  expect(sizes).toEqual([2, 2, 2].map((size) => expect.closeTo(size, 6)));
+});

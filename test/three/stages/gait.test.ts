@@ -155,6 +155,17 @@ describe('a gait tree that measures its clips', () => {
     }
   });
 
+  it('lengthens a stride along the way that the body faces', () => {
+    const spans = [0, Math.PI / 2].map((angle) => {
+      const model = new Object3D().add(person().rotateY(angle));
+      const animator = new Animator(model, gaitClips, measured);
+      animator.setFloat('z', 6);
+      animator.update(0.01);
+      return placeOf(animator.bone('leftFoot')).distanceTo(placeOf(animator.bone('rightFoot')));
+    });
+    expect(spans[1]).toBeCloseTo(spans[0], 5);
+  });
+
   it('turns a stride, and its root motion, toward a way that lies far from any clip', () => {
     const aside = stride('Aside', { speed: 1, seconds: 1, travels: true });
     const turn = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), 2.2);
@@ -203,6 +214,12 @@ describe('a gait tree keeps its time and its pose finite', () => {
       }
     }
   });
+});
+
+it.skipIf(!sharedPath('models'))('a gait tree asks for the speed of a swimmer', async () => {
+  const { model, clips } = await realModel('rigs/Mannequin.glb');
+  const controller = controllerOf([{ clip: 'Swim_Idle_Loop' }, { clip: 'Swim_Fwd_Loop' }]);
+  expect(thrown(() => new Animator(model, clips, controller)).message).toMatch(/"Swim_Fwd_Loop", since the feet never/);
 });
 
 describe.skipIf(!sharedPath('models'))('a gait tree on a fox', () => {

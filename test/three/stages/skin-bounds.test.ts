@@ -64,6 +64,17 @@ describe('a skinned body that a clip carries away', () => {
     expect(radii.map((radius) => radius >= Math.sqrt(0.75) && radius < 2)).toEqual([true, true]);
   });
 
+  it('keeps a radius that the game sets, and has its own sphere back after dispose', () => {
+    const [set, disposed] = [flyer(), flyer()].map(({ model, clips }) => [
+      skinsOf(model)[0],
+      new Animator(model, clips),
+    ]);
+    set[0].boundingSphere.radius = 100;
+    set[1].update(0.5);
+    disposed[1].dispose();
+    expect([set[0].boundingSphere.radius, disposed[0].boundingSphere]).toEqual([100, null]);
+  });
+
   it.skipIf(!sharedPath('models')).each([
     ['wild/Library.glb', 'Roll_RM'],
     ['wild/RobotExpressive.glb', 'Death'],
