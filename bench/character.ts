@@ -6,8 +6,8 @@ import { loadCharacter } from 'framechart/load';
 import { type AnimationClip, AnimationMixer, type Object3D, Vector3 } from 'three';
 import { clipPartsOf } from '../src/character/animation/clip-parts.js';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
-import { median } from './median.js';
 import { bytesAFrame, millisecondsAFrame } from './frame-cost.js';
+import { median } from './median.js';
 
 const CHARACTERS = 200;
 const ROUNDS = 21;

@@ -84,11 +84,7 @@ export class FollowCamera {
     checkSettings('FollowCamera', options, RULES);
     const { minPitch = -0.6, maxPitch = 1.3, lag = 0.08 } = options;
     if (minPitch > maxPitch) throw refusal(`minPitch is ${minPitch}, and maxPitch ${maxPitch}. Pass the lesser first.`);
-    try {
-      ({ rapier: this.rapier, world: this.world } = physicsOf(options.rapier, options.world));
-    } catch (error) {
-      throw refusal((error as Error).message.replace(/^Character: /, ''));
-    }
+    ({ rapier: this.rapier, world: this.world } = physicsOf(options.rapier, options.world, refusal));
     this.options = { ...options, minPitch, maxPitch, lag };
     this.ball = new this.rapier.Ball(1);
     const facing = character.model.getWorldDirection(this.way);

@@ -74,7 +74,8 @@ export class Motor implements CharacterMotor {
   }
 
   private get gravity(): number {
-    return this.settings.gravity ?? Math.max(0, -this.body.physics.world.gravity.y || 0);
+    // A world that comes from a snapshot has its gravity in 32 bits, and must give the same fall.
+    return this.settings.gravity ?? Math.max(0, -Math.fround(this.body.physics.world.gravity.y) || 0);
   }
 
   steer(): void {

@@ -1,10 +1,10 @@
 import type { AnyStateMachine } from 'xstate';
-import { suggest } from '../controller/suggestion.js';
 import { quote } from '../runtime/errors.js';
 import type { RunnerOptions } from '../runtime/runner.js';
 import type { CharacterClips } from './animation/clip-parts.js';
 import type { BodySettings } from './body/body.js';
 import type { CharacterChart } from './chart.js';
+import { checkSettings, numberRule, type SettingRule } from './check-settings.js';
 import type { CharacterStates } from './machine.js';
 import type { MotorSettings } from './motor.js';
 import { type RapierModule, type RapierWorld, refusal } from './physics.js';
@@ -59,18 +59,12 @@ export interface CharacterOptions<World extends RapierWorld = RapierWorld> {
   onWarning?: (message: string) => void;
 }
 
-type Rule = readonly [fits: (value: unknown) => boolean, wanted: string];
-
-const between = (least: number, most: number, wanted: string): Rule => [
-  (value) => typeof value === 'number' && value >= least && value <= most,
-  wanted,
-];
-const positive = (unit: string): Rule => between(1e-6, 1e6, `${unit}, more than 0`);
-const amount = (unit: string): Rule => between(0, 1e6, `${unit}, 0 or more`);
-const ofType = (type: string): Rule => [(value) => typeof value === type, `a ${type}`];
+const positive = (unit: string): SettingRule => numberRule(1e-6, 1e6, `${unit}, more than 0`);
+const amount = (unit: string): SettingRule => numberRule(0, 1e6, `${unit}, 0 or more`);
+const ofType = (type: string): SettingRule => [(value) => typeof value === type, `a ${type}`];
 
 /** Those with no rule are checked where they are used. */
-const RULES: Record<keyof CharacterOptions, Rule | undefined> = {
+const RULES: Record<keyof CharacterOptions, SettingRule | undefined> = {
   rapier: undefined,
   world: undefined,
   states: undefined,
@@ -83,15 +77,19 @@ const RULES: Record<keyof CharacterOptions, Rule | undefined> = {
   height: positive('metres'),
   radius: positive('metres'),
   stepHeight: amount('metres'),
-  maxSlope: between(0, 1.5, 'radians from 0 to 1.5, such as Math.PI / 4 for 45°'),
+  maxSlope: numberRule(0, 1.5, 'radians from 0 to 1.5, such as Math.PI / 4 for 45°'),
   jumpHeight: amount('metres'),
   gravity: amount('metres a second squared, downward'),
   accelerationTime: amount('seconds'),
-  airControl: between(0, 1, 'a number from 0 to 1'),
-  turnSpeed: between(0, Infinity, 'radians a second, 0 or more'),
+  airControl: numberRule(0, 1, 'a number from 0 to 1'),
+  turnSpeed: numberRule(0, Infinity, 'radians a second, 0 or more'),
   coyoteTime: amount('seconds'),
   mass: positive('kilograms'),
-  collisionGroups: between(-(2 ** 31), 2 ** 32 - 1, "Rapier's 32 bits of memberships and filter, such as 0x00010003"),
+  collisionGroups: numberRule(
+    -(2 ** 31),
+    2 ** 32 - 1,
+    "Rapier's 32 bits of memberships and filter, such as 0x00010003",
+  ),
   inspect: undefined,
   onWarning: ofType('function'),
 };
@@ -99,12 +97,7 @@ const RULES: Record<keyof CharacterOptions, Rule | undefined> = {
 /** Refuses an option that does not exist, or that holds the wrong kind of value. */
 export function checkOptions(options: CharacterOptions): void {
   if (Object(options) !== options) throw refusal(`its options are ${quote(options)}. Pass at least { rapier, world }.`);
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(RULES, name))
-      throw refusal(`there is no option ${quote(name)}. ${suggest(name, Object.keys(RULES))}`);
-    const rule = RULES[name as keyof CharacterOptions];
-    if (rule && value !== undefined && !rule[0](value)) throw refusal(`${name} is ${quote(value)}. Pass ${rule[1]}.`);
-  }
+  checkSettings('Character', options, RULES);
 }
 
 /** The height of a model with nothing to measure, such as a server's. */

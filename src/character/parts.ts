@@ -6,6 +6,7 @@ import { ModelNodes } from '../three/model-nodes.js';
 import { clipPartsOf } from './animation/clip-parts.js';
 import { controllerOf, rootNodeOf } from './animation/controller.js';
 import { EasedHeight } from './animation/eased-height.js';
+import { setGaitVelocity } from './animation/gait-velocity.js';
 import { ModelTransform } from './animation/model-transform.js';
 import { PlantedFeet } from './animation/planted-feet.js';
 import { Body } from './body/body.js';
@@ -107,9 +108,6 @@ export class Parts {
       feet.follow(deltaTime / count);
     }
     this.show();
-    const { x, z } = motor.velocity;
-    const [sine, cosine] = [Math.sin(motor.heading), Math.cos(motor.heading)];
-    animator.setFloat('velocityX', x * cosine - z * sine + 0);
-    animator.setFloat('velocityZ', x * sine + z * cosine + 0);
+    setGaitVelocity(animator, motor, deltaTime);
   }
 }

@@ -1,5 +1,6 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
-import { FramechartError, quote } from '../runtime/errors.js';
+import { type FramechartError, quote } from '../runtime/errors.js';
+import { badArgument } from './check-settings.js';
 
 /** Rapier's module. Only a few of its names are asked for, so that the types of any release fit. */
 export interface RapierModule {
@@ -22,26 +23,28 @@ export interface Physics {
 
 /** The error for something that a Character was given. */
 export function refusal(problem: string): FramechartError {
-  return new FramechartError('BAD_ARGUMENT', `Character: ${problem}`);
+  return badArgument('Character', problem);
 }
 
 /** Refuses anything but a recent Rapier 3D and a living world of its own. */
-export function physicsOf(givenRapier: unknown, givenWorld: unknown): Physics {
+export function physicsOf(
+  givenRapier: unknown,
+  givenWorld: unknown,
+  refuse: (problem: string) => Error = refusal,
+): Physics {
   const rapier: typeof Rapier = Object(givenRapier);
   const world: Rapier.World = Object(givenWorld);
   if (!rapier.ColliderDesc?.cylinder) {
     const what = rapier.ColliderDesc ? 'the one for 2D' : quote(givenRapier);
-    throw refusal(`the option "rapier" is ${what}. Pass the module @dimforge/rapier3d-compat, after its init().`);
+    throw refuse(`the option "rapier" is ${what}. Pass the module @dimforge/rapier3d-compat, after its init().`);
   }
   if (typeof world.createCollider !== 'function' || typeof world.gravity?.z !== 'number')
-    throw refusal(
+    throw refuse(
       `the option "world" is ${quote(givenWorld)}, and no Rapier 3D world. Pass a new rapier.World(gravity).`,
     );
-  if (!world.colliders) throw refusal('the world has been freed. Pass one that is still in use.');
+  if (!world.colliders) throw refuse('the world has been freed. Pass one that is still in use.');
   // The world itself may be a Proxy, as @react-three/rapier's is.
   if (!(world.colliders instanceof rapier.ColliderSet))
-    throw refusal(
-      'the world comes from another copy of Rapier than the option "rapier". Pass the module that made it.',
-    );
+    throw refuse('the world comes from another copy of Rapier than the option "rapier". Pass the module that made it.');
   return { rapier, world };
 }

@@ -43,6 +43,7 @@ describe('its chart', () => {
     const level = new Level();
     const hero = level.spawn([0, 1, 0], { states: { wave: { after: { 1000: 'ground' } } } });
     hero.move(0, 3);
+    level.run(0.1);
     hero.nextState = 'wave';
     expect(statesOf(level.run(1))).not.toContain('wave');
     hero.nextState = 'wave';
@@ -99,7 +100,8 @@ describe('a mistake is named, and leaves the world as it was', () => {
   });
 
   test('a missing idle', () => {
-    const make = () => new Character(puppet().model, [new AnimationClip('Take 1', 1, [])], { rapier, world: new Level().world });
+    const make = () =>
+      new Character(puppet().model, [new AnimationClip('Take 1', 1, [])], { rapier, world: new Level().world });
     expect(thrown(make).message).toMatch(/no clip's name says that it is an idle.*"Take 1"/);
   });
 

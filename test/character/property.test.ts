@@ -70,10 +70,7 @@ test.each(RAPIERS)(
           for (const each of blocks) nearest = Math.min(nearest, distanceTo(each, new Vector3(x, y + along, z)));
         inAir = hero.grounded ? 0 : inAir + level.step;
         longestInAir = Math.max(longestInAir, inAir);
-        furthestOff = Math.max(
-          furthestOff,
-          hero.model.position.distanceTo({ x, y: y - 0.9, z }) + 0 * hero.velocity.length(),
-        );
+        furthestOff = Math.max(furthestOff, hero.model.position.distanceTo({ x, y: y - 0.9, z }));
       };
       for (const { velocity, request, seconds } of inputs) {
         hero.move(...velocity);
@@ -84,6 +81,7 @@ test.each(RAPIERS)(
       // A NaN fails each of these.
       expect(nearest).toBeGreaterThan(0.29);
       expect(furthestOff).toBeLessThan(0.67);
+      expect(hero.velocity.length()).not.toBeNaN();
       expect(longestInAir).toBeLessThan(2);
     });
     fc.assert(play, {

@@ -4,7 +4,15 @@ import { poseOf } from '../three/characters.js';
 import { thrown } from '../three/rig.js';
 import { knight, Level, RAPIERS, real, rolling } from './level.js';
 
-const CASTS = [['our knight', knight, 'Run'], ...(modelsFolder ? [['male', () => real('male'), 'Roll_RM'], ['mixamo', () => real('mixamo'), 'Sword And Shield Run']] : [])];
+const CASTS = [
+  ['our knight', knight, 'Run'],
+  ...(modelsFolder
+    ? [
+        ['male', () => real('male'), 'Roll_RM'],
+        ['mixamo', () => real('mixamo'), 'Sword And Shield Run'],
+      ]
+    : []),
+];
 
 describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
   /** Runs up stairs, jumps, rolls and comes back. With `crate`, it meets one on the way. */

@@ -54,11 +54,11 @@ export class PlantedFeet implements Constraint {
     }
   }
 
-  save(pose?: Pose): unknown {
+  save(pose: Pose): unknown {
     return this.feet.save(pose);
   }
 
-  restore(saved: unknown, pose?: Pose): void {
+  restore(saved: unknown, pose: Pose): void {
     this.feet.restore(saved, pose);
   }
 

@@ -47,7 +47,8 @@ export class Obstacle {
     const shape = collider.shapeType();
     const { HeightField, Cuboid, Ball, Capsule, Cylinder, ConvexPolyhedron } = rapier.ShapeType;
     this.isHeightfield = shape === HeightField;
-    this.isConvex = shape === Cuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
+    this.isConvex =
+      shape === Cuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
     this.isDynamic = type === rapier.RigidBodyType.Dynamic;
     this.isLight = this.isDynamic && (body as RigidBody).mass() < mass;
     this.slack = 0;
