@@ -10,6 +10,10 @@ const DRACO = 'three/examples/jsm/libs/draco/gltf/';
 
 async function writeKnight(): Promise<void> {
   const knight = createKnight();
+  // A triangle of no area has a normal of no length, which glTF does not allow.
+  const normals = knight.mesh.geometry.getAttribute('normal');
+  for (let i = 0; i < normals.count; i++)
+    if (!normals.getX(i) && !normals.getY(i) && !normals.getZ(i)) normals.setY(i, 1);
   const { json, buffers, indices } = await exportModel(knight, console.warn);
   const document = new Document(json, buffers);
   for (const clip of knightClips) addAnimation(document, clip, knight, indices);

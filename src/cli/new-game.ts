@@ -11,6 +11,9 @@ const KNIGHT = fileURLToPath(new URL('../../dist/cli/knight.glb', import.meta.ur
 const EXAMPLE_CALL = '"framechart new my-game hero.fbx Idle.fbx"';
 
 function checkFolder(folder: string): void {
+  const [sign] = /[#?]/.exec(resolve(folder)) ?? [];
+  if (sign)
+    throw fileError(resolve(folder), `Vite cannot run in a folder with "${sign}" in its path. Name one without it.`);
   if (!existsSync(folder)) return;
   if (!statSync(folder).isDirectory())
     throw fileError(folder, `it is a file. Name a new folder first, as in ${EXAMPLE_CALL}.`);

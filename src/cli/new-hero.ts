@@ -52,5 +52,7 @@ export async function readHero(files: string[]): Promise<NewHero> {
   const moves = { attack: best(free, ({ name }) => misfit(name, ATTACK_WORDS))?.name, roll: rollOf(free) };
   const played = Object.entries(parts).map(([part, clip]) => [part, clip?.name]);
   if (!parts.walk && !parts.run) messages.push(`${file}: no clip is called Walk or Run, so it will glide in its idle.`);
-  return { glb, moves, plays: { ...Object.fromEntries(played), ...moves }, warnings: messages };
+  // Every Mixamo file holds an empty take, which is no news.
+  const warnings = messages.filter((message) => !message.includes('moves nothing'));
+  return { glb, moves, plays: { ...Object.fromEntries(played), ...moves }, warnings };
 }

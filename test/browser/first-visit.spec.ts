@@ -26,7 +26,7 @@ test.describe("the demo's own server, with nothing cached", () => {
       await withoutWebGl(page);
       await page.goto('/');
       await expect(page.locator('[data-state$="idle"][data-active]')).toBeVisible();
-      for (const name of ['Compare', 'Crowd', 'Studio']) {
+      for (const name of ['Course', 'Compare', 'Crowd', 'Studio']) {
         await page.getByRole('link', { name, exact: true }).click();
         await expect(page.locator(`[data-view=${name.toLowerCase()}]`).getByTestId('no-webgl')).toBeVisible();
       }
@@ -46,6 +46,7 @@ test.describe('in a small window', () => {
     await withoutWebGl(page);
     const inSight = {
       arena: ['.arena-keys', '[data-state$="idle"]', '[data-state$="skill"]', '.arena-exports'],
+      course: ['.course-keys', '[data-state$="idle"]', '[data-state$="attack"]'],
       compare: ['.compare-keys', '[data-testid=side-config] > header'],
       crowd: ['.crowd-engines', '.crowd-plot'],
       studio: ['[data-state="Move"]'],

@@ -62,7 +62,16 @@ export function bvh(top, clip, { units = 100, allPositions = false } = {}) {
 export function fbx(
   model,
   clip,
-  { meshes = [], take = 'mixamo.com', texture = '', embed = false, camera = false, unit = 1, prefix = '' } = {},
+  {
+    meshes = [],
+    take = 'mixamo.com',
+    texture = '',
+    slot = 'DiffuseColor',
+    embed = false,
+    camera = false,
+    unit = 1,
+    prefix = '',
+  } = {},
 ) {
   model.updateMatrixWorld(true);
   const bones = bonesOf(model);
@@ -120,7 +129,7 @@ export function fbx(
     );
     const material = add('Material', `Material::${name}`, '', ['ShadingModel: "phong"'], mesh);
     if (texture) {
-      const map = add('Texture', 'Texture::Skin', '', [`FileName: "${texture}"`], material, 'DiffuseColor');
+      const map = add('Texture', 'Texture::Skin', '', [`FileName: "${texture}"`], material, slot);
       const content = embed ? ['Content: ,', `"${PICTURE.toString('base64')}"`] : [];
       add('Video', 'Video::Skin', 'Clip', [`RelativeFilename: "${texture}"`, ...content], map);
     }

@@ -1,6 +1,18 @@
 // The level. Each piece is a mesh to draw and a body to collide with. Lengths are metres, and the hero starts facing +Z.
 import rapier, { type RigidBody, type World } from '@dimforge/rapier3d-compat';
-import { BoxGeometry, CylinderGeometry, GridHelper, Group, MathUtils, Mesh, MeshLambertMaterial, Vector3 } from 'three';
+import {
+  BoxGeometry,
+  CylinderGeometry,
+  EdgesGeometry,
+  GridHelper,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  MathUtils,
+  Mesh,
+  MeshLambertMaterial,
+  Vector3,
+} from 'three';
 
 export const START = new Vector3(0, 0, -6);
 /** Whatever falls below this height comes back. */
@@ -16,6 +28,7 @@ const box = (color: number, size: Triple): Mesh =>
 /** Fills a world. Call `update` before each of its steps, and `show` before each picture. */
 export function createLevel(world: World): { group: Group; update(deltaTime: number): void; show(): void } {
   const group = new Group();
+  const outline = new LineBasicMaterial({ color: 0, transparent: true, opacity: 0.3 });
   const meshes = new Map<RigidBody, Mesh>();
 
   /** Adds a convex mesh, with its middle at `at`. */
@@ -37,7 +50,7 @@ export function createLevel(world: World): { group: Group; update(deltaTime: num
     );
     world.createCollider(shape.setDensity(30), body);
     mesh.castShadow = mesh.receiveShadow = true;
-    group.add(mesh);
+    group.add(mesh.add(new LineSegments(new EdgesGeometry(geometry, 40), outline)));
     meshes.set(body, mesh);
     return body;
   }

@@ -50,7 +50,7 @@ export function ClipMatches(): ReactNode {
             />
           </div>
         ))}
-      {parts && <h3>Parts in the Arena</h3>}
+      {parts && <h3>Parts in the Arena and the Course</h3>}
       {parts &&
         ROLES.map((role) => (
           <Menu<string | undefined>
