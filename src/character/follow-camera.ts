@@ -1,6 +1,7 @@
 import type { Ball, Collider } from '@dimforge/rapier3d-compat';
 import { MathUtils, type Object3D, type PerspectiveCamera, Vector3 } from 'three';
 import { badDeltaTime, isDeltaTime, quote } from '../runtime/errors.js';
+import { parentOf } from './body/parent.js';
 import type { Character } from './character.js';
 import { badArgument, checkSettings, numberRule, type SettingRule } from './check-settings.js';
 import { type Physics, physicsOf, type RapierModule, type RapierWorld } from './physics.js';
@@ -172,7 +173,7 @@ export class FollowCamera {
 
   /** A capsule on a kinematic body is another character. */
   private readonly isWall = (collider: Collider): boolean =>
-    collider.shapeType() !== this.rapier.ShapeType.Capsule || !collider.parent()?.isKinematic();
+    collider.shapeType() !== this.rapier.ShapeType.Capsule || !parentOf(collider)?.isKinematic();
 
   /** Shows only what it has hidden, so that a model which the game hides stays hidden. */
   private hide(isTooNear: boolean): void {

@@ -12,7 +12,7 @@ const CASTS = [
   ...(modelsFolder ? ['male', 'mixamo'] : []).map((name) => [name, () => real(name)]),
 ];
 
-describe.each(CASTS)('%s', (name, cast) => {
+describe.each(CASTS)('%s', (_name, cast) => {
   async function start(level, at = [0, 0, 0], options = {}) {
     const { model, clips } = await cast();
     const bones = humanoid(model);

@@ -51,18 +51,18 @@ describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
     });
   });
 
-  test("rolls back with a crate that it pushes, in a world from Rapier's snapshot", async () => {
-    const played = await game(knight, 'Run', true);
+  test.each([true, false])("rolls back in a world from Rapier's snapshot, with a crate to push: %s", async (crate) => {
+    const played = await game(knight, 'Run', crate);
     const { level, hero } = played;
     play(played, 0, 45);
     const [saved, snapshot] = [hero.save(), level.world.takeSnapshot()];
     const frames = play(played, 45, 300);
-    expect(level.world.bodies.getAll()[0].translation().z).toBeGreaterThan(6.2);
+    if (crate) expect(level.world.bodies.getAll()[0].translation().z).toBeGreaterThan(6.2);
     level.world.free();
     level.world = rapier.World.restoreSnapshot(snapshot);
     hero.restore(saved, level.world);
     expect(firstDifference(play(played, 45, 300), frames)).toBe(-1);
-    expect(level.world.bodies.len()).toBe(2);
+    expect(level.world.bodies.len()).toBe(crate ? 2 : 1);
   });
 
   test('refuses a damaged save, and nothing changes', async () => {

@@ -2,6 +2,7 @@ import type { Collider, RigidBody, World } from '@dimforge/rapier3d-compat';
 import { Vector3 } from 'three';
 import { type Physics, refusal } from '../physics.js';
 import type { Capsule } from './capsule.js';
+import { parentOf } from './parent.js';
 
 /** The colliders that belong to a living character. */
 const owned = new WeakSet<Collider>();
@@ -58,7 +59,7 @@ export class KinematicBody {
     const isCopy =
       copy?.handle === savedHandle &&
       !owned.has(copy) &&
-      copy.parent()?.isKinematic() &&
+      parentOf(copy)?.isKinematic() &&
       copy.shapeType() === this.physics.rapier.ShapeType.Capsule &&
       copy.radius() === Math.fround(radius - skin);
     if (isCopy) return copy;

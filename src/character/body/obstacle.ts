@@ -2,6 +2,7 @@ import type { Collider, Ray, RigidBody } from '@dimforge/rapier3d-compat';
 import { Quaternion, Vector3 } from 'three';
 import type { Physics } from '../physics.js';
 import { nearestOnHeightfield } from './heightfield.js';
+import { parentOf } from './parent.js';
 
 /** Where a ray has met a surface. */
 export class RayHit {
@@ -40,7 +41,7 @@ export class Obstacle {
 
   /** Stands for a collider from now on. `mass` is the character's. */
   read(collider: Collider, { rapier, world }: Physics, mass: number): void {
-    const body = collider.parent();
+    const body = parentOf(collider);
     const type = body ? body.bodyType() : rapier.RigidBodyType.Fixed;
     this.collider = collider;
     this.body = body;

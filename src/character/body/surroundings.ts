@@ -2,6 +2,7 @@ import type { Collider, Ray } from '@dimforge/rapier3d-compat';
 import { Vector3 } from 'three';
 import type { Physics } from '../physics.js';
 import { Obstacle, RayHit } from './obstacle.js';
+import { parentOf } from './parent.js';
 
 const DOWN = new Vector3(0, -1, 0);
 /** Rays that go exactly along an edge can slip between two triangles, and levels are built on round numbers. */
@@ -48,7 +49,7 @@ export class Surroundings {
     const groups = own.collisionGroups();
     for (let i = 0; i < this.foundCount; i++) {
       const collider = found[i];
-      if (collider === found[i - 1] || collider.parent() === own.parent()) continue;
+      if (collider === found[i - 1] || parentOf(collider) === own.parent()) continue;
       if (collider.isSensor() || !collider.isEnabled() || !interact(groups, collider.collisionGroups())) continue;
       this.obstacles[this.count] ??= new Obstacle();
       this.obstacles[this.count++].read(collider, physics, this.mass);
@@ -82,7 +83,7 @@ export class Surroundings {
   private scan(center: Vector3, range: number): void {
     const probe = new Obstacle();
     this.physics.world.forEachCollider((collider) => {
-      if (this.unindexed === 'moving' && (collider.parent()?.isFixed() ?? true)) return;
+      if (this.unindexed === 'moving' && (parentOf(collider)?.isFixed() ?? true)) return;
       probe.read(collider, this.physics, this.mass);
       if (!probe.nearest(center, range, point)) return;
       if (probe.isInside || point.distanceTo(center) <= range) this.note(collider);
