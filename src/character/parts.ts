@@ -1,5 +1,5 @@
 import { type AnimationClip, type Object3D, Vector3 } from 'three';
-import { quote } from '../runtime/errors.js';
+import { type FramechartError, quote } from '../runtime/errors.js';
 import { Animator } from '../three/animator.js';
 import { checkClips } from '../three/clip-choice.js';
 import { ModelNodes } from '../three/model-nodes.js';
@@ -49,11 +49,19 @@ export class Parts {
     const subject = { nodes, up: this.transform.up(), height: settings.height, scale };
     const speeds = { walk: options.walkSpeed, run: options.runSpeed };
     const { controller, clips } = controllerOf(sources, clipParts, speeds, subject);
-    this.animator = new Animator(model, clips, controller, {
-      rootMotion: options.rootMotion ?? rootNodeOf(sources, subject),
-      onMove: (deltaPosition) => this.move(deltaPosition),
-      onWarning: options.onWarning,
-    });
+    try {
+      this.animator = new Animator(model, clips, controller, {
+        rootMotion: options.rootMotion ?? rootNodeOf(sources, subject),
+        onMove: (deltaPosition) => this.move(deltaPosition),
+        onWarning: options.onWarning,
+      });
+    } catch (error) {
+      // The controller is not the user's, and can be wrong only in a gait that cannot be measured.
+      if ((error as FramechartError).code !== 'BAD_CONTROLLER') throw error;
+      throw refusal(
+        'the feet never come down in one of its gaits. Pass walkSpeed and runSpeed, or choose others in "clips".',
+      );
+    }
     this.body = new Body(physics, settings);
     this.motor = new Motor(this.body, settings, clipParts.land !== undefined);
     this.motor.heading = this.transform.heading;
