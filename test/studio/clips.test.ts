@@ -46,6 +46,7 @@ test('the usual moves are recognised, and variants and still poses are passed ov
     Attack2: 'Sword_Stab',
   });
   expect(rolesOf(character(['角色待机', '跑步', 'Drunk']).clips)).toEqual({ Idle: '角色待机', Run: '跑步' });
+  expect(rolesOf(character(['Sword And Shield Slash']).clips)).toEqual({ Attack1: 'Sword And Shield Slash' });
 });
 
 test.each([

@@ -42,6 +42,7 @@ export function startGame({ model, clips, moves, gaits }: Hero, { scene, camera,
   scene.add(level.group, model);
 
   // The level is made for a person's size. A long, low animal is sized by its length.
+  model.updateMatrixWorld(true);
   const size = new Box3().setFromObject(model, true).getSize(new Vector3());
   model.scale.multiplyScalar(HEIGHT / (Math.max(size.y, size.z / 1.5) || HEIGHT));
   model.position.copy(START);
@@ -61,7 +62,7 @@ export function startGame({ model, clips, moves, gaits }: Hero, { scene, camera,
   const requests = ['jump', ...actions] as const;
   const input = new Input({ element: canvas, buttons: BUTTONS });
   canvas.after(input.touchControls(requests));
-  const follow = new FollowCamera(camera, hero, { rapier, world, input });
+  const follow = new FollowCamera(camera, hero, { rapier, world, input, distance: 6.5 });
 
   function step(deltaTime: number): void {
     input.update(deltaTime);

@@ -39,12 +39,21 @@ export function mount(root: HTMLElement): () => void {
 }
 
 function heroOf({ model, clips, roles }: HeroModel): Hero {
+  // The Arena takes one clip for a whole jump. A Character does better by itself with a jump that comes in pieces.
+  const jump = /jump/i.test(roles.Jump ?? '') ? undefined : roles.Jump;
   return {
     model: copyOf(model),
     clips,
     moves: { attack: roles.Attack1, roll: rollOf(clips) },
-    gaits: { idle: roles.Idle, walk: roles.Walk, run: roles.Run, jump: roles.Jump },
+    gaits: { idle: roles.Idle, walk: roles.Walk, run: roles.Run, jump },
   };
+}
+
+/** A stage is made for looking along -Z from afar, and the course lies the other way. */
+function fitToCourse({ scene, camera }: Stage): void {
+  for (const sun of scene.getObjectsByProperty('isDirectionalLight', true)) sun.position.z *= -1;
+  camera.fov = 50;
+  camera.updateProjectionMatrix();
 }
 
 /** Draws as often and as finely as the machine can afford. */
@@ -56,7 +65,8 @@ function pacedDrawing({ renderer, scene, camera }: Stage, isBusy: () => boolean)
     size.set(renderer.domElement.clientWidth || 1, renderer.domElement.clientHeight || 1);
     if (!size.equals(renderer.getSize(drawn)) || renderer.getPixelRatio() !== pacer.ratio) {
       renderer.setDrawingBufferSize(size.x, size.y, pacer.ratio);
-      Object.assign(camera, { aspect: size.x / size.y, fov: 50 }).updateProjectionMatrix();
+      camera.aspect = size.x / size.y;
+      camera.updateProjectionMatrix();
     }
     renderer.render(scene, camera);
   };
@@ -70,6 +80,7 @@ function open(root: HTMLElement, hero: Hero, ...caption: (string | Node)[]): () 
 
   // Without WebGL the stage says so, and the chart still runs in the panel.
   const stage = createStage(field, { label: 'The course' });
+  if (stage) fitToCourse(stage);
   const isLayingOut = (): boolean => Boolean(chart.firstElementChild?.shadowRoot?.querySelector('[aria-busy=true]'));
   let game: ReturnType<typeof startGame>;
   try {

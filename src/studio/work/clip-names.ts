@@ -30,7 +30,7 @@ const ROLE_WORDS: [role: Role, ...words: RoleWords][] = [
   ['Run', ...LOCOMOTION_WORDS.run],
   ['Jump', ...LOCOMOTION_WORDS.jump],
   ['Die', 'die death dying dead defeat 死'],
-  ['Defend', 'defend blocking block guard shield parry 防御', 'hit attack'],
+  ['Defend', 'defend blocking block guard shield parry 防御', `hit ${ATTACK_WORDS[0]}`],
   ['Hit', 'hit hurt damage impact flinch 受击', 'block'],
   ['Skill', 'skill spin special spell spellcast cast 技能'],
   ['Attack1', ...ATTACK_WORDS],
