@@ -1,6 +1,7 @@
 import type { Collider, Ray, RigidBody } from '@dimforge/rapier3d-compat';
 import { Quaternion, Vector3 } from 'three';
 import type { Physics } from '../physics.js';
+import { Cuboid, type RayIntersection } from './cuboid.js';
 import { nearestOnHeightfield } from './heightfield.js';
 import { parentOf } from './parent.js';
 
@@ -32,6 +33,8 @@ export class Obstacle {
   /** From `nearest`: the point was within the solid. */
   isInside = false;
   private isHeightfield = false;
+  private isCuboid = false;
+  private readonly cuboid = new Cuboid();
   /** In the coming step, its body goes from one place to another and turns about that place. */
   private moves = false;
   private readonly from = new Vector3();
@@ -46,10 +49,12 @@ export class Obstacle {
     this.collider = collider;
     this.body = body;
     const shape = collider.shapeType();
-    const { HeightField, Cuboid, Ball, Capsule, Cylinder, ConvexPolyhedron } = rapier.ShapeType;
+    const { HeightField, Ball, Capsule, Cylinder, ConvexPolyhedron } = rapier.ShapeType;
     this.isHeightfield = shape === HeightField;
+    this.isCuboid = shape === rapier.ShapeType.Cuboid;
+    if (this.isCuboid) this.cuboid.read(collider);
     this.isConvex =
-      shape === Cuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
+      this.isCuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
     this.isDynamic = type === rapier.RigidBodyType.Dynamic;
     this.isLight = this.isDynamic && (body as RigidBody).mass() < mass;
     this.slack = 0;
@@ -84,7 +89,8 @@ export class Obstacle {
   nearest(point: Vector3, range: number, target: Vector3): boolean {
     this.toPresent(present.copy(point));
     this.isInside = false;
-    if (this.isHeightfield) {
+    if (this.isCuboid) this.isInside = this.cuboid.nearest(present, target);
+    else if (this.isHeightfield) {
       if (!nearestOnHeightfield(this.collider, present, range, target)) return false;
     } else {
       const projection = this.collider.projectPoint(present, false);
@@ -101,7 +107,9 @@ export class Obstacle {
     this.toPresent((ray.origin as Vector3).copy(origin));
     (ray.dir as Vector3).copy(direction);
     if (this.moves) (ray.dir as Vector3).applyQuaternion(this.turnBack);
-    const found = this.collider.castRayAndGetNormal(ray, hit.distance, true);
+    const found = this.isCuboid
+      ? this.cuboid.castRay(ray.origin, ray.dir, hit.distance)
+      : this.askRapier(ray, hit.distance);
     if (!found) return false;
     hit.distance = found.timeOfImpact;
     hit.point.copy(origin).addScaledVector(direction, hit.distance);
@@ -110,6 +118,11 @@ export class Obstacle {
     if (hit.distance === 0) hit.normal.set(0, 0, 0);
     else if (hit.normal.dot(direction) > 0) hit.normal.negate();
     return true;
+  }
+
+  /** A game may remove a collider and then ask for a pose, with no step between. */
+  private askRapier(ray: Ray, length: number): RayIntersection | null {
+    return this.collider.isValid() ? this.collider.castRayAndGetNormal(ray, length, true) : null;
   }
 
   private toPresent(point: Vector3): void {

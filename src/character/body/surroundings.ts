@@ -68,8 +68,7 @@ export class Surroundings {
     this.hit.distance = length;
     for (let i = 0; i < this.count; i++) {
       const obstacle = this.obstacles[i];
-      // A game may remove a collider and then ask for a pose, with no step between.
-      if ((obstacle.isLight && obstacle.collider.handle !== ground) || !obstacle.collider.isValid()) continue;
+      if (obstacle.isLight && obstacle.collider.handle !== ground) continue;
       if (obstacle.castRay(origin, direction, this.ray, this.hit)) isHit = true;
     }
     return isHit;
