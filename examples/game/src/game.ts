@@ -25,7 +25,7 @@ interface Hero {
   /** The clip of each move that it has. */
   moves: { attack?: string; roll?: string };
   /** Says which clip is the idle, the walk and so on, where their names do not. */
-  gaits?: CharacterClips;
+  clipNames?: CharacterClips;
 }
 
 interface View {
@@ -36,7 +36,7 @@ interface View {
 }
 
 /** Starts to play, and goes on until `stop`. */
-export function startGame({ model, clips, moves, gaits }: Hero, { scene, camera, canvas, draw }: View) {
+export function startGame({ model, clips, moves, clipNames }: Hero, { scene, camera, canvas, draw }: View) {
   const world = new rapier.World({ x: 0, y: -20, z: 0 });
   const level = createLevel(world);
   scene.add(level.group, model);
@@ -57,7 +57,7 @@ export function startGame({ model, clips, moves, gaits }: Hero, { scene, camera,
       on: { 'clip.end': 'ground' },
     };
   }
-  const hero = new Character(model, clips, { rapier, world, states, clips: gaits, jumpHeight: JUMP_HEIGHT });
+  const hero = new Character(model, clips, { rapier, world, states, clips: clipNames, jumpHeight: JUMP_HEIGHT });
 
   const requests = ['jump', ...actions] as const;
   const input = new Input({ element: canvas, buttons: BUTTONS });

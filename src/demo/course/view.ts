@@ -45,7 +45,7 @@ function heroOf({ model, clips, roles }: HeroModel): Hero {
     model: copyOf(model),
     clips,
     moves: { attack: roles.Attack1, roll: rollOf(clips) },
-    gaits: { idle: roles.Idle, walk: roles.Walk, run: roles.Run, jump },
+    clipNames: { idle: roles.Idle, walk: roles.Walk, run: roles.Run, jump },
   };
 }
 
