@@ -162,6 +162,11 @@ export class Character<World extends RapierWorld = DefaultWorld> extends Runner<
   }
 }
 
+/** Tells a character that each of its frames comes after a step of its world, and not before. */
+export function runAfterSteps(character: Character<RapierWorld>): void {
+  character[PARTS].body.physics.isSteppedFirst = true;
+}
+
 /** Rapier would answer a call on a freed world or a removed collider by crashing. */
 function inWorld(parts: Parts): Parts {
   if (parts.body.kinematic.exists) return parts;

@@ -51,6 +51,7 @@ const RETURN_TIME = 0.3;
 const LONGEST_MOVE = 2;
 /** In radii of the capsule. From any nearer, the view would be of the inside of the model. */
 const HIDING_DISTANCE = 1.5;
+const center = /* @__PURE__ */ new Vector3();
 const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
 
 /** A third-person camera that orbits a character, and comes nearer rather than go behind a wall. */
@@ -168,7 +169,16 @@ export class FollowCamera {
       own.parent() ?? undefined,
       this.isWall,
     );
-    return hit ? hit.time_of_impact : length;
+    return hit ? Math.min(length, this.refine(from, direction, hit.time_of_impact, hit.collider)) : length;
+  }
+
+  /** On a large collider a shape cast is off by centimetres, and differently in each frame. The nearest point is exact. */
+  private refine(from: Vector3, direction: Vector3, distance: number, collider: Collider): number {
+    const nearest = collider.projectPoint(center.copy(from).addScaledVector(direction, distance), true);
+    if (!nearest) return distance;
+    const gap = center.sub(nearest.point).length();
+    const approach = -center.dot(direction) / gap;
+    return approach > 0.1 ? Math.max(0, distance + (gap - this.ball.radius) / approach) : distance;
   }
 
   /** A capsule on a kinematic body is another character. */

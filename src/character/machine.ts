@@ -70,7 +70,7 @@ function withStates(chart: CharacterChart, states: CharacterStates): CharacterCh
     if (Object(states[key]) !== states[key])
       throw refusal(`the state ${quote(key)} is ${quote(states[key])}. Pass an XState config, such as { meta, on }.`);
   }
-  const requests = Object.fromEntries(keys.map((key) => [`next.${key}`, key]));
+  const requests = Object.fromEntries(keys.map((key) => [`next.${key}`, { guard: guards.grounded, target: key }]));
   return { ...chart, states: { ...chart.states, ground: { ...ground, on: { ...requests, ...ground.on } }, ...states } };
 }
 

@@ -104,8 +104,11 @@ export class Motor implements CharacterMotor {
     this.verticalSpeed = this.coyoteLeft = this.landingSpeed = 0;
   }
 
-  /** Moves on by `deltaTime` seconds, in which root motion goes at the velocity `travel`. */
-  step(deltaTime: number, travel: Vector3): void {
+  /**
+   * Moves on by `deltaTime` seconds, in which root motion goes at the velocity `travel`. A floor makes its whole move in
+   * a frame's first step, which alone is given the `frameTime`.
+   */
+  step(deltaTime: number, travel: Vector3, frameTime: number): void {
     const { body, velocity, floorVelocity } = this;
     const { position } = body.capsule;
     const wasGrounded = this.grounded;
@@ -117,7 +120,7 @@ export class Motor implements CharacterMotor {
 
     this.heading = shortestTurn(this.heading + body.platform.turn);
     velocity.subVectors(position, before).sub(body.carried).divideScalar(deltaTime);
-    if (wasGrounded) floorVelocity.copy(body.carried).divideScalar(deltaTime);
+    if (wasGrounded && frameTime > 0) floorVelocity.copy(body.carried).divideScalar(frameTime);
     if (body.mover.hitCeiling) this.verticalSpeed = Math.min(0, this.verticalSpeed);
     if (this.grounded && !wasGrounded) this.landingSpeed = -this.verticalSpeed;
     if (this.grounded || wasGrounded) this.verticalSpeed = this.grounded ? 0 : floorVelocity.y;

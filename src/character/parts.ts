@@ -17,6 +17,8 @@ import { physicsOf, refusal } from './physics.js';
 /** A longer frame is moved through in pieces of this many seconds, and in this many at most. */
 const LONGEST_STEP = 1 / 29;
 const MOST_STEPS = 300;
+/** A frame that is shorter than this has no speeds to speak of. */
+const SHORTEST_STEP = 1e-9;
 
 const [travel, point] = [new Vector3(), new Vector3()];
 
@@ -104,14 +106,14 @@ export class Parts {
   /** Comes after the chart has switched and before the pose, so a jump starts at once and the feet know where they are. */
   private move(deltaPosition: Vector3): void {
     const { body, motor, height, feet, animator, deltaTime } = this;
-    if (deltaTime === 0) return;
+    if (deltaTime < SHORTEST_STEP) return;
     this.deltaTime = 0;
     this.transform.toWorld(travel.copy(deltaPosition)).setY(0).divideScalar(deltaTime);
     const count = Math.ceil(deltaTime / LONGEST_STEP);
     for (let i = 0; i < Math.min(count, MOST_STEPS); i++) {
       const { grounded } = motor;
       const before = body.capsule.position.y;
-      motor.step(deltaTime / count, travel);
+      motor.step(deltaTime / count, travel, i === 0 ? deltaTime : 0);
       height.follow(deltaTime / count, before, grounded, motor.velocity);
       feet.follow(deltaTime / count);
     }

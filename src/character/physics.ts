@@ -19,6 +19,8 @@ export interface RapierWorld {
 export interface Physics {
   readonly rapier: typeof Rapier;
   world: Rapier.World;
+  /** The character's frames come after the world's steps, so what moves by a velocity is already in its place. */
+  isSteppedFirst?: boolean;
 }
 
 /** The error for something that a Character was given. */

@@ -94,5 +94,8 @@ export function restoreBody(parts: Parts, saved: SavedBody): void {
   body.kinematic.teleport();
   if (body.surroundings.unindexed === 'none') body.surroundings.unindexed = 'moving';
   body.lookAround(0);
+  // In a level that was built again, the saved handle may be another fixed collider's, which has not moved.
+  const ground = saved.ground === undefined ? undefined : body.surroundings.find(saved.ground);
+  if (ground?.isFixed) ground.getPose(body.platform.position, body.platform.rotation);
   parts.show();
 }

@@ -1,7 +1,7 @@
 import { type RapierContext, useAfterPhysicsStep, useRapier } from '@react-three/rapier';
 import { useEffect, useRef, useState } from 'react';
 import type { AnimationClip, Object3D } from 'three';
-import { Character } from '../character/character.js';
+import { Character, runAfterSteps } from '../character/character.js';
 import { badArgument } from '../character/check-settings.js';
 import type { CharacterOptions } from '../character/options.js';
 import { useKept } from '../react/use-kept.js';
@@ -37,6 +37,7 @@ export function useRapierCharacter(
   // biome-ignore lint/correctness/useExhaustiveDependencies: the options are read once.
   useEffect(() => {
     const character = new Character(source.model, source.clips, { ...options, rapier, world });
+    runAfterSteps(character);
     living.current = character;
     setMade({ character, source });
     return () => {

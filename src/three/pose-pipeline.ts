@@ -35,7 +35,7 @@ export class PosePipeline {
     this.blend = new Blend(rig.clipSet);
     this.pose = new Pose(rig.nodes, this.blend.values, stages.stack, stages.playback.parameters, title);
     const legs = rig.clipSet.stride && legsOf(rig.nodes.skeleton);
-    this.stride = legs && new Stride(legs, rig.clipSet.stride);
+    this.stride = legs && new Stride(rig.nodes.skeleton, legs, rig.clipSet.stride);
     this.constraints = earlier?.constraints;
     this.constraints?.adopt(this.pose);
     earlier?.release();

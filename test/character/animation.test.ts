@@ -20,28 +20,32 @@ describe.each(CASTS)('%s', (_name, cast) => {
     return { standing: placeOf(bones.hips).y, hero: level.spawn(at, options, { model, clips }), bones, feet };
   }
 
-  test.each([1.2, 3, 5])('goes at %d m/s on planted feet, through starts, stops and about-turns', async (speed) => {
-    const level = new Level();
-    const { hero, feet } = await start(level);
-    const legs = [
-      [0, 0],
-      [0, 1],
-      [0, 0],
-      [1, 0],
-      [-1, 0],
-      [0.6, 0.8],
-      [-0.6, -0.8],
-      [0, 0],
-    ].map(([x, z]) => {
-      hero.move(x * speed, z * speed);
-      return level.run(1.5, undefined, feet.note);
-    });
-    const { slide, sink, down } = feet.verdict();
-    expect((legs[1].at(-1).z - legs[1].at(-61).z) / speed).toBeCloseTo(1, 2);
-    expect(slide).toBeLessThan(0.08);
-    expect(sink).toBeLessThan(0.02);
-    expect(down).toBeGreaterThan(0.5);
-  });
+  test.each([1.2, 3, 5].flatMap((speed) => [0.6, 0.75, 0.9, 1.5].map((hold) => [speed, hold])))(
+    'goes at %d m/s on planted feet, through starts, stops and about-turns every %d s',
+    async (speed, hold) => {
+      const level = new Level();
+      const { hero, feet } = await start(level);
+      const legs = [
+        [0, 0],
+        [0, 1],
+        [0, 0],
+        [1, 0],
+        [-1, 0],
+        [0.6, 0.8],
+        [-0.6, -0.8],
+        [0, 0],
+      ].map(([x, z]) => {
+        hero.move(x * speed, z * speed);
+        return level.run(hold, undefined, feet.note);
+      });
+      const { slide, sink, down } = feet.verdict();
+      expect(((legs[1].at(-1).z - legs[1].at(-2).z) * 60) / speed).toBeCloseTo(1, 2);
+      if (process.env.L) console.log('@', _name, speed, hold, (slide * 100).toFixed(1), down.toFixed(2));
+      expect(slide).toBeLessThan(0.08);
+      expect(sink).toBeLessThan(0.02);
+      expect(down).toBeGreaterThan(0.5);
+    },
+  );
 
   test.each(['stairs', 'slope'].flatMap((kind) => [1.2, 5].map((speed) => [kind, speed])))(
     'goes up and down the %s at %d m/s with no jolt of its hips',
@@ -65,6 +69,18 @@ describe.each(CASTS)('%s', (_name, cast) => {
       expect(Math.max(climbing.jolt, flat.jolt)).toBeLessThan(speed > 2 ? 0.035 : 0.02);
     },
   );
+
+  test.each([45, 90, 135, 180])('strafes at %d° with no clip for it', async (angle) => {
+    const level = new Level();
+    const { hero, feet } = await start(level);
+    hero.facing = 0;
+    hero.move(2 * Math.sin(degrees(angle)), 2 * Math.cos(degrees(angle)));
+    level.run(4, undefined, feet.note);
+    const { slide, down } = feet.verdict(30);
+    if (process.env.L) console.log('@ strafe', _name, angle, (slide * 100).toFixed(1), down.toFixed(2));
+    expect(slide).toBeLessThan(0.08);
+    expect(down).toBeGreaterThan(0.4);
+  });
 
   test('stands across a slope with a foot on it at each side', async () => {
     const level = new Level();

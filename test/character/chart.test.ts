@@ -53,8 +53,8 @@ describe('its chart', () => {
 
   test('a roll that goes over a ledge falls', () => {
     const level = new Level(undefined, { floor: 1 });
-    level.spawn([0, 0, 0], { states: rolling() }).nextState = 'roll';
-    const frames = level.run(1.5);
+    const hero = level.spawn([0, 0, 0], { states: rolling() });
+    const frames = level.run(1.5, () => hero.bufferRequest('roll', 0.1));
     expect(frames[55].y).toBeLessThan(-0.5);
     expect(frames.at(-1).state).toBe('fall');
   });

@@ -65,6 +65,21 @@ describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
     expect(level.world.bodies.len()).toBe(crate ? 2 : 1);
   });
 
+  test('stays where it was in a level that was built again in another order', () => {
+    const [first, second] = [
+      [0, 1],
+      [1, 0],
+    ].map((tiles) => {
+      const level = new Level(rapier, { floor: 0 });
+      for (const x of tiles) level.box([x - 0.5, -1, -0.5], [x + 0.5, 0, 0.5]);
+      level.spawn();
+      return level;
+    });
+    first.run(0.1);
+    second.heroes[0].restore(first.heroes[0].save());
+    expect(second.run(0.1).at(-1).x).toBe(0);
+  });
+
   test('refuses a damaged save, and nothing changes', async () => {
     const played = await game(knight, 'Run');
     const early = played.hero.save();

@@ -57,6 +57,26 @@ describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
       expect(hero.model.position.x).toBeCloseTo(platform.translation().x, 1);
     });
 
+    test('so does one that comes after a slow frame', () => {
+      const { level, platform, hero } = onPlatform('kinematicVelocityBased');
+      platform.setLinvel({ x: 5, y: 0, z: 0 }, true);
+      level.run(0.5);
+      level.world.timestep = 0.04;
+      hero.FSMRun(0.04);
+      level.world.step();
+      level.world.timestep = level.step;
+      hero.nextState = 'jump';
+      expect(level.run(1.5).at(-1).x).toBeCloseTo(platform.translation().x, 0.5);
+    });
+
+    test('one that closes on a wall does not press it through', () => {
+      const level = new Level(rapier);
+      level.box([-50, 0, 1], [50, 30, 1.2]);
+      level.body('kinematicVelocityBased', [30, 30, 4], [0, 15, -3]).setLinvel({ x: 0, y: 0, z: 1 }, true);
+      level.spawn();
+      expect(Math.max(...level.run(1.95).map(({ z }) => z))).toBeLessThan(1);
+    });
+
     test('a wall sweeps it off one', () => {
       const { level, platform } = onPlatform('kinematicVelocityBased');
       level.box([1, 0.05, -5], [1.1, 3, 5]);
@@ -242,6 +262,13 @@ describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
       level.box([-40, 0, -40], [40, 40, 40]);
       expect(() => level.spawn([0, 5, 0])).toThrow('(0, 5, 0) is deep inside a collider');
       expect([level.world.colliders.len(), level.world.bodies.len()]).toEqual([2, 0]);
+    });
+
+    test.each([1, 1.7, 2.5])('under terrain that is %d m up, it starts on top', (height) => {
+      const level = new Level(rapier, { floor: 0 });
+      level.terrain(() => height);
+      level.spawn();
+      expect(level.run(0.5).at(-1)).toMatchObject({ x: 0, y: expect.closeTo(height, 3), z: 0, state: 'idle' });
     });
 
     test('a box that appears around it puts it outside', () => {

@@ -41,6 +41,10 @@ const WIDEST_GAP = Math.PI - SAME_WAY;
 /** Two that are further apart than this cancel so much that the nearer one's stride is turned instead, by this much at most. */
 const WIDEST_MIX = 1.9;
 const MOST_TURN = Math.PI / 4;
+/** Where no clips flank the way, a stride is turned this much further before it is played backward instead. */
+const FORWARD_BIAS = 0.35;
+/** Within this many radians of that change the turn fades out, so that the pose does not jump. */
+const CHANGE_FADE = 0.17;
 /** Into a stop, that turn fades over this last share of a stride's length. */
 const TURN_FADE = 0.1;
 /** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
@@ -121,6 +125,8 @@ export class GaitTree {
   private rightGap = 0.5;
   /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
   private miss = 0.5;
+  /** From `chooseDirections`: how far `heading` is from where the play would change between forward and backward. */
+  private margin = 0.5;
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
   private turn = 0.5;
   private readonly warps: boolean;
@@ -245,7 +251,9 @@ export class GaitTree {
     if (miss === 0) return;
     this.heading += Math.PI;
     this.flank();
-    this.backward = this.miss < miss - 1e-9;
+    const lead = (miss - this.miss) / 2 - (this.warps ? FORWARD_BIAS : 1e-9);
+    this.backward = lead > 0;
+    this.margin = Math.abs(lead);
     if (this.backward) return;
     this.heading -= Math.PI;
     this.flank();
@@ -254,7 +262,12 @@ export class GaitTree {
   /** Across a wide gap, keeps to the nearer side for as long as turning its stride makes up the difference. */
   private steer(): void {
     const width = this.leftGap + this.rightGap;
-    if (!this.warps || width < WIDEST_MIX || width >= WIDEST_GAP) return;
+    if (!this.warps || width < WIDEST_MIX) return;
+    if (width >= WIDEST_GAP) {
+      const gap = this.leftGap > this.rightGap ? this.rightGap : -this.leftGap;
+      if (this.miss > 1e-9) this.turn = gap * Math.min(1, this.margin / CHANGE_FADE);
+      return;
+    }
     const rightGap = width * Math.max(0, Math.min(1, (this.rightGap - MOST_TURN) / (width - 2 * MOST_TURN)));
     this.turn = this.rightGap - rightGap;
     this.rightGap = rightGap;

@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from 'three';
 import type { Channel } from '../clips/clip-track.js';
 import type { Leg, Legs } from '../skeleton/legs.js';
 import type { SkeletonPose } from '../skeleton/pose.js';
+import type { Skeleton } from '../skeleton/skeleton.js';
 import {
   addScaled,
   angleAbout,
@@ -17,7 +18,10 @@ import {
 } from '../skeleton/unboxed.js';
 import { LegReach } from './leg-reach.js';
 
-const [way, hip, thigh, shin, hinge, target] = Array.from({ length: 6 }, () => new Vector3());
+/** The hips make this share of a stride's turn, so that the legs do not cross. */
+const HIPS_SHARE = 0.6;
+
+const [up, way, hip, thigh, shin, hinge, target] = Array.from({ length: 7 }, () => new Vector3());
 const [footTurn, swing, turn] = [new Quaternion(), new Quaternion(), new Quaternion()];
 
 /** Moves an ankle a little way, to `target`. The knee bends as the clips have it bend, so this needs no `Limb`. */
@@ -38,12 +42,17 @@ function moveAnkle(pose: SkeletonPose, leg: Leg): void {
 /** The stage that lengthens and turns a stride, where a gait tree goes faster than any of its clips, or another way. */
 export class Stride {
   private readonly reaches: readonly LegReach[];
+  private readonly hips: number;
+  private readonly spine: readonly number[];
 
   constructor(
+    { humanoid }: Skeleton,
     private readonly legs: Legs,
     /** It holds the blend of the playing clips' `Part.warp`. */
     private readonly channel: Channel,
   ) {
+    this.hips = humanoid.hips as number;
+    this.spine = [humanoid.spine, humanoid.chest, humanoid.upperChest].filter((bone) => bone !== undefined);
     this.reaches = legs.sides.map((leg) => Object.assign(new LegReach(leg), { mostRise: 0 }));
   }
 
@@ -58,7 +67,9 @@ export class Stride {
   apply(pose: SkeletonPose): void {
     const { local } = pose;
     const { offset } = this.channel;
-    turnAbout(swing, transformDirection(target.copy(this.legs.up), pose.matrixOf(0)), by(local[offset + 3]));
+    transformDirection(up.copy(this.legs.up), pose.matrixOf(0));
+    this.turnHips(pose);
+    turnAbout(swing, up, by((1 - HIPS_SHARE) * local[offset + 3]));
     scale(way.copy(this.legs.forward), by(local[offset + 2]));
     way.x += local[offset];
     way.z += local[offset + 1];
@@ -74,5 +85,14 @@ export class Stride {
       moveAnkle(pose, leg);
       pose.setWorldQuaternion(leg.ankle, footTurn);
     }
+  }
+
+  /** The spine turns back, so that the chest faces as the clips have it. */
+  private turnHips(pose: SkeletonPose): void {
+    const angle = HIPS_SHARE * pose.local[this.channel.offset + 3];
+    if (angle === 0) return;
+    pose.rotate(this.hips, turnAbout(turn, up, by(angle)));
+    turnAbout(turn, up, by(-angle / this.spine.length));
+    for (let i = 0; i < this.spine.length; i++) pose.rotate(this.spine[i], turn);
   }
 }

@@ -46,9 +46,11 @@ const COSTS = {
       misfit(name, ['fall falling airborne midair 落下 下落', 'death die dead dying flat over down back to roll']),
       says(name, 'jump') ? misfit(name, ['loop idle air']) : Infinity,
     ),
-  // Of a jump in three pieces, it is the first.
+  // Of a jump in three pieces, it is the first. One from a run is the last choice.
   jump: (name: string): number =>
-    misfit(name, [jump[0], `${jump[1]} attack`]) - (wordsOf(name).includes('start') ? 12 : 0),
+    misfit(name, [jump[0], `${jump[1]} attack`]) -
+    (wordsOf(name).includes('start') ? 12 : 0) +
+    (says(name, run[0]) ? 5 : 0),
 };
 
 const PARTS = [...Object.keys(COSTS), 'gaits'];

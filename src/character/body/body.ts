@@ -2,7 +2,7 @@ import type { RigidBody } from '@dimforge/rapier3d-compat';
 import { Vector3 } from 'three';
 import { type Physics, refusal } from '../physics.js';
 import { Capsule } from './capsule.js';
-import { findFreePlace, SEARCH_RANGE } from './free-place.js';
+import { findFreePlace, riseOntoTerrain, SEARCH_RANGE } from './free-place.js';
 import { KinematicBody } from './kinematic-body.js';
 import { Mover } from './mover.js';
 import type { Obstacle } from './obstacle.js';
@@ -66,7 +66,9 @@ export class Body {
     before.copy(capsule.position);
     capsule.position.copy(position);
     this.surroundings.unindexed = 'all';
-    if (!this.escape()) {
+    this.lookAround(SEARCH_RANGE * capsule.height);
+    riseOntoTerrain(capsule);
+    if (!this.escape(false)) {
       capsule.position.copy(before);
       throw refusal(`(${position.toArray().join(', ')}) is deep inside a collider. Choose a place in the open.`);
     }
@@ -97,7 +99,7 @@ export class Body {
     mover.move(displacement);
     if (capsule.contact.depth === Infinity && capsule.findDeepest() && capsule.contact.depth === Infinity) {
       before.copy(capsule.position);
-      this.escape();
+      this.escape(true);
       this.carried.add(capsule.position).sub(before);
     }
     platform.standOn(mover.ground);
@@ -113,12 +115,12 @@ export class Body {
     this.surroundings.gather(this.kinematic.collider, center, extents);
   }
 
-  private escape(): boolean {
+  private escape(isCrushed: boolean): boolean {
     const { capsule } = this;
     this.lookAround(0);
     if (!capsule.findDeepest() || capsule.contact.depth < capsule.skin) return true;
     this.lookAround((SEARCH_RANGE + 1) * capsule.height);
-    return findFreePlace(capsule, this.limits.floorNormal);
+    return findFreePlace(capsule, this.limits.floorNormal, isCrushed);
   }
 
   private ride(reach: number): void {

@@ -17,20 +17,34 @@ function riseOntoFloor({ position, surroundings, height }: Capsule, floorNormal:
   if (surroundings.castDown(head, height) && hit.normal.y >= floorNormal) position.y = hit.point.y;
 }
 
-/** Moves a capsule that is inside something to the nearest free place, aside or above. False if there is none. */
-export function findFreePlace(capsule: Capsule, floorNormal: number): boolean {
+/** Puts a capsule that is under a heightfield on top of it, unless there is a floor below, as in a cave. */
+export function riseOntoTerrain({ position, surroundings, height, radius }: Capsule): void {
+  const top = surroundings.terrainOver(position, SEARCH_RANGE * height);
+  if (Number.isNaN(top)) return;
+  const knees = position.clone().setY(Math.min(top - radius / 10, position.y + radius));
+  if (!surroundings.castDown(knees, SEARCH_RANGE * height)) position.y = top;
+}
+
+/**
+ * Moves a capsule that is inside something to the nearest free place, aside or above. False if there is none. One that
+ * `isCrushed` in play must not come out on the far side of a wall.
+ */
+export function findFreePlace(capsule: Capsule, floorNormal: number, isCrushed: boolean): boolean {
   if (isFree(capsule)) return true;
   const { position, radius, height } = capsule;
   const wanted = position.clone();
   const direction = new Vector3();
+  const middleOf = (feet: Vector3): Vector3 => feet.clone().setY(feet.y + height / 2);
+  const fits = (): boolean =>
+    isFree(capsule) && !(isCrushed && capsule.surroundings.isWalledOff(middleOf(wanted), middleOf(position)));
   for (let distance = 0; distance <= SEARCH_RANGE * height; distance += Math.max(radius / 2, distance / 8)) {
     for (let i = 0; i <= (distance > 0 ? DIRECTIONS : 0); i++) {
       if (i === DIRECTIONS) direction.set(0, 1, 0);
       else direction.setFromCylindricalCoords(1, (2 * Math.PI * i) / DIRECTIONS, 0);
       position.copy(wanted).addScaledVector(direction, distance);
-      if (isFree(capsule)) return true;
+      if (fits()) return true;
       riseOntoFloor(capsule, floorNormal);
-      if (position.y - wanted.y <= distance + height / 2 && isFree(capsule)) return true;
+      if (position.y - wanted.y <= distance + height / 2 && fits()) return true;
     }
   }
   position.copy(wanted);

@@ -25,6 +25,8 @@ export class Obstacle {
   body: RigidBody | null = null;
   /** It is false for the rarer shapes too, which only costs time. */
   isConvex = false;
+  isHeightfield = false;
+  isFixed = false;
   isDynamic = false;
   /** A dynamic body that is lighter than the character, who pushes it rather than step onto it. */
   isLight = false;
@@ -32,7 +34,6 @@ export class Obstacle {
   slack = 0;
   /** From `nearest`: the point was within the solid. */
   isInside = false;
-  private isHeightfield = false;
   private isCuboid = false;
   private readonly cuboid = new Cuboid();
   /** In the coming step, its body goes from one place to another and turns about that place. */
@@ -43,7 +44,7 @@ export class Obstacle {
   private readonly turnBack = new Quaternion();
 
   /** Stands for a collider from now on. `mass` is the character's. */
-  read(collider: Collider, { rapier, world }: Physics, mass: number): void {
+  read(collider: Collider, { rapier, world, isSteppedFirst }: Physics, mass: number): void {
     const body = parentOf(collider);
     const type = body ? body.bodyType() : rapier.RigidBodyType.Fixed;
     this.collider = collider;
@@ -55,11 +56,12 @@ export class Obstacle {
     if (this.isCuboid) this.cuboid.read(collider);
     this.isConvex =
       this.isCuboid || shape === Ball || shape === Capsule || shape === Cylinder || shape === ConvexPolyhedron;
+    this.isFixed = type === rapier.RigidBodyType.Fixed;
     this.isDynamic = type === rapier.RigidBodyType.Dynamic;
     this.isLight = this.isDynamic && (body as RigidBody).mass() < mass;
     this.slack = 0;
     this.moves = false;
-    if (!body || this.isDynamic || type === rapier.RigidBodyType.Fixed) return;
+    if (!body || this.isDynamic || this.isFixed) return;
     const { from, to, turn } = this;
     from.copy(body.translation());
     if (type === rapier.RigidBodyType.KinematicPositionBased) {
@@ -69,8 +71,9 @@ export class Obstacle {
       if (turn.equals(rotation.set(now.x, now.y, now.z, now.w))) turn.identity();
       else turn.multiply(rotation.conjugate()).normalize();
     } else {
-      to.copy(body.linvel()).multiplyScalar(world.timestep).add(from);
-      const angle = present.copy(body.angvel()).length() * world.timestep;
+      const seconds = isSteppedFirst ? 0 : world.timestep;
+      to.copy(body.linvel()).multiplyScalar(seconds).add(from);
+      const angle = present.copy(body.angvel()).length() * seconds;
       turn.setFromAxisAngle(present.normalize(), angle);
     }
     this.turnBack.copy(turn).conjugate();

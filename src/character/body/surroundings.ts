@@ -79,6 +79,25 @@ export class Surroundings {
     return this.castRay(start.addVectors(origin, OFF_GRID), DOWN, length, ground);
   }
 
+  /** Whether the surface of a fixed collider lies between two points. One that `from` is inside does not count. */
+  isWalledOff(from: Vector3, to: Vector3): boolean {
+    const { hit } = this;
+    const direction = to.clone().sub(from).normalize();
+    return this.obstacles.slice(0, this.count).some((obstacle) => {
+      hit.distance = from.distanceTo(to);
+      return obstacle.isFixed && obstacle.castRay(from, direction, this.ray, hit) && hit.distance > 0;
+    });
+  }
+
+  /** The height of the terrain that is over a point, within `range`, or NaN. */
+  terrainOver(place: Vector3, range: number): number {
+    const { hit } = this;
+    start.addVectors(place, OFF_GRID).y += range;
+    hit.distance = range;
+    const terrains = this.obstacles.slice(0, this.count).filter(({ isHeightfield }) => isHeightfield);
+    return terrains.some((each) => each.castRay(start, DOWN, this.ray, hit)) ? hit.point.y : Number.NaN;
+  }
+
   private scan(center: Vector3, range: number): void {
     const probe = new Obstacle();
     this.physics.world.forEachCollider((collider) => {
