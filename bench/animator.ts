@@ -1,14 +1,13 @@
 // 200 characters on Animators against the same 200 on bare AnimationMixers, with the same clips, times and weights.
 // Run: npx tsx bench/animator.ts [model first-clip second-clip [clip-files...]]
-import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { loadCharacter } from 'framechart/load';
 import { Animator, type Controller } from 'framechart/three';
 import { type AnimationClip, AnimationMixer, type Object3D } from 'three';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
+import { bytesAFrame, millisecondsAFrame } from './frame-cost.js';
 import { median } from './median.js';
 
 const CHARACTERS = 200;
-const FRAMES = 30;
 const ROUNDS = 41;
 const STEP = 1 / 60;
 const TARGET = 1.25;
@@ -95,26 +94,7 @@ function mixers({ make, clips }: Cast, weight: number): Troupe {
   return { models, frame };
 }
 
-/** Processor time, which other programs disturb less than they do the clock. */
-function millisecondsAFrame({ frame }: Troupe): number {
-  const start = process.cpuUsage();
-  for (let i = 0; i < FRAMES; i++) frame();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000 / FRAMES;
-}
-
-function bytesAFrame({ frame }: Troupe): number {
-  const frames = 200;
-  const profiler = new GCProfiler();
-  profiler.start();
-  const before = getHeapStatistics().used_heap_size;
-  for (let i = 0; i < frames; i++) frame();
-  let bytes = getHeapStatistics().used_heap_size - before;
-  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
-    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
-  }
-  return Math.round(bytes / frames);
-}
+const timeOf = ({ frame }: Troupe): number => millisecondsAFrame(frame);
 
 /** The race counts only if both sides end in the same pose. */
 function checkSamePose(ours: Troupe, theirs: Troupe): void {
@@ -152,7 +132,7 @@ function updateAndRestore({ make, clips }: Cast): number[] {
       },
     }),
   );
-  const rounds = Array.from({ length: ROUNDS }, () => troupes.map(millisecondsAFrame));
+  const rounds = Array.from({ length: ROUNDS }, () => troupes.map(timeOf));
   return works.map((_, side) => (1000 * median(rounds.map((round) => round[side]))) / CHARACTERS);
 }
 
@@ -169,12 +149,12 @@ for (const [name, weight] of [
   ['Two clips blended', 0.4],
 ] as const) {
   const sides = [animators(cast, weight), mixers(cast, weight)];
-  for (let i = 0; i < 15; i++) sides.forEach(millisecondsAFrame);
-  const rounds = Array.from({ length: ROUNDS }, () => sides.map(millisecondsAFrame));
+  for (let i = 0; i < 15; i++) sides.forEach(timeOf);
+  const rounds = Array.from({ length: ROUNDS }, () => sides.map(timeOf));
   const medians = sides.map((_, side) => median(rounds.map((round) => round[side])));
   const times = medians.map((time) => time.toFixed(2));
   const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
-  const bytes = sides.map(bytesAFrame);
+  const bytes = sides.map(({ frame }) => bytesAFrame(frame));
   checkSamePose(sides[0], sides[1]);
   console.log(`| ${[name, ...times, ratio.toFixed(2), ...bytes].join(' | ')} |`);
   if (ratio > TARGET) {

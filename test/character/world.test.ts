@@ -57,7 +57,18 @@ describe.each(RAPIERS)('on Rapier %s', (_version, rapier) => {
       expect(hero.model.position.x).toBeCloseTo(platform.translation().x, 1);
     });
 
-    test('so does one that comes after a slow frame', () => {
+    test('it does not go under the ground as it walks off a lift that sinks', () => {
+      const level = new Level(rapier);
+      const lift = level.body('kinematicPositionBased', [3, 5, 3], [-1.5, -1.5, 0]);
+      const hero = level.spawn([-0.2, 1, 0]);
+      const frames = level.run(2, (frame) => {
+        lift.setNextKinematicTranslation({ x: -1.5, y: Math.max(0.1, 1 - frame / 40) - 2.5, z: 0 });
+        if (frame === 15) hero.move(1.5, 0);
+      });
+      expect(Math.min(...frames.map(({ y }) => y))).toBeGreaterThan(-0.02);
+    });
+
+    test('a jump on a train comes down there too after a slow frame', () => {
       const { level, platform, hero } = onPlatform('kinematicVelocityBased');
       platform.setLinvel({ x: 5, y: 0, z: 0 }, true);
       level.run(0.5);

@@ -46,7 +46,7 @@ const FORWARD_BIAS = 0.35;
 /** Within this many radians of that change the turn fades out, so that the pose does not jump. */
 const CHANGE_FADE = 0.17;
 /** Into a stop, that turn fades over this last share of a stride's length. */
-const TURN_FADE = 0.1;
+const TURN_FADE = 0.25;
 /** At a crawl, a stride takes this many times as long as the slowest clip's. The rest is done by shortening it. */
 const CRAWL = 1.6;
 /** Past the fastest clip, a stride grows by this power of the speed, and by this much at most. The rate does the rest. */
@@ -130,7 +130,7 @@ export class GaitTree {
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
   private turn = 0.5;
   private readonly warps: boolean;
-  /** By child, how far its hips are turned from the idle's. A mix with the idle turns them back, and the stride with them. */
+  /** By child, how far its hips are turned from those of the clip that goes ahead. A mix with the idle turns them back, and the stride with them. */
   private readonly twists: readonly number[];
 
   constructor(
@@ -146,7 +146,8 @@ export class GaitTree {
     const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
     this.idle = all.findIndex(({ speed }) => speed === 0);
     this.warps = movers.every(({ gait }) => gait.warps);
-    const twists = gaits.map(({ hipsAngle }) => hipsAngle - gaits[Math.max(0, this.idle)].hipsAngle);
+    const ahead = gaits.reduce((most, gait) => (gait.z > most.z ? gait : most), gaits[0]);
+    const twists = gaits.map(({ hipsAngle }) => hipsAngle - ahead.hipsAngle);
     this.twists = twists.map((angle) => (this.warps ? Math.atan2(Math.sin(angle), Math.cos(angle)) : 0));
     this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
     for (const mover of movers) this.directionOf(mover).movers.push(mover);

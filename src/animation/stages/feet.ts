@@ -11,6 +11,8 @@ const FASTEST = 25;
 /** So was one that has turned by more than this many radians. And after this many seconds, the last update is too old. */
 const SHARPEST = 2;
 const LONGEST_UPDATE = 0.5;
+/** In legs a second, the fastest that a standing model may be moved with its feet held. */
+const CREEP = 0.3;
 /** How stiffly the hips follow the lower foot, in radians a second, and their greatest speed, in legs a second. */
 const HIPS_STIFFNESS = 14;
 const HIPS_SPEED = 0.8;
@@ -67,6 +69,7 @@ export class Feet {
     work.snap = !this.started || !isNear || work.deltaTime > LONGEST_UPDATE;
     if (work.snap) work.travel.set(0, 0, 0);
     else work.travel.copy(work.origin).sub(body);
+    work.isMoving = Math.sqrt(work.travel.x ** 2 + work.travel.z ** 2) > CREEP * work.legLength * work.deltaTime;
     work.turn = work.snap ? 0 : turn;
     body.x = x;
     body.y = y;

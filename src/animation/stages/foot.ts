@@ -46,8 +46,6 @@ const STEP_TWIST = 0.5;
 const MOST_TWIST = 0.8;
 /** Seconds. A foot that the clips keep down for this long is standing, and no step of theirs will put it right. */
 const STANDING = 0.45;
-/** In legs a second. A model that goes this fast on standing feet is being carried, as by a deck, and they go with it. */
-const CARRIED = 0.6;
 
 /** In legs. A foot that is this high is in the air, whatever the clips have, and does not follow a slope. */
 const LIFTED = 0.25;
@@ -66,6 +64,8 @@ export class Footwork {
   readonly origin = new Vector3();
   readonly travel = new Vector3();
   turn = 0.5;
+  /** It goes too fast for a foot's own steps to keep up. */
+  isMoving = false;
   /** The share of the legs' pose that gait trees make. */
   gaitWeight = 0.5;
   /** Whether the feet are held in place. */
@@ -153,8 +153,7 @@ export class Foot {
     pose.getWorldPosition(this.leg.hip, hip);
     this.raiseHeel();
     this.reach.mostRise = TIPTOE_HEIGHT * work.groundBand - this.clearance;
-    this.reach.limit(pose, this.ankle);
-    goal.target.copy(this.ankle);
+    this.reach.limit(pose, goal.target.copy(this.ankle));
     goal.weight = 1;
     this.limb.solve(pose, goal);
     pose.setWorldQuaternion(this.leg.ankle, this.rotation);
@@ -167,7 +166,7 @@ export class Foot {
     const isOff = off > STEP_DISTANCE || Math.abs(state.twist) > STEP_TWIST;
     const needsStep = this.contact > STANDING ? isOff : this.contact > 0 && off > DRAG_DISTANCE;
     const mayStep = state.step === 0 && other.contact > 0 && other.state.step === 0 && work.deltaTime > 0;
-    if (needsStep && mayStep) state.step = STEP_TIME;
+    if (needsStep && mayStep && !work.isMoving) state.step = STEP_TIME;
     state.step = Math.max(0, state.step - work.deltaTime);
     if (state.step > 0) this.contact = Math.min(this.contact, -Math.min(state.step, STEP_TIME - state.step));
   }
@@ -180,8 +179,9 @@ export class Foot {
     const sooner = RELEASE_PER_BAND * inAir * Math.max(0, this.height / work.groundBand - 1);
     this.grip = isLow * smoothstep(by(1 + (this.contact + HOLD_MARGIN - sooner) / HOLD_FADE)).value;
     const travel = Math.sqrt(work.travel.x ** 2 + work.travel.z ** 2);
-    const isCarried = this.contact > STANDING && travel > CARRIED * work.legLength * work.deltaTime;
-    const grip = work.snap || isCarried || !work.pin ? 0 : this.grip;
+    // A model that moves on standing feet is being carried, as by a deck, and they go with it.
+    const isCarried = this.contact > STANDING && work.isMoving;
+    const grip = work.snap || !work.pin ? 0 : this.grip;
     const kept = Math.exp(-RETURN_RATE * (1 - grip) ** RETURN_POWER * work.deltaTime);
     state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - grip * work.turn) * kept));
     turnAbout(turn, UP, by(state.twist * work.weight));
@@ -191,8 +191,10 @@ export class Foot {
     const onToes = smoothstep(
       by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand)),
     ).value;
-    const movedX = (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes;
-    const movedZ = (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes;
+    const movedX =
+      (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes - (isCarried ? work.travel.x : 0);
+    const movedZ =
+      (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes - (isCarried ? work.travel.z : 0);
     // A gait's feet are to stand still. Any other clip may mean its own to slide, as in a lunge, so there the hold takes
     // out little more than the model's own movement.
     const byModel = 2 * (travel + Math.abs(work.turn) * work.legLength);

@@ -25,10 +25,11 @@ export class EasedHeight {
   /** Follows one step of the body, which was at the height `before`, and now goes at `velocity`. */
   follow(deltaTime: number, before: number, wasGrounded: boolean, velocity: Vector3): void {
     const { capsule, carried, limits } = this.body;
-    // Flights and lifts are smooth already, and are followed exactly.
-    this.y += wasGrounded ? carried.y : capsule.position.y - before;
     // The spring trails a steady slope by this many seconds, so it aims that far ahead.
     const target = this.floorAhead(this.floor(), velocity, Math.max(0, 2 / STIFFNESS - deltaTime / 2));
+    // Flights and lifts are smooth already, and are followed exactly, though a lift not past the floor that lies ahead.
+    if (wasGrounded) this.y = MathUtils.clamp(this.y + carried.y, Math.min(this.y, target), Math.max(this.y, target));
+    else this.y += capsule.position.y - before;
     const off = this.y - target;
     const push = (this.speed + STIFFNESS * off) * deltaTime;
     const kept = Math.abs(off) + Math.abs(push) < 1e-7 ? 0 : Math.exp(-STIFFNESS * deltaTime);

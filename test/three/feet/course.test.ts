@@ -56,7 +56,7 @@ describe.skipIf(!modelsFolder)('the Knight strafes on the clips of its four dire
       }
       const { slide, sink, down } = feet.verdict(30);
       // Its clips to the side are runs that go only 60° off its facing.
-      expect(slide).toBeLessThan(degrees % 180 === 90 ? 0.15 : 0.075);
+      expect(slide).toBeLessThan(degrees % 180 === 90 ? 0.1 : 0.075);
       expect(sink).toBeLessThan(0.02);
       expect(down).toBeGreaterThan(0.1);
     }
