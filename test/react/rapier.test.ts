@@ -13,7 +13,7 @@ const clips = ['Idle', 'Walk'].map((name) => new AnimationClip(name, 1, []));
 /** A canvas in strict mode with the real `<Physics>`, a floor and a wall. `seen` has what the last render had. */
 async function stage(physics = {}) {
   const view = await canvas();
-  const seen = {};
+  const seen = { enter: vi.fn() };
   const Hero = ({ model, options }) => {
     seen.hero = useRapierCharacter(model, [...clips], options);
     seen.state = useSelector(seen.hero, (snapshot) => snapshot?.value.ground);
@@ -30,7 +30,7 @@ async function stage(physics = {}) {
         args: [9, 5, 0.1],
         position: [0, 0, 4],
         sensor: true,
-        onIntersectionEnter: (seen.enter ??= vi.fn()),
+        onIntersectionEnter: seen.enter,
       }),
     );
   };
