@@ -1,6 +1,17 @@
-import { type Bone, type Camera, type Group, type Light, LoadingManager, type Object3D, type SkinnedMesh } from 'three';
+import {
+  type AnimationClip,
+  type Bone,
+  type Camera,
+  type Group,
+  type Light,
+  LoadingManager,
+  type Object3D,
+  type SkinnedMesh,
+} from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import type { Contents } from './contents.js';
+import { CLIP_RECORDS, fbxClips } from './fbx-clips.js';
+import { binaryRecords, textRecords } from './fbx-records.js';
 import { FbxTextures } from './fbx-textures.js';
 import { cutShort, damaged, fileError } from './file-error.js';
 import { type Reading, textOf } from './reading.js';
@@ -24,7 +35,7 @@ function checkedBinary({ name, bytes }: Reading): ArrayBuffer {
   }
 }
 
-function checkedText(reading: Reading): ArrayBuffer {
+function checkedText(reading: Reading): string {
   const { name } = reading;
   const text = textOf(reading).replace(/\r\n?/g, '\n');
   checkVersion(name, Number(/FBXVersion: (\d+)/.exec(text)?.[1]), 7000);
@@ -40,7 +51,7 @@ function checkedText(reading: Reading): ArrayBuffer {
     return indent + line + (/^\w+: *,?$/.test(line) && raw.endsWith(' ') ? ' ' : '');
   });
   // It also refuses a file by chance, for the letters at certain places among the first 200.
-  return new TextEncoder().encode(`${';'.repeat(256)}\n${lines.join('\n')}`).buffer;
+  return `${';'.repeat(256)}\n${lines.join('\n')}`;
 }
 
 function parse(buffer: ArrayBuffer, textures: FbxTextures): Group {
@@ -73,12 +84,17 @@ function mergeDoubledBones(root: Object3D): void {
 export async function readFbx(reading: Reading): Promise<Contents> {
   const textures = new FbxTextures();
   let root: Group;
+  let clips: AnimationClip[];
   try {
-    root = parse(reading.bytes[0] === 0x4b ? checkedBinary(reading) : checkedText(reading), textures);
+    const text = reading.bytes[0] === 0x4b ? undefined : checkedText(reading);
+    root = parse(text ? new TextEncoder().encode(text).buffer : checkedBinary(reading), textures);
+    root.animations = [];
+    mergeDoubledBones(root);
+    const records = text ? textRecords(text, CLIP_RECORDS) : binaryRecords(reading.bytes, CLIP_RECORDS);
+    clips = fbxClips(records, root, reading.note);
   } catch (error) {
     throw damaged(reading.name, 'FBX', error);
   }
-  mergeDoubledBones(root);
   const scenery: Object3D[] = [];
   root.traverse((node) => {
     delete node.userData.transformData;
@@ -88,5 +104,5 @@ export async function readFbx(reading: Reading): Promise<Contents> {
   for (const node of scenery) node.removeFromParent();
   if (scenery.some(({ name }) => name)) reading.note('skipped', 'its lights and cameras are left out.');
   await textures.fill(root, reading);
-  return { root, clips: root.animations.splice(0), unit: (Number(root.userData.unitScaleFactor) || 1) / 100 };
+  return { root, clips, unit: (Number(root.userData.unitScaleFactor) || 1) / 100 };
 }
