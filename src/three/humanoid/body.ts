@@ -3,10 +3,10 @@ import { best } from '../../animation/skeleton/best.js';
 import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
 import { fingersOf } from './fingers.js';
 import { headByShape } from './head.js';
-import { below, gap, type Joint, lineage, middle } from './joints.js';
+import { below, fork, gap, type Joint, lineage, middle } from './joints.js';
 import { ARM, findLimbs, LEG, SIDES } from './limbs.js';
 import { named, wordsOf } from './names.js';
-import { fork, type Pair } from './shape.js';
+import type { Pair } from './shape.js';
 
 /** Matches a `RequiredBone`. */
 export const REQUIRED = /^(hips|spine|head)$|(Arm|Hand|Leg|Foot)$/;
@@ -56,7 +56,7 @@ export function findBody(joints: Joint[], given: Given): Body | string {
     given.head ??
     named(below(chest), 'head') ??
     named(joints, 'head') ??
-    headByShape(chest, shoulders, up, near, below(legs[0][2]).length > 1);
+    headByShape(arms, up, near, below(legs[0][2]).length > 1);
   if (!head) return 'no head was found';
   const column = lineage(head).reverse();
   const [hips, legsFrom, trunk] = findHips(column, legs, given.hips);

@@ -1,29 +1,28 @@
 import type { Vector3 } from 'three';
 import { best } from '../../animation/skeleton/best.js';
-import { below, gap, type Joint } from './joints.js';
-import { branches } from './shape.js';
+import { below, fork, gap, type Joint, lineage, span } from './joints.js';
+import { branches, type Pair } from './shape.js';
 
 /** Finds a head with no telling name, on the chain that rises from between the shoulders. `hasTips`: the toes have end marks. */
-export function headByShape(
-  chest: Joint,
-  shoulders: Vector3,
-  up: Vector3,
-  near: number,
-  hasTips: boolean,
-): Joint | undefined {
+export function headByShape(arms: Pair, up: Vector3, near: number, hasTips: boolean): Joint | undefined {
+  const chest = fork(arms[0][0], arms[1][0]);
+  const across = span(arms[0][0], arms[1][0]);
+  // A bowed head is still ahead of the chest, while a collar or a wing is off to one side.
   const rise = (joint: Joint): number => {
-    const offset = joint.at.clone().sub(shoulders);
-    return offset.dot(up) / up.length() - offset.projectOnPlane(up).length();
+    const offset = span(chest, joint);
+    const aside = Math.abs(offset.dot(across)) / across.length();
+    return offset.dot(up) / up.length() - aside - 0.4 * offset.projectOnPlane(up).length();
   };
+  const limbs = new Set(arms.flatMap(([upper]) => lineage(upper)));
   const chain: Joint[] = [];
   for (let joint: Joint | undefined = chest; joint; ) {
-    const next: Joint[] = branches(joint, near);
+    const next: Joint[] = branches(joint, near).filter((each) => !limbs.has(each));
     const from: Joint = joint;
     // Eyes, a jaw or hair fork from the head.
     if (chain.length && next.length > 1) return joint;
     joint = best(next, (each) => {
       const height = Math.max(...[each, ...below(each)].slice(0, 3).map(rise));
-      return height > (chain.length ? rise(from) : 0) ? height : -Infinity;
+      return height > rise(from) - (chain.length ? 0.6 * gap(from, each) : 0) ? height : -Infinity;
     });
     if (joint) chain.push(joint);
   }

@@ -11,7 +11,11 @@ export interface Joint {
   /** In the model's space, so that where the game has put the model makes no difference. */
   matrix: Matrix4;
   at: Vector3;
+  /** Whether a skin says how it stands. If not, it may have been saved in any pose. */
+  isBound: boolean;
 }
+
+const isPlain = (node: Object3D): boolean => node.type === 'Object3D';
 
 /** The model and its skeleton, parents first. In a model with no `Bone`, such as a jointed toy, every node counts. */
 export function jointsOf(model: Object3D): Joint[] {
@@ -20,14 +24,18 @@ export function jointsOf(model: Object3D): Joint[] {
   model.traverse((node) => {
     if (!(node as Bone).isBone) return;
     for (let above: Object3D | null = node; above && !skeleton.has(above); above = above.parent) skeleton.add(above);
-    // glTF leaves a bone that moves no skin, such as a fingertip, as a plain node.
-    for (const child of node.children) child.traverse((end) => end.type === 'Object3D' && skeleton.add(end));
+  });
+  // glTF leaves a bone that moves no skin as a plain node: a fingertip, or all the limbs if only the head has a skin.
+  model.traverse((node) => {
+    const { parent } = node;
+    if (isPlain(node) && parent && skeleton.has(parent) && (isPlain(parent) || 'isBone' in parent)) skeleton.add(node);
   });
   const joints: Joint[] = [];
   const add = (node: Object3D, parent?: Joint): void => {
     const matrix = parent || (node as Bone).isBone ? (bound.get(node)?.local ?? restMatrix(node)) : new Matrix4();
     if (parent) matrix.premultiply(parent.matrix);
-    const joint = { node, parent, children: [], matrix, at: new Vector3().setFromMatrixPosition(matrix) };
+    const at = new Vector3().setFromMatrixPosition(matrix);
+    const joint = { node, parent, children: [], matrix, at, isBound: bound.has(node) };
     joints.push(joint);
     parent?.children.push(joint);
     for (const child of node.children) {
@@ -52,6 +60,12 @@ export function below(joint: Joint): Joint[] {
   const all = [...joint.children];
   for (const each of all) all.push(...each.children);
   return all;
+}
+
+/** The joint that both hang from. */
+export function fork(a: Joint, b: Joint): Joint {
+  const line = lineage(b);
+  return lineage(a).find((joint) => line.includes(joint)) as Joint;
 }
 
 /** The way from one joint to another. */

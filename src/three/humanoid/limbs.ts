@@ -1,6 +1,7 @@
-import { type Joint, middle, span, tipOf } from './joints.js';
+import { type Joint, middle, span } from './joints.js';
 import { type Limb, meaningOf, namedLimb } from './names.js';
-import { facing, limbsByShape, type Pair } from './shape.js';
+import { isQuadruped } from './quadruped.js';
+import { leftOf, limbsByShape, type Pair } from './shape.js';
 
 /** How the names of a limb's bones start, in the order of a `Pair` that has been given sides. */
 export const SIDES = ['left', 'right'] as const;
@@ -34,16 +35,10 @@ export function findLimbs(
   if (meaningOf(limbs[1][0][2]).part === 'lowerArm') return 'it has no hands';
   const [pelvis, shoulders] = limbs.map(([a, b]) => middle(a[0], b[0]));
   const up = shoulders.clone().sub(pelvis);
-  const [down, reach] = limbs.map(([a, b]) => span(a[0], tipOf(a[2])).lerp(span(b[0], tipOf(b[2])), 0.5));
-  const belly = down.clone().projectOnPlane(up);
-  // Someone who sits with arms held out has this shape too, but not a level back over upright legs.
-  const isLevel = Math.abs(down.y) > Math.abs(up.y) || !namedArms;
-  if (!known.hips && isLevel && belly.length() > 0.75 * down.length() && reach.dot(belly) > 0.6 * belly.lengthSq()) {
-    return 'it stands on four legs';
-  }
+  if (!known.hips && isQuadruped(limbs, Boolean(namedArms), near)) return 'it stands on four legs';
 
   const sure = namedLegs ?? namedArms;
-  const left = sure ? span(sure[1][0], sure[0][0]) : up.clone().cross(facing(limbs[0], up));
+  const left = sure ? span(sure[1][0], sure[0][0]) : leftOf(limbs[0], up);
   return limbs.map((pair, index) => {
     const sides = pair.map(
       (limb) =>

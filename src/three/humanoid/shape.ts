@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { best } from '../../animation/skeleton/best.js';
-import { below, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
+import { below, fork, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
 import type { Limb } from './names.js';
 
 /** Two limbs that mirror each other, in either order. */
@@ -9,6 +9,11 @@ export type Pair = [Limb, Limb];
 /** A joint's children, with those that stand on it replaced by their own. */
 export function branches(joint: Joint, near: number): Joint[] {
   return joint.children.flatMap((child) => (gap(joint, child) > near ? [child] : branches(child, near)));
+}
+
+/** How many jointed fingers a joint would have as a hand. */
+export function fingerCount(hand: Joint, near: number): number {
+  return branches(hand, near).filter((finger) => finger.children.length).length;
 }
 
 /** The longest two chains from these joints whose bones match in length, so that a prop on one side is left off. */
@@ -41,7 +46,7 @@ function limbIn(chain: Joint[], near: number): { score: number; picks: number[] 
     for (let j = i + 1; j < i + 5; j++) {
       for (let k = j + 1; k < Math.min(j + 5, chain.length); k++) {
         const [a, b] = [gap(chain[i], chain[j]), gap(chain[j], chain[k])];
-        const fingers = branches(chain[k], near).filter((finger) => finger.children.length).length;
+        const fingers = fingerCount(chain[k], near);
         const score =
           ((a * b) / (a + b)) *
           (Math.min(a, b) / Math.max(a, b)) ** 0.2 *
@@ -88,12 +93,6 @@ export function limbsByShape(joints: Joint[], near: number, legs?: Pair, arms?: 
   return body && [body[0].pair, body[1].pair];
 }
 
-/** The joint that both hang from. */
-export function fork(a: Joint, b: Joint): Joint {
-  const line = lineage(b);
-  return lineage(a).find((joint) => line.includes(joint)) as Joint;
-}
-
 /** How well two pairs do as one body's legs and arms. Hair, wings and skirts come in pairs too, and fit worse. */
 function bodyFit([legA, legB]: Pair, [armA, armB]: Pair): number {
   const [hips, chest] = [fork(legA[0], legB[0]), fork(armA[0], armB[0])];
@@ -118,12 +117,19 @@ function bodyFit([legA, legB]: Pair, [armA, armB]: Pair): number {
   );
 }
 
-/** Which way a body faces: where its toes point, or else its knees, or else along +Z as glTF has it. */
-export function facing(legs: Pair, up: Vector3): Vector3 {
-  const forward = new Vector3(0, -0.01, 0.02).multiplyScalar(0.01 * up.length());
+/**
+ * Where a body's left is, by the way that its ankles and knees bend, which holds in any pose. It is next to nothing for
+ * straight legs with no toes, and is then that of a body which faces +Z, as glTF has it.
+ */
+export function leftOf(legs: Pair, up: Vector3): Vector3 {
+  const left = up
+    .clone()
+    .normalize()
+    .cross(new Vector3(0, -0.0002, 0.0004));
   for (const [upper, lower, foot] of legs) {
-    const tip = tipOf(foot);
-    forward.add(tip !== foot ? span(foot, tip) : span(upper, lower).projectOnPlane(span(upper, foot)));
+    const shin = span(lower, foot).normalize();
+    left.add(span(foot, tipOf(foot)).normalize().cross(shin));
+    left.addScaledVector(span(upper, lower).normalize().cross(shin), 0.5);
   }
-  return forward.projectOnPlane(up);
+  return left;
 }
