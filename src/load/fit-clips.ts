@@ -24,7 +24,8 @@ export interface Fitted {
 function bareName(node: Object3D): string {
   return String(node.userData.originalName ?? node.userData.name ?? node.name)
     .replace(/^.*[:|]/, '')
-    .replace(/\W/g, '')
+    .normalize('NFKC')
+    .replace(/[^\p{L}\p{M}\p{N}\p{S}_]/gu, '')
     .toLowerCase();
 }
 
