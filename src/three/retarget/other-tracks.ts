@@ -23,22 +23,18 @@ function morphTracks(track: KeyframeTrack, mesh: Mesh, index: string | undefined
   const size = track.getValueSize();
   const count = index === undefined ? Object.keys(dictionary).length : 1;
   // A cubic spline has a tangent on each side of its values.
-  const skip = size === 3 * count ? count : 0;
+  const parts = size === 3 * count ? 3 : 1;
   for (const [name, number] of Object.entries(dictionary)) {
     if ((index !== undefined && index !== name && index !== String(number)) || /^\d+$/.test(name)) continue;
     target.traverse((node) => {
       const own = (node as Mesh).morphTargetDictionary?.[name];
       if (typeof own !== 'number') return;
-      const values = Array.from(
-        track.times,
-        (_, key) => track.values[key * size + skip + (index === undefined ? number : 0)],
+      const values = Float32Array.from(
+        { length: track.times.length * parts },
+        (_, at) => track.values[(at * size) / parts + (index === undefined ? number : 0)],
       );
-      const Track = track.constructor as new (
-        name: string,
-        times: ArrayLike<number>,
-        values: number[],
-      ) => KeyframeTrack;
-      tracks.push(new Track(trackName(target, node, `morphTargetInfluences[${own}]`), track.times.slice(), values));
+      // A copy keeps the track's steps or its spline.
+      tracks.push(Object.assign(renamed(track, trackName(target, node, `morphTargetInfluences[${own}]`)), { values }));
     });
   }
   return tracks;
