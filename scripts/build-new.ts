@@ -1,23 +1,16 @@
 // Adds to dist what `framechart new` needs beyond the compiled source: our knight, and a way to read models.
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { addAnimation } from '../src/cli/retarget-animation.js';
-import { Document } from '../src/cli/retarget-document.js';
-import { exportModel } from '../src/cli/retarget-export.js';
 import { createKnight, knightClips } from '../src/demo/knight/index.js';
+import { writeGlb } from '../src/glb/write-glb.js';
 
 const DRACO = 'three/examples/jsm/libs/draco/gltf/';
 
 async function writeKnight(): Promise<void> {
-  const knight = createKnight();
-  // A triangle of no area has a normal of no length, which glTF does not allow.
-  const normals = knight.mesh.geometry.getAttribute('normal');
-  for (let i = 0; i < normals.count; i++)
-    if (!normals.getX(i) && !normals.getY(i) && !normals.getZ(i)) normals.setY(i, 1);
-  const { json, buffers, indices } = await exportModel(knight, console.warn);
-  const document = new Document(json, buffers);
-  for (const clip of knightClips) addAnimation(document, clip, knight, indices);
-  writeFileSync('dist/cli/knight.glb', document.toGlb());
+  writeFileSync(
+    'dist/cli/knight.glb',
+    await writeGlb({ name: 'knight', model: createKnight() }, knightClips, console.warn),
+  );
 }
 
 /** three.js is an optional peer, which npx does not install. So the reader holds a copy, with Draco's decoder beside it. */

@@ -98,7 +98,8 @@ describe('imports', () => {
     ['react-rapier', ['three', 'character', 'react']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
-    ['cli', ['runtime', 'controller', 'three', 'load', 'character', 'unity', 'inspect']],
+    ['glb', ['runtime', 'controller', 'three', 'load']],
+    ['cli', ['runtime', 'controller', 'three', 'load', 'glb', 'character', 'unity', 'inspect']],
   ])('src/%s reaches into no folder but %j', (folder, below) => {
     const allowed = [folder, ...below].map((name) => `src/${name}/`);
     const strays = sourcesIn(`src/${folder}`)
@@ -129,18 +130,20 @@ describe('imports', () => {
 
   test('every folder of src is a layer, and imports only from those before it', () => {
     const layers =
-      'runtime classic handrolled controller animation three webgpu load character react react-rapier inspect unity studio cli demo';
+      'runtime classic handrolled controller animation three webgpu load glb character react react-rapier inspect unity studio cli demo';
     const layerOf = (path) => layers.split(' ').indexOf(path.split('/')[1]);
     const files = sourcesIn('src').filter((file) => file !== 'src/index.ts');
     const upward = files.flatMap(importsOf).filter(({ file, target }) => layerOf(target) > layerOf(file));
     expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
   });
 
-  test("the Studio uses the public entry points and the controller's edits, reading of text and guesses at clips only", () => {
+  test("the Studio uses the public entry points and the controller's edits, reading of text, guesses at clips and the GLB writer only", () => {
     const strays = sourcesIn('src/studio')
       .flatMap(importsOf)
       .filter(({ target }) =>
-        /^src\/(?!studio\/|controller\/(?:edits\/index|text\/|clip-roles))|^framechart\/.*\//.test(target),
+        /^src\/(?!studio\/|glb\/write-glb|load\/load-character|controller\/(?:edits\/index|text\/|clip-roles))|^framechart\/.*\//.test(
+          target,
+        ),
       );
     expect(strays.map(show)).toEqual([]);
   });

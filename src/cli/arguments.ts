@@ -8,6 +8,7 @@ const OPTIONS = {
   clips: { type: 'string' },
   clip: { type: 'string', multiple: true },
   cuts: { type: 'boolean' },
+  'no-cuts': { type: 'boolean' },
   'frame-rate': { type: 'string' },
   keyframes: { type: 'string' },
   bone: { type: 'string', multiple: true },
@@ -25,12 +26,12 @@ const OPTIONS = {
 /** The options given, by their long names. */
 export type Options = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
 
-const UNITY = ['assets', 'clips', 'clip', 'cuts', 'frame-rate'];
+const UNITY = ['assets', 'clips', 'clip', 'cuts', 'no-cuts', 'frame-rate'];
 const COMMANDS = new Map([
   ['import', [...UNITY, 'out', 'force', 'keyframes']],
   ['check', [...UNITY, 'json', 'export', 'controller', 'model']],
   ['graph', [...UNITY, 'out', 'force', 'format', 'theme', 'export']],
-  ['retarget', ['out', 'force', 'bone']],
+  ['retarget', ['out', 'force', 'bone', 'clip']],
   ['studio', ['port']],
   ['new', []],
 ]);

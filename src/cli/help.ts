@@ -22,7 +22,9 @@ Options for .controller files:
       --assets <folder>     The Unity folder that holds the clips, masks and base controllers
       --clips <file.json>   Your names for clips, as { "Unity's name": "your name" }
       --clip <from=to>      The same for one clip; may be repeated
-      --cuts                Play FBX files' own takes, cut as their .meta files say
+      --cuts                Play all FBX files' own takes, cut as their .meta files say.
+                            Default: only where a clip is part of a take
+      --no-cuts             Keep Unity's names, for clips that you supply ready cut
       --frame-rate <n>      Frames a second, for cuts whose FBX is not there. Implies --cuts
       --keyframes <file>    For import: also write the .anim clips, as JSON for three.js
 
@@ -36,6 +38,7 @@ Options of graph:
       --theme <name>        For SVG: auto, light or dark. Default: auto
 
 Options of retarget, which needs three.js and --out:
+      --clip <name>         Write only this clip; may be repeated, and * stands for any text
       --bone <part=name>    Correct the model's bone map, as in head=Skull; may be repeated
 
 Options of check and graph:

@@ -1,32 +1,26 @@
-import { resolve } from 'node:path';
 import { importClip } from '../unity/index.js';
 import { type Options, usageError } from './arguments.js';
-import { checkOutput, fileError, readBytes, writeResult } from './files.js';
+import { fileError, readBytes } from './files.js';
 import { isJson } from './json-input.js';
+import { checkOutputs, type Output, writeOutputs } from './outputs.js';
 import { importUnity, warn } from './unity-input.js';
 
 /** Does the work of `framechart import`. */
 export async function importFile(file: string, options: Options): Promise<void> {
   const { out = '-', keyframes, force } = options;
-  checkOutput(out, force, file);
-  checkOutput(keyframes, force, file, '--keyframes');
-  if (keyframes !== undefined && resolve(keyframes) === resolve(out)) {
-    throw usageError('--keyframes needs a file of its own, apart from the controller.');
-  }
+  checkOutputs([file], options);
   const bytes = await readBytes(file);
   if (isJson(file, bytes)) throw fileError(file, "it is JSON. import reads Unity's .controller and .anim files.");
-  if (/\.anim$/i.test(file)) {
-    writeResult(clipText(file, bytes, options), out, force);
-    return;
-  }
+  if (/\.anim$/i.test(file)) return writeOutputs([[out, clipText(file, bytes, options)]], force);
   const { controller, clips } = await importUnity(file, bytes, options);
+  const outputs: Output[] = [[out, `${JSON.stringify(controller, null, 2)}\n`]];
   // One clip a line: indented, each number would take a line.
   if (keyframes !== undefined)
-    writeResult(`[\n${clips.map((clip) => JSON.stringify(clip)).join(',\n')}\n]\n`, keyframes, force);
+    outputs.push([keyframes, `[\n${clips.map((clip) => JSON.stringify(clip)).join(',\n')}\n]\n`]);
   else if (clips.some(({ tracks }) => tracks.length > 0)) {
     warn(file, 'The keyframes of its .anim clips are not written. Add --keyframes <file.json> to get them.');
   }
-  writeResult(`${JSON.stringify(controller, null, 2)}\n`, out, force);
+  await writeOutputs(outputs, force);
 }
 
 function clipText(file: string, bytes: Buffer, options: Options): string {

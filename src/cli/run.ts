@@ -8,10 +8,11 @@ import { toStatelyConfig } from '../inspect/export/stately-config.js';
 import { quote } from '../runtime/errors.js';
 import { type Options, parseArguments, usageError } from './arguments.js';
 import { checkOptionsOf } from './check-options.js';
-import { checkOutput, displayName, fileError, printable, writeResult } from './files.js';
+import { displayName, fileError, printable } from './files.js';
 import { HELP } from './help.js';
 import { importFile } from './import-file.js';
 import { newGame } from './new-game.js';
+import { checkOutputs, writeOutputs } from './outputs.js';
 import { retargetFiles } from './retarget.js';
 import { loadSources } from './sources.js';
 import { runStudio } from './studio.js';
@@ -66,7 +67,7 @@ async function runCheck(files: string[], options: Options): Promise<number> {
   );
   const plural = (count: number, noun: string): string => `${count || 'No'} ${noun}${count === 1 ? '' : 's'}`;
   if (checked) lines.push(`${plural(faults, 'fault')} in ${plural(checked, 'chart')}.\n`);
-  process.stdout.write(options.json ? `${JSON.stringify(findings, null, 2)}\n` : printable(lines.join('')));
+  await writeOutputs([['-', options.json ? `${JSON.stringify(findings, null, 2)}\n` : printable(lines.join(''))]]);
   return status || (faults ? FAULTS_FOUND : DONE);
 }
 
@@ -78,14 +79,14 @@ async function runGraph(file: string, options: Options): Promise<number> {
     throw usageError(`${problem}. Give --format svg, mermaid or stately.`);
   }
   if (theme !== undefined && format !== 'svg') throw usageError('--theme is for SVG only.');
-  checkOutput(out, force, file);
+  checkOutputs([file], options);
   const loaded = await loadSources(file, options);
   if (loaded.length > 1) {
     const names = loaded.map(({ name }) => quote(name)).join(', ');
     throw fileError(file, `it exports ${loaded.length} charts. Give --export one of ${names}.`);
   }
   const text = await WRITERS[format as keyof typeof WRITERS](loaded[0].source, { theme } as SvgOptions);
-  writeResult(text, out, force);
+  await writeOutputs([[out ?? '-', text]], force);
   return DONE;
 }
 
@@ -95,7 +96,7 @@ export async function run(args: string[]): Promise<number> {
     const { command, files, options } = parseArguments(args);
     if (options.help || options.version) {
       const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-      process.stdout.write(options.help ? HELP : `${version}\n`);
+      await writeOutputs([['-', options.help ? HELP : `${version}\n`]]);
       return DONE;
     }
     if (command === 'check') return await runCheck(files, options);

@@ -18,6 +18,10 @@ export interface Loaded {
 /** Runs a module. What it prints goes to standard error, since standard output is for the result. */
 async function runModule(file: string): Promise<Record<string, unknown>> {
   const { write } = process.stdout;
+  const { exit } = process;
+  process.exit = () => {
+    throw new Error('it calls process.exit(). Export the charts from a module that only defines them.');
+  };
   process.stdout.write = process.stderr.write.bind(process.stderr);
   try {
     return await import(pathToFileURL(resolve(file)).href);
@@ -30,6 +34,7 @@ async function runModule(file: string): Promise<Record<string, unknown>> {
     throw fileError(file, problem);
   } finally {
     process.stdout.write = write;
+    process.exit = exit;
   }
 }
 

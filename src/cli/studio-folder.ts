@@ -1,9 +1,10 @@
 // The one folder that the Studio may read and write.
-import { randomUUID } from 'node:crypto';
-import { type BigIntStats, type FSWatcher, realpathSync, renameSync, statSync, watch } from 'node:fs';
-import { open, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { type BigIntStats, type FSWatcher, realpathSync, statSync, watch } from 'node:fs';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { quote } from '../runtime/errors.js';
+import { reasonOf } from './files.js';
+import { checkWritable, writeFiles } from './write-files.js';
 
 const READABLE =
   /\.(?:glb|gltf|vrma?|fbx|bvh|bin|png|jpe?g|webp|avif|gif|bmp|json|controller|overrideController|meta|anim|mask|asset|blendtree)$/i;
@@ -88,23 +89,19 @@ export class StudioFolder {
     const named = this.#join(path, WRITABLE);
     const real = await realpath(named).catch(async () => join(await realpath(dirname(named)), basename(named)));
     const target = this.#inside(real, path, WRITABLE);
-    const current = (): BigIntStats | undefined => statSync(target, { bigint: true, throwIfNoEntry: false });
-    const draft = join(dirname(target), `.framechart-${randomUUID()}.tmp`);
-    const handle = await open(draft, 'wx', Number(current()?.mode ?? 0o666));
     try {
-      for await (const chunk of contents) await handle.appendFile(chunk);
-      await handle.sync();
-      const version = versionOf(await handle.stat({ bigint: true }));
-      await handle.close();
-      // Nothing is awaited from here on, so of two saves at once the second sees the first.
-      const found = current();
-      if ((found && versionOf(found)) !== expected) throw new Refusal(412, `${path} has changed on disk.`);
-      renameSync(draft, target);
-      return version;
-    } finally {
-      await handle.close();
-      await rm(draft, { force: true });
+      checkWritable(target);
+    } catch (error) {
+      throw new Refusal(403, `${reasonOf(error)}.`);
     }
+    return writeFiles(async (drafts) => {
+      const version = versionOf(statSync(await drafts.add(target, contents), { bigint: true }));
+      // Nothing is awaited from here on, so of two saves at once the second sees the first.
+      const found = statSync(target, { bigint: true, throwIfNoEntry: false });
+      if ((found && versionOf(found)) !== expected) throw new Refusal(412, `${path} has changed on disk.`);
+      drafts.commit();
+      return version;
+    });
   }
 
   /** Stops watching. */

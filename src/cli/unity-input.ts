@@ -6,7 +6,8 @@ import { type Options, usageError } from './arguments.js';
 import { displayName, fileError, printable, readBytes, reasonOf } from './files.js';
 import { parseJson } from './json-input.js';
 
-const ASSET = /\.(meta|anim|mask|asset|blendtree|controller|overrideController|fbx)$/i;
+/** The files that `--assets` reads. */
+export const ASSET: RegExp = /\.(meta|anim|mask|asset|blendtree|controller|overrideController|fbx)$/i;
 /** Unity's caches, beside `Assets` in a project's folder. They are huge, and hold nothing of the user's. */
 const CACHES = new Set(['Library', 'Temp', 'Logs', 'obj']);
 
@@ -78,11 +79,13 @@ function readFrameRate(text: string | undefined): number | undefined {
 
 /** Imports a `.controller` or `.overrideController` file, and prints the warnings on standard error. */
 export async function importUnity(file: string, bytes: Buffer, options: Options): Promise<ImportResult> {
+  if (options.cuts && options['no-cuts']) throw usageError('Give --cuts or --no-cuts, not both.');
+  const cuts = options['no-cuts'] ? false : options.cuts;
   const frameRate = readFrameRate(options['frame-rate']);
   const clips = await readClipNames(options);
   const assets = options.assets === undefined ? undefined : readAssets(options.assets);
   try {
-    const result = importController(bytes, { assets, clips, cuts: options.cuts, frameRate });
+    const result = importController(bytes, { assets, clips, cuts, frameRate });
     for (const warning of result.warnings) warn(file, warning);
     return result;
   } catch (error) {

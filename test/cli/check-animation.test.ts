@@ -27,7 +27,11 @@ writeFileSync(join(folder, 'ansi.glb'), glb(Buffer.from(sword, 'latin1')));
 async function check(line) {
   let said = '';
   const spies = [vi.spyOn(process.stdout, 'write'), vi.spyOn(console, 'error')];
-  for (const spy of spies) spy.mockImplementation((text) => (said += text));
+  for (const spy of spies)
+    spy.mockImplementation((text, done) => {
+      said += text;
+      done?.();
+    });
   const status = await run(['check', ...line.split(' ').map((word) => (word[0] === '-' ? word : join(folder, word)))]);
   for (const spy of spies) spy.mockRestore();
   return [status, said];

@@ -31,7 +31,7 @@ const WORKER_FROM_BYTES = 2 ** 20;
 export async function loadController(
   main: StudioFile,
   assets: readonly StudioFile[],
-  cuts: boolean,
+  cuts: boolean | undefined,
   progress: Progress,
 ): Promise<Reading> {
   if (main.size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');

@@ -2,6 +2,7 @@ import { loadCharacter } from 'framechart/load';
 import { retarget } from 'framechart/three';
 import type { HumanoidBone } from '../../controller/edits/index.js';
 import { decode } from '../../controller/text/decode.js';
+import { load as loadKeepingFile } from '../../load/load-character.js';
 import { type Character, meshesOf } from '../work/character.js';
 import { fileName, type StudioFile } from './studio-file.js';
 
@@ -61,9 +62,9 @@ export async function loadModel(
       (error) => leaveOut(file, reasonOf(error, file)),
     );
   }
-  const load = (sources: Iterable<Source>): ReturnType<typeof loadCharacter> =>
-    loadCharacter(source, [...sources, ...sideFiles.map(lazily)], { bones: bones.get(main.path) });
-  const { model, clips, report, clone } = await load(others.values()).catch(async (failure) => {
+  const load = (sources: Iterable<Source>): ReturnType<typeof loadKeepingFile> =>
+    loadKeepingFile(source, [...sources, ...sideFiles.map(lazily)], { bones: bones.get(main.path) }, true);
+  const { model, clips, report, clone, gltf, sideFile } = await load(others.values()).catch(async (failure) => {
     await (others.size > 0 ? load([]) : Promise.reject(failure)).catch((cause) =>
       Promise.reject(new Error(reasonOf(cause, main), { cause })),
     );
@@ -96,5 +97,5 @@ export async function loadModel(
   }
   const notes = report.map(({ message }) => message);
   if (clips.length === 0) notes.push('The model has no clips, so it stands still. Drop its animations here.');
-  return { name: fileName(main), model, double: clone(), clips, notes };
+  return { name: fileName(main), model, double: clone(), clips, notes, file: { gltf, sideFile } };
 }

@@ -68,12 +68,14 @@ export function ClipMatches(): ReactNode {
   );
 }
 
-function CutsBox({ cuts }: { cuts: boolean }): ReactNode {
+function CutsBox({ cuts }: { cuts: boolean | 'default' }): ReactNode {
   const { bench, editor } = useStudio();
+  // By default, the importer cuts only where a clip is part of a take.
+  const isOn = cuts === 'default' ? JSON.stringify(editor.sheet.saved).includes('"range":[') : cuts;
   const [asked, setAsked] = useState<boolean>();
   const ask = (on: boolean): void => {
     setAsked(on);
     void bench.openController(editor.sheet.path, { cuts: on }).then(() => setAsked(undefined));
   };
-  return <CheckField label="Cut whole takes as Unity does" value={asked ?? cuts} onChange={ask} />;
+  return <CheckField label="Cut whole takes as Unity does" value={asked ?? isOn} onChange={ask} />;
 }

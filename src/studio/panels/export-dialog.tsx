@@ -2,7 +2,6 @@ import { type ReactNode, useState } from 'react';
 import { useStudio } from '../context.js';
 import { Button, CheckField, Dialog } from '../fields.js';
 import { download } from '../files/download.js';
-import { exportGlb } from '../files/export-glb.js';
 import { snippet } from '../files/snippet.js';
 import { fileName } from '../files/studio-file.js';
 import { contentsOf, saveController, writeAsking } from '../work/saving.js';
@@ -21,17 +20,26 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
   const unmatched = fitting.matches.filter(({ name }) => name === undefined).map(({ wanted }) => wanted);
   const place = (path: string): string => (served ? path : fileName({ path }));
   const json = place(stem === stemOf(sheet) && /\.json$/i.test(sheet.path) ? sheet.path : `${stem}.controller.json`);
-  // Never the model's own name, which would put the export in the place of its source.
+  // Not the model's own name, which would put the export in the place of its source.
   const glb = place(`${stem}.character.glb`);
   const code = snippet(editor.controller, glb, json);
 
   const write = async (): Promise<string[]> => {
     setDone(undefined);
+    const { model: source, clipFiles } = bench.library.cast;
+    if (served && [source, ...clipFiles].includes(glb) && !bench.library.dropped.has(glb))
+      throw new Error(`${glb} is one of the character's own files. Export under another name.`);
     editor.adopt(() => true);
     const { played, clips } = editor.fitting;
     const chosen = clips.filter(({ name }) => extras.includes(name) && !played.some((clip) => clip.name === name));
     player.endAudition();
-    const model = await exportGlb(character.double ?? character.model, [...played, ...chosen]);
+    const { writeGlb } = await import('../../glb/write-glb.js');
+    const { name, file, double = character.model } = character;
+    const leftOut: string[] = [];
+    const bytes = await writeGlb({ ...file, name, model: double }, [...played, ...chosen], (text) =>
+      leftOut.push(`${glb}: ${text}`),
+    );
+    const model = new Blob([bytes], { type: 'model/gltf-binary' });
     if (served) {
       if (!(await saveController(bench, json, confirm)) || !(await writeAsking(bench, glb, model, undefined, confirm)))
         return [];
@@ -40,7 +48,7 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
       download(glb, model, model.type);
     }
     setDone(`${json} and ${glb} are ${served ? 'saved' : 'downloaded'}.`);
-    return [];
+    return leftOut;
   };
   return (
     <Dialog title="Export for a game" onClose={close}>

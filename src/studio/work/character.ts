@@ -1,4 +1,5 @@
 import { type AnimationClip, Mesh, type Object3D, SkinnedMesh, Texture } from 'three';
+import type { GlbSource } from '../../glb/write-glb.js';
 
 /** A model with its clips, whose names all differ. */
 export interface Character {
@@ -9,6 +10,8 @@ export interface Character {
   notes: string[];
   /** A second copy, on which one clip can be looked at while the first plays on. */
   double?: Object3D;
+  /** The model's own file, from which an export is made. */
+  file?: Pick<GlbSource, 'gltf' | 'sideFile'>;
   /** Whether it came with the page and not from the user. */
   builtIn?: boolean;
 }

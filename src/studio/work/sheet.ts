@@ -32,7 +32,7 @@ export interface Sheet {
   readonly clips: readonly ImportedClip[];
   readonly warnings: readonly string[];
   /** If an FBX came with it: whether its takes are cut as in Unity. */
-  readonly cuts?: boolean;
+  readonly cuts?: boolean | 'default';
 }
 
 const NO_CLIPS: readonly ImportedClip[] = [];

@@ -164,8 +164,9 @@ export class Workbench {
     const { path, inFolder } = file;
     try {
       this.#progress(`Loading ${fileName(file)}`);
-      const cut = cuts ?? editor.sheets.get(path)?.cuts ?? false;
-      const reading = await loadController(file, ofKind('unity', this.library.files.values()), cut, this.#progress);
+      const cut = cuts ?? editor.sheets.get(path)?.cuts ?? 'default';
+      const assets = ofKind('unity', this.library.files.values());
+      const reading = await loadController(file, assets, cut === 'default' ? undefined : cut, this.#progress);
       const bytes = isJson(path) ? await file.read() : undefined;
       const sheet = reopened(path, editor.sheets.get(path), reading, discard);
       this.isBehind = false;
