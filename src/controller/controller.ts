@@ -364,6 +364,10 @@ const layerFields = {
   mask: optional(list(text)),
   /** Nodes, with their descendants, to leave out of the mask. For each node, the nearest one named in either list decides. */
   maskExclude: optional(list(text)),
+  /** Makes the mask hold back only positions, rotations and scales, as Unity's do. Morph targets and the like then pass. */
+  maskTransformsOnly: optional(flag),
+  /** For a humanoid's other nodes, such as a cape's bones: whether it may move each, whatever the two lists say. */
+  maskExtraBones: optional(record(flag)),
   /** May be empty. A synced layer has none. */
   states: optional(states),
   /** The state that it starts in, at any depth. Default: the first. */

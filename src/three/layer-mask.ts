@@ -5,7 +5,22 @@ import type { GraphLayer } from '../controller/graph.js';
 import { isHumanoidBone } from '../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { ModelNodes } from './model-nodes.js';
-import type { Binding } from './track-binder.js';
+import { type Binding, isTransform } from './track-binder.js';
+
+/** What `maskExtraBones` says of each node that is neither a humanoid bone nor above one. */
+function extraBonesOf(
+  choices: Readonly<Record<string, boolean>> | undefined,
+  nodes: ModelNodes,
+): Map<Object3D, boolean> {
+  const extra = new Map<Object3D, boolean>();
+  if (!choices) return extra;
+  for (const [name, on] of Object.entries(choices)) for (const node of nodes.named(name)) extra.set(node, on);
+  for (const bone of typeof nodes.humanoid === 'string' ? [] : Object.values(nodes.humanoid)) {
+    extra.delete(bone);
+    bone.traverseAncestors((node) => extra.delete(node));
+  }
+  return extra;
+}
 
 /** For each channel, 1 if a layer may move it. */
 export function maskOf(
@@ -25,8 +40,12 @@ export function maskOf(
       throw new FramechartError('BAD_CONTROLLER', `${place}: ${nodes.missing(name)}`);
     });
   }
+  const extra = extraBonesOf(definition.maskExtraBones, nodes);
   return Uint8Array.from(bindings, (binding) => {
     if (!binding) return 0;
+    const property = binding.property.replace(/\[.*/, '');
+    if (definition.maskTransformsOnly && !isTransform(property) && property !== 'rotation') return 1;
+    if (extra.has(binding.node)) return Number(extra.get(binding.node));
     let decider: Object3D | null = binding.node;
     while (decider && !allowed.has(decider)) decider = decider.parent;
     return Number(decider ? allowed.get(decider) : definition.mask === undefined);

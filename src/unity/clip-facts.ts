@@ -43,6 +43,8 @@ export function animClip(clip: Fields): ClipFacts {
 /** What a model's `.meta` tells of its clips. */
 export interface ModelMeta {
   clip(fileID: string): ClipFacts;
+  /** The clips that its import settings list. */
+  listed: ClipFacts[];
   /** The takes that its clips are cut from. */
   takes: string[];
   /** The latest frame of a take that any clip uses. */
@@ -96,6 +98,7 @@ export function modelMeta(text: string, file: string): ModelMeta | undefined {
     clip: (fileID) => ({ ...(clips.get(fileID) ?? unlisted('')), humanoid }),
     // Unity always writes the settings for materials before those for clips, and those for meshes after.
     cutShort: /^ +materials:/m.test(text) && !/^ +meshes:/m.test(text),
+    listed: [...byName.values()],
     takes: [...lastFrames.keys()],
     lastFrameOf: (take) => lastFrames.get(take) ?? 0,
   };

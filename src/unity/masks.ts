@@ -6,7 +6,7 @@ import { humanoidMask } from './humanoid-mask.js';
 import type { UnityObject } from './unity-file.js';
 import type { Place } from './warnings.js';
 
-type MaskLists = Pick<Layer, 'mask' | 'maskExclude'>;
+type MaskLists = Pick<Layer, 'mask' | 'maskExclude' | 'maskExtraBones'>;
 
 /** An Avatar Mask, as the fewest names of nodes or of humanoid bones that say the same. */
 export function maskOf(
@@ -14,7 +14,7 @@ export function maskOf(
   controller: UnityObject,
   place: Place,
   conversion: Conversion,
-): MaskLists {
+): MaskLists & Pick<Layer, 'maskTransformsOnly'> {
   if (!reference) return {};
   const warn = (message: string): void => conversion.warnings.add(place, message);
   const object = conversion.project.find(reference, controller.file);
@@ -25,25 +25,36 @@ export function maskOf(
     );
     return {};
   }
-  const name = quote(object.fields.text('m_Name'));
-  const elements = object.fields.list('m_Elements');
+  const lists = listsOf(object, conversion, warn);
+  // Unity's masks hold back no blend shapes.
+  return Object.keys(lists).length > 0 ? { ...lists, maskTransformsOnly: true } : {};
+}
+
+function listsOf({ fields }: UnityObject, conversion: Conversion, warn: (message: string) => void): MaskLists {
+  const name = quote(fields.text('m_Name'));
+  const elements = fields.list('m_Elements');
   conversion.spend(elements.length);
   const weights = new Map(elements.map((element) => [element.text('m_Path'), element.flag('m_Weight')]));
   weights.delete('');
   const hasTransforms = [...weights.values()].includes(false);
-  const humanoid = humanoidMask(object.fields.text('m_Mask'));
-  if (!humanoid) return hasTransforms ? transformMask(weights, name, warn) : {};
+  const humanoid = humanoidMask(fields.text('m_Mask'));
 
-  // Unity masks a Humanoid's bones by body part, and any other rig's by transform.
+  // Unity masks a Humanoid's bones by body part, and all other nodes by transform.
   const { rigs } = conversion;
+  if (rigs.has(true)) {
+    // With no body part off, a transform that is on changes nothing.
+    const extra = [...weights]
+      .filter(([, on]) => humanoid || !on)
+      .map(([path, on]) => [path.replace(/^.*\//s, ''), on]);
+    return { ...humanoid?.lists, ...(extra.length > 0 && { maskExtraBones: Object.fromEntries(extra) }) };
+  }
+  if (!humanoid) return hasTransforms ? transformMask(weights, name, warn) : {};
   const parts = `the humanoid part of the mask ${name} (${humanoid.parts.join(', ') || 'nothing'})`;
-  if (hasTransforms && !rigs.has(true)) {
+  if (hasTransforms) {
     if (!rigs.has(false)) warn(`${parts} is left out for its transforms, as no file shows the clips to be Humanoid.`);
     return transformMask(weights, name, warn);
   }
-  if (hasTransforms) {
-    warn(`${parts} is used, and not its transforms. A node that is no humanoid bone follows the bone above it.`);
-  } else if (rigs.has(false) && rigs.size === 1) {
+  if (rigs.has(false) && rigs.size === 1) {
     warn(`${parts} is left out: as in Unity, it does nothing to clips that are not Humanoid.`);
     return {};
   }

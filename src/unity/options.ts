@@ -16,7 +16,8 @@ export interface ImportOptions {
   assets?: Iterable<readonly [name: string, contents: Asset]> | Readonly<Record<string, Asset>>;
   /**
    * Plays models' clips from their own takes, named as `loadCharacter` names them, with each of Unity's cuts as a
-   * `range`. Default false, unless `frameRate` is given: you then supply one clip for each of Unity's, under its name.
+   * `range`. With false, you supply one clip for each of Unity's, under its name. By default it is true for a model
+   * that has a clip which is part of a take, if its FBX is among the assets, and for all if `frameRate` is given.
    */
   cuts?: boolean;
   /** Frames a second, for the cuts of a model whose FBX is not among the assets or does not say. */

@@ -114,6 +114,8 @@ export function setMask(
     return patched(layer, {
       mask: isOpen && mask.length === 0 ? undefined : mask,
       maskExclude: maskExclude.length > 0 ? maskExclude : undefined,
+      // The two lists now say it of every node.
+      maskExtraBones: undefined,
     });
   });
 }
