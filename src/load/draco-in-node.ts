@@ -58,6 +58,10 @@ function decode(
 
 /** As much of DRACOLoader as GLTFLoader calls, without the web workers that Node lacks. */
 export const dracoInNode = {
+  get decoderPending(): Promise<Draco> {
+    loading ??= loadDraco();
+    return loading;
+  },
   preload(): void {},
   dispose(): void {},
   decodeDracoFile(
@@ -68,7 +72,6 @@ export const dracoInNode = {
     _colours: string,
     fail: (error: unknown) => void,
   ): void {
-    loading ??= loadDraco();
-    loading.then((draco) => done(decode(draco, buffer, ids, types))).catch(fail);
+    this.decoderPending.then((draco) => done(decode(draco, buffer, ids, types))).catch(fail);
   },
 };

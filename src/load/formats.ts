@@ -20,8 +20,10 @@ export async function readContents(reading: Reading): Promise<Contents> {
   const { name, bytes } = reading;
   const start = decode(bytes.subarray(0, 2048)).trimStart();
   if (!start) throw fileError(name, 'it is empty. Copy, download or export it again.');
-  const read = (reader: Reader): Promise<Contents> =>
-    readWithEncodingCheck(reading, /^(glTF|Kaydara)/.test(start), reader);
+  const read = async (reader: Reader): Promise<Contents> => {
+    await reading.turn();
+    return readWithEncodingCheck(reading, /^(glTF|Kaydara)/.test(start), reader);
+  };
   if (/^(glTF|\{)/.test(start)) return read((await import('./gltf.js')).readGltf);
   if (/^(Kaydara FBX Binary|; *FBX|FBXHeaderExtension)|\nFBXHeaderExtension/.test(start))
     return read((await import('./fbx.js')).readFbx);

@@ -4,6 +4,12 @@ import { quote } from '../runtime/errors.js';
 import { cutShort, fileError } from './file-error.js';
 import { type Reading, textOf } from './reading.js';
 
+/** What one curve of an animation moves. */
+export interface GltfChannel {
+  sampler: number;
+  target: { node?: number; path: string; extensions?: Record<string, { pointer?: string } | undefined> };
+}
+
 /** The parts of a glTF file's JSON that are read or written here. */
 export interface GltfJson {
   asset?: { version?: string };
@@ -12,6 +18,12 @@ export interface GltfJson {
   extensions?: Record<string, { humanoid?: { humanBones?: unknown } } | undefined>;
   buffers?: { uri?: string; byteLength: number }[];
   images?: { uri?: string }[];
+  scene?: number;
+  scenes?: { nodes?: number[] }[];
+  nodes?: { name?: string; children?: number[]; mesh?: number }[];
+  meshes?: { primitives: { targets?: unknown[] }[] }[];
+  accessors?: { max?: number[] }[];
+  animations?: { name?: string; channels?: GltfChannel[]; samplers?: { input: number; interpolation?: string }[] }[];
   [key: string]: unknown;
 }
 

@@ -1,30 +1,18 @@
-import { Group, LoadingManager, type Object3D } from 'three';
-import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
+import { LoadingManager, type Object3D } from 'three';
 import { GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { quote } from '../runtime/errors.js';
 import type { Contents } from './contents.js';
+import { awaitDecoder, dracoDecoder } from './draco.js';
 import { damaged, fileError } from './file-error.js';
-import { type GltfJson, readGltfFile } from './gltf-file.js';
+import { keepPlayableChannels, POINTER } from './gltf-channels.js';
+import { type GltfFile, type GltfJson, readGltfFile } from './gltf-file.js';
+import { ensureScene } from './gltf-scene.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
-import { hasDisk } from './input.js';
 import type { Reading } from './reading.js';
 import { vrmBones } from './vrm.js';
 
 /** One white pixel, for a texture that is not at hand. */
 const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACH5BAAAAAAALAAAAAABAAEAAAICRAEAOw==';
-
-async function dracoDecoder(name: string): Promise<DRACOLoader> {
-  if (hasDisk()) return (await import('./draco-in-node.js')).dracoInNode as unknown as DRACOLoader;
-  const { DRACOLoader, ...rest } = await import('three/addons/loaders/DRACOLoader.js');
-  // This names the decoder that lies in three.js, which a bundler serves with the game. Older releases lack it.
-  if (!rest.DRACO_GLTF_CONFIG) {
-    throw fileError(
-      name,
-      'it needs a Draco decoder. Update three.js, or give the loader a DRACOLoader in the option "configureGltf".',
-    );
-  }
-  return new DRACOLoader().setDecoderPath(rest.DRACO_GLTF_CONFIG);
-}
 
 /** Points each picture at a copy in memory. Returns the copies' URLs. */
 async function localiseImages(json: GltfJson, { sideFile, note }: Reading): Promise<string[]> {
@@ -42,11 +30,18 @@ async function localiseImages(json: GltfJson, { sideFile, note }: Reading): Prom
 /** Reads a GLB, glTF, VRM or VRM animation. */
 export async function readGltf(reading: Reading): Promise<Contents> {
   const { name, note, textures } = reading;
-  const file = await readGltfFile(reading).catch((error) => {
+  const read = async (): Promise<GltfFile> => {
+    const file = await readGltfFile(reading);
+    ensureScene(file.json);
+    return file;
+  };
+  const file = await read().catch((error) => {
     throw error.name === 'AbortError' ? error : damaged(name, 'glTF 2.0', error);
   });
   // The loader writes in what it is given. A copy doubles the memory, so it is made only for a writer.
   const json = reading.keepsJson ? structuredClone(file.json) : file.json;
+  // The loader knows the indices only of the nodes in the last scene that it makes.
+  Object.assign(json, { scenes: [ensureScene(json)], scene: 0 });
   const uses = (pattern: RegExp): boolean => pattern.test(String([json.extensionsUsed, json.extensionsRequired]));
 
   // Whatever else a file or an extension may ask for, only what is already in memory can be reached.
@@ -56,7 +51,7 @@ export async function readGltf(reading: Reading): Promise<Contents> {
   if (uses(/meshopt/))
     loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
   reading.configureGltf?.(loader as unknown as GltfLoaderSettings);
-  const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder(name) : undefined;
+  const draco = uses(/draco/) && !loader.dracoLoader ? await dracoDecoder() : undefined;
   if (draco) loader.setDRACOLoader(draco);
   if (textures && !loader.ktx2Loader && json.extensionsRequired?.includes('KHR_texture_basisu')) {
     throw fileError(
@@ -64,24 +59,27 @@ export async function readGltf(reading: Reading): Promise<Contents> {
       'its textures are KTX2. Give the loader a KTX2Loader in the option "configureGltf", or export it with PNG, JPEG or WebP.',
     );
   }
+  let lengths: number[] = [];
   loader.register((parser: GLTFParser) => {
     parser.loadBuffer = async (index) => file.buffers[index]?.buffer as ArrayBuffer;
     if (!textures) parser.assignTexture = async () => null;
-    return { name: 'framechart_files' };
+    const beforeRoot = (): null => {
+      lengths = keepPlayableChannels(json, POINTER in parser.plugins, note);
+      return null;
+    };
+    return { name: 'framechart_files', beforeRoot };
   });
 
   const urls = textures ? await localiseImages(json, reading) : [];
   try {
-    const {
-      scene = new Group(),
-      animations,
-      parser,
-      userData,
-    } = await loader.parseAsync(json as unknown as string, '');
+    if (uses(/draco/) && loader.dracoLoader) await awaitDecoder(name, loader.dracoLoader);
+    await reading.turn();
+    const { scene, animations, parser, userData } = await loader.parseAsync(json as unknown as string, '');
     scene.traverse((node: Object3D) => {
       const index = parser.associations.get(node)?.nodes;
       if (index !== undefined) file.indices.set(node, index);
     });
+    for (const [index, clip] of animations.entries()) clip.duration = Math.max(clip.duration, lengths[index] ?? 0);
     file.clips = animations;
     return { root: scene, clips: animations, unit: 1, bones: vrmBones(file), gltf: file, userData };
   } catch (error) {

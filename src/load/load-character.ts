@@ -1,16 +1,18 @@
 import type { AnimationClip, Object3D } from 'three';
-import { clone as cloneWithSkeleton } from 'three/addons/utils/SkeletonUtils.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { ClipList } from './clip-list.js';
+import { copierOf } from './copier.js';
 import { fileError } from './file-error.js';
-import { fitClips } from './fit-clips.js';
+import { type Fitted, fitClips } from './fit-clips.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
+import { hasAvatar } from './has-avatar.js';
 import { type CharacterSource, inputOf } from './input.js';
 import { openRig } from './open-rig.js';
 import type { Note, ReportEntry } from './report.js';
 import { type ReadSideFile, SIDE_FILE, sideFileReader } from './side-files.js';
+import { taskQueue } from './task-queue.js';
 
 /** Options of `loadCharacter`. */
 export interface LoadOptions {
@@ -87,6 +89,7 @@ export async function load(
       },
   );
   const sideFiles = inputs.map((input) => sideFileReader(input, sides, stop));
+  const turn = taskQueue(stop);
   const open = async (_: unknown, index: number): ReturnType<typeof openRig> => {
     const { name, read } = inputs[index];
     const bytes = await read((fraction) => advance(index, 0.7 * fraction));
@@ -95,10 +98,13 @@ export async function load(
     const note: Note = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
     const textures = !index && typeof createImageBitmap === 'function';
     const rig = await openRig(
-      { name, bytes, sideFile: sideFiles[index], note, textures, keepsJson: keepsJson && !index, configureGltf },
+      { name, bytes, sideFile: sideFiles[index], note, turn, textures, keepsJson: keepsJson && !index, configureGltf },
       index ? {} : options,
     );
-    if (index && !rig.clips.length) throw fileError(name, 'it holds no clips. Export it with its animation.');
+    if (index && !rig.clips.length) {
+      const lost = reports[index].filter(({ kind }) => kind === 'skipped').map(({ message }) => ` ${message}`);
+      throw fileError(name, `it holds no clips. Export it with its animation.${lost.slice(0, 3).join('')}`);
+    }
     advance(index, 0.9);
     return rig;
   };
@@ -109,22 +115,24 @@ export async function load(
   });
 
   const [{ model, gltf }] = rigs;
+  if (hasAvatar(model)) (await import('./vrm-avatar.js')).prepareAvatar(model);
+  const clipsOf = async (rig: (typeof rigs)[number], index: number): Promise<Fitted[]> => {
+    if (!index) return rig.clips.map((clip) => ({ clip, isRetargeted: false, unbound: [] }));
+    await turn();
+    if (!rig.gltf?.json.extensions?.VRMC_vrm_animation) return fitClips(rig, rigs[0]);
+    return (await import('./vrma.js')).fitVrma(rig, rigs[0], notes[index]);
+  };
   const list = new ClipList();
-  rigs.forEach((rig, index) => {
-    const fitted = index
-      ? fitClips(rig, rigs[0])
-      : rig.clips.map((clip) => ({ clip, isRetargeted: false, unbound: [] }));
-    list.add(rig.name, fitted, notes[index]);
+  for (const [index, rig] of rigs.entries()) {
+    list.add(rig.name, await clipsOf(rig, index), notes[index]);
     advance(index, 1);
-  });
+  }
   model.animations = [...list.clips];
-  // Clones come from a copy that nothing else can reach, so they are at rest whatever has become of the model.
-  const template = cloneWithSkeleton(model);
   return {
     model,
     clips: list.clips,
     report: reports.flat(),
-    clone: () => cloneWithSkeleton(template),
+    clone: await copierOf(model),
     gltf,
     sideFile: sideFiles[0],
   };

@@ -9,6 +9,8 @@ export interface Reading {
   bytes: Uint8Array<ArrayBuffer>;
   sideFile: ReadSideFile;
   note: Note;
+  /** Resolves when it is this file's turn to be parsed. */
+  turn: () => Promise<void>;
   /** Whether to decode textures, which a file that only gives clips has no use for. */
   textures: boolean;
   /** Whether a glTF file's JSON must stay as it was read, to be written out again. */

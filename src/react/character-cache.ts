@@ -1,7 +1,7 @@
-import type { Material, Mesh, Object3D, Texture } from 'three';
 import type { CharacterSource } from '../load/input.js';
 import { type Character, type LoadOptions, loadCharacter } from '../load/load-character.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { resourcesOf } from './resources.js';
 
 /** The files of a character, and how they are loaded. */
 export type Request = [source: CharacterSource, others?: readonly CharacterSource[], options?: LoadOptions];
@@ -28,16 +28,8 @@ export function keyOf(...[source, others = [], options]: Request): string {
   return JSON.stringify([[source, ...others].map(nameOf), options?.unit, options?.bones]);
 }
 
-/** Frees the GPU's copies of a model's geometry, materials and textures. */
-function disposeOf(model: Object3D): void {
-  model.traverse((node) => {
-    (node as Mesh).geometry?.dispose();
-    for (const material of [(node as Mesh).material ?? []].flat() as Material[]) {
-      for (const value of Object.values(material)) if ((value as Texture | null)?.isTexture) value.dispose();
-      material.dispose();
-    }
-  });
-}
+/** The key of a load whose loader is configured. One without its plugins will not do for a request that has them. */
+const configured = (key: string): string => `${key} configured`;
 
 /** One load, which every component that asks for the same files shares. */
 export class CachedCharacter {
@@ -76,13 +68,15 @@ export class CachedCharacter {
   }
 
   private free(): void {
-    if (this.isCleared && this.users === 0 && this.character) disposeOf(this.character.model);
+    if (this.isCleared && this.users === 0 && this.character)
+      for (const each of resourcesOf(this.character.model)) each.dispose();
   }
 }
 
 /** The load of a request, which starts now if there is none. */
 export function cached(...request: Request): CachedCharacter {
-  const key = keyOf(...request);
+  const plain = keyOf(...request);
+  const key = request[2]?.configureGltf || entries.has(configured(plain)) ? configured(plain) : plain;
   const entry = entries.get(key) ?? new CachedCharacter(request);
   entries.set(key, entry);
   return entry;
@@ -90,7 +84,9 @@ export function cached(...request: Request): CachedCharacter {
 
 /** Forgets a request's load. */
 export function forget(...request: Request): void {
-  const key = keyOf(...request);
-  entries.get(key)?.clear();
-  entries.delete(key);
+  const plain = keyOf(...request);
+  for (const key of [plain, configured(plain)]) {
+    entries.get(key)?.clear();
+    entries.delete(key);
+  }
 }

@@ -1,7 +1,7 @@
-import type { Skeleton, SkinnedMesh } from 'three';
 import type { CharacterSource } from '../load/input.js';
 import type { Character, LoadOptions } from '../load/load-character.js';
 import { type CachedCharacter, cached, forget, keyOf } from './character-cache.js';
+import { resourcesOf } from './resources.js';
 import { useKept } from './use-kept.js';
 import { type Lifetime, useLifetime } from './use-lifetime.js';
 
@@ -11,14 +11,14 @@ export type UseCharacterOptions = Omit<LoadOptions, 'signal'>;
 function mount(entry: CachedCharacter): Lifetime & { readonly character: Character } {
   const shared = entry.read();
   const model = shared.clone();
-  // Each skeleton gets a texture when it is first drawn, and react-three-fiber never disposes of a primitive.
-  const skeletons = new Set<Skeleton | undefined>();
-  model.traverse((node) => skeletons.add((node as SkinnedMesh).skeleton));
+  // A copy has its own skeletons, and an avatar some materials too. react-three-fiber never disposes of a primitive.
+  const common = resourcesOf(shared.model);
+  const own = [...resourcesOf(model)].filter((each) => !common.has(each));
   return {
     character: { ...shared, model },
     begin: () => entry.use(1),
     end() {
-      for (const skeleton of skeletons) skeleton?.dispose();
+      for (const each of own) each.dispose();
       entry.use(-1);
     },
   };
