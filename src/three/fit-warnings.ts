@@ -15,7 +15,11 @@ import { listed, type Warn } from './warnings.js';
 
 /** A bone that a clip keeps this many times further out than it rests, or nearer in, is in other units. */
 const OTHER_UNITS = 25;
+/** A bone this much shorter than it rests has been put at its parent's origin, in any units. */
+const NO_LENGTH = 2e-4;
 const DOUBLED = 0.75 * Math.PI;
+/** The humanoid bones that a body can hold turned that far: in kneeling, in reaching up, or in facing away. */
+const SUPPLE = /^hips$|LowerLeg|Arm$/;
 
 function isInside(node: Object3D | null, ancestor: Object3D): boolean {
   return node !== null && (node === ancestor || isInside(node.parent, ancestor));
@@ -31,31 +35,61 @@ function keysOf(track: KeyframeTrack, size: number): number[] {
   return [0, length >> 1, length - 1].map((key) => key * stride + (stride - size) / 2);
 }
 
-function inOtherUnits({ tracks }: AnimationClip, binder: TrackBinder): boolean {
-  let votes = 0;
-  for (const track of tracks) {
+/** The longest bone that hangs from a node, in that node's parent's units. */
+function longestBelow(node: Object3D): number {
+  const { scale } = restOf(node);
+  const lengths = node.children.map((child) => Math.max(restOf(child).position.length(), longestBelow(child)));
+  return Math.max(0, ...lengths) * Math.abs(scale.x);
+}
+
+/** The places that a clip gives to joints, at its first, middle and last keys. */
+function placesIn(
+  { tracks }: AnimationClip,
+  binder: TrackBinder,
+): { node: Object3D; rest: Vector3; keys: Vector3[] }[] {
+  return tracks.flatMap((track) => {
     const binding = binder.bindingOf(track.name);
-    if (binding?.property !== 'position' || !isJoint(binding.node)) continue;
+    if (binding?.property !== 'position' || !isJoint(binding.node)) return [];
     const rest = restOf(binding.node).position;
-    // How far it reaches along the way that its bone lies at rest, in rest lengths.
-    const reaches = keysOf(track, 3).map((at) => Math.abs(new Vector3().fromArray(track.values, at).dot(rest)));
-    const stretch = rest.length() > 1e-4 ? Math.max(...reaches) / rest.lengthSq() : 0;
-    if (stretch > 0) votes += Math.abs(Math.log(stretch)) > Math.log(OTHER_UNITS) ? 1 : -1;
+    const keys = keysOf(track, 3).map((at) => new Vector3().fromArray(track.values, at));
+    return rest.length() > 1e-4 ? [{ node: binding.node, rest, keys }] : [];
+  });
+}
+
+/** Hips may travel any distance and rest anywhere, so a place counts only if it is wrong throughout, for the body's size. */
+function inOtherUnits(clip: AnimationClip, binder: TrackBinder): boolean {
+  let votes = 0;
+  for (const { node, rest, keys } of placesIn(clip, binder)) {
+    const length = rest.length();
+    // How far it reaches along the way that its bone lies at rest.
+    const least = Math.min(...keys.map((key) => Math.abs(key.dot(rest)))) / length;
+    const most = Math.max(...keys.map((key) => key.length()));
+    if (least > OTHER_UNITS * length) votes += Number(least > OTHER_UNITS * longestBelow(node));
+    else if (most > length / OTHER_UNITS) votes--;
+    else if (most > length * NO_LENGTH) votes += Number(most < (4 * longestBelow(node)) / OTHER_UNITS);
     if (Math.abs(votes) > 3) break;
   }
   return votes > 0;
 }
 
 /** Whether a clip holds two joints or more bent double throughout, as it seems to if its rig's bones have other axes. */
-function hasOtherAxes({ tracks, blendMode }: AnimationClip, binder: TrackBinder): boolean {
+function hasOtherAxes(clip: AnimationClip, binder: TrackBinder, nodes: ModelNodes): boolean {
   const key = new Quaternion();
-  const doubled = tracks.filter((track) => {
+  const doubled = clip.tracks.flatMap((track) => {
     const binding = binder.bindingOf(track.name);
-    if (binding?.property !== 'quaternion' || !isJoint(binding.node)) return false;
+    if (binding?.property !== 'quaternion' || !isJoint(binding.node)) return [];
     const rest = restOf(binding.node).quaternion;
-    return keysOf(track, 4).every((at) => key.fromArray(track.values, at).angleTo(rest) > DOUBLED);
+    const isDoubled = keysOf(track, 4).every((at) => key.fromArray(track.values, at).angleTo(rest) > DOUBLED);
+    return isDoubled ? [binding.node] : [];
   });
-  return doubled.length > 1 && blendMode !== AdditiveAnimationBlendMode;
+  if (doubled.length < 2 || clip.blendMode === AdditiveAnimationBlendMode) return false;
+  // Other axes would give the bones other offsets. With the same ones, it is only the rest pose that is odd.
+  const places = placesIn(clip, binder);
+  const moved = places.filter(({ rest, keys }) => keys[0].distanceTo(rest) > 0.02 * rest.length());
+  if (places.length > 4 && moved.length < 2) return false;
+  const { humanoid } = nodes;
+  if (typeof humanoid === 'string') return true;
+  return Object.entries(humanoid).filter(([bone, node]) => !SUPPLE.test(bone) && doubled.includes(node)).length > 1;
 }
 
 function warnOfModel(nodes: ModelNodes, driven: ReadonlySet<Object3D>, warn: Warn): void {
@@ -109,7 +143,7 @@ export function warnOfFit(nodes: ModelNodes, clips: readonly AnimationClip[], bi
     warn(`the tracks ${listed(lost)} find no node in the model, so they do not play in ${listed(astray)}. ${fix}`);
   }
   const blame = (isFaulty: typeof hasOtherAxes, fault: string): void => {
-    const faulty = clips.filter((clip) => isFaulty(clip, binder)).map(({ name }) => name);
+    const faulty = clips.filter((clip) => isFaulty(clip, binder, nodes)).map(({ name }) => name);
     if (faulty.length > 0) warn(`the clips ${listed(faulty)} ${fault}. ${fit}`);
   };
   blame(inOtherUnits, 'are in other units than the model, such as centimetres for metres');

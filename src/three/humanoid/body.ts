@@ -1,11 +1,12 @@
 import { Box3 } from 'three';
 import { best } from '../../animation/skeleton/best.js';
 import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
+import { flawOf } from './anatomy.js';
 import { fingersOf } from './fingers.js';
 import { headByShape } from './head.js';
 import { below, fork, gap, type Joint, lineage, middle } from './joints.js';
 import { ARM, findLimbs, LEG, SIDES } from './limbs.js';
-import { named, wordsOf } from './names.js';
+import { isSpacer, named, wordsOf } from './names.js';
 import type { Pair } from './shape.js';
 
 /** Matches a `RequiredBone`. */
@@ -58,7 +59,9 @@ export function findBody(joints: Joint[], given: Given): Body | string {
     named(joints, 'head') ??
     headByShape(arms, up, near, below(legs[0][2]).length > 1);
   if (!head) return 'no head was found';
-  const column = lineage(head).reverse();
+  const column = lineage(head)
+    .filter((joint) => !isSpacer(joint))
+    .reverse();
   const [hips, legsFrom, trunk] = findHips(column, legs, given.hips);
   const neck =
     given.neck ??
@@ -87,7 +90,7 @@ export function findBody(joints: Joint[], given: Given): Body | string {
       body[side + LEG[index]] = leg[index];
     }
     const collar = lineage(arm[0].parent)
-      .filter((joint) => !column.includes(joint))
+      .filter((joint) => !column.includes(joint) && !isSpacer(joint))
       .reverse();
     const loose = trunk.includes(chest) ? collar : joints;
     body[`${side}Shoulder`] =
@@ -95,7 +98,7 @@ export function findBody(joints: Joint[], given: Given): Body | string {
       named(loose, 'shoulder', side) ??
       collar.find((joint) => gap(joint, arm[0]) > near);
     const ahead = leg[2].children.filter(
-      (joint) => gap(joint, leg[2]) > near && !/ (heel|end|endsite|nub|ik) /.test(wordsOf(joint)),
+      (joint) => gap(joint, leg[2]) > near && !isSpacer(joint) && !/ (heel|end|endsite|nub|ik) /.test(wordsOf(joint)),
     );
     body[`${side}Toes`] = named(below(leg[2]), 'toes') ?? best(ahead, (joint) => gap(joint, leg[2]));
     body[`${side}Eye`] = named(face, 'eye', side);
@@ -109,5 +112,5 @@ export function findBody(joints: Joint[], given: Given): Body | string {
     found[bone] ??= undefined;
     if (!found[bone] && REQUIRED.test(bone)) return `no bone is left for "${bone}"`;
   }
-  return found as Body;
+  return flawOf(found as Body, given, near) ?? (found as Body);
 }

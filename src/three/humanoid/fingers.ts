@@ -1,6 +1,7 @@
 import { best } from '../../animation/skeleton/best.js';
-import { gap, type Joint, span } from './joints.js';
-import { meaningOf } from './names.js';
+import { inEnglish } from './japanese.js';
+import { gap, type Joint } from './joints.js';
+import { isSpacer, meaningOf } from './names.js';
 import { branches } from './shape.js';
 
 const FINGERS = ['Thumb', 'Index', 'Middle', 'Ring', 'Little'];
@@ -22,33 +23,35 @@ function chainsOf(joint: Joint, near: number): Joint[][] {
   });
 }
 
+/** Whether a chain starts with a bone within the palm, which is nearer to the wrist than to the knuckle. */
+function isInPalm(hand: Joint, chain: Joint[]): boolean {
+  return chain.length > 2 && gap(hand, chain[0]) < gap(chain[0], chain[1]);
+}
+
 /** A hand's finger bones, by the humanoid names that follow "left" or "right". */
 export function fingersOf(hand: Joint, near: number): [string, Joint][] {
-  let chains = chainsOf(hand, near);
+  let chains = chainsOf(hand, near).map((chain) => chain.filter((joint) => !isSpacer(joint)));
   let fingers = NAMES.map((name) =>
     chains
-      .map((chain) => chain.filter((joint) => name.test(joint.node.name) && meaningOf(joint).rank >= 0))
+      .map((chain) => chain.filter((joint) => name.test(inEnglish(joint.node.name)) && meaningOf(joint).rank >= 0))
       .reduce((a, b) => (b.length > a.length ? b : a), []),
   );
   // Names such as Finger1_L and Finger01 are numbered in too many ways to be trusted without a thumb.
-  if (!fingers[0].length && !/index|middle/i.test(fingers.flat()[0]?.node.name ?? '')) {
+  if (!fingers[0].length && !/index|middle/i.test(inEnglish(fingers.flat()[0]?.node.name ?? ''))) {
     chains = chains.filter((chain) => chain.length > 1);
-    const heading = (chain: Joint[]) => span(chain[0], chain[chain.length - 1]);
-    const thumb = best(
-      chains,
-      (chain) =>
-        chains.reduce((sum, other) => sum + heading(chain).angleTo(heading(other)), 0) -
-        gap(hand, chain[1]) / gap(hand, best(chains.flat(), (joint) => gap(hand, joint)) as Joint),
-    );
-    const away = (chain: Joint[]): number => (chain === thumb ? -1 : gap(chain[1], (thumb as Joint[])[1]));
+    // Only where the fingers start is the same in every pose. The thumb starts near the wrist, and apart from the rest.
+    const knuckle = (chain: Joint[]): Joint => chain[isInPalm(hand, chain) ? 1 : 0];
+    const reach = (chain: Joint[]): number => gap(hand, chain[0]) + gap(chain[0], chain[1]);
+    const apart = (chain: Joint[]): number =>
+      chains.reduce((sum, other) => sum + gap(chain[0], other[0]), 0) / chains.length;
+    const thumb = best(chains, (chain) => apart(chain) - reach(chain)) as Joint[];
+    const away = (chain: Joint[]): number => (chain === thumb ? -1 : gap(knuckle(chain), thumb[0]));
     fingers = chains.length > 1 ? chains.sort((a, b) => away(a) - away(b)).slice(0, 5) : [];
   }
   return fingers.flatMap((chain, finger) => {
-    // A bone within the palm starts nearer to the wrist than to the knuckle.
-    const inPalm = finger && chain.length > 2 && gap(hand, chain[0]) < gap(chain[0], chain[1]);
     const joints = finger ? JOINTS.slice(1) : [JOINTS[0], JOINTS[1], JOINTS[3]];
     return chain
-      .slice(inPalm ? 1 : 0)
+      .slice(finger && isInPalm(hand, chain) ? 1 : 0)
       .slice(0, 3)
       .map((joint, index): [string, Joint] => [FINGERS[finger] + joints[index], joint]);
   });

@@ -78,6 +78,12 @@ export function gap(a: Joint, b: Joint): number {
   return a.at.distanceTo(b.at);
 }
 
+/** The length of the bones from a joint down to another, which no pose changes. 0 if that does not hang from it. */
+export function lengthDown(top: Joint, bottom: Joint): number {
+  const line = lineage(bottom);
+  return line.slice(1, line.indexOf(top) + 1).reduce((sum, joint, at) => sum + gap(joint, line[at]), 0);
+}
+
 /** The point halfway between two joints. */
 export function middle(a: Joint, b: Joint): Vector3 {
   return a.at.clone().lerp(b.at, 0.5);

@@ -19,7 +19,7 @@ export function findLimbs(
   const corrected = (limb: Limb | undefined, side: string, bones: string[]): Limb =>
     bones.map((bone, index) => known[side + bone] ?? limb?.[index]) as Limb;
   const byName = (bones: string[]): Pair | undefined => {
-    const pair = SIDES.map((side) => corrected(namedLimb(joints, side, bones === ARM), side, bones)) as Pair;
+    const pair = SIDES.map((side) => corrected(namedLimb(joints, side, bones === ARM, near), side, bones)) as Pair;
     return pair.flat().every(Boolean) ? pair : undefined;
   };
 

@@ -1,5 +1,6 @@
 import { best } from '../../animation/skeleton/best.js';
-import { below, gap, type Joint, lineage } from './joints.js';
+import { inEnglish } from './japanese.js';
+import { below, gap, type Joint, lengthDown, lineage, tipOf } from './joints.js';
 
 /** An arm or a leg: its upper bone, its lower bone, and the hand or foot. */
 export type Limb = [Joint, Joint, Joint];
@@ -10,9 +11,9 @@ export type Side = 'left' | 'right';
 // Longer words come first, so that the "r" of "upperarm" is never read as a side.
 const PARTS = {
   upperArm: 'upperarm|uparm|armupper|humerus|shldr|bicep',
-  lowerArm: 'forearm|lowerarm|lowarm|armlower|elbow|radius',
+  lowerArm: 'forearm|lowerarm|low?arm|armlower|elbow|radius',
   upperLeg: 'upperleg|upleg|legupper|thigh|femur',
-  lowerLeg: 'lowerleg|lowleg|leglower|shin|calf|knee|tibia',
+  lowerLeg: 'lowerleg|low?leg|leglower|shin|calf|knee|tibia',
   hand: 'hand|wrist',
   foot: 'foot|ankle',
   toes: 'toebase|toes?|ball',
@@ -33,11 +34,17 @@ const NAME = new RegExp(
 );
 
 /** Words that mark a bone that only serves the rig. */
-const HELPER = / (ik|fk|pole|target|ctrl|control|mch|org|twist|roll|tweak|normalized|end|nub|socket) /;
+const HELPER = / (ik|fk|pole|target|ctrl|control|mch|org|twist|roll|tweak|normalized|end|nub|socket|dummy|shadow) /;
 
 /** A name's words, in lower case, each with a space on both sides. */
 export function wordsOf({ node }: Joint): string {
-  return ` ${(node.name.match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])/g) ?? []).join(' ')} `.toLowerCase();
+  return ` ${(inEnglish(node.name).match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])/g) ?? []).join(' ')} `.toLowerCase();
+}
+
+/** Whether a joint only spans the gap to a bone, whose name it has after underscores. MakeHuman's BVH files have these. */
+export function isSpacer({ node, children, parent }: Joint): boolean {
+  const name = node.name.replace(/^_+/, '');
+  return name !== node.name && [...children, ...(parent?.children ?? [])].some((joint) => joint.node.name === name);
 }
 
 const meanings = new WeakMap<Joint, { part?: Part; side?: Side; rank: number }>();
@@ -55,7 +62,10 @@ export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: numbe
     // Rigify numbers its spine all the way up.
     part: /spine\W?006$/.test(name) ? 'head' : (Object.keys(PARTS)[groups.findIndex(Boolean)] as Part),
     side: mark ? (mark === 'l' ? 'left' : 'right') : undefined,
-    rank: (words.includes(' def ') ? 2 : 0) - (HELPER.test(words) ? 4 : 0) + ('isBone' in joint.node ? 1 : 0),
+    rank:
+      (words.includes(' def ') ? 2 : 0) -
+      (HELPER.test(words) || isSpacer(joint) ? 4 : 0) +
+      ('isBone' in joint.node ? 1 : 0),
   };
   meanings.set(joint, meaning);
   return meaning;
@@ -68,23 +78,32 @@ export function named(joints: readonly Joint[], part: Part, side?: Side): Joint 
 }
 
 /** Finds a limb from its middle joint, whose name varies least: "shoulder" and "leg" each mean two things. */
-export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean): Limb | undefined {
+export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean, near: number): Limb | undefined {
   const lower = isArm
     ? named(joints, 'lowerArm', side)
     : (named(joints, 'lowerLeg', side) ?? (named(joints, 'upperLeg', side) && named(joints, 'leg', side)));
   if (!lower) return;
-  // A BVH file's "LHipJoint" stands on the hips, and only leads to the leg.
+  // A joint in the body's middle, such as a BVH file's "LHipJoint", only leads to the limb. Its twin stands on it.
+  const hasTwinOn = (joint: Joint): boolean =>
+    joints.some((other) => gap(joint, other) <= near && (meaningOf(other).side ?? side) !== side);
   const above = lineage(lower.parent)
-    .filter((joint) => !(meaningOf(joint).part === 'hips' && joint.parent && !gap(joint, joint.parent)))
+    .filter((joint) => !hasTwinOn(joint))
     .reverse();
   const parts: Part[] = isArm ? ['upperArm', 'arm', 'shoulder'] : ['upperLeg', 'leg', 'hips'];
   const upper = parts.map((part) => named(above, part, side)).find(Boolean);
   const tip = isArm ? 'hand' : 'foot';
+  // Of several palm bones at one place, the longest is the middle one.
+  const reach = (child: Joint): number => gap(child, lower) + 0.05 * lengthDown(child, tipOf(child));
   // A foot that was animated by inverse kinematics often hangs from the root.
-  let end = named(below(lower), tip) ?? named(joints, tip, side) ?? best(lower.children, (child) => gap(child, lower));
-  if (!upper || !end) return;
-  // Where a hand follows a wrist closely and carries the fingers or a prop, the hand's turn is the whole turn.
-  const hand = isArm ? named(end.children, tip) : undefined;
-  if (hand?.children.length && gap(hand, end) < 0.4 * gap(end, lower)) end = hand;
-  return [upper, lower, end];
+  const end = named(below(lower), tip) ?? named(joints, tip, side) ?? best(lower.children, reach);
+  return upper && end && [upper, lower, isArm ? handAt(end, lower, near) : end];
+}
+
+/** The bone that has a wrist's whole turn. Some rigs twist in one joint, and bend in the next. */
+function handAt(wrist: Joint, elbow: Joint, near: number): Joint {
+  const hand = named(wrist.children, 'hand');
+  if (hand?.children.length && gap(hand, wrist) < 0.6 * gap(wrist, elbow)) return hand;
+  // Motion capture may bend in one base for all the fingers. With a skin, that would leave the thumb behind.
+  const [base, ...others] = wrist.children.filter((joint) => / (fingers?|palm) /.test(wordsOf(joint)));
+  return base?.children.length && !others.length && !wrist.isBound && gap(base, wrist) <= near ? base : wrist;
 }

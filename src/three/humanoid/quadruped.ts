@@ -1,13 +1,7 @@
 // A person may be saved crouching or crawling, and an animal sitting up. So a stance counts only beside the body's build.
-import { below, fork, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
+import { below, fork, gap, type Joint, lengthDown, lineage, middle, span, tipOf } from './joints.js';
 import { type Limb, wordsOf } from './names.js';
 import { fingerCount, type Pair } from './shape.js';
-
-/** The length of the bones from a joint down to one that hangs from it, which no pose changes. */
-function lengthDown(top: Joint, bottom: Joint): number {
-  const line = lineage(bottom);
-  return line.slice(0, line.indexOf(top)).reduce((sum, joint, at) => sum + gap(joint, line[at + 1] ?? joint), 0);
-}
 
 const lengthOf = ([upper, lower, end]: Limb): number => gap(upper, lower) + gap(lower, end) + gap(end, tipOf(end));
 
@@ -21,9 +15,12 @@ function buildOf([legs, arms]: Pair[], near: number): Record<'isNarrow' | 'hasTa
     below(joint).length > 1 &&
     Math.abs(gap(joint, legs[0][0]) - gap(joint, legs[1][0])) < 10 * near &&
     lengthDown(joint, tipOf(joint)) > 0.3 * trunk;
+  const hasTail = hips.children.some(isTail);
+  // An animal's shoulder blades and pelvis reach toward each other, and may have been taken for parts of its limbs.
+  const length = Math.max(trunk, hasTail ? gap(hips, fork(arms[0][0], arms[1][0])) : 0);
   return {
-    isNarrow: gap(arms[0][0], arms[1][0]) < 0.42 * trunk,
-    hasTail: hips.children.some(isTail),
+    isNarrow: gap(arms[0][0], arms[1][0]) < 0.42 * length,
+    hasTail,
     isEven: lengthOf(arms[0]) > 0.8 * lengthOf(legs[0]),
     hasPaws: fingerCount(arms[0][2], near) < 2,
   };

@@ -6,6 +6,14 @@ import type { Limb } from './names.js';
 /** Two limbs that mirror each other, in either order. */
 export type Pair = [Limb, Limb];
 
+/** A pair of chains, and how much they look like limbs. */
+interface Candidate {
+  pair: Pair;
+  /** The same, with the joints that are the hands if these are arms. */
+  arms: Pair;
+  score: number;
+}
+
 /** A joint's children, with those that stand on it replaced by their own. */
 export function branches(joint: Joint, near: number): Joint[] {
   return joint.children.flatMap((child) => (gap(joint, child) > near ? [child] : branches(child, near)));
@@ -31,17 +39,29 @@ function twins(a: Joint, b: Joint, near: number): { length: number; left: Joint[
   return { length: longest.length, left: [a, ...longest.left], right: [b, ...longest.right] };
 }
 
+/** How likely the joints between two of a chain are to be mere twist bones: 1 if there are none. */
+function straightness(chain: Joint[], from: number, to: number): number {
+  let product = 1;
+  for (let at = from + 1; at < to; at++) {
+    const bend = span(chain[at - 1], chain[at]).angleTo(span(chain[at], chain[at + 1]));
+    product *= (bend < 0.01 ? 0.82 : 0.75) * Math.exp(-2 * bend ** 2);
+  }
+  return product;
+}
+
+/** Whether an arm ends in a wrist, a short hand in line with it, and a grip off to one side. The hand then has the whole turn. */
+function endsInGrip(chain: Joint[], elbow: number, wrist: number): boolean {
+  return (
+    chain.length === wrist + 3 &&
+    gap(chain[wrist], chain[wrist + 1]) < 0.4 * gap(chain[elbow], chain[wrist]) &&
+    straightness(chain, wrist - 1, wrist + 1) > 0.7 &&
+    straightness(chain, wrist, wrist + 2) < 0.5
+  );
+}
+
 /** The three joints of a chain that look most like a limb: two long, like bones, with only twist bones between. */
 function limbIn(chain: Joint[], near: number): { score: number; picks: number[] } {
   let top = { score: 0, picks: [0, 1, 2] };
-  const straightness = (from: number, to: number): number => {
-    let product = 1;
-    for (let at = from + 1; at < to; at++) {
-      const bend = span(chain[at - 1], chain[at]).angleTo(span(chain[at], chain[at + 1]));
-      product *= (bend < 0.01 ? 0.82 : 0.75) * Math.exp(-2 * bend ** 2);
-    }
-    return product;
-  };
   for (let i = 0; i < 3; i++) {
     for (let j = i + 1; j < i + 5; j++) {
       for (let k = j + 1; k < Math.min(j + 5, chain.length); k++) {
@@ -50,19 +70,11 @@ function limbIn(chain: Joint[], near: number): { score: number; picks: number[] 
         const score =
           ((a * b) / (a + b)) *
           (Math.min(a, b) / Math.max(a, b)) ** 0.2 *
-          straightness(i, j) *
-          straightness(j, k) *
-          (fingers > 1 ? 1.5 : 1) *
+          straightness(chain, i, j) *
+          straightness(chain, j, k) *
+          (fingers > 3 ? 3 : fingers > 1 ? 1.5 : 1) *
           0.95 ** i;
-        // A wrist, a short hand in line with it, and a grip off to one side: the hand's turn is the whole turn.
-        const [wrist, hand, grip] = chain.slice(k);
-        const isWrist =
-          grip &&
-          !chain[k + 3] &&
-          gap(wrist, hand) < 0.4 * b &&
-          straightness(k - 1, k + 1) > 0.7 &&
-          straightness(k, k + 2) < 0.5;
-        if (score > top.score) top = { score, picks: [i, j, isWrist ? k + 1 : k] };
+        if (score > top.score) top = { score, picks: [i, j, k] };
       }
     }
   }
@@ -71,26 +83,49 @@ function limbIn(chain: Joint[], near: number): { score: number; picks: number[] 
 
 /** Finds the legs and arms from the skeleton's shape alone. A pair that is known already is kept. */
 export function limbsByShape(joints: Joint[], near: number, legs?: Pair, arms?: Pair): [Pair, Pair] | undefined {
-  const found: { pair: Pair; score: number }[] = [];
+  const found: Candidate[] = [];
   for (const joint of joints) {
     const starts = branches(joint, near).filter((start) => start.children.length);
     starts.forEach((a, index) => {
       for (const b of starts.slice(0, index)) {
-        const { left, right } = twins(a, b, near);
+        const chains = twins(a, b, near);
+        // Joints in the body's middle only lead to the limbs.
+        const first = Math.max(
+          0,
+          chains.left.findIndex((each, at) => gap(each, chains.right[at]) > near),
+        );
+        const [left, right] = [chains.left.slice(first), chains.right.slice(first)];
         const { score, picks } = limbIn(left, near);
-        const pair = [left, right].map((chain) => picks.map((pick) => chain[pick])) as Pair;
-        if (score && gap(pair[0][0], pair[1][0]) > near) found.push({ pair, score });
+        if (!score || gap(left[picks[0]], right[picks[0]]) <= near) continue;
+        const [upper, lower, end] = picks;
+        const ending = (at: number): Pair =>
+          [left, right].map((chain) => [chain[upper], chain[lower], chain[at]]) as Pair;
+        found.push({ pair: ending(end), arms: ending(endsInGrip(left, lower, end) ? end + 1 : end), score });
       }
     });
   }
   const likely = found.sort((a, b) => b.score - a.score).slice(0, 60);
-  const options = (known?: Pair): typeof found => (known ? [{ pair: known, score: 1 }] : likely);
+  const options = (known?: Pair): Candidate[] => (known ? [{ pair: known, arms: known, score: 1 }] : likely);
   const bodies = options(legs).flatMap((low) => options(arms).map((high) => [low, high]));
   const body = best(bodies, ([low, high]) => {
     const fit = bodyFit(low.pair, high.pair);
-    return fit > 0 ? fit * low.score * high.score : -Infinity;
+    if (!(fit > 0)) return -Infinity;
+    const isHair = likely.some(
+      (other) => other.score > 0.3 * high.score && isAboveArms(high.pair, other.pair, low.pair),
+    );
+    return fit * low.score * high.score * (isHair ? 0.1 : 1);
   });
-  return body && [body[0].pair, body[1].pair];
+  return body && [body[0].pair, body[1].arms];
+}
+
+/** Whether a pair starts well above another on the same back, and no wider apart, as pigtails do above the arms. */
+function isAboveArms([a, b]: Pair, [armA, armB]: Pair, [legA, legB]: Pair): boolean {
+  const pelvis = middle(legA[0], legB[0]);
+  const height = middle(armA[0], armB[0]).distanceTo(pelvis) / middle(a[0], b[0]).distanceTo(pelvis);
+  if (!(height > 0.45 && height < 0.85) || gap(armA[0], armB[0]) < 0.7 * gap(a[0], b[0])) return false;
+  const back = lineage(fork(a[0], b[0]).parent);
+  const chest = fork(armA[0], armB[0]);
+  return back.includes(chest) && !lineage(legA[0]).includes(chest);
 }
 
 /** How well two pairs do as one body's legs and arms. Hair, wings and skirts come in pairs too, and fit worse. */
