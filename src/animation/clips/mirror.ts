@@ -5,7 +5,7 @@ import type { HumanoidIndexes, Skeleton } from '../skeleton/skeleton.js';
 import { sampleSize } from './clip-track.js';
 
 /** A name with its side taken out. Every r becomes an l, which is enough to tell siblings by. */
-const sideless = (name: string): string => name.toLowerCase().replace(/left|right|r/g, 'l');
+const sideless = (name: string): string => name.toLowerCase().replace(/left|right|r|左|右/g, 'l');
 
 /** Each bone's opposite, or -1 for a bone that only one side has. A bone in the middle is its own. */
 function pairBones({ names, parents, humanoid }: Skeleton): { twins: Int32Array; limbs: Set<number> } {
