@@ -28,3 +28,8 @@ test('the README and the peer range both admit XState 5 from the same version, a
     expect(satisfies(version, peerDependencies.xstate, { includePrerelease: true })).toBe(false);
   }
 });
+
+test('the README and the peer ranges start at the same three.js', () => {
+  const [, least] = /npm install three @types\/three # (0\.\d+) or later/.exec(readme);
+  expect([peerDependencies.three, peerDependencies['@types/three']]).toEqual([`>=${least}.0`, `>=${least}.0`]);
+});

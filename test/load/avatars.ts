@@ -1,6 +1,5 @@
 // Small glTF, VRM and VRMA files of one figure, who has eyes, a face with morph targets, and a strand of hair.
 import { Euler, MathUtils, Quaternion } from 'three';
-import { file } from './writers.js';
 
 const SIZES = { SCALAR: 1, VEC3: 3, VEC4: 4 };
 
@@ -71,7 +70,10 @@ export function figure({ morphs = ['smile', 'shut', 'left', 'right'], facing = 1
     },
     file(name) {
       const uri = `data:application/octet-stream;base64,${Buffer.from(Float32Array.from(numbers).buffer).toString('base64')}`;
-      return file(name, JSON.stringify({ ...json, buffers: [{ byteLength: numbers.length * 4, uri }] }));
+      return {
+        name,
+        bytes: Buffer.from(JSON.stringify({ ...json, buffers: [{ byteLength: numbers.length * 4, uri }] })),
+      };
     },
   };
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { Euler, Quaternion, Vector3 } from 'three';
 import { bonesOf, person, placeOf } from '../three/humanoid/rigs.js';
 import { exercise } from '../three/retarget/exercise.js';
+import { vrm1, vrma } from './avatars.js';
 
 export const PICTURE = readFileSync(new URL('../fixtures/studio/puppet skin.png', import.meta.url));
 
@@ -274,6 +275,8 @@ export function writeExampleFiles(folder) {
   const files = {
     ...Object.fromEntries(['hero.fbx', 'Mixamo.fbx'].map((name) => [name, fbx(hero, undefined, { meshes: ['Body'] })])),
     ...Object.fromEntries(['Idle.fbx', 'Run.fbx', 'Attack.fbx', ...moves].map((name) => [name, motion])),
+    'hero.vrm': vrm1().file('').bytes,
+    'wave.vrma': vrma({ blink: 1 }).bytes,
     'library.glb': gltf(
       library,
       ['Roll', 'Wave'].map((name) => Object.assign(exercise(library), { name })),
