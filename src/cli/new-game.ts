@@ -1,11 +1,12 @@
 // The new command. All is read and checked before anything is written.
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { quote } from '../runtime/errors.js';
 import { usageError } from './arguments.js';
-import { fileError, printable, reasonOf } from './files.js';
+import { fileError, printable } from './files.js';
 import { projectFiles } from './new-project.js';
+import { writeOutputs } from './outputs.js';
 
 const KNIGHT = fileURLToPath(new URL('../../dist/cli/knight.glb', import.meta.url));
 const EXAMPLE_CALL = '"framechart new my-game hero.fbx Idle.fbx"';
@@ -20,21 +21,6 @@ function checkFolder(folder: string): void {
   const [entry] = readdirSync(folder);
   if (entry !== undefined)
     throw fileError(folder, `it already holds files, such as ${quote(entry)}. Name a new or an empty folder.`);
-}
-
-/** Writes all the files, or leaves nothing. */
-function writeFolder(folder: string, files: Record<string, string | Buffer>): void {
-  const made: string[] = [];
-  try {
-    for (const [name, contents] of Object.entries(files)) {
-      const path = resolve(folder, name);
-      made.push(mkdirSync(dirname(path), { recursive: true }) ?? path);
-      writeFileSync(path, contents, { flag: 'wx' });
-    }
-  } catch (error) {
-    for (const path of made) rmSync(path, { recursive: true, force: true });
-    throw fileError(folder, `cannot write it: ${reasonOf(error)}.`);
-  }
 }
 
 /** A path as one word of a shell's command. */
@@ -52,7 +38,8 @@ export async function newGame([folder, ...files]: string[]): Promise<void> {
   const hero = await readHero(files.length ? files : [KNIGHT]);
   // Reading can take a while.
   checkFolder(folder);
-  writeFolder(folder, projectFiles(basename(resolve(folder)), hero));
+  const project = Object.entries(projectFiles(basename(resolve(folder)), hero));
+  await writeOutputs(project.map(([name, contents]) => [resolve(folder, name), contents]));
 
   for (const warning of hero.warnings) console.error(printable(`warning: ${warning}`));
   const plays = Object.entries(hero.plays).map(([part, clip]) => `  ${part.padEnd(8)}${clip ?? '(none)'}`);

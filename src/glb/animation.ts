@@ -3,7 +3,7 @@ import { aimsIn } from '../three/retarget/aim.js';
 import { type Curve, curveOf } from './curves.js';
 import type { Document } from './document.js';
 import { type NodeIndices, nodeIndexOf } from './file-nodes.js';
-import type { Animation, Node } from './json.js';
+import { type Animation, FLOAT, type Node } from './json.js';
 
 const PATHS: Record<string, string | undefined> = { position: 'translation', quaternion: 'rotation', scale: 'scale' };
 const TYPES: Record<string, [type: string, size: number]> = {
@@ -12,7 +12,6 @@ const TYPES: Record<string, [type: string, size: number]> = {
   scale: ['VEC3', 3],
   weights: ['SCALAR', 1],
 };
-const FLOAT = 5126;
 
 /** One property of one node. glTF moves all of a mesh's morph targets with one curve, where a clip may have one for each. */
 interface Channel {

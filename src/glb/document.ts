@@ -37,6 +37,13 @@ export class Document {
     return this.add('bufferViews', { buffer: index, byteLength });
   }
 
+  /** A buffer view's data, to be read. Compressed data has none. */
+  dataOf(index: number): DataView | undefined {
+    const view = this.list('bufferViews')[index];
+    const bytes = view && !view.extensions ? this.#buffers[view.buffer] : undefined;
+    return bytes && new DataView(bytes.buffer, bytes.byteOffset + (view.byteOffset ?? 0), view.byteLength);
+  }
+
   /** The whole file, with the data of all its buffer views in the one buffer that a GLB has room for. */
   toGlb(): Uint8Array<ArrayBuffer> {
     const parts: [bytes: Uint8Array, at: number][] = [];

@@ -2,19 +2,10 @@ import { type Material, type Mesh, type MeshPhongMaterial, MeshStandardMaterial,
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { decode } from '../controller/text/decode.js';
-import { materialPictures } from '../load/fbx-textures.js';
 import { chunksOf } from '../load/gltf-file.js';
-import { quote } from '../runtime/errors.js';
 import { Document } from './document.js';
 import { conformGeometry } from './geometry.js';
-import { addPicture, asPngOrJpeg } from './pictures.js';
-
-/** glTF's names for the textures that it shares with FBX. */
-const TEXTURE_SLOTS: Record<string, string | undefined> = {
-  map: 'baseColorTexture',
-  normalMap: 'normalTexture',
-  emissiveMap: 'emissiveTexture',
-};
+import { addTextures } from './textures.js';
 
 /** As much of a browser's FileReader as the exporter uses. */
 class BlobReader {
@@ -52,31 +43,6 @@ function convertMeshes(model: Object3D): Map<Material, Material> {
   return new Map([...converted].map(([original, material]) => [material, original]));
 }
 
-/** Adds the pictures of the materials, which are in the order that the file has them in. */
-async function addTextures(document: Document, materials: Material[], warn: (text: string) => void): Promise<void> {
-  const entries = document.json.materials as { pbrMetallicRoughness: object }[];
-  const textures = new Map<Uint8Array, { source: number }>();
-  for (const [index, material] of materials.entries()) {
-    for (const [key, read] of Object.entries(materialPictures.get(material) ?? {})) {
-      const slot = TEXTURE_SLOTS[key];
-      const found = slot && (await read());
-      const picture = found && (await asPngOrJpeg(found));
-      if (slot && found && picture) {
-        if (!textures.has(found))
-          textures.set(found, { source: document.add('images', addPicture(document, picture)) });
-        const owner = key === 'map' ? entries[index].pbrMetallicRoughness : entries[index];
-        Object.assign(owner, { [slot]: { index: [...textures.keys()].indexOf(found) } });
-      } else {
-        const problem = !slot ? 'has no place in glTF' : found ? 'is not a PNG or JPEG picture' : 'was not found';
-        warn(
-          `the ${key === 'map' ? 'texture' : key} of the material ${quote(material.name)} ${problem}, so it is left out.`,
-        );
-      }
-    }
-  }
-  document.json.textures = [...textures.values()];
-}
-
 /** A model that came from no glTF file, as one, without clips. It also gives the index of each of the model's nodes. */
 export async function exportModel(
   model: Object3D,
@@ -98,8 +64,6 @@ export async function exportModel(
   );
   const [text, binary] = chunksOf({ name: 'the exported model', bytes });
   const document = new Document(JSON.parse(decode(text)), [binary]);
-  // The exporter names the first joint as the root, which it need not be. A skin does without.
-  for (const skin of document.list('skins')) delete skin.skeleton;
   for (const node of document.list('nodes')) if (node.mesh === undefined) delete node.skin;
   await addTextures(document, materials, warn);
 

@@ -9,6 +9,9 @@ export interface BufferView {
   extensions?: Record<string, BufferView>;
 }
 
+/** The `componentType` of 32-bit floats. */
+export const FLOAT = 5126;
+
 export interface Accessor {
   bufferView?: number;
   byteOffset?: number;
@@ -17,9 +20,11 @@ export interface Accessor {
   type: string;
   min?: number[];
   max?: number[];
+  sparse?: object;
 }
 
 export interface Node {
+  children?: number[];
   mesh?: number;
   skin?: number;
   weights?: number[];
@@ -48,6 +53,9 @@ export interface Lists {
   images: { uri?: string; bufferView?: number; mimeType?: string };
   meshes: { primitives: Primitive[] };
   nodes: Node;
+  materials: { pbrMetallicRoughness?: object };
+  samplers: { wrapS: number; wrapT: number };
+  textures: { source: number; sampler: number };
   skins: { inverseBindMatrices?: number; skeleton?: number; joints: number[] };
 }
 

@@ -11,6 +11,7 @@ import type { NodeIndices } from './file-nodes.js';
 import { removeHiddenMeshes } from './hidden-meshes.js';
 import { addPicture } from './pictures.js';
 import { prune } from './prune.js';
+import { mendSkins } from './skins.js';
 
 /** A model to write. */
 export interface GlbSource {
@@ -69,6 +70,7 @@ export async function writeGlb(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { model, gltf } = source;
   const { document, indices } = await (gltf ? reopen(source, gltf) : exportModel(model, warn));
+  mendSkins(document);
   // A clip under another name still has the same tracks.
   const own = new Map(gltf?.clips.map(({ tracks }, index) => [tracks, document.list('animations')[index]]));
   const writer = new AnimationWriter(document, model, indices);

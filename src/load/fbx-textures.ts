@@ -2,10 +2,14 @@ import { Loader, type Material, type Mesh, type Object3D, Texture } from 'three'
 import { quote } from '../runtime/errors.js';
 import type { Reading } from './reading.js';
 
-type ReadPicture = () => Promise<Uint8Array<ArrayBuffer> | undefined>;
+/** A picture's bytes, and the texture that says how it is laid on. */
+interface Picture {
+  read(): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  texture: Texture;
+}
 
-/** Reads a material's pictures, by keys such as `map`, for a writer that passes them on without decoding them. */
-export const materialPictures: WeakMap<object, Record<string, ReadPicture>> = new WeakMap();
+/** A material's pictures, by keys such as `map`, for a writer that passes them on without decoding them. */
+export const materialPictures: WeakMap<object, Record<string, Picture>> = new WeakMap();
 
 /** Stands in for FBXLoader's texture loader, which would fetch whatever the file names, and not be waited for. */
 export class FbxTextures extends Loader {
@@ -59,7 +63,11 @@ export class FbxTextures extends Loader {
         const image = url && (await images.get(url));
         if (image) Object.assign(texture, { image, flipY: false, needsUpdate: true });
         else material[key] = null;
-        if (url) materialPictures.set(material, { ...materialPictures.get(material), [key]: () => read(url) });
+        if (url)
+          materialPictures.set(material, {
+            ...materialPictures.get(material),
+            [key]: { read: () => read(url), texture },
+          });
       }),
     );
   }

@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { errorsIn, jsonOf } from '../glb/validate.js';
 import { bvh, fbx } from '../load/writers.js';
 import { sharedPath } from '../support/shared.js';
 import { person, truthOf } from '../three/humanoid/rigs.js';
@@ -73,7 +74,7 @@ test('the knight runs a starter, then a Unity controller whose clips can be corr
   expect(await cutOff(page)).toEqual([]);
 });
 
-test("an override controller plays its .anim clip on the model, and an FBX's cuts can be turned on", async ({
+test("an override controller plays its .anim clip on the model, and an FBX's cuts can be turned off", async ({
   page,
 }) => {
   const standing = await picture(page);
@@ -87,6 +88,8 @@ test("an override controller plays its .anim clip on the model, and an FBX's cut
   await expect(page.getByLabel('Clip for Hover').locator(':checked')).toHaveText('Hover');
   const { name, text } = await downloaded(page, 'Download .anim clips');
   expect([name, JSON.parse(text)[0].tracks[0].name]).toEqual(['Ogre.clips.json', 'hips.position']);
+  await expect(page.getByLabel('Cut whole takes as Unity does')).toBeChecked();
+  await page.getByLabel('Cut whole takes as Unity does').uncheck();
   await expect(page.getByLabel('Clip for Stride')).toBeVisible();
   await page.getByLabel('Cut whole takes as Unity does').check();
   await expect(page.getByLabel('Clip for Stride')).toHaveCount(0);
@@ -95,6 +98,26 @@ test("an override controller plays its .anim clip on the model, and an FBX's cut
 
   await drop(page, ['ansi.json', Buffer.from('{ "version": 1, "layers": [{ "name": "Épée" }] }', 'latin1')]);
   await expect(problem(page)).toHaveText(/ansi.json was not opened: it is not UTF-8 text/);
+});
+
+test("the export is a valid GLB, with an FBX's texture or a glTF file's own compression", async ({ page }) => {
+  const exported = async (...files) => {
+    await drop(page, ...files);
+    await page.getByRole('button', { name: 'Export…' }).click();
+    const download = page.waitForEvent('download', (file) => file.suggestedFilename().endsWith('.glb'));
+    await page.getByRole('button', { name: 'Download both' }).click();
+    const bytes = readFileSync(await (await download).path());
+    await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+    expect(await errorsIn(bytes)).toEqual([]);
+    return jsonOf(bytes);
+  };
+  const rig = person('Mixamo');
+  const hero = await exported([
+    'Idle.fbx',
+    fbx(rig, exercise(rig), { meshes: ['Body'], texture: 'a.png', embed: true }),
+  ]);
+  expect(hero).toMatchObject({ images: [{ mimeType: 'image/png' }], animations: [{ name: 'Idle' }] });
+  expect((await exported(`${OWN}/puppet.draco.glb`)).extensionsRequired).toContain('KHR_draco_mesh_compression');
 });
 
 test('Draco, meshopt and a .gltf with side files are decoded, drawn and driven', async ({ page }) => {

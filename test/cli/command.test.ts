@@ -127,7 +127,8 @@ describe.concurrent('the framechart command', () => {
     expect([...AnimationClip.parse(hover).tracks[0].values]).toEqual([-0.25, 1.5, 0]);
     expect(JSON.parse((await framechart('import Ogre/Hover.anim')).stdout)).toEqual(hover);
 
-    const plain = await framechart(line);
+    expect((await framechart(line)).stdout).toBe(whole.stdout);
+    const plain = await framechart(`${line} --no-cuts`);
     expect(JSON.parse(plain.stdout).layers[0].states[1]).toEqual({ name: 'B', clip: 'Stride', loop: false });
     expect(plain.stderr).toMatch(/"Stride" is frames 6 to 12.*--cuts.*Add --keyframes/s);
   });

@@ -13,11 +13,11 @@ import { exercise } from '../three/retarget/exercise.js';
 const disk = vi.hoisted(() => ({ fullAt: undefined }));
 vi.mock('node:fs', async (original) => {
   const fs = await original();
-  const writeFileSync = (path, ...rest) => {
-    fs.writeFileSync(path, ...rest);
+  const renameSync = (draft, path) => {
     if (disk.fullAt && path.endsWith(disk.fullAt)) throw new Error('no space left on device');
+    fs.renameSync(draft, path);
   };
-  return { ...fs, writeFileSync };
+  return { ...fs, renameSync };
 });
 
 const home = mkdtempSync(join(tmpdir(), 'framechart-new-'));

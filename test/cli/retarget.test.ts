@@ -111,7 +111,15 @@ test('--bone corrects the map', async () => {
   expect([names.includes('head_End.quaternion'), names.includes('ball_l.quaternion')]).toEqual([true, false]);
 });
 
+test('--clip chooses clips, and nothing is said of the others', async () => {
+  const files = ['Jog.1', 'Jog.2', 'Jogs', 'Rest'].map((name) => write(`${name}.bvh`, readFileSync(walk)));
+  const { clips, said } = await retarget(write('hero.gltf', gltf(hero)), ...files, '--clip', 'Rest', '--clip', 'Jog.*');
+  expect(clips.map(({ name }) => name)).toEqual(['Jog.1', 'Jog.2', 'Rest']);
+  expect([said.includes('"Rest"'), said.includes('"Jogs"')]).toEqual([true, false]);
+});
+
 test.each([
+  [() => [walk, '--clip', 'Wal'], /--clip "Wal" names no clip. The files' clips: "Walk"/],
   [() => [walk, write('empty.fbx', '')], /empty.fbx: it is empty/],
   [() => [walk, '--bone', 'head'], /Write it as head=Skull/],
   [() => [walk, '--out', join(folder, 'hero.fbx')], /should end in .glb/],

@@ -4,20 +4,25 @@ import { describe, expect, test } from 'vitest';
 import { characterAsGlb } from '../../src/cli/retarget-glb.js';
 import { writeGlb } from '../../src/glb/write-glb.js';
 import { load } from '../../src/load/load-character.js';
+import { bvh, file } from '../load/writers.js';
 import { modelsFolder, parseModel, realModel } from '../support/models.js';
+import { person, truthOf } from '../three/humanoid/rigs.js';
+import { exercise } from '../three/retarget/exercise.js';
 import { errorsIn, jsonOf } from './validate.js';
 
 const models = modelsFolder
   ? readdirSync(modelsFolder, { recursive: true }).filter((name) => /\.(glb|gltf|vrma?|fbx|bvh)$/.test(name))
   : [];
-const RUN = `${modelsFolder}rigs/mixamo-clips/Sword And Shield Run.fbx`;
+const actor = person('CMU');
+const CLIP = file('Stretch.bvh', bvh(truthOf(actor).hips, exercise(actor)));
 const keysOf = ({ name, tracks }) => [name, tracks.map((track) => [track.name, [...track.times], [...track.values]])];
 
 describe.skipIf(!modelsFolder)('real models', () => {
   test.each(models)("the Khronos validator passes %s, written with another rig's clip", async (name) => {
-    const { glb } = await characterAsGlb([modelsFolder + name, ...(name.includes('Fox') ? [] : [RUN])]);
+    const loaded = await load(modelsFolder + name, name.includes('Fox') ? [] : [CLIP], {}, true);
+    const glb = await writeGlb({ ...loaded, name }, loaded.clips, () => {});
     expect(await errorsIn(glb)).toEqual([]);
-    expect(jsonOf(glb).animations.length).toBeGreaterThan(0);
+    expect(jsonOf(glb).animations.map((each) => each.name)).toEqual(loaded.clips.map((each) => each.name));
   });
 
   test.each([
@@ -35,7 +40,7 @@ describe.skipIf(!modelsFolder)('real models', () => {
 
   test('a VRM keeps its own data, and its nodes their numbers, when a mesh is hidden', async () => {
     const path = `${modelsFolder}wild/Godette.vrm`;
-    const { clone, clips, gltf, sideFile } = await load(path, [RUN], {}, true);
+    const { clone, clips, gltf, sideFile } = await load(path, [CLIP], {}, true);
     const model = clone();
     model.getObjectsByProperty('isMesh', true).at(-1).visible = false;
     const glb = await writeGlb({ name: 'Godette.vrm', model, gltf, sideFile }, clips, () => {});

@@ -3,7 +3,8 @@ import { validateBytes } from 'gltf-validator';
 /** The errors that the Khronos validator finds in a file. */
 export async function errorsIn(bytes) {
   const { issues } = await validateBytes(new Uint8Array(bytes), { maxIssues: 0, writeTimestamp: false });
-  return issues.messages.filter(({ severity }) => severity === 0).map(({ code, pointer }) => `${code} ${pointer}`);
+  const errors = issues.messages.filter(({ severity }) => severity === 0);
+  return [...new Set(errors.map(({ code, pointer }) => `${code} ${pointer}`))];
 }
 
 /** A GLB's JSON. */

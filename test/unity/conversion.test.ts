@@ -115,6 +115,7 @@ describe('a whole controller', () => {
           weight: 1,
           mask: ['chest'],
           maskExclude: ['head'],
+          maskTransformsOnly: true,
           initial: 'Free',
           states: [
             { name: 'Free', transitions: [{ to: 'Block', when: [['Blocking', '==', true]], duration: 0.1 }] },

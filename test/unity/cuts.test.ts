@@ -113,14 +113,39 @@ test.each([
   expect(imported(fbx, [CUTS[1]], { frameRate: 60 })).toMatchObject({ states: [{ range: [0.5, 1.5] }], warnings: [] });
 });
 
-test("without the option, clips keep Unity's names and get no range, and a part of a take is pointed out", () => {
+test("with cuts off, or no frame rate, clips keep Unity's names and get no range, and a part of a take is pointed out", () => {
   for (const fbx of [FOUR_SECONDS, '']) {
-    const { controller, warnings } = imported(fbx, CUTS, {});
+    const { controller, warnings } = imported(fbx, CUTS, fbx ? { cuts: false } : {});
     expect([valuesOf(controller, 'clip'), valuesOf(controller, 'range')]).toEqual([['Idle', 'Chop', 'All'], []]);
     expect(warnings).toEqual(
-      [/"Idle" is frames 0 to 30 .*--cuts/, /"Chop" is frames 30 to 90/].map((each) => expect.stringMatching(each)),
+      [`"Idle" is frames 0 to 30 .*${fbx ? '--cuts' : 'was not given.*--frame-rate'}`, /"Chop" is frames 30 to 90/].map(
+        (each) => expect.stringMatching(each),
+      ),
     );
   }
+});
+
+test('by default, a model that has a part of a take plays its takes, and any other keeps the names of its clips', () => {
+  expect(imported(FOUR_SECONDS, CUTS, {})).toEqual(imported(FOUR_SECONDS, CUTS));
+  expect(imported(FOUR_SECONDS, [CUTS[2]], {}).states).toEqual([{ name: 'A', clip: 'All', loop: false }]);
+});
+
+test("by default, a part that the mapping names is the user's own clip", () => {
+  const { states } = imported(FOUR_SECONDS, CUTS, { clips: { Chop: 'Slash', Moves: 'Rest' } });
+  expect(states.map(({ clip, range }) => [clip, range])).toEqual([
+    ['Rest', [0, 1]],
+    ['Slash', undefined],
+    ['Rest', undefined],
+  ]);
+});
+
+test.each([
+  [[2, 6], 90, 150, [1, 3]],
+  [[2, 6], 60, 180, undefined],
+  [[-1, 1], -15, 15, [0.5, 1.5]],
+])('in a take of %j s, frames %i to %i are counted from its start', (take, first, last, range) => {
+  const { states, warnings } = imported(textFbx({ 'Take 001': take }), [cut('X', 1, first, last)]);
+  expect([states[0].range, warnings]).toEqual([range, []]);
 });
 
 test('takes with names keep them, and the mapping renames a take with all its cuts', () => {
@@ -131,19 +156,20 @@ test('takes with names keep them, and the mapping renames a take with all its cu
   expect([valuesOf(mapped.controller, 'clip'), mapped.warnings]).toEqual([['Walk', 'Rest', 'Rest'], []]);
 });
 
-test('a take that the .meta does not list is found in the FBX by its id, and starts at its first frame', () => {
+test('a take that the .meta does not list is found in the FBX by its id, and plays whole', () => {
   // The id is the reference xxHash's, of this name.
   const { states, warnings } = imported(textFbx({ Other: [0, 1], 走る: [2, 3] }), [], { cuts: true }, [
     '8597358409043337070',
   ]);
-  expect([states, warnings]).toEqual([[{ name: 'A', clip: '走る', range: [2, 3], loop: false }], []]);
+  expect([states, warnings]).toEqual([[{ name: 'A', clip: '走る', loop: false }], []]);
 });
 
 test.each([
   [cut('X', 1, 50, 10), undefined, /cannot be cut/],
   [cut('X', 1, 'NaN', 10), undefined, /cannot be cut/],
   [cut('X', 1, -30, 30), [0, 1], /starts at frame 0/],
-  [cut('X', 1, 0, 300), [0, 10], /ends at frame 120/],
+  [cut('X', 1, 30, 300), [1, 4], /ends at frame 120/],
+  [cut('X', 1, 200, 300), undefined, /cannot be cut/],
   [cut('X', 1, 0, 30, { takeName: 'Gone' }), [0, 1], /take "Gone", which .* does not have. Its takes: "Take 001"/],
   [
     cut('X', 1, 0, 30, { loopTime: 1, loopBlend: 1, loopBlendOrientation: 1 }),

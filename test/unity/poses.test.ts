@@ -171,7 +171,7 @@ describe('a humanoid mask', () => {
   });
 
   test.each([
-    ['Humanoid clips, its body parts', { tail: 0 }, 3, ['leftUpperLeg'], /is used, and not its transforms/],
+    ['Humanoid clips, its body parts', { tail: 0 }, 3, ['leftUpperLeg'], /^$/],
     ['Generic clips, its transforms', { tail: 0, ear: 1 }, 2, ['ear'], /^$/],
     ['Generic clips and no transforms, nothing', {}, 2, undefined, /\(left leg\) is left out: as in Unity/],
   ])('gives, for %s', (_, transforms, animationType, list, pattern) => {

@@ -41,6 +41,23 @@ describe.skipIf(!modelsFolder)("Mixamo's character and clips in a Unity project"
     }
   });
 
+  test.each([
+    [0, 20, 20 / 30],
+    [5, 100, 15 / 30],
+  ])(
+    'frames %i to %i of a take whose keys run on past its end stop with it',
+    async (firstFrame, lastFrame, seconds) => {
+      const run = source('Run.fbx', '../wild/ozz-run.fbx');
+      const { model, clips } = await loadCharacter(run);
+      const settings = modelSettings([{ name: 'run', takeName: "''", internalID: 1, firstFrame, lastFrame }], 2);
+      const assets = withMeta(1, run.name, run.bytes, settings);
+      const { controller } = importController(statesWith([{ m_Motion: asset(1, 1, 3) }]), { assets });
+      const animator = new Animator(model, clips, controller);
+      animator.update(0.1);
+      expect(0.1 / animator.current().normalizedTime).toBeCloseTo(seconds, 3);
+    },
+  );
+
   test("an .anim moves the FBX's bones by Unity's paths, in metres", async () => {
     const hop = anim('Hop', 1, { m_PositionCurves: [curve('mixamorig:Hips', [key(0, [0.5, 2, 0.25])])] });
     const imported = importController(statesWith([{ m_Motion: asset(1) }]), {
