@@ -15,11 +15,14 @@ import {
 import { quote } from '../runtime/errors.js';
 import { cutTrack } from './cut-track.js';
 import { type Curve, keyTimes, readCurve, sample, turnTimes } from './fbx-curves.js';
-import { type FbxRecord, nameOf, setting, TICKS_A_SECOND, within } from './fbx-records.js';
+import { type FbxRecord, nameOf, setting, ticksASecond, within } from './fbx-records.js';
 import type { Note } from './report.js';
 
 /** The records that clips are made from. */
 export const CLIP_RECORDS = /^(?:Objects|Animation\w+|Deformer|Key\w+|Properties70|P|Connections|C)$/;
+
+/** An exporter may give a take the ends of time. One of this many seconds states no range. */
+const ENDLESS = 1e6;
 
 /** What FBXLoader leaves in a node's `userData.transformData`. Angles are in degrees. */
 interface Transform {
@@ -72,9 +75,12 @@ function rotationTrack(node: Object3D, axes: (Curve | undefined)[]): KeyframeTra
 }
 
 /** A take's clip, from its start to its end. One that states none, or none with any of its keys, has all its keys. */
-function clipOf(stack: FbxRecord, tracks: KeyframeTrack[]): AnimationClip {
-  const [start, stop] = ['LocalStart', 'LocalStop'].map((end) => (setting(stack.children, end) || 0) / TICKS_A_SECOND);
-  const hasRange = stop > start && tracks.some(({ times }) => times[0] <= stop && times[times.length - 1] >= start);
+function clipOf(stack: FbxRecord, tracks: KeyframeTrack[], second: number): AnimationClip {
+  const [start, stop] = ['LocalStart', 'LocalStop'].map((end) => (setting(stack.children, end) || 0) / second);
+  const hasRange =
+    stop > start &&
+    stop - start < ENDLESS &&
+    tracks.some(({ times }) => times[0] <= stop && times[times.length - 1] >= start);
   if (!hasRange) return new AnimationClip(nameOf(stack), -1, tracks);
   const cut = tracks.map((track) => cutTrack(track, start, stop));
   return new AnimationClip(nameOf(stack), Math.fround(stop - start), cut);
@@ -82,6 +88,7 @@ function clipOf(stack: FbxRecord, tracks: KeyframeTrack[]): AnimationClip {
 
 /** The clips of an FBX file's takes, for the nodes that FBXLoader made of it. */
 export function fbxClips(records: FbxRecord[], root: Object3D, note: Note): AnimationClip[] {
+  const second = ticksASecond(records);
   const objects = new Map(within(records, 'Objects').map((record) => [Number(record.values[0]), record]));
   const [parents, children] = [new Map<number, Connection[]>(), new Map<number, Connection[]>()];
   for (const { values } of within(records, 'Connections')) {
@@ -98,7 +105,7 @@ export function fbxClips(records: FbxRecord[], root: Object3D, note: Note): Anim
   const tracksOf = (curveNode: Connection): KeyframeTrack[] => {
     const curveOf = (channel: string): Curve | undefined => {
       const found = below(curveNode, 'AnimationCurve').find(({ property }) => property?.endsWith(channel));
-      const curve = found && readCurve(objects.get(found.id) as FbxRecord);
+      const curve = found && readCurve(objects.get(found.id) as FbxRecord, second);
       return curve?.times.length ? curve : undefined;
     };
     return above(curveNode).flatMap((target) => {
@@ -137,6 +144,6 @@ export function fbxClips(records: FbxRecord[], root: Object3D, note: Note): Anim
         const take = quote(nameOf(stack));
         note('skipped', `the take ${take} has several layers, and only the first is read. Export it with them baked.`);
       }
-      return clipOf(stack, tracks);
+      return clipOf(stack, tracks, second);
     });
 }

@@ -1,6 +1,6 @@
 // An FBX curve holds one number, such as an angle about X. A track holds several, which share their times.
 import { unzlibSync } from 'three/addons/libs/fflate.module.js';
-import { type FbxRecord, TICKS_A_SECOND } from './fbx-records.js';
+import type { FbxRecord } from './fbx-records.js';
 
 /** Keys that are joined by straight lines. Times are in seconds. */
 export interface Curve {
@@ -17,7 +17,8 @@ const FRAME = 1 / 23;
 const JUMP = 1e-4;
 /** The most that the angles change in all between two keys of a track, in degrees. */
 const MAX_TURN = 20;
-const MAX_STEPS = 10_000;
+/** The most keys that a track gains in this way. */
+const MAX_STEPS = 100_000;
 
 function numbersOf({ children }: FbxRecord, name: string): number[] {
   const array = children.find((record) => record.name === name)?.array;
@@ -32,9 +33,9 @@ function numbersOf({ children }: FbxRecord, name: string): number[] {
   return Array.from<number | bigint, number>(new Type(out.buffer), Number);
 }
 
-/** The curve of an `AnimationCurve`. Where a key's value holds, one more key makes the step. */
-export function readCurve(record: FbxRecord): Curve {
-  const times = numbersOf(record, 'KeyTime').map((ticks) => ticks / TICKS_A_SECOND);
+/** The curve of an `AnimationCurve`, with `second` ticks to a second. Where a key's value holds, one more key makes the step. */
+export function readCurve(record: FbxRecord, second: number): Curve {
+  const times = numbersOf(record, 'KeyTime').map((ticks) => ticks / second);
   const values = numbersOf(record, 'KeyValueFloat');
   // Each set of flags is shared by a run of keys.
   const [flags, runs] = [numbersOf(record, 'KeyAttrFlags'), numbersOf(record, 'KeyAttrRefCount')];
@@ -83,7 +84,7 @@ export function turnTimes(curves: readonly Curve[]): number[] {
     const span = times[key + 1] - time;
     if (isBaked || !(span > FRAME)) return time;
     const turn = angles.reduce((sum, axis) => sum + Math.abs(axis[key + 1] - axis[key]), 0);
-    const steps = Math.min(Math.ceil(turn / MAX_TURN) || 1, MAX_STEPS);
+    const steps = Math.min(Math.ceil(turn / MAX_TURN) || 1, Math.ceil(MAX_STEPS / times.length));
     return Array.from({ length: steps }, (_, step) => time + (span * step) / steps);
   });
 }

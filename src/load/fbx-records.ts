@@ -11,10 +11,9 @@ export interface FbxRecord {
   array?: string | Uint8Array;
 }
 
-/** FBX counts time in these. */
-export const TICKS_A_SECOND = 46_186_158_000;
-
 const DEEPEST = 4;
+/** The records of the header, which are always read. */
+const HEADER = /^(?:FBXHeaderExtension|OtherFlags|TCDefinition)$/;
 
 /** What is nested in the first of the records that has this name. */
 export function within(records: FbxRecord[], name: string): FbxRecord[] {
@@ -24,6 +23,13 @@ export function within(records: FbxRecord[], name: string): FbxRecord[] {
 /** The number that an object's lines give to one of its properties, or NaN. */
 export function setting(records: FbxRecord[], name: string): number {
   return Number(within(records, 'Properties70').find(({ values }) => values[0] === name)?.values[4]);
+}
+
+/** The units of time in a second. Since 2019 a file may choose a coarser one, by a `TCDefinition` other than 127. */
+export function ticksASecond(top: FbxRecord[]): number {
+  const flags = within(within(top, 'FBXHeaderExtension'), 'OtherFlags');
+  const definition = flags.find(({ name }) => name === 'TCDefinition')?.values[0] ?? '127';
+  return definition === '127' ? 46_186_158_000 : 141_120_000;
 }
 
 /** An object's name, less its class, which a binary file puts after it and a text file before. */
@@ -41,7 +47,7 @@ export function textRecords(text: string, wanted: RegExp): FbxRecord[] {
     if (name === undefined) open.pop();
     else {
       let record: FbxRecord | undefined;
-      if (parent && wanted.test(name)) {
+      if (parent && (wanted.test(name) || HEADER.test(name))) {
         const values = rest.match(/"[^"]*"|[^\s,{]+/g) ?? [];
         record = { name, values: values.map((value) => value.replace(/^"|"$/g, '')), children: [] };
         parent.children.push(record);
@@ -82,7 +88,7 @@ export function binaryRecords(bytes: Uint8Array, wanted: RegExp): FbxRecord[] {
       const nested = valued + view.getUint32(at + 2 * word, true);
       if (nested > end || end > to) throw new RangeError(`A record at byte ${at} ends outside its parent.`);
       const name = decode(bytes.subarray(named, valued));
-      if (wanted.test(name))
+      if (wanted.test(name) || HEADER.test(name))
         found.push({ name, ...contents(valued, nested), children: records(nested, end, depth + 1) });
       at = end;
     }

@@ -13,6 +13,7 @@ import {
 } from 'three';
 import { quote } from '../runtime/errors.js';
 import { findHumanoid } from '../three/humanoid/humanoid.js';
+import { damaged } from './file-error.js';
 import { type Fitted, fitClips, type Rig } from './fit-clips.js';
 import type { GltfFile } from './gltf-file.js';
 import type { Note } from './report.js';
@@ -183,10 +184,19 @@ function avatarFace({ times, weights, gaze }: FaceKeys, model: Object3D): Made |
   return made;
 }
 
+/** Nothing has yet checked a file's VRM extension, so a failure to read it is the file's. */
+function readAs<Result>({ name }: Rig, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw damaged(name, 'VRM', error);
+  }
+}
+
 /** Fits a VRM animation's clips to a model: the body as any other's, and the expressions and the gaze to its face. */
 export function fitVrma(from: GltfRig, to: GltfRig, note: Note): Fitted[] {
-  const faces = from.clips.map((clip) => takeFace(clip, from.gltf as GltfFile));
-  const face = faceOf(to.model, to.gltf);
+  const faces = readAs(from, () => from.clips.map((clip) => takeFace(clip, from.gltf as GltfFile)));
+  const face = readAs(to, () => faceOf(to.model, to.gltf));
   const eyes = eyesOf(to.model).map((eye) => `${eye?.name}.quaternion`);
   return fitClips(from, to).map((fitted, index) => {
     const keys = faces[index];

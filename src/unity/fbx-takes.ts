@@ -6,8 +6,8 @@ import {
   type FbxRecord,
   nameOf,
   setting,
-  TICKS_A_SECOND,
   textRecords,
+  ticksASecond,
   within,
 } from '../load/fbx-records.js';
 import { badFile } from './file-text.js';
@@ -49,8 +49,8 @@ export function fbxTakes(contents: FileContents, file: string): FbxTakes {
       .filter(({ name, values }) => name === 'AnimationStack' && animated.has(values[0]))
       .map((stack) => ({
         name: nameOf(stack),
-        start: (setting(stack.children, 'LocalStart') || 0) / TICKS_A_SECOND,
-        stop: (setting(stack.children, 'LocalStop') || 0) / TICKS_A_SECOND,
+        start: (setting(stack.children, 'LocalStart') || 0) / ticksASecond(top),
+        stop: (setting(stack.children, 'LocalStop') || 0) / ticksASecond(top),
       })),
   };
 }

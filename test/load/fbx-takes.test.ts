@@ -4,11 +4,11 @@ import { loadCharacter } from '../../src/load/index.js';
 import { modelsFolder } from '../support/models.js';
 import { file } from './writers.js';
 
-const ticks = (time) => Math.round(time * 46186158000);
 const list = (name, values) => `${name}: *${values.length} {\na: ${values.join(',\n')}\n}`;
 
 /** A bone and a mesh with one blend shape. A curve is `{ time: value }`, under a name such as `R.Y` or `blink`. */
-function take(curves, { range = undefined, flags = undefined, layers = 1 } = {}) {
+function take(curves, { range = undefined, flags = undefined, layers = 1, timeCode = 127 } = {}) {
+  const ticks = (time) => Math.round(time * (timeCode ? 46186158000 : 141120000));
   const [objects, links] = [[], []];
   const add = (kind, name, type, body, parent, property = '') => {
     const id = objects.push('') + 100;
@@ -55,7 +55,7 @@ function take(curves, { range = undefined, flags = undefined, layers = 1 } = {})
     }
   }
   const settings = 'GlobalSettings:  {\nProperties70:  {\nP: "UnitScaleFactor", "double", "Number", "",100\n}\n}';
-  const text = `; FBX 7.4.0\nFBXHeaderExtension:  {\nFBXVersion: 7400\n}\n${settings}\nObjects:  {\n${objects.join('\n')}\n}\nConnections:  {\n${links.join('\n')}\n}\n`;
+  const text = `; FBX 7.4.0\nFBXHeaderExtension:  {\nFBXVersion: 7700\nOtherFlags:  {\nTCDefinition: ${timeCode}\n}\n}\n${settings}\nObjects:  {\n${objects.join('\n')}\n}\nConnections:  {\n${links.join('\n')}\n}\n`;
   return loadCharacter(file('move.fbx', text));
 }
 
@@ -89,11 +89,17 @@ describe("an FBX take's range", () => {
     ['lies between two keys', { 0: 0, 4: 4 }, [1, 2], 1, 1.5],
     ['goes on after its last key', { 0: 0, 0.25: 1 }, [0, 2], 2, 1],
     ['is not stated', { 0: 0, 3: 3 }, undefined, 3, 0.5],
+    ['is endless', { 0: 0, 3: 3 }, [0, 199e6], 3, 0.5],
     ['misses all its keys', { 0: 0, 3: 3 }, [10, 11], 3, 0.5],
   ])('where it %s', async (_, keys, range, duration, x) => {
     const character = await take({ 'T.X': keys }, { range });
     expect(character.clips[0].duration).toBeCloseTo(duration, 5);
     expect(poseAt(character, 0.5).position.x).toBeCloseTo(x, 4);
+  });
+
+  test("is read in FBX 2019's unit of time", async () => {
+    const character = await take({ 'T.X': { 0: 0, 4: 4 } }, { range: [1, 2], timeCode: 0 });
+    expect([character.clips[0].duration, poseAt(character, 0.5).position.x]).toEqual([1, 1.5]);
   });
 
   test('keeps a value that was set before it starts', async () => {

@@ -185,6 +185,12 @@ test("a model that is no VRM shows a VRM animation's expressions on the morph ta
   expect(morphsOf(play(model, clips))).toEqual(near([0, 0.5]));
 });
 
+test('an avatar whose expressions are malformed is refused by name', async () => {
+  const hero = vrm1();
+  hero.json.extensions.VRMC_vrm.expressions.preset.blink = null;
+  await expect(loadCharacter(hero.file('hero.vrm'), [vrma({ blink: 1 })])).rejects.toThrow(/^hero.vrm: it is damaged/);
+});
+
 test('a game that loads no avatar needs no three-vrm, and downloads none of the code for it', async () => {
   const { metafile } = await build({
     entryPoints: ['src/load/index.ts'],
