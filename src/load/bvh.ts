@@ -1,6 +1,7 @@
-import { type Bone, Group, type KeyframeTrack, PropertyBinding, Vector3 } from 'three';
+import { Group, PropertyBinding } from 'three';
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { quote } from '../runtime/errors.js';
+import { countOffsetsOnce } from './bvh-offsets.js';
 import type { Contents } from './contents.js';
 import { cutShort, damaged, fileError } from './file-error.js';
 import { type Reading, textOf } from './reading.js';
@@ -69,13 +70,6 @@ function tidy(reading: Reading): string {
   return [...hierarchy, 'MOTION', `Frames: ${count}`, `Frame Time: ${step}`, ...frames].join('\n');
 }
 
-/** The loader adds a joint's offset to its position channels, but most exporters have counted it in already. */
-function countOffsetOnce({ values }: KeyframeTrack, { position: offset }: Bone): void {
-  const channel = new Vector3().fromArray(values).sub(offset);
-  if (channel.dot(offset) <= 0.5 * offset.lengthSq()) return;
-  for (let at = 0; at < values.length; at++) values[at] -= offset.getComponent(at % 3);
-}
-
 /** Reads a BVH file: a skeleton with one clip, in unknown units. */
 export function readBvh(reading: Reading): Contents {
   try {
@@ -83,10 +77,7 @@ export function readBvh(reading: Reading): Contents {
     if (/^Frames: 0$/m.test(text)) throw fileError(reading.name, 'it holds no frames. Export it with its motion.');
     const { skeleton, clip } = new BVHLoader().parse(text);
     for (const bone of skeleton.bones) if (bone.name === 'ENDSITE') bone.name = `${bone.parent?.name}_End`;
-    for (const track of clip.tracks) {
-      const bone = track.name.endsWith('.position') && skeleton.getBoneByName(track.name.slice(0, -'.position'.length));
-      if (bone) countOffsetOnce(track, bone);
-    }
+    countOffsetsOnce(skeleton.bones, clip);
     return { root: new Group().add(skeleton.bones[0]), clips: [clip] };
   } catch (error) {
     throw damaged(reading.name, 'BVH', error);

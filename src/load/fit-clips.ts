@@ -4,7 +4,7 @@ import { findHumanoid } from '../three/humanoid/humanoid.js';
 import { aimOf } from '../three/retarget/aim.js';
 import { counterparts, renamed } from '../three/retarget/other-tracks.js';
 import { retarget } from '../three/retarget/retarget.js';
-import { isSameRig } from './same-rig.js';
+import { isSameRig, lengthRatio, type TwinOf } from './same-rig.js';
 
 /** A file's model and clips. */
 export interface Rig {
@@ -29,16 +29,21 @@ function bareName(node: Object3D): string {
     .toLowerCase();
 }
 
-/** The clips with each track on the model's node of its name. */
+/** The clips with each track on the model's node of its name, and their lengths in the model's unit. */
 function bindByName(from: Rig, model: Object3D): Fitted[] {
   const byBareName = new Map<string, Object3D>();
   model.traverse((node) => byBareName.has(bareName(node)) || byBareName.set(bareName(node), node));
+  const twinOf: TwinOf = (node) =>
+    node.name ? (model.getObjectByName(node.name) ?? byBareName.get(bareName(node))) : undefined;
+  const ratio = lengthRatio(from.model, twinOf);
   const bind = (track: KeyframeTrack): KeyframeTrack[] => {
-    const { node, isTransform } = aimOf(track, from.model);
+    const { node, property, isTransform } = aimOf(track, from.model);
     if (!isTransform) return counterparts(track, from.model, model);
-    if (!node?.name) return [];
-    const twin = model.getObjectByName(node.name) ?? byBareName.get(bareName(node));
-    return twin?.name ? [renamed(track, twin.name + track.name.slice(node.name.length))] : [];
+    const twin = node && twinOf(node);
+    if (!node || !twin?.name) return [];
+    const copy = renamed(track, twin.name + track.name.slice(node.name.length));
+    if (property === 'position') copy.values = copy.values.map((value) => value * ratio);
+    return [copy];
   };
   return from.clips.map(({ name, duration, tracks, userData }) => {
     const bound = tracks.map(bind);
@@ -54,8 +59,11 @@ function bindByName(from: Rig, model: Object3D): Fitted[] {
 /** Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names. */
 export function fitClips(from: Rig, to: Rig): Fitted[] {
   const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
-  if (!movesBones || isSameRig(from.clips, from.model, to.model)) return bindByName(from, to.model);
-  const [source, target] = [from, to].map(({ model }) => findHumanoid(model));
+  if (!movesBones) return bindByName(from, to.model);
+  const target = findHumanoid(to.model);
+  if (typeof target !== 'string' && isSameRig(from.clips, from.model, to.model, target))
+    return bindByName(from, to.model);
+  const source = findHumanoid(from.model);
   if (typeof source !== 'string' && typeof target !== 'string') {
     const unbound = new Map(from.clips.map((clip) => [clip, [] as string[]]));
     const clips = retarget(from.clips, from.model, to.model, {

@@ -1,5 +1,6 @@
 import { Group, type Object3D, Quaternion, Vector3 } from 'three';
-import { takeStageWithClips } from '../animation/retarget/neutral-pose.js';
+import type { Footing } from '../animation/retarget/footing.js';
+import { ownFloorOf, takeStageWithClips } from '../animation/retarget/neutral-pose.js';
 import { findBody } from '../three/humanoid/body.js';
 import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
@@ -27,6 +28,27 @@ function skeletonScale(root: Object3D): number {
   return Math.abs(scale?.y ?? 1) || 1;
 }
 
+/** Lifts a skeleton onto the floor: its rest pose alone if its clips stand there already, or else all of it. */
+function putOnFloor(footing: Footing, { clips }: Contents, hips: Object3D, frame: Object3D): void {
+  const { home } = footing;
+  if (!home.y) return;
+  frame.position.y = -ownFloorOf(footing, clips);
+  // Above the hips there may be a root that the clips lift in their place.
+  const isMoved = (node: Object3D): boolean =>
+    clips.some(({ tracks }) =>
+      tracks.some(
+        ({ name, values }) =>
+          name === `${node.name}.position` &&
+          values.some((value, at) => value !== Math.fround(node.position.getComponent(at % 3))),
+      ),
+    );
+  let carrier: Object3D | null = hips;
+  while (carrier && !isMoved(carrier)) carrier = carrier.parent;
+  if (!carrier?.parent || frame.position.y) return;
+  const place = carrier.getWorldPosition(new Vector3());
+  carrier.position.copy(carrier.parent.worldToLocal(place.setY(place.y - home.y)));
+}
+
 /**
  * The model for a file: in metres and, if it is a humanoid, upright and facing +Z. All of that is done further down,
  * so that the model's own position, rotation and scale are the game's to set.
@@ -39,12 +61,16 @@ export function standUp(contents: Contents, note: Note, givenUnit?: number): Gro
   let unit = givenUnit ?? contents.unit ?? 1;
   if (typeof body !== 'string') {
     const { figure } = readFigure({ joints, body });
-    const { stature } = takeStageWithClips(figure, contents.clips);
+    const footing = takeStageWithClips(figure, contents.clips);
+    const { stature } = footing;
     if (!givenUnit && stature > 0) unit = unitFor(stature, contents.unit);
     if (figure.pose.rotationOf(0).angleTo(new Quaternion()) > 0.7) {
       frame.quaternion.copy(figure.pose.rotationOf(0));
       note('converted', 'the model is turned to stand along +Y and face +Z.');
     }
+    // A mesh was put where its maker wanted it. A bare skeleton, such as a BVH file's, hangs from its origin.
+    if (!contents.gltf && !contents.root.getObjectByProperty('isMesh', true))
+      putOnFloor(footing, contents, body.hips.node, frame);
   }
   if (!givenUnit && unit !== contents.unit) {
     const reason = contents.unit ? 'no person is the size that it states' : 'it states no unit';
@@ -56,6 +82,7 @@ export function standUp(contents: Contents, note: Note, givenUnit?: number): Gro
   const baked = contents.gltf ? 1 : unit * skeletonScale(contents.root);
   if (baked !== 1) rescale(contents, baked);
   frame.scale.setScalar(unit / baked);
+  frame.position.multiplyScalar(unit);
   model.updateMatrixWorld(true);
   return model;
 }

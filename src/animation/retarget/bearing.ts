@@ -6,7 +6,7 @@ import { type Figure, SIDES } from './figure.js';
 const AXES = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => new Vector3().setComponent(axis, sign)));
 
 /** The axis of `space` that is nearest to a direction. */
-function snap(direction: Vector3, space: Quaternion): Vector3 {
+export function snap(direction: Vector3, space: Quaternion): Vector3 {
   return best(
     AXES.map((axis) => axis.clone().applyQuaternion(space)),
     (axis) => axis.dot(direction),
@@ -14,7 +14,7 @@ function snap(direction: Vector3, space: Quaternion): Vector3 {
 }
 
 /** The turn that takes +Y to `up`, and +X as near to `left` as it can. */
-function frameOf(up: Vector3, left: Vector3): Quaternion {
+export function frameOf(up: Vector3, left: Vector3): Quaternion {
   const y = up.clone().normalize();
   const x = left.clone().projectOnPlane(y).normalize();
   return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(x, y, x.clone().cross(y))).normalize();
@@ -27,7 +27,7 @@ function squared(frame: Quaternion, space: Quaternion): Quaternion {
 }
 
 /** From between the feet to between the shoulders, and from the right hip to the left. */
-function bodyAxes(figure: Figure): { up: Vector3; left: Vector3 } {
+export function bodyAxes(figure: Figure): { up: Vector3; left: Vector3 } {
   return {
     up: figure.middle('UpperArm').sub(figure.middle('Foot')),
     left: figure.way(figure.bones.rightUpperLeg, figure.bones.leftUpperLeg),
@@ -59,7 +59,7 @@ export function awkwardness(figure: Figure): number {
 export const POSED = 0.9;
 
 /** Whether the toes point away from where the names say that the body faces. */
-function isMirrored(figure: Figure): boolean {
+export function isMirrored(figure: Figure): boolean {
   const { up, left } = bodyAxes(figure);
   const forward = left.cross(up);
   return SIDES.every(([side]) => {
@@ -83,11 +83,11 @@ export function bearingOf(figure: Figure): Bearing {
   const isNeutral = awkwardness(figure) < POSED;
   if (isNeutral && isMirrored(figure)) figure.swapSides();
   const { bones, skeleton, pose } = figure;
-  const { hipsInSkin, isPosed } = figure.source;
+  const { skin, isPosed } = figure.source;
   const { up, left } = bodyAxes(figure);
   const spaces = [0, ...skeleton.between(0, bones.hips).filter((bone) => !skeleton.isBone[bone])];
   const turnOf = (bone: number): Quaternion => pose.rotationOf(bone);
-  const skinSpace = hipsInSkin?.clone().invert().premultiply(turnOf(bones.hips));
+  const skinSpace = skin?.hipsTurn.clone().invert().premultiply(turnOf(bones.hips));
   // A body is never quite straight or square, so the nearest axes of what holds it are a better guide than itself.
   const measured = frameOf(up, left);
   const space = best(spaces, (each) => -Math.round(10 * squared(measured, turnOf(each)).angleTo(measured))) as number;
@@ -111,13 +111,4 @@ export function bearingOf(figure: Figure): Bearing {
   // A skin may have been bound in axes of its own. If it says otherwise than a body that faces +Z, it is not believed.
   const isUsual = stage.angleTo(new Quaternion()) < 0.01;
   return { body, stage: isUsual && asBound.angleTo(stage) > Math.PI / 4 ? stage : asBound, origin };
-}
-
-/** The bearing of a figure that is placed in a frame of a clip, which faces as it did `atRest` if that is known. */
-export function bearingInClip(figure: Figure, atRest?: Bearing): Bearing {
-  const { up, left } = bodyAxes(figure);
-  const vertical = snap(up, new Quaternion());
-  const agrees = atRest && new Vector3(0, 1, 0).applyQuaternion(atRest.stage).angleTo(vertical) < 0.1;
-  const usual = frameOf(vertical, vertical.x ? new Vector3(0, 0, 1) : new Vector3(1, 0, 0));
-  return { body: frameOf(vertical, left), stage: agrees ? atRest.stage : usual, origin: 0 };
 }

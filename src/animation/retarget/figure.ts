@@ -27,8 +27,8 @@ export interface FigureSource {
   readonly neutral: Float64Array;
   /** Whether those two differ. */
   readonly isPosed: boolean;
-  /** The turn of the hips in the skin's own space, if there is a skin to trust. */
-  readonly hipsInSkin: Quaternion | undefined;
+  /** If a skin that can be trusted covers the limbs: the hips' turn in its space, and its origin in the hips' space. */
+  readonly skin: { readonly hipsTurn: Quaternion; readonly origin: Vector3 } | undefined;
   /** The model's own transform, which the skeleton leaves out unless the model is a bone. */
   readonly placement: Transform;
   targetOf(trackName: string): TrackTarget | undefined;
@@ -43,6 +43,8 @@ export class Figure {
   readonly bones: Record<RequiredBone, number> & Partial<Record<HumanoidBone, number>>;
   /** Each bone's turn on the stage in a T pose. */
   tPose: readonly Quaternion[] = [];
+  /** Whether its neutral pose is another than the one that its model rests in. */
+  isPosed: boolean;
 
   constructor(
     readonly skeleton: Skeleton,
@@ -50,6 +52,7 @@ export class Figure {
   ) {
     this.pose = new SkeletonPose(skeleton.parents, source.neutral.slice());
     this.bones = { ...skeleton.humanoid } as Figure['bones'];
+    this.isPosed = source.isPosed;
   }
 
   /** Gives every bone these transforms. */

@@ -1,6 +1,7 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import { GROUND_BAND, type Stance } from '../skeleton/legs.js';
 import type { Bearing } from './bearing.js';
+import type { ClipPoses } from './clip-poses.js';
 import { type Figure, SIDES } from './figure.js';
 import { findTPose } from './t-pose.js';
 
@@ -15,8 +16,11 @@ export interface Footing extends Stance {
   readonly stature: number;
 }
 
-/** Finds the T pose and the footing of a figure in its neutral pose, and leaves it on its stage. */
-export function takeStage(figure: Figure, { body, stage, origin }: Bearing): Footing {
+/**
+ * Finds the T pose and the footing of a figure in its neutral pose, and leaves it on its stage. `poses` are for one
+ * whose pose says nothing of the floor.
+ */
+export function takeStage(figure: Figure, { body, stage, origin }: Bearing, poses?: ClipPoses): Footing {
   figure.setStage(body);
   figure.tPose = findTPose(figure);
   const { bones, skeleton } = figure;
@@ -29,19 +33,32 @@ export function takeStage(figure: Figure, { body, stage, origin }: Bearing): Foo
 
   // Most models stand on their origin. Some, and all BVH skeletons, hang from it.
   const isStraight = pelvis.y - ankles.y > 0.98 * leg;
-  const isGrounded =
-    origin === undefined && ankles.y > guess - 0.12 * leg && ankles.y < guess + (isStraight ? 0.25 : 0.8) * leg;
-  const ankleHeight = isGrounded && isStraight ? ankles.y : guess;
-  const rise = hips.y - pelvis.y;
-  const height = rise + ankleHeight + (isStraight ? pelvis.y - ankles.y : leg);
-  const home = hips.setY(isGrounded ? 0 : hips.y - height);
+  const standsOn = ({ y }: Vector3): boolean =>
+    ankles.y - y > guess - 0.12 * leg && ankles.y - y < guess + (isStraight ? 0.25 : 0.8) * leg;
+  // A pose may have carried the top bone off, but the skin still knows where the floor was under it.
+  const { skin, isPosed } = figure.source;
+  const bound = isPosed ? skin?.origin.clone().applyMatrix4(figure.pose.matrixOf(bones.hips)) : undefined;
+  const isBound = bound && standsOn(bound) && Math.hypot(hips.x - bound.x, hips.z - bound.z) < 0.3 * leg;
+  const ground = isBound ? bound : new Vector3();
+  const isGrounded = isBound || (origin === undefined && standsOn(ground));
+  // Where nothing says otherwise, the hip joints are over the origin.
+  const ahead = hips
+    .clone()
+    .sub(isBound ? bound : pelvis)
+    .setY(0);
 
   figure.setStage(stage);
-  if (origin !== undefined) home.copy(figure.at(origin));
-  // A pose may have moved the top bone without turning it.
-  else if (figure.source.isPosed && Math.hypot(home.x, home.z) > 0.2 * leg)
-    home.copy(figure.at(groundOf(figure)).setY(isGrounded ? 0 : home.y));
-  else home.copy(figure.at(bones.hips).setY(home.y));
+  const ankleHeight =
+    isGrounded && isStraight ? ankles.y - ground.y : ((poses && plantedHeight(figure, poses, guess)) ?? guess);
+  const rise = hips.y - pelvis.y;
+  const height = rise + ankleHeight + (isStraight ? pelvis.y - ankles.y : leg);
+  const floor = isGrounded ? 0 : hips.y - height;
+  const isAway = isPosed && Math.hypot(hips.x, hips.z) > 0.2 * leg;
+  const home =
+    isBound || isAway || origin !== undefined
+      ? figure.at(groundOf(figure, origin)).add(ahead)
+      : figure.at(bones.hips).setY(0);
+  if (origin === undefined) home.y = floor;
   return {
     figure,
     home,
@@ -64,9 +81,25 @@ export function takeStage(figure: Figure, { body, stage, origin }: Bearing): Foo
   };
 }
 
-/** The nearest node above the hips that is not a bone. */
-function groundOf({ skeleton, bones }: Figure): number {
-  return skeleton.between(0, bones.hips).findLast((bone) => !skeleton.isBone[bone]) ?? 0;
+/** The height, near `guess`, at which the clips hold the ankle of a flat foot again and again. */
+function plantedHeight(figure: Figure, poses: ClipPoses, guess: number): number | undefined {
+  const leg = figure.legLength();
+  const isFlat = (foot: number): boolean =>
+    new Vector3(0, 1, 0).applyQuaternion(figure.swing(foot, new Quaternion())).y > Math.cos(0.05);
+  const heights = poses
+    .each(() => [figure.bones.leftFoot, figure.bones.rightFoot].filter(isFlat).map((foot) => figure.at(foot).y))
+    .flat()
+    .filter((height) => height > guess - 0.03 * leg && height < guess + 0.07 * leg)
+    .sort((a, b) => a - b);
+  return heights.find((height, at) => heights[at + 4] - height < 0.001 * leg);
+}
+
+/** The nearest node above the hips, from `origin` up, that is no bone and is on the model's floor. */
+function groundOf(figure: Figure, origin = figure.bones.hips): number {
+  const { skeleton, bones } = figure;
+  const isGround = (bone: number): boolean =>
+    bone <= origin && !skeleton.isBone[bone] && Math.abs(figure.at(bone).y) < 0.3 * figure.legLength();
+  return skeleton.between(0, bones.hips).findLast(isGround) ?? 0;
 }
 
 /** How far the lowest part of either foot is above where it would stand. */

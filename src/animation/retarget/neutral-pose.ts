@@ -1,67 +1,141 @@
+// A skin says which pose is neutral. Without one, the pose that a file was saved in may be any frame of a clip, and a
+// BVH's zero pose may be anything, so it is used only if it looks the part.
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
-import { awkwardness, type Bearing, bearingInClip, bearingOf, POSED } from './bearing.js';
+import { best } from '../skeleton/best.js';
+import { ROTATION, STRIDE } from '../skeleton/pose.js';
+import { awkwardness, bearingOf, bodyAxes, frameOf, POSED } from './bearing.js';
+import { bearingWith, stageOf } from './clip-bearing.js';
 import { ClipPlayer } from './clip-player.js';
-import type { Figure } from './figure.js';
+import { ClipPoses, probesOf } from './clip-poses.js';
+import { type Figure, SIDES } from './figure.js';
 import { clearance, type Footing, takeStage } from './footing.js';
+import { rebuildPose } from './rebuilt-pose.js';
 
-/** The awkwardness of a pose that no body can take, and of one that is as good as a T pose. */
-const IMPOSSIBLE = 3;
-const STRAIGHT = 0.3;
+/** In radians, how far the two sides of a rest pose may differ. A captured skeleton's zero pose is as uneven as its actor. */
+const [EVEN, CAPTURED] = [0.06, 0.3];
+/** The awkwardness of a rest pose with its knees well bent. Sitting is more awkward. */
+const RELAXED = 1.2;
+/** In radians. A collarbone or a hand that rests further than this from where the clips hold it is out of joint. */
+const OUT_OF_JOINT = 0.7;
 
-/** A few times spread over a clip, its first frame among them. */
-export function probesOf(clip: AnimationClip): number[] {
-  return Array.from({ length: 16 }, (_, index) => (Math.max(clip.duration, 0) * index) / 16);
+/** The greatest angle between a part of a limb and the mirror image of its twin. */
+function asymmetry(figure: Figure): number {
+  const { bones } = figure;
+  const left = bodyAxes(figure).left.normalize();
+  const parts = [
+    ['UpperArm', 'LowerArm'],
+    ['LowerArm', 'Hand'],
+    ['UpperLeg', 'LowerLeg'],
+    ['LowerLeg', 'Foot'],
+  ] as const;
+  return Math.max(
+    ...parts.map(([from, to]) => {
+      const [own, twin] = SIDES.map(([side]) => figure.way(bones[`${side}${from}`], bones[`${side}${to}`]));
+      return own.angleTo(twin.reflect(left));
+    }),
+  );
 }
 
-/**
- * The bearing of a figure in its neutral pose. Some exporters leave the rest pose lying along Z and stand the body up
- * in every clip, so a figure that is not upright is asked how its own clips hold it.
- */
-export function bearingWith(figure: Figure, clips: readonly AnimationClip[]): Bearing {
-  const bearing = bearingOf(figure);
-  if (new Vector3(0, 1, 0).applyQuaternion(bearing.stage).y > 0.9 || !clips.length) return bearing;
-  const { hips, head, leftFoot } = figure.bones;
-  const leg = figure.legLength();
-  const neutral = figure.pose.local.slice();
-  const standing = clips.filter((clip) => {
-    new ClipPlayer(figure, clip).seek(0);
-    return (
-      figure.way(hips, head).normalize().y > 0.8 &&
-      figure.at(hips).y > 0.7 * leg &&
-      Math.abs(figure.at(leftFoot).y) < 0.5 * leg
-    );
-  });
-  figure.setPose(neutral);
-  return standing.length > clips.length / 2 ? { body: bearing.body, stage: new Quaternion(), origin: 0 } : bearing;
+/** Whether the figure stands straight along `up`, with its arms held straight out from its sides. */
+function isTPose(figure: Figure, up: Vector3): boolean {
+  const { bones } = figure;
+  const axes = bodyAxes(figure);
+  const arm = [figure.way(bones.leftUpperArm, bones.leftLowerArm), figure.way(bones.leftLowerArm, bones.leftHand)];
+  const knee = figure
+    .way(bones.leftUpperLeg, bones.leftLowerLeg)
+    .angleTo(figure.way(bones.leftLowerLeg, bones.leftFoot));
+  return (
+    axes.up.angleTo(up) < 0.1 &&
+    arm.every((part) => part.angleTo(axes.left) < 1) &&
+    Math.max(arm[0].angleTo(arm[1]), knee) < 0.3 &&
+    asymmetry(figure) < EVEN &&
+    awkwardness(figure) < 0.4
+  );
 }
 
-/**
- * Puts the figure that plays the clips on its stage. A file with no skin may rest in any frame of a clip, or with all
- * its bones in a heap, as some BVH files do. Then the frame in which it stands straightest serves as its neutral pose.
- */
+/** Levels collarbones and straightens wrists that rest where no body has them, as the clips show. */
+function setJoints(figure: Figure, poses: ClipPoses): void {
+  const { bones, skeleton, pose } = figure;
+  const set = (bone: number, tip: number, goal: () => Vector3): void => {
+    const error = (): number => figure.way(bone, tip).angleTo(goal());
+    if (error() < OUT_OF_JOINT || !figure.way(bone, tip).lengthSq()) return;
+    const inClips = poses.each(error).sort((a, b) => a - b);
+    if (error() - inClips[inClips.length >> 1] < OUT_OF_JOINT) return;
+    // A bone that is raised or lowered keeps its sweep to the front or the back.
+    const { up, left } = bodyAxes(figure);
+    const [way, forward] = [figure.way(bone, tip), left.cross(up)];
+    if (Math.abs(Math.cos(way.angleTo(forward))) < 0.5) way.projectOnPlane(forward);
+    pose.rotate(bone, new Quaternion().setFromUnitVectors(way.normalize(), goal().normalize()));
+    figure.isPosed = true;
+  };
+  for (const [side, sign] of SIDES) {
+    const [collar, arm, hand] = [bones[`${side}Shoulder`], bones[`${side}UpperArm`], bones[`${side}Hand`]];
+    const armTurn = pose.rotationOf(arm).clone();
+    if (collar) set(collar, arm, () => bodyAxes(figure).left.multiplyScalar(sign));
+    if (figure.isPosed) pose.setWorldQuaternion(arm, armTurn);
+    const tip = best(skeleton.below(hand), (bone) => figure.way(hand, bone).length());
+    // Knuckles show a hand's direction better, and `findTPose` goes by them.
+    if (tip && !bones[`${side}MiddleProximal`]) set(hand, tip, () => figure.way(bones[`${side}LowerArm`], hand));
+  }
+}
+
+/** The saved pose with no bone of the body turned. In many rigs, and in every BVH file, that is the rest pose. */
+function zeroPose({ skeleton, bones }: Figure): Float64Array {
+  const pose = skeleton.rest.local.slice();
+  for (const bone of skeleton.below(bones.hips)) pose.set([0, 0, 0, 1], bone * STRIDE + ROTATION);
+  return pose;
+}
+
+/** Whether the figure, in the pose that it was saved in, is at rest. */
+function isAtRest(figure: Figure, poses: ClipPoses): boolean {
+  const { skeleton, bones } = figure;
+  const limbs = [bones.leftUpperArm, bones.rightUpperArm, bones.leftUpperLeg, bones.rightUpperLeg];
+  const isZero = limbs.every((bone) => Math.abs(skeleton.rest.local[bone * STRIDE + ROTATION + 3]) > 1 - 1e-9);
+  if (awkwardness(figure) > RELAXED || asymmetry(figure) > (isZero ? CAPTURED : EVEN)) return false;
+  const { x, z } = figure.at(bones.hips);
+  const isHome = Math.hypot(x, z) < 0.1 * figure.legLength();
+  return (isHome && isTPose(figure, new Vector3(0, 1, 0))) || !poses.includeSavedPose();
+}
+
+/** Puts a figure in a neutral pose other than the saved one, and gives the turn that takes the stage's axes to its body's. */
+function findNeutralPose(figure: Figure, poses: ClipPoses, up: Vector3): Quaternion {
+  figure.setPose(zeroPose(figure));
+  figure.pose.setWorldQuaternion(figure.bones.hips, new Quaternion());
+  setJoints(figure, poses);
+  if (awkwardness(figure) < POSED && asymmetry(figure) < CAPTURED) return bearingOf(figure).body;
+
+  const frames = poses.each(() => isTPose(figure, up) && { pose: figure.pose.local.slice(), error: asymmetry(figure) });
+  const frame = best(frames, (each) => (each ? -each.error : -Infinity));
+  if (frame) {
+    figure.setPose(frame.pose);
+    return frameOf(up, bodyAxes(figure).left);
+  }
+  rebuildPose(figure, poses, up);
+  return new Quaternion();
+}
+
+/** Puts a figure on its stage in its neutral pose, with the help of its own clips. */
 export function takeStageWithClips(figure: Figure, clips: readonly AnimationClip[]): Footing {
-  const atRest = bearingWith(figure, clips);
-  let least = awkwardness(figure);
-  if (figure.source.hipsInSkin || least < POSED) return takeStage(figure, atRest);
-  const wasImpossible = least > IMPOSSIBLE;
+  const poses = new ClipPoses(figure, clips);
+  if (!poses.clips.length) return takeStage(figure, bearingWith(figure, clips));
+  if (figure.source.skin) {
+    const bearing = bearingWith(figure, clips);
+    // A skin may have been bound in axes of its own, and a pose may hide which way the model faces. Its clips do not.
+    const inClips = figure.isPosed && bearing.origin !== undefined ? stageOf(figure, poses) : undefined;
+    const isTurned = inClips?.isAgreed && inClips.stage.angleTo(bearing.stage) > Math.PI / 4;
+    return takeStage(figure, isTurned ? { ...bearing, stage: inClips.stage } : bearing);
+  }
+  setJoints(figure, poses);
+  if (isAtRest(figure, poses)) return takeStage(figure, bearingWith(figure, clips));
 
-  let straightest: [AnimationClip, number] | undefined;
-  // Bent limbs can be straightened, so a rest pose gives way only to a frame that is very straight indeed.
-  if (!wasImpossible) least = STRAIGHT;
-  for (const clip of clips) {
-    const player = new ClipPlayer(figure, clip);
-    for (const time of probesOf(clip)) {
-      player.seek(time);
-      const value = awkwardness(figure);
-      if (value < least) [least, straightest] = [value, [clip, time]];
-    }
-  }
-  if (!straightest) {
-    figure.setPose(figure.skeleton.rest.local);
-    return takeStage(figure, atRest);
-  }
-  new ClipPlayer(figure, straightest[0]).seek(straightest[1]);
-  return takeStage(figure, bearingInClip(figure, wasImpossible ? undefined : atRest));
+  const { stage, origin, up } = stageOf(figure, poses);
+  const leg = figure.legLength();
+  const hangs = poses.each(() => Math.abs(figure.at(figure.bones.hips).dot(up))).every((height) => height < 0.05 * leg);
+  const body = findNeutralPose(figure, poses, up);
+  figure.isPosed = true;
+  const footing = takeStage(figure, { body, stage, origin }, poses);
+  if (hangs) footing.home.y -= footing.height;
+  return footing;
 }
 
 /** The floor's height in a clip. A skeleton that hangs from its origin is mostly lifted onto it by its clips, but not always. */
@@ -74,4 +148,14 @@ export function floorOf(clip: AnimationClip, player: ClipPlayer, footing: Footin
     lowest = Math.min(lowest, clearance(footing, 0));
   }
   return Math.abs(lowest) < Math.abs(lowest - y) ? 0 : y;
+}
+
+/** The floor that most of a figure's own clips stand on, or else the one that it rests on. */
+export function ownFloorOf(footing: Footing, clips: readonly AnimationClip[]): number {
+  const { figure, home } = footing;
+  if (!home.y) return 0;
+  const neutral = figure.pose.local.slice();
+  const floors = new ClipPoses(figure, clips).clips.map((clip) => floorOf(clip, new ClipPlayer(figure, clip), footing));
+  figure.setPose(neutral);
+  return floors.filter((floor) => !floor).length > floors.length / 2 ? 0 : home.y;
 }

@@ -43,7 +43,7 @@ export class PoseTransfer {
     readonly to: Footing,
   ) {
     const { figure } = to;
-    const { skeleton, bones, source } = figure;
+    const { skeleton, bones, isPosed } = figure;
     const rotations = rotationsOf(from.figure, figure);
     const leaders = leadersOf(figure, [...rotations.keys()]);
     figure.pose.followers = followersOf(skeleton, leaders);
@@ -57,14 +57,14 @@ export class PoseTransfer {
       if (leader) visit(leader);
       this.steps.push({ bone, rotation });
       // On a posed model, the bones in between are held too, since there is no telling how the clip will find them.
-      const isHeld = source.isPosed && skeleton.isBone[bone] === 1;
+      const isHeld = isPosed && (skeleton.isBone[bone] === 1 || skeleton.hangsFrom(bone, bones.hips));
       const isOff = [0, 1, 2].some((i) => skeleton.rest.local[bone * STRIDE + i] !== this.neutral[bone * STRIDE + i]);
       const isMoved = isHeld && (skeleton.hangsFrom(bones.hips, bone) || isOff);
       if (bone === bones.hips || leader || isMoved) this.parts.push({ bone, property: 'position' });
       if (rotation || leader || isHeld) this.parts.push({ bone, property: 'quaternion' });
     };
     for (const bone of [...rotations.keys(), ...leaders.keys()]) visit(bone);
-    if (source.isPosed) for (const bone of Object.values(bones)) if (bone) visit(bone);
+    if (isPosed) for (const bone of Object.values(bones)) if (bone) visit(bone);
   }
 
   /** The target's size for each unit of the source's. */

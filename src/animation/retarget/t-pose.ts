@@ -15,7 +15,10 @@ export const FINGERS = [
 
 const [X, Y, Z] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 /** From the ankle to the toes of a foot that is flat on the ground. */
-const FLAT_FOOT = new Vector3(0, -0.55, 0.83).normalize();
+export const FLAT_FOOT = new Vector3(0, -0.55, 0.83).normalize();
+
+/** Where a thumb points in a T pose, on the side whose X has this sign. */
+export const thumbWay = (sign: number): Vector3 => new Vector3(sign * 0.75, -0.38, 0.54);
 
 /** `fix`, and then the least turn that makes `direction` point at `goal`. */
 function aimed(fix: Quaternion, direction: Vector3, goal: Vector3): Quaternion {
@@ -130,7 +133,7 @@ function fixHand(
   }
   fixes.set(hand, palm);
   fingers.forEach((finger, index) => {
-    const goal = index ? out : new Vector3(out.x * 0.75, -0.38, 0.54);
+    const goal = index ? out : thumbWay(out.x);
     let fix = palm;
     finger.forEach((bone, joint) => {
       const next =

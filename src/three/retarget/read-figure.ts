@@ -1,5 +1,5 @@
-import { type Bone, Object3D, Quaternion, Vector3 } from 'three';
-import { Figure, MODEL, type TrackTarget } from '../../animation/retarget/figure.js';
+import { type Bone, type Matrix4, Object3D, Quaternion, Vector3 } from 'three';
+import { Figure, type FigureSource, MODEL, type TrackTarget } from '../../animation/retarget/figure.js';
 import { newTransform, storeTransform, type Transform } from '../../animation/skeleton/pose.js';
 import { bindPose } from '../humanoid/bind-pose.js';
 import type { Body } from '../humanoid/body.js';
@@ -30,6 +30,12 @@ function moveToBind(rest: Transform, bound: Object3D['matrix']): boolean {
   return isTurned || isMoved;
 }
 
+function skinOf(hips: Matrix4): FigureSource['skin'] {
+  const hipsTurn = new Quaternion();
+  hips.decompose(new Vector3(), hipsTurn, new Vector3());
+  return { hipsTurn: hipsTurn.normalize(), origin: new Vector3().setFromMatrixPosition(hips.clone().invert()) };
+}
+
 /** Reads a humanoid's joints as a figure, in the pose that its skin was bound in, or else at rest. */
 export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): ModelFigure {
   const nodes = [new Object3D(), ...joints.map(({ node }) => node)];
@@ -53,8 +59,10 @@ export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): M
     transforms[indexes.get(body.hips.node) as number].position.setFromMatrixPosition(local);
   const neutral = skeleton.rest.local.slice();
   for (const [bone, transform] of transforms.entries()) storeTransform(transform, neutral, bone);
-  const hipsInSkin = skin && skin.determinant() > 0 ? new Quaternion() : undefined;
-  if (hipsInSkin) skin?.decompose(new Vector3(), hipsInSkin, new Vector3());
+  // A file of clips may keep only a head's or a hand's skin, which says nothing of the rest.
+  const coversLimbs = [body.leftLowerArm, body.rightLowerArm, body.leftLowerLeg, body.rightLowerLeg].every(({ node }) =>
+    bound.has(node),
+  );
 
   const aimOf = aimsIn(model);
   const targetOf = (name: string): TrackTarget | undefined => {
@@ -65,7 +73,7 @@ export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): M
   const source = {
     neutral,
     isPosed: moved.length > 0,
-    hipsInSkin: hipsInSkin?.normalize(),
+    skin: skin && coversLimbs && skin.determinant() > 0 ? skinOf(skin) : undefined,
     placement: restOf(model),
     targetOf,
   };

@@ -1,9 +1,9 @@
 import { AdditiveAnimationBlendMode, AnimationClip, AnimationUtils, type KeyframeTrack, type Object3D } from 'three';
 import { ClipPlayer } from '../../animation/retarget/clip-player.js';
+import { probesOf } from '../../animation/retarget/clip-poses.js';
 import { Contacts } from '../../animation/retarget/contacts.js';
-import { takeStage } from '../../animation/retarget/footing.js';
 import { record } from '../../animation/retarget/keys.js';
-import { bearingWith, floorOf, probesOf, takeStageWithClips } from '../../animation/retarget/neutral-pose.js';
+import { floorOf, ownFloorOf, takeStageWithClips } from '../../animation/retarget/neutral-pose.js';
 import { PoseTransfer } from '../../animation/retarget/pose-transfer.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { BoneMap } from '../humanoid/corrections.js';
@@ -65,10 +65,9 @@ export function retarget(
   const target = readFigure(
     readBody(targetModel, { bones: options.targetBones }, 'retarget: the target model', 'targetBones'),
   );
-  const transfer = new PoseTransfer(
-    takeStageWithClips(source.figure, clips),
-    takeStage(target.figure, bearingWith(target.figure, targetModel.animations)),
-  );
+  const footing = takeStageWithClips(target.figure, targetModel.animations);
+  footing.home.y = ownFloorOf(footing, targetModel.animations);
+  const transfer = new PoseTransfer(takeStageWithClips(source.figure, clips), footing);
   const contacts = new Contacts(transfer);
   const nodes = transfer.parts.map(({ bone }) => target.nodes[bone]);
   const names = transfer.parts.map(({ property }, at) => trackName(targetModel, nodes[at], property));
