@@ -19,7 +19,9 @@ function addTexture(document: Document, source: number, { wrapS, wrapT, offset, 
   const wrap = (mode: number): number => (mode === RepeatWrapping ? REPEAT : CLAMP_TO_EDGE);
   const sampler = document.add('samplers', { wrapS: wrap(wrapS), wrapT: wrap(wrapT) });
   const index = document.add('textures', { source, sampler });
-  if (offset.x === 0 && offset.y === 0 && repeat.x === 1 && repeat.y === 1) return { index };
+  const tiling = [...offset, ...repeat];
+  // FBXLoader makes no numbers of these in some text files.
+  if (!tiling.every(Number.isFinite) || tiling.join() === '0,0,1,1') return { index };
   document.json.extensionsUsed = [...new Set(document.json.extensionsUsed).add(TRANSFORM)];
   // glTF counts from a picture's top, and FBX from its bottom.
   return { index, extensions: { [TRANSFORM]: { offset: [offset.x, 1 - repeat.y - offset.y], scale: [...repeat] } } };

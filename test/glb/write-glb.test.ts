@@ -119,7 +119,7 @@ describe('a model from no glTF file', () => {
 test("an FBX's texture is laid on as it was", async () => {
   const text = fbx(person('Unreal'), undefined, { meshes: ['Body'], texture: 'a.png', embed: true });
   const tiling =
-    'Properties70:  {\nP: "Scaling", "Vector", "", "A",2,4,1\nP: "Translation", "Vector", "", "A",0.5,0.25,0\n}';
+    'Properties70:  {\nP: "Scaling", "Vector3D", "", "A",2,4,1\nP: "Translation", "Vector3D", "", "A",0.5,0.25,0\n}';
   const { json } = await written(
     await load(file('hero.fbx', text.replace('FileName: "a.png"', `$&\n${tiling}`)), [], {}),
     [],

@@ -15,7 +15,11 @@ function moved(animationType, [hipsOn, spineOn, capeOn, tailOn], bodyParts) {
   const model = person('Unity');
   const { hips, spine } = truthOf(model);
   const [cape, tail] = ['Cape', 'Tail'].map((name) => Object.assign(new Bone(), { name }));
-  const face = Object.assign(new Mesh(), { name: 'Face', morphTargetInfluences: [0] });
+  const face = Object.assign(new Mesh(), {
+    name: 'Face',
+    morphTargetInfluences: [0],
+    morphTargetDictionary: { smile: 0 },
+  });
   face.geometry.morphAttributes.position = [];
   spine.add(cape);
   hips.add(tail);
