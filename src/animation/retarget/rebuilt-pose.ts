@@ -16,9 +16,9 @@ const [X, Y, Z] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0,
 const OWN = new Quaternion();
 /** From the neck to the head of a person who stands straight. */
 const NECK = new Vector3(0, 0.98, 0.2);
-/** How far a shoulder joint lies behind the foot of the neck, in legs. */
-const SHOULDER_DEPTH = 0.045;
-/** How steeply a flat foot may fall from its ankle to its toes, in radians. */
+/** How far a shoulder joint lies behind the foot of the neck, in collarbones. */
+const SHOULDER_DEPTH = 0.18;
+/** How steeply a flat foot may fall from its ankle to its toes, in radians. One with no toes may be level. */
 const [FLATTEST, STEEPEST] = [0.1, 0.95];
 const USUAL_SLOPE = Math.asin(-FLAT_FOOT.y);
 /** The middle of the range through which toes bend, which is mostly upward, in radians. */
@@ -67,6 +67,9 @@ class Rebuilder {
       const across = this.squared(poses.meanIn(bone, () => hipLine().lerp(shoulderLine(), share)));
       const next = column.slice(index + 1).find((each) => figure.way(bone, each).length() > 0.01 * figure.legLength());
       const along = this.way(bone, bone, next ?? bones.head).normalize();
+      // Some rigs start the spine below the bone that carries the body.
+      const toHead = this.way(bone, bone, bones.head);
+      if (along.angleTo(toHead) > Math.PI / 2) along.copy(this.squared(toHead)).normalize();
       // A pelvis is tilted by as much as the rigger liked, but the spine stands nearly over the hip joints.
       const overLegs = !index && next && poses.meanIn(bone, () => figure.at(next).sub(figure.middle('UpperLeg')));
       if (overLegs && overLegs.angleTo(along) < 0.55) along.add(overLegs.normalize());
@@ -91,7 +94,7 @@ class Rebuilder {
     const usual = figure.way(left, bones.leftUpperArm).lerp(mirrored.setX(-mirrored.x), 0.5);
     // Clips shrug and hunch, so their mean is met halfway by a level collarbone that ends beside the neck.
     const length = figure.way(left, bones.leftUpperArm).length();
-    const depth = figure.way(left, bones.neck ?? bones.head).z - SHOULDER_DEPTH * figure.legLength();
+    const depth = figure.way(left, bones.neck ?? bones.head).z - SHOULDER_DEPTH * length;
     const sweep = MathUtils.clamp(depth / length || 0, -0.7, 0.3);
     const goal = usual.normalize().add(new Vector3(Math.sqrt(1 - sweep ** 2), 0, sweep));
     for (const [side, sign] of SIDES) {
@@ -137,9 +140,10 @@ class Rebuilder {
     for (const { bone, along, bendsAbout } of bones) {
       if (bone !== upper) this.follow(bone);
       this.aim(bone, along, goal);
-      // Animators bend joints a little sideways, and twist bones. But a limb's bones share their axes, if they have any.
+      // Animators bend joints a little sideways, and twist bones. But most limbs' bones share their axes.
       const axis = bendsAbout.clone();
-      for (const other of bones) if (this.hasAxes && other.along.angleTo(along) < 0.3) axis.add(other.bendsAbout);
+      for (const other of this.hasAxes ? bones : [])
+        if (other.along.angleTo(along) < 0.3 && other.bendsAbout.angleTo(bendsAbout) < 1.3) axis.add(other.bendsAbout);
       // A joint that hardly bends shows no axis, and keeps the roll that it has in the clips.
       axis.addScaledVector(this.inBone(bone, hinge), this.hasAxes ? 0.5 : 0.05).projectOnPlane(along);
       this.place(bone, along, goal, this.squared(axis), hinge);
@@ -189,7 +193,7 @@ class Rebuilder {
       low(
         feet.flatMap(({ foot, toes, across }) => (toes && this.hasAxes ? this.slopesToToes(foot, toes, across) : [])),
       ),
-    ].filter((slope) => slope > FLATTEST && slope < STEEPEST);
+    ].filter((slope) => slope > (bones.leftToes ? FLATTEST : -FLATTEST) && slope < STEEPEST);
     const slope = best(seen, (each) => -Math.abs(each - USUAL_SLOPE)) ?? USUAL_SLOPE;
     const goal = new Vector3(0, -Math.sin(slope), Math.cos(slope));
     for (const { foot, toes, along, across } of feet) {
