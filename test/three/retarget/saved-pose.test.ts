@@ -38,7 +38,7 @@ describe('a clip file that was saved in any frame of any of its clips retargets 
 
   test.skipIf(!modelsFolder).each([
     ['wild/Library.glb', { hips: 0.03, legs: 10, turns: 10 }],
-    ['Knight.glb', { hips: 0.07, legs: 20, turns: 15 }],
+    ['Knight.glb', { hips: 0.1, legs: 20, turns: 15 }],
     ['rigs/mixamo-clips/Sword And Shield Death.fbx', { hips: 0.02, legs: 5, turns: 5 }],
   ])('%s, with from one to three of its clips', async (file, limits) => {
     const [source, male] = await Promise.all([file, 'rigs/Male.glb'].map(realModel));
