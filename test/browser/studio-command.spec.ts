@@ -169,6 +169,8 @@ test('by keyboard alone a controller is edited; the work outlives a reload, and 
   start,
 }) => {
   writeExampleFiles(folder);
+  // The Studio would take the avatar for the model.
+  for (const file of ['hero.vrm', 'wave.vrma']) rmSync(join(folder, file));
   mkdirSync(join(folder, 'logic'));
   const path = join(folder, 'logic/hero.json');
   const textWith = (name) => `{"version":1,\r\n"layers":[{"name":"Base","states":[{"name":"${name}","clip":"Idle"}]}]}`;
