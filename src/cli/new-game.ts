@@ -1,6 +1,6 @@
 // The new command. All is read and checked before anything is written.
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, delimiter, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { quote } from '../runtime/errors.js';
 import { usageError } from './arguments.js';
@@ -11,7 +11,7 @@ const KNIGHT = fileURLToPath(new URL('../../dist/cli/knight.glb', import.meta.ur
 const EXAMPLE_CALL = '"framechart new my-game hero.fbx Idle.fbx"';
 
 function checkFolder(folder: string): void {
-  const [sign] = /[#?]/.exec(resolve(folder)) ?? [];
+  const [sign] = new RegExp(`[#?${delimiter}]`).exec(resolve(folder)) ?? [];
   if (sign)
     throw fileError(resolve(folder), `Vite cannot run in a folder with "${sign}" in its path. Name one without it.`);
   if (!existsSync(folder)) return;

@@ -55,11 +55,11 @@ interface KeyedClip {
   readonly tracks: readonly { readonly name: string; readonly values: Float32Array }[];
 }
 
-/** Whether a bone ends further from where it began than the longest bone is long, which is about the hips' height. */
+/** Whether a bone ends further from where it began than a quarter of the longest bone, which is about the hips' height. */
 function travels({ tracks }: KeyedClip): boolean {
   const paths = tracks.filter(({ name }) => name.endsWith('.position')).map(({ values }) => values);
   const longest = Math.max(...paths.map(([x, y, z]) => Math.hypot(x, y, z)));
-  return paths.some((path) => Math.hypot(...path.slice(-3).map((end, axis) => end - path[axis])) > longest);
+  return paths.some((path) => Math.hypot(...path.slice(-3).map((end, axis) => end - path[axis])) > longest / 4);
 }
 
 /** The name of the best roll or dodge that carries the character away. One that stays on the spot is no use as a move. */

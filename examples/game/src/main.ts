@@ -6,7 +6,7 @@ import { startGame } from './game.js';
 import moves from './moves.json';
 
 const [canvas, help, chart] = ['canvas', '#help', '#chart'].map((name) => document.querySelector(name) as HTMLElement);
-addEventListener('error', ({ message }) => help.replaceChildren(message));
+addEventListener('error', ({ message }) => Object.assign(help, { role: 'alert', textContent: message }));
 
 const renderer = new WebGLRenderer({ canvas, antialias: true });
 renderer.shadowMap.enabled = true;
@@ -27,13 +27,15 @@ new ResizeObserver(() => {
 }).observe(canvas);
 
 // For more clips, put their files in public/ and list them: loadCharacter('hero.glb', ['Roll.fbx']).
+// Name a new attack or roll in moves.json too.
 const { model, clips } = await loadCharacter('hero.glb');
 const game = startGame({ model, clips, moves }, { scene, camera, canvas, draw: () => renderer.render(scene, camera) });
 help.textContent = [...game.keys, ['P', 'chart']].map((pair) => pair.join(' ')).join(' · ');
 
 let panel: Panel | undefined;
-addEventListener('keydown', ({ code, repeat }) => {
-  if (code !== 'KeyP' || repeat) return;
+addEventListener('keydown', ({ code, repeat, ctrlKey, metaKey }) => {
+  if (code !== 'KeyP' || repeat || ctrlKey || metaKey) return;
+  game.loop.paused = false;
   chart.hidden = !chart.hidden;
   if (chart.hidden) panel?.unmount();
   else panel = mountPanel(chart, game.hero, { loop: game.loop, theme: 'dark', labels: false });

@@ -41,7 +41,7 @@ const WIDEST_GAP = Math.PI - SAME_WAY;
 /** Two that are further apart than this cancel so much that the nearer one's stride is turned instead, by this much at most. */
 const WIDEST_MIX = 1.9;
 const MOST_TURN = Math.PI / 4;
-/** Where no clips flank the way, a stride is turned this much further before it is played backward instead. */
+/** Where no clips flank the way, a forward stride is turned this much further before a backward one takes over. */
 const FORWARD_BIAS = 0.35;
 /** Within this many radians of that change the turn fades out, so that the pose does not jump. */
 const CHANGE_FADE = 0.17;
@@ -129,6 +129,8 @@ export class GaitTree {
   private margin = 0.5;
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
   private turn = 0.5;
+  /** Also from `steer`, for two directions that cannot be mixed: 1 to play the right one, and 0 the left. */
+  private rightShare = 0.5;
   private readonly warps: boolean;
   /** By child, how far its hips are turned from those of the clip that goes ahead. A mix with the idle turns them back, and the stride with them. */
   private readonly twists: readonly number[];
@@ -180,7 +182,7 @@ export class GaitTree {
       const left = this.directions[this.left];
       const right = this.directions[this.right];
       const between = this.leftGap + this.rightGap < WIDEST_GAP;
-      const leftSine = between ? Math.sin(this.leftGap) : Number(this.leftGap > this.rightGap);
+      const leftSine = between ? Math.sin(this.leftGap) : this.rightShare;
       const rightSine = between ? Math.sin(this.rightGap) : 1 - leftSine;
       // Going between two directions, part of each one's stride cancels the other's, so both must go faster.
       const gain = between ? (leftSine + rightSine) / Math.sin(this.leftGap + this.rightGap) : 1;
@@ -263,9 +265,13 @@ export class GaitTree {
   /** Across a wide gap, keeps to the nearer side for as long as turning its stride makes up the difference. */
   private steer(): void {
     const width = this.leftGap + this.rightGap;
+    this.rightShare = Number(this.leftGap > this.rightGap);
     if (!this.warps || width < WIDEST_MIX) return;
     if (width >= WIDEST_GAP) {
-      const gap = this.leftGap > this.rightGap ? this.rightGap : -this.leftGap;
+      const ahead = Math.sign(Math.cos(this.directions[this.right].angle) - Math.cos(this.directions[this.left].angle));
+      const lead = (this.leftGap - this.rightGap) / 2 + ahead * FORWARD_BIAS;
+      this.rightShare = Math.max(0, Math.min(1, 0.5 + lead / (2 * CHANGE_FADE)));
+      const gap = this.rightShare * this.rightGap - (1 - this.rightShare) * this.leftGap;
       if (this.miss > 1e-9) this.turn = gap * Math.min(1, this.margin / CHANGE_FADE);
       return;
     }

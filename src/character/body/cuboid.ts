@@ -50,7 +50,7 @@ export class Cuboid implements RayIntersection {
     const axis = gapY <= gapX && gapY <= gapZ ? 1 : gapX <= gapZ ? 0 : 2;
     this.normal
       .set(0, 0, 0)
-      .setComponent(axis, Math.sign(local.getComponent(axis)))
+      .setComponent(axis, -Math.sign(ray.direction.getComponent(axis)))
       .applyQuaternion(this.rotation);
     return this.timeOfImpact <= length ? this : null;
   }

@@ -19,7 +19,7 @@ export function mount(root: HTMLElement): () => void {
     }),
     play({ model, clips, name, builtIn }, roles, view) {
       const isAsItCame = builtIn && Object.entries(roles).every(([role, clip]) => role === clip);
-      setHeroModel(isAsItCame ? undefined : { model, clips, roles, name: name.replace(/\..*/, '') });
+      setHeroModel(isAsItCame ? undefined : { model, clips, roles, name: name.replace(/\.[^.]*$/, '') });
       location.hash = `#${view}`;
     },
   });

@@ -185,6 +185,21 @@ describe('a gait tree that measures its clips', () => {
     expect([...animator.deltaPosition]).toEqual(wanted);
   });
 
+  it.each([[[]], [[{ clip: 'Walk', timeScale: -1 }]]])(
+    'changes its pose smoothly all the way round, with %j',
+    (back) => {
+      const children = [{ clip: 'Idle' }, { clip: 'Walk' }, ...back];
+      const animator = new Animator(person(), gaitClips, controllerOf(children, { parameters: ['x', 'z'] }));
+      animator.play('Move', { time: 0.1 });
+      const hips = Array.from({ length: 721 }, (_, step) => {
+        cycleAt(animator, Math.cos((step * Math.PI) / 360), Math.sin((step * Math.PI) / 360));
+        return animator.bone('hips').quaternion.clone();
+      });
+      expect(hips[180].angleTo(hips[0])).toBeGreaterThan(0.9);
+      expect(Math.max(...hips.slice(1).map((turn, i) => turn.angleTo(hips[i])))).toBeLessThan(0.08);
+    },
+  );
+
   it('says what to do if it cannot', () => {
     const { code, message } = thrown(() => new Animator(new Object3D(), lengthsOf(gaitClips), measured));
     expect([code, message]).toEqual(['BAD_CONTROLLER', expect.stringMatching(/"Move".*"Walk", "Run".*in "at"/)]);
