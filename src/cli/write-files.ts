@@ -7,7 +7,9 @@ import {
   constants,
   copyFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmdirSync,
@@ -28,6 +30,12 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function realPathOf(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   const folder = dirname(path);
+  // A link may lead to a file that is not there yet.
+  const isLink =
+    statSync(folder, { throwIfNoEntry: false })?.isDirectory() &&
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  if (isLink && !statSync(path, { throwIfNoEntry: false }))
+    return realPathOf(resolve(realPathOf(folder), readlinkSync(path)));
   return folder === path ? resolve(path) : join(realPathOf(folder), basename(path));
 }
 

@@ -3,10 +3,10 @@ import type { Document } from './document.js';
 import { type NodeIndices, primitivesOf } from './file-nodes.js';
 import { objectsIn } from './json.js';
 
-const isShown = (object: Object3D): boolean => !object.parent || (object.visible && isShown(object.parent));
-
-/** Takes the meshes that are not visible off their nodes, and says whether there were any. The nodes stay. */
-export function removeHiddenMeshes(document: Document, indices: NodeIndices): boolean {
+/** Takes the meshes that are not visible within a model off their nodes, and says whether there were any. The nodes stay. */
+export function removeHiddenMeshes(document: Document, model: Object3D, indices: NodeIndices): boolean {
+  const isShown = (object: Object3D): boolean =>
+    object === model || (object.visible && isShown(object.parent ?? model));
   const nodes = document.list('nodes');
   const emptied = new Set<number | undefined>();
   let found = false;

@@ -15,7 +15,7 @@ function keepUsed(document: Document, name: keyof Lists, references: Reference[]
   const items = document.list(name);
   const found = (references as [Record<string, number>, string][])
     .map(([holder, key]) => ({ holder, key, index: holder[key] }))
-    .filter(({ index }) => typeof index === 'number');
+    .filter(({ index }) => typeof index === 'number' && index in items);
   const used = [...new Set(found.map(({ index }) => index))].sort((a, b) => a - b);
   const places = new Map(used.map((index, place) => [index, place]));
   for (const { holder, key, index } of found) holder[key] = places.get(index) as number;

@@ -86,7 +86,7 @@ export async function writeGlb(
     return animation.channels.length > 0 ? animation : [];
   });
   const written = new Set(clips.map(({ tracks }) => tracks));
-  if (removeHiddenMeshes(document, indices) || [...own.keys()].some((tracks) => !written.has(tracks)))
+  if (removeHiddenMeshes(document, model, indices) || [...own.keys()].some((tracks) => !written.has(tracks)))
     prune(document, warn);
   return document.toGlb();
 }

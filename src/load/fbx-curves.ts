@@ -13,6 +13,8 @@ const ARRAYS = { d: Float64Array, f: Float32Array, i: Int32Array, l: BigInt64Arr
 const [CONSTANT, CONSTANT_NEXT] = [0x2, 0x100];
 /** Keys this close are frames of a baked curve, at 24 a second or more. The file shows nothing between them. */
 const FRAME = 1 / 23;
+/** Evenly spaced keys are frames too, if they are closer than this. */
+const SLOWEST_BAKE = 1 / 7;
 /** How long the jump of a stepped curve takes. */
 const JUMP = 1e-4;
 /** The most that the angles change in all between two keys of a track, in degrees. */
@@ -78,6 +80,7 @@ export function turnTimes(curves: readonly Curve[]): number[] {
   const gap = times[1] - times[0];
   const isBaked =
     times.length >= 10 &&
+    gap < SLOWEST_BAKE &&
     times.every((time, key) => !key || Math.abs(time - times[key - 1] - gap) < 0.01 * gap) &&
     angles.every((axis) => axis.every((angle) => Math.abs(angle) <= 180));
   return times.flatMap((time, key) => {

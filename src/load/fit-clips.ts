@@ -78,6 +78,6 @@ export function fitClips(from: Rig, to: Rig): Fitted[] {
   const [name, reason] = typeof target === 'string' ? [to.name, target] : [from.name, source];
   throw new FramechartError(
     'NOT_HUMANOID',
-    `${from.name}: its clips are for another skeleton than that of ${to.name}, and cannot be retargeted, since ${name} is not a humanoid: ${reason}. Use clips made for this skeleton.`,
+    `${from.name}: its clips are for another skeleton than that of ${to.name}, and cannot be retargeted, since ${name} is not a humanoid: ${reason}. Use clips made for this skeleton${typeof target === 'string' ? ', or name its bones in the option "bones"' : ''}.`,
   );
 }

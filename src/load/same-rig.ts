@@ -1,4 +1,4 @@
-import { type AnimationClip, type KeyframeTrack, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+import { type AnimationClip, Box3, type KeyframeTrack, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Humanoid } from '../three/humanoid/humanoid.js';
 import { aimsIn } from '../three/retarget/aim.js';
 
@@ -25,15 +25,15 @@ function movesOf(clips: readonly AnimationClip[], source: Object3D): Moves {
   return moves;
 }
 
-/** Whether a node is in more than one place within its parent, from key to key. */
-function slides(node: Object3D, moves: Moves): boolean {
-  const tracks = moves.get(node)?.get('position') ?? [];
+/** Whether clips give a node a position or a scale like this one, or lie to both sides of it. */
+function reaches(node: Object3D, property: 'position' | 'scale', value: Vector3, moves: Moves): boolean {
+  const tracks = moves.get(node)?.get(property) ?? [];
   // A cubic spline has a tangent on each side of its values.
   const keys = tracks.flatMap((track) => {
     const size = track.getValueSize();
     return Array.from(track.times, (_, key) => new Vector3().fromArray(track.values, key * size + (size - 3) / 2));
   });
-  return keys.some((key) => !isNear(key, keys[0]));
+  return keys.length > 0 && new Box3().setFromPoints(keys).distanceToPoint(value) <= 0.05 * value.length();
 }
 
 /** How long the model's bones are, for each unit of their twins' in a clip file. It is 1 unless their units differ. */
@@ -80,12 +80,22 @@ export function isSameRig(
   const isPlaced = (node: Object3D, twin: Object3D): boolean =>
     isNear(node.position.clone().multiplyScalar(ratio), twin.position);
   const isSet = (node: Object3D, property: string): boolean => moves.get(node)?.has(property) ?? false;
+  const ownMoves = movesOf(model.animations, model);
+  /** Whether a bone differs from its twin only as one of the files' clips would have it. */
+  const isPose = (node: Object3D, twin: Object3D, property: 'position' | 'scale'): boolean => {
+    const unit = property === 'position' ? ratio : 1;
+    return (
+      reaches(node, property, twin[property].clone().divideScalar(unit), moves) ||
+      (reaches(twin, property, twin[property], ownMoves) &&
+        reaches(twin, property, node[property].clone().multiplyScalar(unit), ownMoves))
+    );
+  };
   const fits = (node: Object3D, twin: Object3D): boolean => {
     const parent = node.parent as Object3D;
     if (!isSet(node, 'quaternion') && !isAligned(node.quaternion, twin.quaternion)) return false;
     if (!isSet(node, 'position') && !isPlaced(node, twin)) return false;
-    const isScaled = isSet(node, 'scale') && !twin.getObjectById(bones.hips.id);
-    if (!isScaled && !isNear(node.scale, twin.scale)) return false;
+    if (!isNear(node.scale, twin.scale) && (twin.getObjectById(bones.hips.id) || !isPose(node, twin, 'scale')))
+      return false;
     if (moves.has(parent)) return twinOf(parent) === twin.parent;
     if ('isBone' in parent) return twinOf(parent) === twin.parent && fits(parent, twin.parent as Object3D);
     const [from, to] = [placesOf(parent, source), placesOf(twin.parent as Object3D, model)];
@@ -100,10 +110,7 @@ export function isSameRig(
   const body = new Set<Object3D | undefined>(Object.values(bones).filter((bone) => bone !== bones.hips));
   const parts = shared.filter((node) => body.has(twinOf(node)));
   const strays = parts.filter((node) => !isPlaced(node, twinOf(node) as Object3D));
-  if (!strays.length) return true;
-  const ownMoves = movesOf(model.animations, model);
   return (
-    strays.length <= parts.length / 2 &&
-    strays.every((node) => slides(node, moves) || slides(twinOf(node) as Object3D, ownMoves))
+    strays.length <= parts.length / 2 && strays.every((node) => isPose(node, twinOf(node) as Object3D, 'position'))
   );
 }

@@ -62,10 +62,9 @@ export class ModelClips {
       this.#cuts ??
       (typeof model.fbx !== 'string' && !!model.fbx.rate && model.meta.listed.some((each) => isPart(model, each)));
     const cut = model.playsTakes ? this.#cut(model, facts, fileID) : undefined;
-    // To give a name for one of Unity's clips, and not for its take, is to supply that clip.
+    // To give a name for one of Unity's clips is to supply that clip.
     const isSupplied =
-      this.#cuts === undefined &&
-      (this.#mapped.has(`${guid}:${fileID}`) || (this.#mapped.has(facts.name) && facts.name !== cut?.take?.loaded));
+      this.#cuts === undefined && (this.#mapped.has(`${guid}:${fileID}`) || this.#mapped.has(facts.name));
     const clip = cut && !isSupplied ? cut : { facts, notes: uncut(model, facts, !!cut || this.#cuts === false) };
     if (model.meta.cutShort) clip.notes.push(`may have lost settings: ${quote(`${model.path}.meta`)} is cut short.`);
     return clip;

@@ -109,6 +109,7 @@ test("the export is a valid GLB, with an FBX's texture or a glTF file's own comp
     const bytes = readFileSync(await (await download).path());
     await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
     expect(await errorsIn(bytes)).toEqual([]);
+    expect(jsonOf(bytes).nodes.filter(({ mesh }) => mesh !== undefined)).not.toEqual([]);
     return jsonOf(bytes);
   };
   const rig = person('Mixamo');

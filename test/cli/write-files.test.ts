@@ -63,6 +63,15 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     expect(snapshot()).toEqual(before);
   });
 
+  test('writes through a link to a file that is not there yet', () => {
+    fs.symlinkSync('later.mmd', at('link.mmd'));
+    expect(framechart('graph hero.json --out link.mmd').status).toBe(0);
+    expect([read('later.mmd'), fs.readlinkSync(at('link.mmd'))]).toEqual([
+      expect.stringMatching(/^stateD/),
+      'later.mmd',
+    ]);
+  });
+
   test('does not replace the file that is its standard input', () => {
     const input = fs.openSync(at('hero.json'), 'r');
     const { status } = framechart('graph - -f mermaid --force --out hero.json', { stdio: [input] });

@@ -91,9 +91,11 @@ function isAtRest(figure: Figure, poses: ClipPoses): boolean {
   const { skeleton, bones } = figure;
   const limbs = [bones.leftUpperArm, bones.rightUpperArm, bones.leftUpperLeg, bones.rightUpperLeg];
   const isZero = limbs.every((bone) => Math.abs(skeleton.rest.local[bone * STRIDE + ROTATION + 3]) > 1 - 1e-9);
-  if (awkwardness(figure) > RELAXED || asymmetry(figure) > (isZero ? CAPTURED : EVEN)) return false;
+  if (awkwardness(figure) > RELAXED || asymmetry(figure) > CAPTURED) return false;
   const { x, z } = figure.at(bones.hips);
   const isHome = Math.hypot(x, z) < 0.1 * figure.legLength();
+  // A rest pose may be a little uneven, if it is upright over the origin.
+  if (!isZero && asymmetry(figure) > EVEN && !(isHome && awkwardness(figure) < POSED)) return false;
   return (isHome && isTPose(figure, new Vector3(0, 1, 0))) || !poses.includeSavedPose();
 }
 

@@ -62,7 +62,7 @@ export function renameLayer(controller: Controller, index: number, name: string)
 export function updateLayer(
   controller: Controller,
   index: number,
-  patch: Patch<Pick<Layer, 'weight' | 'blending' | 'mask' | 'maskExclude' | 'sync'>>,
+  patch: Patch<Pick<Layer, 'weight' | 'blending' | 'mask' | 'maskExclude' | 'maskExtraBones' | 'sync'>>,
 ): Controller {
   return withLayer(controller, index, (layer) => patched(layer, patch));
 }

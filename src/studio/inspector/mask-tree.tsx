@@ -3,18 +3,23 @@ import type { Object3D } from 'three';
 import { type MaskNode, setMask, updateLayer } from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
 import { Button } from '../fields.js';
-import { nodeFinder } from '../work/fitting.js';
+import { bonesOf, nodeFinder } from '../work/fitting.js';
 
 /** The nodes below one that a mask can name. Nameless ones are looked through. */
 function childrenOf(node: Object3D): Object3D[] {
   return node.children.flatMap((child) => (child.name ? child : childrenOf(child)));
 }
 
+/** Whether a node is neither a humanoid bone nor above one. */
+function isExtra(node: Object3D, body: readonly Object3D[]): boolean {
+  return !body.some(({ id }) => node.getObjectById(id));
+}
+
 /** A layer's mask, as checkboxes on the model's tree of bones. While it has the pointer or the focus, the picture shows it too. */
 export function MaskTree({ layer }: { layer: number }): ReactNode {
   const { editor, player } = useStudio();
   const { model } = editor.character;
-  const { mask, maskExclude } = editor.controller.layers[layer];
+  const { mask, maskExclude, maskExtraBones } = editor.controller.layers[layer];
   const find = useMemo(() => nodeFinder(model), [model]);
   const moving = useMemo(() => {
     const said = new Map([
@@ -25,8 +30,14 @@ export function MaskTree({ layer }: { layer: number }): ReactNode {
     model.traverse(
       (node) => (said.get(node) ?? (node === model ? mask === undefined : on.has(node.parent))) && on.add(node),
     );
+    const bones = maskExtraBones && bonesOf(model);
+    const body = typeof bones === 'object' ? (Object.values(bones) as Object3D[]) : [];
+    for (const [name, moves] of Object.entries(maskExtraBones ?? {})) {
+      const node = find(name);
+      if (node && isExtra(node, body)) on[moves ? 'add' : 'delete'](node);
+    }
     return on as Set<Object3D>;
-  }, [model, mask, maskExclude, find]);
+  }, [model, mask, maskExclude, maskExtraBones, find]);
   const [isShown, setShown] = useState(false);
   useEffect(() => {
     if (!isShown) return undefined;
@@ -66,7 +77,9 @@ export function MaskTree({ layer }: { layer: number }): ReactNode {
     ];
   };
   const setAll = (all: boolean): unknown =>
-    editor.edit('Edit mask', (old) => updateLayer(old, layer, { mask: all ? undefined : [], maskExclude: undefined }));
+    editor.edit('Edit mask', (old) =>
+      updateLayer(old, layer, { mask: all ? undefined : [], maskExclude: undefined, maskExtraBones: undefined }),
+    );
   return (
     <section
       aria-label="Mask"

@@ -1,6 +1,6 @@
 import { best } from '../../animation/skeleton/best.js';
 import { inEnglish } from './japanese.js';
-import { below, gap, type Joint, lengthDown, lineage, tipOf } from './joints.js';
+import { below, gap, type Joint, lineage } from './joints.js';
 
 /** An arm or a leg: its upper bone, its lower bone, and the hand or foot. */
 export type Limb = [Joint, Joint, Joint];
@@ -87,15 +87,16 @@ export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean, 
   const hasTwinOn = (joint: Joint): boolean =>
     joints.some((other) => gap(joint, other) <= near && (meaningOf(other).side ?? side) !== side);
   const above = lineage(lower.parent)
-    .filter((joint) => !hasTwinOn(joint))
+    .filter((joint) => !/^(hips|shoulder)$/.test(meaningOf(joint).part ?? '') || !hasTwinOn(joint))
     .reverse();
   const parts: Part[] = isArm ? ['upperArm', 'arm', 'shoulder'] : ['upperLeg', 'leg', 'hips'];
   const upper = parts.map((part) => named(above, part, side)).find(Boolean);
   const tip = isArm ? 'hand' : 'foot';
-  // Of several palm bones at one place, the longest is the middle one.
-  const reach = (child: Joint): number => gap(child, lower) + 0.05 * lengthDown(child, tipOf(child));
+  // Of several palm bones, the middle finger's stands for the hand.
+  const palm = lower.children.find((child) => below(child).some((joint) => wordsOf(joint).includes(' middle ')));
   // A foot that was animated by inverse kinematics often hangs from the root.
-  const end = named(below(lower), tip) ?? named(joints, tip, side) ?? best(lower.children, reach);
+  const end =
+    named(below(lower), tip) ?? named(joints, tip, side) ?? palm ?? best(lower.children, (child) => gap(child, lower));
   return upper && end && [upper, lower, isArm ? handAt(end, lower, near) : end];
 }
 

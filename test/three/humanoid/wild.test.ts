@@ -188,16 +188,41 @@ describe('a map that is no body is refused, with the bones at fault', () => {
   const ARMS = ['Shoulder', 'UpperArm', 'LowerArm', 'Hand'];
   const LEGS = ['UpperLeg', 'LowerLeg', 'Foot', 'Toes'];
 
-  test.each([
-    [(bones) => bones.head.attach(bones.leftShoulder), /leftUpperArm hangs from its head.*"LeftUpperArm".*"Head"/],
-    [(bones) => swap(bones, ...ARMS), /left arm is on the side of its right leg/],
-    [(bones) => swap(bones, ...ARMS, ...LEGS), /left and right are swapped/],
-    [(bones) => bones.leftLowerLeg.position.multiplyScalar(0.3), /legs differ in length/],
-    [(bones) => bones.rightHand.position.multiplyScalar(0.1), /right arm does not bend near its middle/],
-  ])('%#', (spoil, message) => {
+  test.each([[(bones) => swap(bones, ...ARMS), /left arm is on the side of its right leg/]])('%#', (spoil, message) => {
     const model = person('Unity', { fingers: false });
     spoil(truthOf(model));
     expect(() => humanoid(model)).toThrow(refusal(message));
+  });
+
+  const oddBuilds = [
+    [(bones) => bones.head.attach(bones.leftShoulder), /leftUpperArm hangs from its head/],
+    [(bones) => bones.leftLowerLeg.position.multiplyScalar(0.3), /legs differ in length/],
+    [(bones) => bones.rightHand.position.multiplyScalar(0.1), /right arm does not bend near its middle/],
+  ];
+
+  test.each(oddBuilds)('where a bone with no telling name gives an odd build: %#', (spoil, message) => {
+    const model = person('Unity', { fingers: false });
+    const bones = truthOf(model);
+    spoil(bones);
+    const unnamed = { head: bones.head, leftLowerLeg: bones.leftLowerLeg, rightHand: bones.rightHand };
+    for (const [i, bone] of Object.values(unnamed).entries()) bone.name = `Bone${i}`;
+    const given = { ...unnamed, leftUpperLeg: bones.leftUpperLeg, leftFoot: bones.leftFoot };
+    expect(() => humanoid(model, { bones: given })).toThrow(refusal(message));
+  });
+
+  test.each([
+    ...oddBuilds,
+    [(bones) => [bones.leftUpperLeg, bones.rightUpperLeg].map(({ position }) => position.setX(0))],
+  ])('but not a cartoon whose names vouch for it: %#', (spoil) => {
+    const model = person('Unity', { fingers: false });
+    spoil(truthOf(model));
+    expectTruth(model);
+  });
+
+  test('nor a rig whose left and right are named the wrong way round', () => {
+    const model = person('Unity', { fingers: false });
+    swap(truthOf(model), ...ARMS, ...LEGS);
+    expect(humanoid(model).leftHand.name).toBe('LeftHand');
   });
 
   test('where shape alone finds only stumps for arms', () => {
@@ -210,6 +235,7 @@ describe('a map that is no body is refused, with the bones at fault', () => {
     const model = person();
     const bones = truthOf(model);
     bones.head.attach(bones.leftShoulder);
+    bones.head.name = 'Bone0';
     const given = { head: bones.head, leftUpperArm: bones.leftUpperArm };
     expect(humanoid(model, { bones: given })).toMatchObject(given);
   });
