@@ -125,6 +125,11 @@ describe('FBX curves', () => {
     expect(Math.tan(MathUtils.degToRad(degrees / 20))).toBeCloseTo(y / w, 3);
   });
 
+  test('turn the long way between evenly spaced keys that are a second apart', async () => {
+    const keys = Array.from({ length: 11 }, (_, second) => [second, second % 2 ? 135 : -135]);
+    expect(poseAt(await take({ 'R.Y': Object.fromEntries(keys) }), 0.5).quaternion.y).toBeCloseTo(0, 3);
+  });
+
   test.each([30, 10])('that are baked at %i frames a second do not spin where an angle wraps', async (rate) => {
     const angles = Array.from({ length: 11 }, (_, frame) => [frame / rate, ((350 + 2 * frame) % 360) - 180]);
     expect(turned(await take({ 'R.X': Object.fromEntries(angles) }))).toBeCloseTo(20, 0);

@@ -1,6 +1,6 @@
 import { loadCharacter } from 'framechart/load';
 import { humanoid } from 'framechart/three';
-import { AnimationClip, Group } from 'three';
+import { AnimationClip, Group, VectorKeyframeTrack } from 'three';
 import { describe, expect, test } from 'vitest';
 import { modelsFolder, realModel } from '../support/models.js';
 import { addBone, bonesOf, person, placeOf, truthOf, turn, wrap } from '../three/humanoid/rigs.js';
@@ -56,6 +56,17 @@ describe("a clip file for the model's own rig keeps its poses", () => {
     const [model, other] = [person(), person()];
     for (const foot of ['leftFoot', 'rightFoot']) truthOf(other)[foot].position.y -= 0.05;
     const sources = [file('hero.gltf', gltf(model)), file('move.gltf', gltf(other, [exercise(other)]))];
+    expect(isRetargeted(await loadCharacter(sources[0], [sources[1]]))).toBe(true);
+  });
+
+  test.each([
+    ['a larger head', ({ head }) => head.scale.setScalar(1.5)],
+    ['a shin that is longer than the clip ever stretches it', ({ leftFoot }) => leftFoot.position.multiplyScalar(1.3)],
+  ])('and so is one with %s', async (_, reshape) => {
+    const [{ model, clip }, other] = [stretchy(), stretchy().model];
+    clip.tracks.push(new VectorKeyframeTrack(`${truthOf(model).head.name}.scale`, [0], [1, 1, 1]));
+    reshape(truthOf(other));
+    const sources = [file('hero.gltf', gltf(other)), file('move.gltf', gltf(model, [clip]))];
     expect(isRetargeted(await loadCharacter(sources[0], [sources[1]]))).toBe(true);
   });
 

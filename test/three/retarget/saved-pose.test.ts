@@ -76,6 +76,14 @@ describe('a clip file that was saved in any frame of any of its clips retargets 
     expect(past(difference(target, expected, result), { hips: 0.01, legs: 1, turns: 0.1 })).toEqual({});
   });
 
+  test('and a rest pose that is a little uneven is used as it is', () => {
+    const { model, clip } = alteredExercise(person, alongBones, () => {});
+    const [expected] = retarget([clip], model, target);
+    turn(truthOf(model).leftUpperArm, [0, 0, 1], -5);
+    const [result] = retarget([clip], model, target);
+    expect(past(difference(target, expected, result), { hips: 0.001, legs: 0.1, turns: 0.5 })).toEqual({});
+  });
+
   test('with a skin on its head alone', () => {
     const model = person();
     const clip = exercise(model);
