@@ -18,7 +18,14 @@ function pairBones({ names, parents, humanoid }: Skeleton): { twins: Int32Array;
     const other = name.replace(/^left|^right/, (side) => (side === 'left' ? 'right' : 'left'));
     return [bone, humanoid[other as keyof HumanoidIndexes] ?? -1];
   });
-  const matched = opposites.filter(([, twin]) => twin >= 0);
+  const depthOf = (bone: number): number => (bone > 0 ? depthOf(parents[bone]) + 1 : 0);
+  const isNamesake = (a: number, b: number): boolean =>
+    names[a] !== names[b] && sideless(names[a]) === sideless(names[b]);
+  const hasNamesake = (bone: number): boolean => names.some((_, other) => isNamesake(bone, other));
+  // A map may take the wrist on one side and the hand below it on the other. Their names then pair them better.
+  const isUneven = (a: number, b: number): boolean =>
+    depthOf(a) !== depthOf(b) && !isNamesake(a, b) && hasNamesake(a) && hasNamesake(b);
+  const matched = opposites.filter(([bone, twin]) => twin >= 0 && !isUneven(bone, twin));
   for (const [bone, twin] of matched) pair(bone, twin);
   for (const [bone, twin] of matched) {
     for (
@@ -54,6 +61,8 @@ export class Mirror {
   readonly key: string = '';
   /** For each bone, what turns its reflected axes into its twin's. */
   private readonly axes: Quaternion[] = [];
+  /** The same from its parent to its twin's parent. Those are not twins where one side has a bone more. */
+  private readonly parentAxes: Quaternion[] = [];
 
   constructor(private readonly skeleton: Skeleton) {
     const { rest, parents, humanoid } = skeleton;
@@ -65,12 +74,13 @@ export class Mirror {
     // A reflection through the body's own plane is one through x = 0, and then this turn.
     const normal = nearestAxis(this.across(sided));
     const turn = new Quaternion(0, -normal.z, normal.y, normal.x).normalize();
+    const axesBetween = (from: number, to: number): Quaternion =>
+      reflect(rest.rotationOf(from).clone()).premultiply(turn).invert().multiply(rest.rotationOf(to));
     for (const [bone, twin] of twins.entries()) {
-      if (twin >= 0)
-        this.axes[bone] = reflect(rest.rotationOf(bone).clone())
-          .premultiply(turn)
-          .invert()
-          .multiply(rest.rotationOf(twin));
+      if (twin < 0) continue;
+      this.axes[bone] = axesBetween(bone, twin);
+      const [from, to] = [parents[bone], parents[twin]];
+      if (bone > 0) this.parentAxes[bone] = twins[from] === to ? this.axes[from] : axesBetween(from, to);
     }
     // That took the rest pose to be symmetric. Where it is not, the limbs themselves say how the axes must lie.
     const aimed = new Map<number, Vector3 | undefined>();
@@ -98,7 +108,7 @@ export class Mirror {
     // A glTF cubic spline has a tangent on either side of each value.
     const parts = track.getValueSize() / size;
     const own = this.axes[bone];
-    const parent = this.axes[this.skeleton.parents[bone]];
+    const parent = this.parentAxes[bone];
     const before = (relative && size === 4 ? own : parent).clone().invert();
     const { elements } = new Matrix4().makeRotationFromQuaternion(own);
     const [from, to] = [this.offsetOf(bone), this.offsetOf(this.twins[bone])];
