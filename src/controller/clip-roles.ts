@@ -12,7 +12,13 @@ export const LOCOMOTION_WORDS = {
 } as const satisfies Record<string, RoleWords>;
 
 /** A blow of any kind. */
-export const ATTACK_WORDS: RoleWords = ['attack slash slice chop swing punch stab thrust kick bite 攻击 攻撃', 'block'];
+export const ATTACK_WORDS: RoleWords = [
+  'attack slash slice chop swing punch stab thrust kick bite bash 攻击 攻撃',
+  'block',
+];
+
+/** A death. */
+export const DEATH_WORDS: RoleWords = ['die death dying dead defeat 死'];
 
 /** Words that mark a variant of a move, which is taken only when there is no plain one. */
 const VARIANTS = new Set(
@@ -49,10 +55,33 @@ export function best<T>(items: readonly T[], cost: (item: T) => number): T | und
   return least === Infinity ? undefined : items[costs.indexOf(least)];
 }
 
-/** As much of an AnimationClip as shows whether it travels. */
+/** As much of an AnimationClip as shows whether it moves. */
 interface KeyedClip {
   readonly name: string;
-  readonly tracks: readonly { readonly name: string; readonly values: Float32Array }[];
+  readonly tracks: readonly { readonly name: string; readonly values: Float32Array; getValueSize(): number }[];
+}
+
+/** Some packs hold single poses under names such as "Walk". */
+function isPose({ tracks }: Partial<KeyedClip>): boolean {
+  return !!tracks?.every((track) => {
+    const size = track.getValueSize();
+    return track.values.every((value, i) => !(Math.abs(value - track.values[i % size]) > 1e-3));
+  });
+}
+
+/** The clip whose name fits best. One that only holds a pose is the last choice. */
+export function bestClip<Clip extends Partial<KeyedClip> & { readonly name: string }>(
+  clips: readonly Clip[],
+  cost: (name: string) => number,
+): Clip | undefined {
+  const fitting = clips.filter(({ name }) => cost(name) < Infinity);
+  return best(fitting, (clip) => cost(clip.name) + (isPose(clip) ? 100 : 0));
+}
+
+/** How badly a name fits a gait. "Standing Melee Attack" and "Run To Death" are the last choices. */
+export function gaitMisfit(name: string, gait: 'idle' | 'walk' | 'run'): number {
+  const isAction = [ATTACK_WORDS, DEATH_WORDS].some((words) => misfit(name, words) < Infinity);
+  return misfit(name, LOCOMOTION_WORDS[gait]) + (isAction ? 50 : 0);
 }
 
 /** Whether a bone ends further from where it began than a quarter of the longest bone, which is about the hips' height. */

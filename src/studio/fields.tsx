@@ -1,5 +1,6 @@
 // The form controls that the panels share.
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { tidyName } from '../controller/edits/index.js';
 
 interface FieldProps<T> {
   label: string;
@@ -61,6 +62,11 @@ export function TextField({
       />
     </Labelled>
   );
+}
+
+/** A name, which loses the spaces that nobody could see. */
+export function NameField({ onChange, ...rest }: FieldProps<string> & { placeholder?: string }): ReactNode {
+  return <TextField {...rest} onChange={(typed) => onChange(tidyName(typed))} />;
 }
 
 /** A number as a person would type it. Unity's 32-bit floats would otherwise fill the field with noise. */

@@ -12,6 +12,7 @@ import { Timeline } from './panels/timeline.js';
 import { Toolbar } from './panels/toolbar.js';
 import type { Player } from './preview/player.js';
 import { Preview } from './preview/preview.js';
+import { useTheme } from './theme.js';
 import type { Workbench } from './work/workbench.js';
 
 interface Question {
@@ -39,7 +40,7 @@ function useFileDrops(bench: Workbench): boolean {
   return isOver;
 }
 
-/** The whole editor. Without a `theme`, it follows the system's. */
+/** The whole editor. Until the user chooses a theme, it has `theme` or else the system's. */
 export function StudioWindow({
   bench,
   player,
@@ -51,9 +52,7 @@ export function StudioWindow({
 }): ReactNode {
   const { editor, busy } = bench;
   useSyncExternalStore(editor.subscribe, () => editor.revision);
-  const [isDark, setDark] = useState(() =>
-    theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches,
-  );
+  const [isDark, flipTheme] = useTheme(theme);
   const [question, setQuestion] = useState<Question>();
   const studio = useMemo(
     (): Studio => ({
@@ -72,7 +71,7 @@ export function StudioWindow({
   return (
     <StudioContext value={studio}>
       <div className={`studio ${isDark ? 'dark' : 'light'}${isOver ? ' dragging' : ''}`}>
-        <Toolbar isDark={isDark} flipTheme={() => setDark(!isDark)} />
+        <Toolbar isDark={isDark} flipTheme={flipTheme} />
         <Sidebar />
         <div className="studio-middle">
           <nav className="studio-row studio-trail" aria-label="Where the graph is">

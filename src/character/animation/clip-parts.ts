@@ -1,5 +1,5 @@
 import type { AnimationClip } from 'three';
-import { best, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
+import { best, bestClip, gaitMisfit, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
 import { suggest } from '../../controller/suggestion.js';
 import { quote } from '../../runtime/errors.js';
 import { refusal } from '../physics.js';
@@ -28,7 +28,7 @@ export interface ClipParts {
   readonly land: AnimationClip | undefined;
 }
 
-const { idle, walk, run, jump } = LOCOMOTION_WORDS;
+const { walk, run, jump } = LOCOMOTION_WORDS;
 const NOT_GAITS = 'jump turn crouch crouched start stop attack shoot swim';
 const SIDES = ['left', 'right', 'back backward backwards'];
 
@@ -36,9 +36,9 @@ const says = (name: string, words: string): boolean => misfit(name, [words]) < I
 
 /** For each part, how badly a name fits it. */
 const COSTS = {
-  idle: (name: string): number => misfit(name, idle),
-  walk: (name: string): number => misfit(name, walk),
-  run: (name: string): number => misfit(name, run),
+  idle: (name: string): number => gaitMisfit(name, 'idle'),
+  walk: (name: string): number => gaitMisfit(name, 'walk'),
+  run: (name: string): number => gaitMisfit(name, 'run'),
   land: (name: string): number =>
     Math.min(misfit(name, ['land landing 着地 落地']), says(name, 'jump') ? misfit(name, ['end']) : Infinity),
   fall: (name: string): number =>
@@ -54,14 +54,6 @@ const COSTS = {
 };
 
 const PARTS = [...Object.keys(COSTS), 'gaits'];
-
-/** Some packs hold single poses under names such as "Walk". */
-function isPose({ tracks }: AnimationClip): boolean {
-  return tracks.every((track) => {
-    const size = track.getValueSize();
-    return track.values.every((value, i) => !(Math.abs(value - track.values[i % size]) > 1e-3));
-  });
-}
 
 /** Walks and runs that go sideways or backward: the best of each. */
 function guessGaits(clips: readonly AnimationClip[]): AnimationClip[] {
@@ -90,10 +82,10 @@ export function clipPartsOf(clips: readonly AnimationClip[], given: CharacterCli
   let free = clips.filter(({ name }) => !Object.values(given).flat().includes(name));
   const choose = (part: keyof typeof COSTS): AnimationClip | undefined => {
     if (given[part] !== undefined) return given[part] === null ? undefined : named(part, given[part]);
-    const fitting = free.filter(
-      ({ name, duration }) => COSTS[part](name) < Infinity && (duration > 0 || part === 'idle'),
+    const clip = bestClip(
+      free.filter(({ duration }) => duration > 0 || part === 'idle'),
+      COSTS[part],
     );
-    const clip = best(fitting, (each) => COSTS[part](each.name) + (isPose(each) ? 100 : 0));
     free = free.filter((other) => other !== clip);
     return clip;
   };

@@ -7,6 +7,7 @@ export * from './history.js';
 export * from './layers.js';
 export * from './merge.js';
 export * from './motions.js';
+export { tidyName } from './naming.js';
 export * from './parameters.js';
 export { defaultOf, resolve } from './references.js';
 export { rewrite } from './rewrite.js';

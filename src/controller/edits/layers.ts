@@ -2,6 +2,7 @@
 import { quote } from '../../runtime/errors.js';
 import type { Controller, Layer } from '../controller.js';
 import { freeName, type Patch, patched, refusal, reordered } from './copying.js';
+import { checkName } from './naming.js';
 import { sourceOf, withLayer } from './tree.js';
 
 /** Puts layers in the order of these old indexes, with each synced one still following its source. */
@@ -51,9 +52,11 @@ export function moveLayer(controller: Controller, index: number, to: number): Co
 /** Renames a layer, also in those that are synced to it. */
 export function renameLayer(controller: Controller, index: number, name: string): Controller {
   if (controller.layers[index]?.name === name) return controller;
-  if (controller.layers.some((layer) => layer.name === name)) {
-    throw refusal(`Another layer is called ${quote(name)}. Choose another name.`);
-  }
+  checkName(
+    'layer',
+    name,
+    controller.layers.toSpliced(index, 1).map((layer) => layer.name),
+  );
   const { layers } = withLayer(controller, index, (layer) => ({ ...layer, name }));
   return relisted(controller, [...layers.keys()], layers);
 }

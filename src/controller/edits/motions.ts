@@ -29,6 +29,17 @@ export function motionAt(controller: Controller, at: MotionAddress): AnyMotion |
   return at.children.reduce<AnyMotion | undefined>((motion, index) => motion?.blend?.children[index], own);
 }
 
+/** Whether a motion loops if it does not say: as the nearest above it that does, or as its state does in a synced layer's source. */
+export function inheritedLoop(controller: Controller, at: MotionAddress): boolean {
+  const above = at.children.map(
+    (_, depth) => motionAt(controller, { ...at, children: at.children.slice(0, depth) })?.loop,
+  );
+  const synced =
+    controller.layers[at.layer].sync &&
+    motionAt(controller, { ...at, layer: sourceOf(controller, at.layer), children: [] })?.loop;
+  return above.findLast((loop) => loop !== undefined) ?? synced ?? true;
+}
+
 function checkedTree(tree: BlendTree): BlendTree {
   if (tree.type !== 'gait' || !tree.children.some((child) => child.blend)) return tree;
   throw refusal('A gait tree measures clips, and holds no trees. Give each of its children a clip.');
@@ -96,17 +107,40 @@ function spotOf(index: number): Position {
   return [x * ring, y * ring];
 }
 
+/** Places on a line for some children: their own, or those along an axis that tells them all apart, or else their order. */
+function thresholdsOf(children: readonly AnyMotion[]): number[] {
+  const along = (axis: number): (number | undefined)[] =>
+    children.map(({ at }) => (typeof at === 'object' ? at[axis] : at));
+  const isOnLine = children.every(({ at }) => typeof at === 'number' || at?.[1] === 0);
+  const found = [along(0), along(1)].find(
+    (values) => !values.includes(undefined) && (isOnLine || new Set(values).size === values.length),
+  );
+  return (found as number[] | undefined) ?? [...children.keys()];
+}
+
+/** A speed that a gait tree's child was given as a velocity, or a velocity as a speed. */
+function regaited(at: AnyMotion['at']): AnyMotion['at'] {
+  if (typeof at === 'number') return [0, at];
+  return at && (at[1] < 0 ? -1 : 1) * Math.hypot(...at);
+}
+
 /**
  * Makes a motion a blend tree of a type. It keeps its clip or children, and adds floats to the controller if it needs any.
- * A gait tree goes by a velocity if the tree had two axes, and leaves its children to be measured.
+ * A gait tree leaves its children to be measured. It goes by a velocity if `planar`, which by default is if the tree had two axes.
  */
-export function setBlendType(controller: Controller, at: MotionAddress, type: BlendTree['type']): Controller {
+export function setBlendType(
+  controller: Controller,
+  at: MotionAddress,
+  type: BlendTree['type'],
+  planar?: boolean,
+): Controller {
   const { blend: old, clip, range } = motionAt(controller, at) ?? {};
-  if (old?.type === type) return controller;
+  const wasFlat = !!old && axesOf(old).length === 2;
+  const isFlat = type === 'gait' ? (planar ?? wasFlat) : type !== '1d' && type !== 'direct';
+  if (old?.type === type && isFlat === wasFlat) return controller;
   const parameters = Object.entries(controller.parameters ?? {});
   const numeric = parameters.filter(([, parameter]) => isNumeric(parameter)).map(([name]) => name);
   const axes = [...new Set([...(old ? parametersOf(old) : []), ...numeric])];
-  const isFlat = type === 'gait' ? !!old && axesOf(old).length === 2 : type !== '1d' && type !== 'direct';
   let result = controller;
   while (axes.length < (isFlat ? 2 : 1)) {
     axes.push(freeName('blend', Object.keys(result.parameters ?? {})));
@@ -114,12 +148,13 @@ export function setBlendType(controller: Controller, at: MotionAddress, type: Bl
   }
   const before: readonly AnyMotion[] =
     old?.children ?? (clip === undefined ? [] : [patched<Motion>({ clip }, { range })]);
-  const hasSpeeds = old?.type === 'gait' && before.every((child) => typeof child.at === 'number');
+  const thresholds = thresholdsOf(before);
   const children = before.map((child, index) => {
     if (type === 'direct') return patched(child, { at: undefined, parameter: axes[0] });
-    if (type === 'gait') return patched(child, { at: undefined, parameter: undefined });
+    if (type === 'gait')
+      return patched(child, { at: old?.type === 'gait' ? regaited(child.at) : undefined, parameter: undefined });
     const flat: Position = typeof child.at === 'number' ? [child.at, 0] : (child.at ?? spotOf(index));
-    return patched(child, { at: isFlat ? flat : hasSpeeds ? child.at : index, parameter: undefined });
+    return patched(child, { at: isFlat ? flat : thresholds[index], parameter: undefined });
   });
   const reads = isFlat ? { parameters: axes.slice(0, 2) } : type !== 'direct' && { parameter: axes[0] };
   const blend = patched<object>({ type, ...reads, children }, { name: old?.name, events: old?.events }) as BlendTree;

@@ -3,6 +3,7 @@ import { quote } from '../../runtime/errors.js';
 import type { AnimatorState, BlendTree, Condition, Controller, Parameter } from '../controller.js';
 import { axesOf } from '../read-motion.js';
 import { mapped, patched, refusal, reordered, thinned } from './copying.js';
+import { checkName } from './naming.js';
 import { rewrite } from './rewrite.js';
 
 const STATE_FIELDS = ['speedParameter', 'timeParameter', 'cycleOffsetParameter', 'mirrorParameter'] as const;
@@ -17,10 +18,12 @@ const withEntries = (controller: Controller, entries: readonly Entry[]): Control
   parameters: Object.fromEntries(entries),
 });
 
-function checkFree(controller: Controller, name: string): void {
-  if (Object.hasOwn(controller.parameters ?? {}, name)) {
-    throw refusal(`Another parameter is called ${quote(name)}. Choose another name.`);
-  }
+function checkFree(controller: Controller, name: string, old?: string): void {
+  checkName(
+    'parameter',
+    name,
+    Object.keys(controller.parameters ?? {}).filter((each) => each !== old),
+  );
 }
 
 /** Whether a parameter is a float or an int. */
@@ -88,7 +91,7 @@ export function addParameter(controller: Controller, name: string, parameter: Pa
 /** Renames a parameter, in its place and in every condition, blend tree and state. */
 export function renameParameter(controller: Controller, name: string, next: string): Controller {
   if (name === next) return controller;
-  checkFree(controller, next);
+  checkFree(controller, next, name);
   const rename = (each: string): string => (each === name ? next : each);
   const inTree = (tree: BlendTree): BlendTree => {
     if (tree.type !== 'direct') {

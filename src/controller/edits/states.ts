@@ -2,6 +2,7 @@
 import { quote } from '../../runtime/errors.js';
 import type { AnimatorState, Controller, Layer, MachinePositions, Position, SubMachine } from '../controller.js';
 import { freeName, isSame, mapped, type Patch, patched, refusal } from './copying.js';
+import { checkName } from './naming.js';
 import { defaultOf, rearranged, refTo } from './references.js';
 import {
   type Address,
@@ -9,7 +10,6 @@ import {
   type Machine,
   type Member,
   machineAt,
-  memberAt,
   type Path,
   sourceOf,
   startsWith,
@@ -66,7 +66,13 @@ export function renameState(controller: Controller, { layer, path }: Address, na
   if (name === path.at(-1)) return controller;
   const to = [...path.slice(0, -1), name];
   const { index, top } = holder(controller, { layer, path: path.slice(0, -1) });
-  if (memberAt(top, to)) throw refusal(`Another state here is called ${quote(name)}. Choose another name.`);
+  const siblings = (machineAt(top, path.slice(0, -1))?.states ?? []).filter((member) => member.name !== path.at(-1));
+  checkName(
+    'state',
+    name,
+    siblings.map((member) => member.name),
+    ' here',
+  );
   const after = changedAt<Member>(top, path, (member) => ({ ...member, name }));
   return rearranged(controller, index, after, { moved: [[path, to]] });
 }

@@ -1,7 +1,7 @@
 // What the user can do to the machine that is shown, from the mouse, the keyboard or the inspector.
 import type { Controller } from 'framechart/three';
 import * as edits from '../../controller/edits/index.js';
-import { rolesOf } from '../work/clip-names.js';
+import { isOneShot } from '../work/clip-names.js';
 import type { EditOptions, Editor } from '../work/editor.js';
 import type { Selection } from '../work/selection.js';
 import { freeSpot } from './arrange.js';
@@ -67,8 +67,7 @@ export function addMember(
     return;
   }
   // A death that starts again, or a slash that never ends, is nobody's wish.
-  const [role] = Object.keys(rolesOf([{ name: what.clip, duration: 1 }]));
-  const loop = role && !['Idle', 'Walk', 'Run', 'Defend'].includes(role) ? false : undefined;
+  const loop = isOneShot(what.clip) ? false : undefined;
   editor.editWithClip(
     'Add state',
     what.clip,

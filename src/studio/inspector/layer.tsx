@@ -2,7 +2,7 @@ import type { Sync } from 'framechart/three';
 import type { ReactNode } from 'react';
 import * as edits from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
-import { CheckField, Menu, NumberField, TextField } from '../fields.js';
+import { CheckField, Menu, NameField, NumberField } from '../fields.js';
 import { MaskTree } from './mask-tree.js';
 
 /** The shown layer's settings, and the controller's name. */
@@ -20,7 +20,7 @@ export function LayerInspector(): ReactNode {
   return (
     <>
       <section>
-        <TextField
+        <NameField
           label="Layer"
           value={layer.name}
           onChange={(name) => editor.edit('Rename layer', (old) => edits.renameLayer(old, index, name))}
@@ -52,7 +52,7 @@ export function LayerInspector(): ReactNode {
             onChange={(on) => set({ sync: edits.patched(layer.sync as Sync, { timing: on || undefined }) })}
           />
         )}
-        <TextField
+        <NameField
           label="Controller"
           placeholder="No name"
           value={controller.name ?? ''}

@@ -2,17 +2,20 @@ import type { BlendTree, Controller } from 'framechart/three';
 import type { ReactNode } from 'react';
 import * as edits from '../../controller/edits/index.js';
 import { clipTarget, useStudio } from '../context.js';
-import { Button, CheckField, each, Menu, NumberField, named, RowButtons, TextField } from '../fields.js';
+import { Button, CheckField, each, Menu, NameField, NumberField, named, RowButtons, rounded } from '../fields.js';
 import { giveClip } from '../graph/actions.js';
+import { measureChild } from '../work/measures.js';
 import { BlendPlot } from './blend-plot.js';
+import { changeBlendType } from './blend-type.js';
 
-const TYPES: [BlendTree['type'], string][] = [
+const TYPES: [BlendTree['type'] | 'planarGait', string][] = [
   ['1d', '1D'],
   ['simpleDirectional', '2D simple directional'],
   ['freeformDirectional', '2D freeform directional'],
   ['freeformCartesian', '2D freeform Cartesian'],
   ['direct', 'Direct'],
   ['gait', 'Gait'],
+  ['planarGait', '2D gait, for strafing'],
 ];
 
 const EVENTS: [BlendTree['events'], string][] = [
@@ -51,6 +54,11 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
     const change = (patch: edits.Patch<edits.AnyMotion>): unknown =>
       set({ children: children.with(index, edits.patched(child, patch)) });
     const spot = child.at;
+    const isGait = tree.type === 'gait';
+    const measure = isGait
+      ? measureChild(editor.character.model, editor.fitting, tree, { ...child, at: undefined })
+      : undefined;
+    const measured = [measure?.x ?? 0, measure?.z ?? 0].map((value) => rounded(Math.round(value * 1000) / 1000, 3));
     return (
       <div key={index} className="studio-row">
         <Button
@@ -60,7 +68,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
         >
           {name}
         </Button>
-        {tree.type !== 'gait' && typeof spot === 'number' && (
+        {!isGait && typeof spot === 'number' && (
           <NumberField
             bare
             label={`Threshold of ${name}`}
@@ -68,26 +76,27 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
             onChange={(value) => change({ at: value ?? 0 })}
           />
         )}
-        {typeof spot === 'object' &&
+        {axes.length === 2 &&
           axisNames.map((axis, along) => (
             <NumberField
               key={axis}
               bare
               label={`${axis} of ${name}`}
-              value={spot[along]}
+              usual={isGait ? measured[along] : undefined}
+              value={typeof spot === 'object' ? spot[along] : undefined}
               onChange={(value) => {
-                const moved = along ? ([spot[0], value ?? 0] as const) : ([value ?? 0, spot[1]] as const);
-                change({ at: tree.type === 'gait' && value === undefined ? undefined : moved });
+                const [x, y] = (typeof spot === 'object' ? spot : measured).with(along, value ?? 0);
+                change({ at: isGait && value === undefined ? undefined : [x, y] });
               }}
             />
           ))}
-        {tree.type === 'gait' && typeof spot !== 'object' && (
+        {isGait && typeof spot !== 'object' && axes.length === 1 && (
           <NumberField
             bare
             label={`Speed of ${name}`}
-            usual="measured"
+            usual={measured[1]}
             value={spot}
-            onChange={(value) => change({ at: axes.length === 2 && value !== undefined ? [0, value] : value })}
+            onChange={(value) => change({ at: value })}
           />
         )}
         {tree.type === 'direct' && (
@@ -110,11 +119,15 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
   };
   return (
     <section {...clipTarget((clip) => giveClip(editor, at, clip))}>
-      <Menu
+      <Menu<(typeof TYPES)[number][0]>
         label="Blend type"
-        value={tree.type}
+        value={tree.type === 'gait' && axes.length === 2 ? 'planarGait' : tree.type}
         options={TYPES}
-        onChange={(type) => editor.edit('Change blend type', (old) => edits.setBlendType(old, at, type))}
+        onChange={(type) =>
+          editor.edit('Change blend type', (old) =>
+            changeBlendType(old, at, type === 'planarGait' ? 'gait' : type, type === 'planarGait'),
+          )
+        }
       />
       {axes.length === 1 && (
         <Menu label="Blend by" value={axes[0]} options={numbers} onChange={(parameter) => set({ parameter })} />
@@ -130,6 +143,9 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
           />
         ))}
       {tree.type !== 'direct' && tree.type !== 'gait' && <BlendPlot {...{ at, tree }} />}
+      {tree.type === 'gait' && (
+        <small>Speeds are in world units a second. A grey one is measured; type over it to give your own.</small>
+      )}
       {each(children, row)}
       <Menu<string | number>
         bare
@@ -139,7 +155,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
         options={[
           [NO_CHOICE, 'Add a motion, or drop a clip here…'],
           ...named(editor.fitting.clips.map(({ name }) => name)),
-          [TREE, '(A blend tree)'],
+          ...(tree.type === 'gait' ? [] : [[TREE, '(A blend tree)'] as const]),
           [NOTHING, '(Nothing)'],
         ]}
       />
@@ -152,7 +168,7 @@ function TreeFields({ at, tree }: { at: edits.MotionAddress; tree: BlendTree }):
       )}
       <Menu label="Events" value={tree.events} options={EVENTS} onChange={(events) => set({ events })} />
       {at.children.length > 0 && (
-        <TextField label="Tree's name" value={tree.name ?? ''} onChange={(name) => set({ name: name || undefined })} />
+        <NameField label="Tree's name" value={tree.name ?? ''} onChange={(name) => set({ name: name || undefined })} />
       )}
     </section>
   );
@@ -173,14 +189,7 @@ export function MotionFields({ at }: { at: edits.MotionAddress }): ReactNode {
       : set({ clip: undefined, blend: undefined });
   };
   const match = fitting.matches.find(({ wanted }) => wanted === motion.clip);
-  // It loops as the nearest motion above it that says, or else as its state does in the layer that it is synced to.
-  const above = at.children.map(
-    (_, depth) => edits.motionAt(controller, { ...at, children: at.children.slice(0, depth) })?.loop,
-  );
-  const synced =
-    controller.layers[at.layer].sync &&
-    edits.motionAt(controller, { ...at, layer: edits.sourceOf(controller, at.layer), children: [] })?.loop;
-  const inherited = above.findLast((loop) => loop !== undefined) ?? synced ?? true;
+  const inherited = edits.inheritedLoop(controller, at);
   return (
     <>
       <section {...clipTarget(play)}>

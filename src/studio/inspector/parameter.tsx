@@ -2,7 +2,7 @@ import type { Parameter } from 'framechart/three';
 import type { ReactNode } from 'react';
 import * as edits from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
-import { CheckField, Menu, NumberField, RowButtons, TextField } from '../fields.js';
+import { CheckField, Menu, NameField, NumberField, RowButtons } from '../fields.js';
 
 /** The types of parameter, as a menu's options. */
 export const PARAMETER_TYPES: [Parameter['type'], string][] = [
@@ -22,14 +22,12 @@ export function ParameterInspector({ name }: { name: string }): ReactNode {
     editor.edit('Edit parameter', (old) => edits.setParameter(old, name, next));
   const set = (patch: object): unknown => replace(edits.patched(parameter, patch));
   const rename = (next: string): unknown =>
-    next.trim()
-      ? editor.edit('Rename parameter', (old) => edits.renameParameter(old, name, next), {
-          place: { selection: { kind: 'parameter', name: next } },
-        })
-      : editor.report(['A parameter needs a name.']);
+    editor.edit('Rename parameter', (old) => edits.renameParameter(old, name, next), {
+      place: { selection: { kind: 'parameter', name: next } },
+    });
   return (
     <section>
-      <TextField label="Parameter" value={name} onChange={rename} />
+      <NameField label="Parameter" value={name} onChange={rename} />
       <Menu label="Type" value={parameter.type} options={PARAMETER_TYPES} onChange={(type) => replace({ type })} />
       {edits.isNumeric(parameter) ? (
         <NumberField

@@ -2,8 +2,10 @@ import type { AnimatorState } from 'framechart/three';
 import type { ReactNode } from 'react';
 import * as edits from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
-import { Button, CheckField, Menu, NumberField, named, TextField } from '../fields.js';
+import { Button, CheckField, Menu, NameField, NumberField, named } from '../fields.js';
 import * as actions from '../graph/actions.js';
+import type { Editor } from '../work/editor.js';
+import { carriersOf, gaitTreeIn } from '../work/measures.js';
 import { MotionFields, numbersOf } from './motion.js';
 import { TransitionList } from './transitions.js';
 
@@ -13,6 +15,19 @@ const USES = [
   ['cycleOffsetParameter', 'Offset plus'],
   ['mirrorParameter', 'Mirror when'],
 ] as const;
+
+/** What the Root motion box does to this state. */
+function travelOf({ character, fitting }: Editor, state: AnimatorState): string {
+  const isOn = state.rootMotion ?? true;
+  if (gaitTreeIn(state))
+    return isOn
+      ? 'Turn it off if the game moves the model at the speed that it gives this gait.'
+      : 'The game moves the model.';
+  if (carriersOf(character.model, fitting, state).length === 0) return 'This motion stays in place.';
+  return isOn
+    ? 'This motion travels, and moves the model with it.'
+    : 'This motion travels, and leaves the model behind.';
+}
 
 function StateSettings({ at, state }: { at: edits.Address; state: AnimatorState }): ReactNode {
   const { editor } = useStudio();
@@ -41,7 +56,8 @@ function StateSettings({ at, state }: { at: edits.Address; state: AnimatorState 
         value={state.rootMotion ?? true}
         onChange={(on) => set({ rootMotion: on && undefined })}
       />
-      <TextField label="Tag" value={state.tag ?? ''} onChange={(tag) => set({ tag: tag || undefined })} />
+      <small>{travelOf(editor, state)}</small>
+      <NameField label="Tag" value={state.tag ?? ''} onChange={(tag) => set({ tag: tag || undefined })} />
       {USES.map(([field, label]) => (
         <Menu<string | undefined>
           key={field}
@@ -121,15 +137,13 @@ export function StatesInspector({ names, inside }: { names: readonly string[]; i
   }
   const isMachine = edits.isSubMachine(member);
   const rename = (next: string): unknown =>
-    next.trim()
-      ? editor.edit('Rename', (old) => edits.renameState(old, at, next), {
-          place: { selection: { kind: 'states', names: [next] } },
-        })
-      : editor.report(['A state needs a name.']);
+    editor.edit('Rename', (old) => edits.renameState(old, at, next), {
+      place: { selection: { kind: 'states', names: [next] } },
+    });
   return (
     <>
       <section>
-        <TextField label="Name" value={name} onChange={rename} />
+        <NameField label="Name" value={name} onChange={rename} />
         <div className="studio-row">
           <Button onClick={() => player.play(at)}>Play</Button>
           <Button

@@ -62,6 +62,7 @@ export function TransitionList({ from }: { from: edits.TransitionList }): ReactN
               <small>
                 {transition.mute && 'muted: '}
                 {conditionsOf(transition)}
+                {transition.inertial && ' (inertial)'}
               </small>
             </Button>
             <RowButtons what={`transition to ${to}`} {...{ index, move, remove }} count={list.length} />
@@ -222,6 +223,9 @@ export function TransitionInspector({ at }: { at: edits.TransitionAddress }): Re
           />
           {flag('normalizedDuration', 'Duration is a share of the state', "Unity's Fixed Duration, turned off")}
           {flag('inertial', 'Inertial', 'Plays only the next state, and lets the difference in pose die away')}
+          {transition.inertial && !transition.duration && (
+            <p className="studio-remark warning">With no duration this is a cut. Give it one, such as 0.15.</p>
+          )}
           <NumberField
             label="Offset"
             hint="Where the next state starts, from 0 to 1"

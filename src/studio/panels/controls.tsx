@@ -1,16 +1,20 @@
-import type { Controller, Parameter } from 'framechart/three';
+import type { Parameter } from 'framechart/three';
 import { type ReactNode, useMemo } from 'react';
+import type { Object3D } from 'three';
 import * as edits from '../../controller/edits/index.js';
 import { useLive, useStudio } from '../context.js';
 import { Button, each, Menu, NumberField, RowButtons, rounded } from '../fields.js';
 import { focusInspector } from '../graph/commands.js';
 import { PARAMETER_TYPES } from '../inspector/parameter.js';
+import type { Fitting } from '../work/fitting.js';
+import { measureChild } from '../work/measures.js';
 
-/** Metres a second. A gait tree's children seldom say how fast they go, so its sliders reach at least this. */
+/** Metres a second. A gait tree's sliders reach at least this, and a fifth past its fastest clip. */
 const RUNNING_SPEED = 6;
 
 /** For each number, a range that takes in every value at which something changes. */
-function rangesOf(controller: Controller): Map<string, [number, number]> {
+function rangesOf(model: Object3D, fitting: Fitting): Map<string, [number, number]> {
+  const { controller } = fitting;
   const ranges = new Map<string, [number, number]>();
   const mark = (name: string | undefined, value: unknown): void => {
     if (name === undefined || typeof value !== 'number' || Math.abs(value) > 1e6) return;
@@ -32,9 +36,14 @@ function rangesOf(controller: Controller): Map<string, [number, number]> {
       const axes = motion.blend ? edits.parametersOf(motion.blend) : [];
       for (const { at } of (motion.blend?.children ?? []) as edits.AnyMotion[])
         for (const [axis, value] of [at].flat().entries()) mark(axes[axis], value);
-      for (const axis of motion.blend?.type === 'gait' ? axes : []) {
-        mark(axis, RUNNING_SPEED);
-        if (axes.length === 2) mark(axis, -RUNNING_SPEED);
+      const { blend } = motion;
+      for (const child of blend?.type === 'gait' ? blend.children : []) {
+        const { x = 0, z = 0 } = (blend && measureChild(model, fitting, blend, child)) ?? {};
+        const reach = Math.max(RUNNING_SPEED, 1.2 * Math.hypot(x, z));
+        for (const axis of axes) {
+          mark(axis, reach);
+          if (axes.length === 2 || z < 0) mark(axis, -reach);
+        }
       }
       mark((motion as { speedParameter?: string }).speedParameter, 2);
       return motion;
@@ -163,9 +172,9 @@ function LayerRow({ index, name, count }: { index: number; name: string; count: 
 /** The layers, and the parameters with their live values. */
 export function Controls(): ReactNode {
   const { editor, player } = useStudio();
-  const { controller, fitting } = editor;
+  const { controller, fitting, character } = editor;
   const { layers, parameters = {} } = controller;
-  const ranges = useMemo(() => rangesOf(fitting.controller), [fitting.controller]);
+  const ranges = useMemo(() => rangesOf(character.model, fitting), [character, fitting]);
   const states = useMemo(() => {
     const all = fitting.controller.layers.flatMap((holder, layer) =>
       edits

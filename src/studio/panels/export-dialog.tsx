@@ -22,7 +22,7 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
   const json = place(stem === stemOf(sheet) && /\.json$/i.test(sheet.path) ? sheet.path : `${stem}.controller.json`);
   // Not the model's own name, which would put the export in the place of its source.
   const glb = place(`${stem}.character.glb`);
-  const code = snippet(editor.controller, glb, json);
+  const code = snippet(editor.controller, glb, json, player.setup);
 
   const write = async (): Promise<string[]> => {
     setDone(undefined);

@@ -3,9 +3,24 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AnimationClip } from 'three';
 import * as edits from '../../controller/edits/index.js';
 import { useLive, useStudio } from '../context.js';
-import { arrowStep, Button, each, followDrag, NumberField, RowButtons, TextField } from '../fields.js';
+import {
+  arrowStep,
+  Button,
+  CheckField,
+  each,
+  followDrag,
+  NameField,
+  NumberField,
+  RowButtons,
+  TextField,
+} from '../fields.js';
+import { meterOf } from '../work/measures.js';
+import { FootfallKey, Footfalls, GaitLanes, speedOf } from './footfalls.js';
+import { isCutOff, recut } from './recut.js';
 
 const FRAME = 1 / 30;
+/** The length of a new window, as a share of its motion. */
+const FIRST_WINDOW = 0.2;
 const neat = (value: number): number => Math.round(value * 1000) / 1000;
 const within = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 
@@ -40,6 +55,9 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   const { events = [] } = motion;
   const length = clip?.duration || 1;
   const [from, to] = (motion.range ?? [0, length]).map((seconds) => Math.min(seconds, length));
+  const gait = motion.blend?.type === 'gait' ? motion.blend : undefined;
+  const measure = clip && meterOf(editor.character.model).measure(clip, { mirror: motion.mirror });
+  const loops = !!at && (motion.loop ?? edits.inheritedLoop(editor.controller, at));
   const track = useRef<HTMLDivElement>(null);
   const [held, setHeld] = useState(0);
   const [chosen, setChosen] = useState(0);
@@ -48,6 +66,12 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   const live = useLive(({ animator }) => {
     const now = at && animator?.controller.layers[at.layer] ? animator.current(at.layer) : undefined;
     if (!now || !edits.isSame(now.path, at?.path)) return undefined;
+    // A gait tree gives each child a phase of its own.
+    if (
+      at?.children.length &&
+      edits.motionAt(editor.controller, { ...at, children: at.children.slice(0, -1) })?.blend?.type === 'gait'
+    )
+      return undefined;
     return neat(now.loop ? now.normalizedTime % 1 : Math.min(1, now.normalizedTime));
   });
   const time = isHeld || live === undefined ? held : from + live * (to - from);
@@ -63,17 +87,25 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   const cut = (end: number, seconds: number, gesture?: object): void => {
     const [start, stop] = end ? [from, within(seconds, from, length)] : [within(seconds, 0, to), to];
     const isWhole = start === 0 && stop === length;
+    const range = [neat(start), stop === length ? length : Math.min(neat(stop), length)] as const;
     // Events are measured within the cut, so they are moved to stay on their frames.
-    const moved = motion.events?.map((each) => edits.recutEvent(each, [from, to], [start, stop]));
-    set(
-      'Cut clip',
-      { range: isWhole ? undefined : [neat(start), Math.min(neat(stop), length)], events: moved },
-      gesture,
-    );
+    const moved = motion.events?.map((each) => recut(each, [from, to], range));
+    set('Cut clip', { range: isWhole ? undefined : range, events: moved }, gesture);
     scrub(end ? stop : start);
   };
   const setEvent = (index: number, patch: edits.Patch<ClipEvent>, gesture?: object): unknown =>
     set('Edit event', { events: events.with(index, edits.patched(events[index], patch)) }, gesture);
+  const setWindow = (index: number, isOn: boolean): void => {
+    const start = Math.min(events[index].at, 1 - FIRST_WINDOW);
+    setEvent(index, isOn ? { until: events[index].at < 1 ? neat(start + FIRST_WINDOW) : 1 } : { until: undefined });
+  };
+  const typeEnd = (index: number, until: number | undefined): void => {
+    if (until !== undefined && until < events[index].at && !loops)
+      editor.report([
+        `This motion does not loop, so its window cannot end before ${events[index].at}, where it starts.`,
+      ]);
+    else setEvent(index, { until: until && within(until, 0, 1) });
+  };
   const addEvent = (): void => {
     set('Add event', {
       events: [
@@ -121,20 +153,24 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
 
   return (
     <>
-      <div className="studio-row">
-        <b>{clip?.name ?? 'Blend tree'}</b>
+      <div className="studio-row wrap">
+        <b>{clip?.name ?? (gait ? 'Gait tree' : 'Blend tree')}</b>
         <span className="studio-quiet studio-digits">
           {time.toFixed(2)} / {length.toFixed(2)}
           {clip && ' s'}
         </span>
+        {measure && speedOf(measure) !== 0 && <small>Goes at {speedOf(measure)} a second</small>}
+        {(gait ? player.isHumanoid : !!measure?.footfalls.length) && <FootfallKey />}
         {isHeld && <Button onClick={() => player.act(() => {})}>Back to live</Button>}
       </div>
       <div
         ref={track}
-        className="studio-track"
+        className={`studio-track${gait ? ' gait' : ''}`}
         onPointerDown={(press) => followDrag(press, track.current as Element, (x) => scrub(x * length), true)}
       >
         <i style={{ left: percent(from), width: percent(to - from) }} />
+        {measure && <Footfalls measure={measure} />}
+        {at && gait && <GaitLanes at={at} tree={gait} />}
         {each(events.flatMap(spansOf), ([start, stop], which) => (
           <i
             key={which}
@@ -159,6 +195,23 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
             { children: name, onFocus: () => setChosen(which) },
           ),
         )}
+        {each(
+          events,
+          ({ at: start, until }, which) =>
+            until !== undefined &&
+            handle(
+              'until',
+              `End of window ${which + 1}`,
+              from + until * (to - from),
+              (seconds, gesture) => {
+                // Only a window that runs over the seam already may end before it starts. A drag would make one by accident.
+                const end = until < start ? shareAt(seconds) : Math.max(start, shareAt(seconds));
+                setEvent(which, { until: end }, gesture);
+                scrub(from + end * (to - from));
+              },
+              { onFocus: () => setChosen(which) },
+            ),
+        )}
         {handle('playhead', 'Playhead', time, scrub)}
       </div>
       {at && (
@@ -172,13 +225,32 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
           <Button onClick={addEvent}>Add event</Button>
           {event && (
             <span className="studio-row studio-event">
-              <TextField bare label="Event's name" value={event.name} onChange={(name) => setEvent(index, { name })} />
+              <NameField
+                bare
+                label="Event's name"
+                value={event.name}
+                onChange={(name) => (name ? setEvent(index, { name }) : editor.report(['An event needs a name.']))}
+              />
               <NumberField
                 bare
                 label="Event's time, from 0 to 1"
                 value={event.at}
-                onChange={(share = 0) => setEvent(index, edits.moveEvent(event, share))}
+                onChange={(share = 0) => setEvent(index, edits.moveEvent(event, within(share, 0, 1)))}
               />
+              <CheckField
+                label="Window"
+                hint="A window lasts until a later time. The game asks animator.during(name)"
+                value={event.until !== undefined}
+                onChange={(isOn) => setWindow(index, isOn)}
+              />
+              {event.until !== undefined && (
+                <NumberField
+                  bare
+                  label="Window's end, from 0 to 1"
+                  value={event.until}
+                  onChange={(until) => typeEnd(index, until)}
+                />
+              )}
               <TextField
                 bare
                 label="Event's argument"
@@ -196,10 +268,13 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
               />
             </span>
           )}
-          {event?.until !== undefined && (
-            <span className="studio-quiet">
-              {event.name} is a window, from {event.at} until {event.until}
-            </span>
+          {each(
+            events.filter((one) => isCutOff(one, [from, to])),
+            ({ name }, which) => (
+              <small key={which} role="status">
+                {name} is outside the cut, so it fires at the edge.
+              </small>
+            ),
           )}
         </div>
       )}

@@ -1,10 +1,21 @@
-import { Animator, type Controller, type Motion, type SavedAnimator } from 'framechart/three';
+import { Animator, type Controller, type Motion, plantFeet, type SavedAnimator } from 'framechart/three';
 import type { AnimationClip } from 'three';
-import { type Address, isSubMachine, type Machine, membersOf, type Path } from '../../controller/edits/index.js';
+import {
+  type Address,
+  isSubMachine,
+  type Machine,
+  membersOf,
+  type Path,
+  rewrite,
+} from '../../controller/edits/index.js';
+import type { GameSetup } from '../files/snippet.js';
 import type { Character } from '../work/character.js';
 import type { Editor } from '../work/editor.js';
 import { type Remark, remarksOn } from '../work/findings.js';
 import { bonesOf, type Fitting } from '../work/fitting.js';
+import { rootNodeOf } from '../work/measures.js';
+import type { Prop } from './held-prop.js';
+import { Treadmill } from './treadmill.js';
 
 /** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `LULL` milliseconds. */
 const MANY_STATES = 150;
@@ -52,6 +63,17 @@ function renamed(saved: SavedAnimator, before: Controller, after: Controller): S
   };
 }
 
+function windowsOf(controller: Controller): string[] {
+  const names = new Set<string>();
+  rewrite(controller, {
+    motion(motion) {
+      for (const { name, until } of motion.events ?? []) if (until !== undefined) names.add(name);
+      return motion;
+    },
+  });
+  return [...names];
+}
+
 /** Keeps the character playing through every edit. */
 export class Player {
   animator: Animator | undefined;
@@ -61,6 +83,16 @@ export class Player {
   paused = false;
   speed = 1;
   lastEvent: string | undefined;
+  readonly treadmill = new Treadmill();
+  isHumanoid = false;
+  /** These two wait for a humanoid, if the model is none. */
+  plantsFeet = false;
+  prop: Prop | undefined;
+  readonly #feet = plantFeet();
+  #planted: Animator | undefined;
+  #rootNode: string | undefined;
+  #windows: string[] = [];
+  #deltaTime = 0;
   /** One clip, held at one moment on the character's double. */
   audition: { animator: Animator; clip: AnimationClip; mirror: boolean | undefined } | undefined;
   /** The nodes of a mask, by name, while the picture is to show them. */
@@ -85,16 +117,32 @@ export class Player {
     return () => this.#watchers.delete(watcher);
   };
 
+  /** What a game must add to the controller, to get what the preview shows. */
+  get setup(): GameSetup {
+    const { isHumanoid, plantsFeet, prop } = this;
+    return { rootNode: this.#rootNode, ...(isHumanoid && { plantsFeet, hand: prop?.hand }) };
+  }
+
+  /** The names of the windows that are open now. */
+  get openWindows(): string[] {
+    return this.audition ? [] : this.#windows.filter((name) => this.animator?.during(name));
+  }
+
   frame(deltaTime: number): void {
-    this.animator?.update(this.paused ? 0 : deltaTime * this.speed);
+    this.#update(this.paused ? 0 : deltaTime * this.speed);
     this.#tell();
+  }
+
+  /** Plays one frame of a thirtieth of a second. */
+  step(): void {
+    this.act(() => this.#update(1 / 30));
   }
 
   /** Makes a call on the animator, once it has taken up the latest edit, and goes back to showing it. */
   act(call: (animator: Animator) => void): void {
     this.#sync();
     this.endAudition();
-    if (this.animator) call(this.animator);
+    this.#inGame(call);
     this.#tell();
   }
 
@@ -168,6 +216,25 @@ export class Player {
     this.animator?.dispose();
   }
 
+  #inGame(call: (animator: Animator) => void): void {
+    const { animator } = this;
+    if (animator && this.#shown) this.treadmill.run(this.#shown.character.model, () => call(animator));
+  }
+
+  #update(deltaTime: number): void {
+    this.#inGame((animator) => {
+      const planted = this.setup.plantsFeet ? animator : undefined;
+      if (planted !== this.#planted) {
+        this.#planted?.removeConstraint(this.#feet);
+        planted?.addConstraint(this.#feet);
+        this.#planted = planted;
+      }
+      this.#deltaTime = deltaTime;
+      animator.update(deltaTime);
+      this.#deltaTime = 0;
+    });
+  }
+
   #tell(): void {
     for (const watcher of this.#watchers) watcher();
   }
@@ -198,10 +265,16 @@ export class Player {
       (shown.path === sheet.path || shown.fitting.controller === controller);
     const saved = goesOn && before ? renamed(this.animator?.save() as SavedAnimator, before, controller) : undefined;
     this.warnings = [];
+    if (character !== shown?.character) this.isHumanoid = typeof bonesOf(character.model) !== 'string';
     try {
-      if (this.animator && goesOn && character === shown.character) this.animator.replace(controller, played);
-      else this.#start(character, fitting);
-      if (saved && before) this.#carry(saved, before, controller);
+      const rootNode = rootNodeOf(character.model, fitting);
+      const fits = goesOn && character === shown.character && rootNode === this.#rootNode;
+      this.treadmill.run(character.model, () => {
+        if (this.animator && fits) this.animator.replace(controller, played);
+        else this.#start(character, fitting, rootNode);
+        this.#windows = windowsOf(controller);
+        if (saved && before) this.#carry(saved, before, controller);
+      });
     } catch (error) {
       this.warnings.push(`The preview cannot play this controller. ${(error as Error).message}`);
       this.editor.problems = [...this.editor.problems, ...this.warnings.slice(-1)];
@@ -209,7 +282,7 @@ export class Player {
     this.editor.changed();
   }
 
-  #start({ model }: Character, { controller, played }: Fitting): void {
+  #start({ model }: Character, { controller, played }: Fitting, rootMotion: string | undefined): void {
     // An Animator takes the pose that it finds as the model's rest, so the old one must let go first.
     this.endAudition();
     this.animator?.dispose();
@@ -218,7 +291,9 @@ export class Player {
     // That a removed state is gone is no news to the user who removed it.
     const onWarning = (text: string): unknown =>
       / is gone, /.test(text) || this.warnings.push(text.replace(/^Animator( ".*?")?: /, ''));
-    this.animator = new Animator<Controller>(model, played, controller, { onWarning });
+    const onMove = (): void => this.animator && this.treadmill.move(this.animator, model, this.#deltaTime);
+    this.#rootNode = rootMotion;
+    this.animator = new Animator<Controller>(model, played, controller, { rootMotion, onMove, onWarning });
     this.animator.addEventListener('event', ({ name, state }) => {
       this.lastEvent = `event ${name}, from ${state}`;
     });

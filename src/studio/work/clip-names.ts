@@ -1,5 +1,15 @@
 import type { AnimationClip } from 'three';
-import { ATTACK_WORDS, best, LOCOMOTION_WORDS, misfit, type RoleWords, wordsOf } from '../../controller/clip-roles.js';
+import {
+  ATTACK_WORDS,
+  best,
+  bestClip,
+  DEATH_WORDS,
+  gaitMisfit,
+  LOCOMOTION_WORDS,
+  misfit,
+  type RoleWords,
+  wordsOf,
+} from '../../controller/clip-roles.js';
 
 export { rollOf } from '../../controller/clip-roles.js';
 
@@ -24,31 +34,54 @@ export type Role = (typeof ROLES)[number];
 /** The clip that plays each part, where one was recognised. */
 export type Roles = Partial<Record<Role, string>>;
 
-const ROLE_WORDS: [role: Role, ...words: RoleWords][] = [
-  ['Idle', ...LOCOMOTION_WORDS.idle],
-  ['Walk', ...LOCOMOTION_WORDS.walk],
-  ['Run', ...LOCOMOTION_WORDS.run],
-  ['Jump', ...LOCOMOTION_WORDS.jump],
-  ['Die', 'die death dying dead defeat 死'],
-  ['Defend', 'defend blocking block guard shield parry 防御', `hit ${ATTACK_WORDS[0]}`],
-  ['Hit', 'hit hurt damage impact flinch 受击', 'block'],
-  ['Skill', 'skill spin special spell spellcast cast 技能'],
-  ['Attack1', ...ATTACK_WORDS],
-  ['Attack2', ...ATTACK_WORDS],
-  ['Scream', 'scream cheer taunt roar victory wave dance'],
-];
+const by =
+  (...words: RoleWords) =>
+  (name: string): number =>
+    misfit(name, words);
 
-/** Recognises the usual moves among a model's clips. No clip gets two parts, and a still pose gets none. */
-export function rolesOf(clips: readonly Pick<AnimationClip, 'name' | 'duration'>[]): Roles {
-  let free = clips.filter((clip) => clip.duration > 0).map((clip) => clip.name);
+/** A shield or a guard is a block only as the name's last word. Elsewhere it says who moves, or what they carry. */
+const HELD_UP = /(?<!and )\b(?:guard|shield)(?: (?:up|raise|hold|stance|idle|loop|\w|\d+))*$/;
+
+function blockMisfit(name: string): number {
+  const weak = HELD_UP.test(wordsOf(name).join(' ')) ? ' guard shield' : '';
+  return misfit(name, [`defend blocking block${weak} parry 防御`, `hit ${ATTACK_WORDS[0]}`]);
+}
+
+/** How badly a name fits each role, in the order in which they choose. The gaits are guessed as a Character guesses them. */
+const COSTS = Object.entries({
+  Idle: (name) => gaitMisfit(name, 'idle'),
+  Walk: (name) => gaitMisfit(name, 'walk'),
+  Run: (name) => gaitMisfit(name, 'run'),
+  Jump: by(...LOCOMOTION_WORDS.jump),
+  Die: by(...DEATH_WORDS),
+  Defend: blockMisfit,
+  Hit: by('hit hurt damage impact flinch 受击', 'block'),
+  Skill: by('skill spin special spell spellcast cast casting 技能'),
+  Attack1: by(...ATTACK_WORDS),
+  Attack2: by(...ATTACK_WORDS),
+  Scream: by('scream cheer taunt roar victory wave dance'),
+} satisfies Record<Role, (name: string) => number>) as [Role, (name: string) => number][];
+
+const roleOf = (name: string): Role | undefined => best(COSTS, ([, cost]) => cost(name))?.[0];
+
+/** Recognises the usual moves among a model's clips. No clip gets two parts, and one of no length gets none. */
+export function rolesOf(clips: readonly (Pick<AnimationClip, 'name' | 'duration'> & Partial<AnimationClip>)[]): Roles {
+  let free = clips.filter((clip) => clip.duration > 0);
   const roles: Roles = {};
-  for (const [role, ...words] of ROLE_WORDS) {
-    const name = best(free, (candidate) => misfit(candidate, words));
+  for (const [role, cost] of COSTS) {
+    const name = bestClip(free, cost)?.name;
     if (name === undefined) continue;
     roles[role] = name;
-    free = free.filter((other) => other !== name);
+    free = free.filter((other) => other.name !== name);
   }
   return roles;
+}
+
+/** Whether a clip's name says that it is played once, as a slash or a death is. */
+export function isOneShot(name: string): boolean {
+  if (wordsOf(name).some((word) => word === 'idle' || word === 'loop')) return false;
+  const role = roleOf(name);
+  return role !== undefined && !['Idle', 'Walk', 'Run', 'Defend'].includes(role);
 }
 
 /** A model's clip for a name in a controller. It is a `guess` unless the names differ only in spelling. */
@@ -68,7 +101,7 @@ export function matchClip(
     const stems = wordsOf(name).map(stem);
     return words.every((word) => stems.includes(stem(word))) ? stems.length : Infinity;
   });
-  const found = best(ROLE_WORDS, ([, ...named]) => misfit(wanted, named))?.[0];
+  const found = roleOf(wanted);
   const role = found === 'Attack1' && words.includes('2') && roles.Attack2 ? 'Attack2' : found;
   const played = role && roles[role];
   // A bare "Jump" is the model's jump, whereas "Jump Land" is better found by both its words.

@@ -1,12 +1,14 @@
 import type { AnimatorState, Controller, Layer, Parameter, Transition } from 'framechart/three';
 import { Bone, type Object3D } from 'three';
 import type { Character } from './character.js';
-import { rolesOf } from './clip-names.js';
+import { type Roles, rolesOf } from './clip-names.js';
+import { meterOf } from './measures.js';
 
 /** A model with this many clips or fewer gets a button for each one that has no usual part. */
 const FEW_CLIPS = 16;
 const FADE = 0.15;
 
+/** With the speeds that are taken for clips that cannot be measured. */
 const GAITS = [
   ['Idle', 0],
   ['Walk', 1.5],
@@ -28,7 +30,7 @@ export function starterController({ model, clips }: Pick<Character, 'model' | 'c
   const anyState: Transition[] = [];
   const upper: Layer[] = [];
 
-  const children = GAITS.flatMap(([role, at]) => (roles[role] === undefined ? [] : { clip: roles[role], at }));
+  const children = gaitsOf({ model, clips }, roles);
   const spare = clips
     .filter((clip) => clip.duration > 0 && !Object.values(roles).includes(clip.name))
     .map(({ name }) => name);
@@ -37,7 +39,7 @@ export function starterController({ model, clips }: Pick<Character, 'model' | 'c
   if (blends) parameters.set('speed', { type: 'float', damping: 0.1 });
   const clip = blends ? undefined : (children[0]?.clip ?? spare.shift() ?? clips[0]?.name);
   const motion = blends
-    ? { blend: { type: '1d', parameter: 'speed', children } as const }
+    ? { blend: { type: 'gait', parameter: 'speed', children } as const, rootMotion: false }
     : clip === undefined
       ? {}
       : { clip };
@@ -95,6 +97,16 @@ export function starterController({ model, clips }: Pick<Character, 'model' | 'c
   }
   const base = { name: 'Base', initial: home, ...(anyState.length > 0 && { anyState }), states };
   return { version: 1, name: 'Starter', parameters: Object.fromEntries(parameters), layers: [base, ...upper] };
+}
+
+/** A gait tree's children. They are left to be measured, unless one of them cannot be. */
+function gaitsOf({ model, clips }: Pick<Character, 'model' | 'clips'>, roles: Roles): { clip: string; at?: number }[] {
+  const gaits = GAITS.flatMap(([role, at]) => {
+    const clip = clips.find(({ name }) => name === roles[role]);
+    return clip ? { clip, at } : [];
+  });
+  const isMeasured = gaits.every(({ clip, at }) => Math.sign(meterOf(model).measure(clip).z) === Math.sign(at));
+  return gaits.map(({ clip, at }) => (isMeasured ? { clip: clip.name } : { clip: clip.name, at }));
 }
 
 function chestOf(model: Object3D): string | undefined {
