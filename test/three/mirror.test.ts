@@ -1,5 +1,5 @@
 import { Animator, humanoid } from 'framechart/three';
-import { AnimationUtils, Group, Vector3 } from 'three';
+import { AnimationUtils, Bone, Group, Vector3 } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { describe, expect, it } from 'vitest';
 import { realModel } from '../support/models.js';
@@ -57,6 +57,45 @@ describe('a mirrored clip', () => {
       expect(largestGap(truthOf(copy), truthOf(model), flip)).toBeLessThan(1e-5);
     }
   });
+
+  it.each([
+    ['names that pair its bones', ['LeftWrist', 'RightWrist']],
+    ['a wrist on one side only', ['RightWrist']],
+  ])('does so when the map takes a wrist for one hand, with %s', (_, wrists) => {
+    const model = person();
+    const truth = truthOf(model);
+    const clip = wriggle(model);
+    for (const name of wrists) {
+      const hand = truth[name === 'LeftWrist' ? 'leftHand' : 'rightHand'];
+      const wrist = Object.assign(new Bone(), { name });
+      hand.parent.add(wrist);
+      wrist.position.copy(hand.position).multiplyScalar(0.9);
+      wrist.rotation.set(0.3, 0.5, 0);
+      wrist.attach(hand);
+    }
+    humanoid(model, {
+      bones: { leftHand: truth.leftHand, rightHand: wrists.length > 1 ? 'RightWrist' : truth.rightHand },
+    });
+    const { copy } = playBoth(model, clip);
+    expect(largestGap(truthOf(copy), truthOf(model))).toBeLessThan(1e-5);
+  });
+
+  it.skipIf(!sharedPath('models'))(
+    'plays on the Knight, whose right hand is set to its wrist, as it does without that',
+    async () => {
+      const poses = [];
+      for (const bones of [{}, { rightHand: 'wristr' }]) {
+        const { model, clips } = await realModel('Knight.glb');
+        humanoid(model, { bones });
+        playBoth(
+          model,
+          clips.find(({ name }) => name === '1H_Melee_Attack_Chop'),
+        );
+        poses.push(['handslotl', 'handslotr'].map((name) => placeOf(model.getObjectByName(name))));
+      }
+      for (const side of [0, 1]) expect(poses[1][side].distanceTo(poses[0][side])).toBeLessThan(1e-3);
+    },
+  );
 
   it('swaps hair and wings by their names, reflects a tail, and leaves alone what only one side has', () => {
     const model = addClutter(person());

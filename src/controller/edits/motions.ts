@@ -146,6 +146,9 @@ export function setBlendType(
     axes.push(freeName('blend', Object.keys(result.parameters ?? {})));
     result = addParameter(result, axes[axes.length - 1], { type: 'float' });
   }
+  // A gait's speed is its velocity along Z.
+  const isAlongZ = isFlat ? type === 'gait' && !wasFlat : old?.type === 'gait' && wasFlat && type !== 'direct';
+  if (isAlongZ) axes.unshift(...axes.splice(1, 1));
   const before: readonly AnyMotion[] =
     old?.children ?? (clip === undefined ? [] : [patched<Motion>({ clip }, { range })]);
   const thresholds = thresholdsOf(before);

@@ -21,7 +21,11 @@ export function changeBlendType(
   if (origin?.after === controller) before = origin.before;
   else if (origin && edits.parametersOf(origin.tree).every(canRead))
     before = edits.updateMotion(controller, at, { blend: origin.tree });
-  const after = edits.setBlendType(before, at, type, planar);
-  if (after !== before) origins.set(treeIn(after), { tree: treeIn(before), before, after });
+  let after = edits.setBlendType(before, at, type, planar);
+  // A game moves the model at the speed that it gives a gait, so root motion would move it a second time.
+  const wasGait = treeIn(origin?.after === controller ? before : controller).type === 'gait';
+  if (wasGait !== (type === 'gait') && at.children.length === 0 && !controller.layers[at.layer].sync)
+    after = edits.updateState(after, at, { rootMotion: wasGait && undefined });
+  if (treeIn(after) !== treeIn(before)) origins.set(treeIn(after), { tree: treeIn(before), before, after });
   return after;
 }

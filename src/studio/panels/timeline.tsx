@@ -14,7 +14,7 @@ import {
   RowButtons,
   TextField,
 } from '../fields.js';
-import { meterOf } from '../work/measures.js';
+import { measureChild, meterOf } from '../work/measures.js';
 import { FootfallKey, Footfalls, GaitLanes, speedOf } from './footfalls.js';
 import { isCutOff, recut } from './recut.js';
 
@@ -57,6 +57,10 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   const [from, to] = (motion.range ?? [0, length]).map((seconds) => Math.min(seconds, length));
   const gait = motion.blend?.type === 'gait' ? motion.blend : undefined;
   const measure = clip && meterOf(editor.character.model).measure(clip, { mirror: motion.mirror });
+  const holder = at?.children.length
+    ? edits.motionAt(editor.controller, { ...at, children: at.children.slice(0, -1) })?.blend
+    : undefined;
+  const inGait = holder?.type === 'gait' && measureChild(editor.character.model, editor.fitting, holder, motion);
   const loops = !!at && (motion.loop ?? edits.inheritedLoop(editor.controller, at));
   const track = useRef<HTMLDivElement>(null);
   const [held, setHeld] = useState(0);
@@ -66,13 +70,11 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   const live = useLive(({ animator }) => {
     const now = at && animator?.controller.layers[at.layer] ? animator.current(at.layer) : undefined;
     if (!now || !edits.isSame(now.path, at?.path)) return undefined;
-    // A gait tree gives each child a phase of its own.
-    if (
-      at?.children.length &&
-      edits.motionAt(editor.controller, { ...at, children: at.children.slice(0, -1) })?.blend?.type === 'gait'
-    )
-      return undefined;
-    return neat(now.loop ? now.normalizedTime % 1 : Math.min(1, now.normalizedTime));
+    // A gait tree gives each child a phase and a rate of its own.
+    const passes = inGait
+      ? inGait.offset + (Math.sign(motion.timeScale ?? 1) * now.normalizedTime) / inGait.cycles
+      : now.normalizedTime;
+    return neat(now.loop ? passes - Math.floor(passes) : within(passes, 0, 1));
   });
   const time = isHeld || live === undefined ? held : from + live * (to - from);
   useEffect(() => () => player.endAudition(), [player]);
@@ -95,10 +97,8 @@ function Track({ clip, at }: { clip?: AnimationClip; at?: edits.MotionAddress })
   };
   const setEvent = (index: number, patch: edits.Patch<ClipEvent>, gesture?: object): unknown =>
     set('Edit event', { events: events.with(index, edits.patched(events[index], patch)) }, gesture);
-  const setWindow = (index: number, isOn: boolean): void => {
-    const start = Math.min(events[index].at, 1 - FIRST_WINDOW);
-    setEvent(index, isOn ? { until: events[index].at < 1 ? neat(start + FIRST_WINDOW) : 1 } : { until: undefined });
-  };
+  const setWindow = (index: number, isOn: boolean): unknown =>
+    setEvent(index, { until: isOn ? neat(Math.min(1, events[index].at + FIRST_WINDOW)) : undefined });
   const typeEnd = (index: number, until: number | undefined): void => {
     if (until !== undefined && until < events[index].at && !loops)
       editor.report([

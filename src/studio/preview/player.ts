@@ -276,7 +276,8 @@ export class Player {
         if (saved && before) this.#carry(saved, before, controller);
       });
     } catch (error) {
-      this.warnings.push(`The preview cannot play this controller. ${(error as Error).message}`);
+      const problem = (error as Error).message.replace('its speed in "at"', 'its speed, in the inspector');
+      this.warnings.push(`The preview cannot play this controller. ${problem}`);
       this.editor.problems = [...this.editor.problems, ...this.warnings.slice(-1)];
     }
     this.editor.changed();

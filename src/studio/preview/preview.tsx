@@ -50,7 +50,7 @@ export function Preview({ isDark }: { isDark: boolean }): ReactNode {
       <div ref={stage} className="studio-stage" />
       <div className="studio-hud">
         <b data-testid="studio-state">{state}</b>
-        {ground && <small data-testid="studio-ground">ground at {ground} a second</small>}
+        {Number(ground) > 0 && <small data-testid="studio-ground">ground at {ground} a second</small>}
         {windows && <small data-testid="studio-windows">during {windows}</small>}
         {event && <small data-testid="studio-event">{event}</small>}
         {pointed && <b data-testid="studio-joint">{pointed}</b>}

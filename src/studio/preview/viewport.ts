@@ -1,7 +1,8 @@
-import { Box3, CircleGeometry, Color, Fog, GridHelper, Group, Mesh, MeshLambertMaterial, Vector3 } from 'three';
+import { Box3, Color, Fog, Group, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Character, meshesOf, release } from '../work/character.js';
 import { BoneMarks } from './bone-marks.js';
+import { Floor } from './floor.js';
 import { HeldProp } from './held-prop.js';
 import type { Player } from './player.js';
 import { createStage } from './stage.js';
@@ -15,8 +16,6 @@ export interface Viewport {
 const DARK = { backdrop: 0x2b3547, floor: 0x3c485e };
 const LIGHT = { backdrop: 0xdde4ee, floor: 0xc2cbd9 };
 const HEIGHT = 1.9;
-/** The side of the floor's squares. */
-const TILE = 0.5;
 
 /** Each model's place on the floor, measured once, since it is in another pose when the Studio is opened again. */
 const placings = new WeakMap<object, { scale: number; position: Vector3 }>();
@@ -33,16 +32,13 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
   const backdrop = new Color();
   const fog = new Fog(0, 7, 16);
   Object.assign(scene, { background: backdrop, fog });
-  const floor = new Mesh(new CircleGeometry(30).rotateX(-Math.PI / 2), new MeshLambertMaterial());
-  floor.receiveShadow = true;
-  const grid = new GridHelper(64 * TILE, 64, 0x7583a0, 0x7583a0);
-  grid.position.y = 0.003;
+  const floor = new Floor();
   // The model's own `visible` is left alone, since the Arena and the exporter copy it.
   const [live, auditioning] = [new Group(), new Group()];
   const stand = new Group().add(live, auditioning);
   const marks = new BoneMarks();
   const prop = new HeldProp();
-  scene.add(floor, grid, stand, marks.object, prop.object);
+  scene.add(floor.mesh, stand, marks.object, prop.object);
 
   camera.position.set(1.8, 1.8, 3.8);
   const controls = new OrbitControls(camera, renderer.domElement);
@@ -89,7 +85,7 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
       if (character !== shown) show(character);
       const colours = isDark ? DARK : LIGHT;
       fog.color.copy(backdrop.set(colours.backdrop));
-      floor.material.color.set(colours.floor);
+      floor.mesh.material.color.set(colours.floor);
       auditioning.visible = !!player.audition;
       live.visible = !auditioning.visible;
       player.pointed = jointAt(hovered);
@@ -97,10 +93,7 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
       const model = (player.audition && character.double) || character.model;
       marks.update(model, player);
       prop.update(model, player.isHumanoid ? player.prop : undefined, player.openWindows.length > 0);
-      if (!player.audition) {
-        for (const axis of ['x', 'z'] as const)
-          grid.position[axis] = -(player.treadmill.position[axis] * stand.scale.x) % TILE;
-      }
+      if (!player.audition) floor.moveUnder(player.treadmill.position, stand.scale.x);
       // The field of view is vertical, so a narrow view would cut off the arms.
       const zoom = Math.min(1, container.clientWidth / container.clientHeight / 0.75) || 1;
       if (zoom !== camera.zoom) Object.assign(camera, { zoom }).updateProjectionMatrix();
@@ -108,7 +101,7 @@ export function createViewport(container: HTMLElement, player: Player): Viewport
     },
     dispose(): void {
       clear();
-      grid.dispose();
+      floor.dispose();
       marks.dispose();
       prop.dispose();
       controls.dispose();
