@@ -31,6 +31,13 @@ export interface ListedFile {
   version: string;
 }
 
+/** A file to write, in place of the one at `version`. */
+export interface Upload {
+  path: string;
+  contents: AsyncIterable<Uint8Array>;
+  version?: string;
+}
+
 /** A file's version. */
 export function versionOf({ ino, size, mtimeNs }: BigIntStats): string {
   return `${ino}-${size}-${mtimeNs}`;
@@ -84,29 +91,41 @@ export class StudioFolder {
     return this.#inside(await realpath(this.#join(path, READABLE)), path, READABLE);
   }
 
-  /** Writes a file whole or not at all, if it is still at the version `expected`, or absent for `undefined`. */
-  async write(path: string, contents: AsyncIterable<Uint8Array>, expected: string | undefined): Promise<string> {
-    const named = this.#join(path, WRITABLE);
-    const real = await realpath(named).catch(async () => join(await realpath(dirname(named)), basename(named)));
-    const target = this.#inside(real, path, WRITABLE);
-    try {
-      checkWritable(target);
-    } catch (error) {
-      throw new Refusal(403, `${reasonOf(error)}.`);
-    }
+  /** Writes all these files or none, if each is still at its `version`, or absent without one. It gives the new versions. */
+  async write(files: readonly Upload[]): Promise<string[]> {
+    const targets = await Promise.all(files.map(({ path }) => this.#target(path)));
+    if (new Set(targets).size < targets.length) throw new Refusal(400, 'two of the names lead to one file.');
     return writeFiles(async (drafts) => {
-      const version = versionOf(statSync(await drafts.add(target, contents), { bigint: true }));
+      const versions: string[] = [];
+      for (const [at, { contents }] of files.entries())
+        versions.push(versionOf(statSync(await drafts.add(targets[at], contents), { bigint: true })));
       // Nothing is awaited from here on, so of two saves at once the second sees the first.
-      const found = statSync(target, { bigint: true, throwIfNoEntry: false });
-      if ((found && versionOf(found)) !== expected) throw new Refusal(412, `${path} has changed on disk.`);
+      for (const [at, { path, version }] of files.entries()) {
+        const found = statSync(targets[at], { bigint: true, throwIfNoEntry: false });
+        if ((found && versionOf(found)) !== version) throw new Refusal(412, path);
+      }
       drafts.commit();
-      return version;
+      return versions;
     });
   }
 
   /** Stops watching. */
   close(): void {
     for (const watcher of this.#watchers.values()) watcher.close();
+  }
+
+  async #target(path: string): Promise<string> {
+    const named = this.#join(path, WRITABLE);
+    const real = await realpath(named)
+      .catch(async () => join(await realpath(dirname(named)), basename(named)))
+      .catch(() => Promise.reject(new Refusal(404, `there is no folder ${quote(dirname(path))}. Make it first.`)));
+    const target = this.#inside(real, path, WRITABLE);
+    try {
+      checkWritable(target);
+    } catch (error) {
+      throw new Refusal(403, `${path}: ${reasonOf(error)}.`);
+    }
+    return target;
   }
 
   #join(path: string, kinds: RegExp): string {
@@ -129,7 +148,7 @@ export class StudioFolder {
     const stats = await stat(real, { bigint: true });
     const file = { path, size: Number(stats.size), version: versionOf(stats) };
     if (!stats.isFile()) return [];
-    if (!/\.json$/i.test(path) || /controller\.json$/i.test(path)) return [file];
+    if (!/\.json$/i.test(path) || /(?:controller|\.character)\.json$/i.test(path)) return [file];
     // A project is full of other JSON.
     if (!this.#isController.has(file.version)) {
       const text = file.size > MAX_CONTROLLER_BYTES ? '' : (await readFile(real, 'latin1')).replaceAll('\0', '');

@@ -1,5 +1,5 @@
 // Serves the built editor and one folder, to this machine's browser alone.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
@@ -9,6 +9,7 @@ import { basename, extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { reasonOf } from './files.js';
 import { Refusal, StudioFolder, versionOf } from './studio-folder.js';
+import { uploadsOf } from './studio-uploads.js';
 
 const MAX_UPLOAD_BYTES = 512 * 2 ** 20;
 /** Milliseconds for which changes are gathered, since one save in another program makes several. */
@@ -47,12 +48,13 @@ function checkCaller({ headers: { host, origin }, socket }: IncomingMessage): vo
 /** Starts the Studio for a folder. `editor` is the folder of the built page. Port 0 is any free one. */
 export async function serveStudio(path: string, editor: string, port: number): Promise<StudioServer> {
   const pages = new Set(readdirSync(editor));
-  const listeners = new Set<ServerResponse>();
+  // The page asks for this, and lists the folder again when it differs.
+  let revision = randomUUID();
   let timer: NodeJS.Timeout | undefined;
   const folder = new StudioFolder(path, () => {
     timer ??= setTimeout(() => {
       timer = undefined;
-      for (const listener of listeners) listener.write('data: changed\n\n');
+      revision = randomUUID();
     }, SETTLING);
   });
   // The browser keeps unsaved work by this, so that two folders served on one port in turn do not share it.
@@ -73,13 +75,19 @@ export async function serveStudio(path: string, editor: string, port: number): P
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     checkCaller(request);
     const { method, headers } = request;
-    const route = decodeURIComponent((request.url ?? '/').split('?')[0]);
+    const [address, query] = (request.url ?? '/').split('?');
+    const route = decodeURIComponent(address);
     const file = route.startsWith('/files/') ? route.slice('/files/'.length) : undefined;
-    if (method === 'PUT' && file !== undefined) {
+    if (method === 'PUT' && (file !== undefined || route === '/files')) {
       if (!(Number(headers['content-length']) <= MAX_UPLOAD_BYTES))
-        throw new Refusal(413, 'A file may be up to 512 MiB.');
-      const version = await folder.write(file, request, headers['if-match']?.replaceAll('"', ''));
-      return response.setHeader('ETag', `"${version}"`).end();
+        throw new Refusal(413, 'a save may be up to 512 MiB.');
+      const versions = await folder.write(
+        file === undefined
+          ? uploadsOf(request, new URLSearchParams(query).get('parts'))
+          : [{ path: file, contents: request, version: headers['if-match']?.replaceAll('"', '') }],
+      );
+      if (file !== undefined) response.setHeader('ETag', `"${versions[0]}"`);
+      return response.setHeader('Content-Type', 'application/json').end(JSON.stringify(versions));
     }
     if (method !== 'GET') throw new Refusal(405, `The Studio takes no ${method} here.`);
     if (file !== undefined) return send(file, response);
@@ -87,10 +95,7 @@ export async function serveStudio(path: string, editor: string, port: number): P
       const listing = { id, name: basename(folder.root), files: await folder.list() };
       return response.setHeader('Content-Type', 'application/json').end(JSON.stringify(listing));
     }
-    if (route === '/changes') {
-      listeners.add(response.on('close', () => listeners.delete(response)));
-      return response.setHeader('Content-Type', 'text/event-stream').write('retry: 1000\ndata: ready\n\n');
-    }
+    if (route === '/changes') return response.setHeader('Content-Type', 'text/plain').end(revision);
     const page = route.slice(1) || 'index.html';
     if (!pages.has(page)) throw new Refusal(404, 'There is no such page.');
     return response

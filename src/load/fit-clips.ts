@@ -56,12 +56,15 @@ function bindByName(from: Rig, model: Object3D): Fitted[] {
   });
 }
 
-/** Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names. */
-export function fitClips(from: Rig, to: Rig): Fitted[] {
+/**
+ * Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names.
+ * A file whose bone map `isCorrected` is never taken for the same rig.
+ */
+export function fitClips(from: Rig, to: Rig, isCorrected = false): Fitted[] {
   const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
   if (!movesBones) return bindByName(from, to.model);
   const target = findHumanoid(to.model);
-  if (typeof target !== 'string' && isSameRig(from.clips, from.model, to.model, target))
+  if (!isCorrected && typeof target !== 'string' && isSameRig(from.clips, from.model, to.model, target))
     return bindByName(from, to.model);
   const source = findHumanoid(from.model);
   if (typeof source !== 'string' && typeof target !== 'string') {

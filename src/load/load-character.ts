@@ -56,11 +56,11 @@ function checkArguments(others: unknown, { unit }: LoadOptions): void {
     throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);
 }
 
-/** As `loadCharacter`, and with `keepsJson` keeps the model's file as it was read. */
+/** As `loadCharacter`. `clipBones` corrects each clip file's bones, and `keepsJson` keeps the model's file as it was read. */
 export async function load(
   source: CharacterSource,
   others: Iterable<CharacterSource>,
-  options: LoadOptions,
+  options: LoadOptions & { clipBones?: readonly (BoneMap | undefined)[] },
   keepsJson = false,
 ): Promise<Loaded> {
   checkArguments(others, options);
@@ -99,7 +99,7 @@ export async function load(
     const textures = !index && typeof createImageBitmap === 'function';
     const rig = await openRig(
       { name, bytes, sideFile: sideFiles[index], note, turn, textures, keepsJson: keepsJson && !index, configureGltf },
-      index ? {} : options,
+      index ? { bones: options.clipBones?.[index - 1] } : options,
     );
     if (index && !rig.clips.length) {
       const lost = reports[index].filter(({ kind }) => kind === 'skipped').map(({ message }) => ` ${message}`);
@@ -119,7 +119,7 @@ export async function load(
   const clipsOf = async (rig: (typeof rigs)[number], index: number): Promise<Fitted[]> => {
     if (!index) return rig.clips.map((clip) => ({ clip, isRetargeted: false, unbound: [] }));
     await turn();
-    if (!rig.gltf?.json.extensions?.VRMC_vrm_animation) return fitClips(rig, rigs[0]);
+    if (!rig.gltf?.json.extensions?.VRMC_vrm_animation) return fitClips(rig, rigs[0], !!options.clipBones?.[index - 1]);
     return (await import('./vrma.js')).fitVrma(rig, rigs[0], notes[index]);
   };
   const list = new ClipList();

@@ -1,7 +1,6 @@
 import { createContext, useContext, useSyncExternalStore } from 'react';
 import type { Player } from './preview/player.js';
 import type { Editor } from './work/editor.js';
-import type { Confirm } from './work/saving.js';
 import type { Workbench } from './work/workbench.js';
 
 /** What every part of the window works on. */
@@ -9,7 +8,6 @@ export interface Studio {
   readonly bench: Workbench;
   readonly editor: Editor;
   readonly player: Player;
-  readonly confirm: Confirm;
 }
 
 /** Holds the `Studio`. The window draws itself again from the top after each change, so the value never changes. */

@@ -1,12 +1,13 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import { type Studio, StudioContext } from './context.js';
-import { Button, Dialog, each } from './fields.js';
+import { Button, each } from './fields.js';
 import { droppedFiles } from './files/dropped-files.js';
 import { addMember, layOut } from './graph/actions.js';
 import { GraphView } from './graph/graph-view.js';
 import { Inspector } from './inspector/inspector.js';
 import { ClipShelf } from './panels/clip-shelf.js';
+import { ChangedFiles, QuestionDialog } from './panels/question.js';
 import { Sidebar } from './panels/sidebar.js';
 import { Timeline } from './panels/timeline.js';
 import { Toolbar } from './panels/toolbar.js';
@@ -14,12 +15,6 @@ import type { Player } from './preview/player.js';
 import { Preview } from './preview/preview.js';
 import { useTheme } from './theme.js';
 import type { Workbench } from './work/workbench.js';
-
-interface Question {
-  text: string;
-  yes: string;
-  answer(yes: boolean): void;
-}
 
 /** Takes files that are dropped anywhere, since one that misses its target would make the browser leave the page. */
 function useFileDrops(bench: Workbench): boolean {
@@ -53,14 +48,11 @@ export function StudioWindow({
   const { editor, busy } = bench;
   useSyncExternalStore(editor.subscribe, () => editor.revision);
   const [isDark, flipTheme] = useTheme(theme);
-  const [question, setQuestion] = useState<Question>();
   const studio = useMemo(
     (): Studio => ({
       bench,
       editor,
       player,
-      confirm: (text, yes) =>
-        new Promise<boolean>((answer) => setQuestion({ text, yes, answer })).finally(() => setQuestion(undefined)),
     }),
     [bench, editor, player],
   );
@@ -107,17 +99,7 @@ export function StudioWindow({
               {busy && <span key={busy.doing}>{busy.doing}…</span>}
               <progress value={busy?.fraction} />
             </p>
-            {bench.isBehind && (
-              <div className="studio-alert">
-                <p>
-                  {editor.sheet.path} has changed on disk, and you have unsaved edits. Saving will ask before it
-                  replaces the file.
-                </p>
-                <Button onClick={() => bench.openController(editor.sheet.path, { discard: true })}>
-                  Load it from disk
-                </Button>
-              </div>
-            )}
+            <ChangedFiles />
             <div className="studio-alert" hidden={editor.problems.length === 0}>
               <div role="alert" data-testid="studio-problem">
                 {editor.problems.map((problem) => (
@@ -136,17 +118,7 @@ export function StudioWindow({
           <Preview isDark={isDark} />
           <Inspector />
         </div>
-        {question && (
-          <Dialog title="Before it is saved" onClose={() => question.answer(false)}>
-            <p>{question.text}</p>
-            <div className="studio-row end">
-              <Button onClick={() => question.answer(false)}>Cancel</Button>
-              <Button className="primary" onClick={() => question.answer(true)}>
-                {question.yes}
-              </Button>
-            </div>
-          </Dialog>
-        )}
+        <QuestionDialog />
       </div>
     </StudioContext>
   );

@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -119,11 +128,65 @@ test('a file is replaced only at the version that the page has seen, and a write
 
 test('the page is told of a change on disk', async () => {
   await ask('/folder');
-  const reader = (await fetch(`${server.url}changes`)).body.pipeThrough(new TextDecoderStream()).getReader();
-  await reader.read();
+  const revision = async () => (await ask('/changes')).text;
+  // The writes of the tests before this one settle first.
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  const before = await revision();
+  expect(await revision()).toBe(before);
   writeFileSync(at('game/clips/Walk.fbx'), '');
-  expect((await reader.read()).value).toContain('changed');
-  await reader.cancel();
+  await expect.poll(revision).not.toBe(before);
+});
+
+test('several files are written together, or none of them is', async () => {
+  const put = (files) => {
+    const parts = files.map(([path, text, version]) => ({ path, size: text.length, version }));
+    const body = files.map(([, text]) => text).join('');
+    return ask(`/files?parts=${encodeURIComponent(JSON.stringify(parts))}`, { method: 'PUT', body });
+  };
+  const read = () => ['one.json', 'two.glb'].map((name) => readFileSync(at(`game/${name}`), 'utf8'));
+  const large = 'ab'.repeat(200_000);
+  const [one, two] = JSON.parse(
+    (
+      await put([
+        ['one.json', large],
+        ['two.glb', '2'],
+      ])
+    ).text,
+  );
+  expect(read()).toEqual([large, '2']);
+  expect(
+    await put([
+      ['one.json', 'x', one],
+      ['two.glb', 'y', 'stale'],
+    ]),
+  ).toMatchObject({ status: 412, text: 'two.glb' });
+  expect(
+    (
+      await put([
+        ['one.json', 'x', one],
+        ['../game-beside/new.json', 'y'],
+      ])
+    ).status,
+  ).toBe(403);
+  expect(
+    (
+      await put([
+        ['one.json', 'x', one],
+        ['nowhere/new.json', 'y'],
+      ])
+    ).text,
+  ).toContain('no folder "nowhere"');
+  expect((await ask('/files?parts=[]', { method: 'PUT', body: 'x' })).status).toBe(400);
+  chmodSync(at('game/two.glb'), 0o444);
+  expect(
+    (
+      await put([
+        ['one.json', 'x', one],
+        ['two.glb', 'y', two],
+      ])
+    ).text,
+  ).toContain('two.glb: it is read-only');
+  expect(read()).toEqual([large, '2']);
 });
 
 test('a wrong folder or port is explained', async () => {

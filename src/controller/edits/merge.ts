@@ -44,9 +44,50 @@ export function renamedClips(base: Controller, next: Controller): Map<string, st
   return names;
 }
 
+const clipsIn = (value: unknown): string[] =>
+  isObject(value) ? Object.entries(value).flatMap(([key, each]) => (key === 'clip' ? each : clipsIn(each))) : [];
+
+/** A layer, a sub-machine or a state. */
+type Member = { readonly name: string; readonly states?: readonly Member[] };
+
+/** Every layer and state under `members`, by its path. */
+function byPath(members: readonly Member[], above: string[] = []): [string, Member][] {
+  return members.flatMap((member) => {
+    const path = [...above, member.name];
+    const inner = byPath(member.states ?? [], path);
+    return above.length > 0 && member.states ? inner : [[JSON.stringify(path), member], ...inner];
+  });
+}
+
+/** Brings the changes to layers and states that have been renamed, moved or copied, and so are at no path of `base`. */
+function followMoves(base: Controller, theirs: Controller, result: Controller): Controller {
+  const [old, next, own] = [base, theirs, result].map(({ layers }) => new Map(byPath(layers)));
+  const follow = (member: Member, above: string[]): Member => {
+    const path = [...above, member.name];
+    const states = member.states?.map((each) => follow(each, path));
+    const key = JSON.stringify(path);
+    const followed = states ? { ...member, states } : member;
+    if (!own.has(key) || next.has(key) || old.has(key)) return followed;
+    // It came from the one with its clips that is most like it, and sooner from one that has gone.
+    const clips = new Set(clipsIn(member));
+    const fields = fieldsOf(member);
+    const likeness = ([at, other]: [string, Member]): number =>
+      Object.entries(other).filter(([name, value]) => isSame(value, fields.get(name))).length + (own.has(at) ? 0 : 100);
+    const [origin] = [...old]
+      .filter(([at, other]) => (states ? !own.has(at) : true) && !other.states === !states)
+      .filter(([at, other]) => next.has(at) && clipsIn(other).some((clip) => clips.has(clip)))
+      .sort((a, b) => likeness(b) - likeness(a));
+    if (!origin) return followed;
+    const [from, to] = [origin[1], next.get(origin[0])].map((each) => (states ? { ...each, states } : each));
+    return merge(from, to, followed) as Member;
+  };
+  return { ...result, layers: result.layers.map((layer) => follow(layer, [])) } as Controller;
+}
+
 /** `mine` with the changes from `base` to `theirs`. Where both changed a field, mine stands. Check the result. */
 export function merged(base: Controller, theirs: Controller, mine: Controller): Controller {
   if (isSame(base, mine)) return theirs;
   const names = renamedClips(base, theirs);
-  return merge(renameClips(base, names), theirs, renameClips(mine, names)) as Controller;
+  const renamed = renameClips(base, names);
+  return followMoves(renamed, theirs, merge(renamed, theirs, renameClips(mine, names)) as Controller);
 }

@@ -9,6 +9,24 @@ export interface Listing {
   files: StudioFile[];
 }
 
+/** A file to write, in place of the one at `version`, or where there is none. */
+export interface Write {
+  path: string;
+  contents: Blob;
+  version?: string;
+}
+
+/** A folder to work in. */
+export interface Folder {
+  list(): Promise<Listing>;
+  /** Writes all the files and gives their new versions. If one is not as expected, it writes none and gives its path. */
+  write(files: readonly Write[]): Promise<string[] | string>;
+  /** Calls `changed` whenever the folder may have. */
+  watch(changed: () => void): void;
+}
+
+const POLL_MILLISECONDS = 500;
+
 const urlOf = (path: string): string => `files/${path.split('/').map(encodeURIComponent).join('/')}`;
 
 async function ask(url: string, init?: RequestInit): Promise<Response> {
@@ -24,41 +42,46 @@ async function ask(url: string, init?: RequestInit): Promise<Response> {
 // Listings come often, and most files are as they were.
 const known = new Map<string, StudioFile>();
 
-/** Lists the folder. */
-export async function listFolder(): Promise<Listing> {
-  const listing: Listing = await (await ask('folder')).json();
-  const files = listing.files.map(({ path, size, version }) => {
-    if (known.get(path)?.version !== version) {
-      let kept: Blob | undefined;
-      const read = async (): Promise<Blob> => {
-        const blob = kept ?? (await (await ask(urlOf(path))).blob());
-        if (size < 2 ** 16) kept = blob;
-        return blob;
-      };
-      known.set(path, { path, size, version, inFolder: true, read });
-    }
-    return known.get(path) as StudioFile;
-  });
-  return { ...listing, files };
-}
+/** The folder of the server that the page came from. */
+export const servedFolder: Folder = {
+  async list() {
+    const listing: Listing = await (await ask('folder')).json();
+    const files = listing.files.map(({ path, size, version }) => {
+      if (known.get(path)?.version !== version) {
+        let kept: Blob | undefined;
+        const read = async (): Promise<Blob> => {
+          const blob = kept ?? (await (await ask(urlOf(path))).blob());
+          if (size < 2 ** 16) kept = blob;
+          return blob;
+        };
+        known.set(path, { path, size, version, inFolder: true, read });
+      }
+      return known.get(path) as StudioFile;
+    });
+    return { ...listing, files };
+  },
 
-/** Writes a file that is at `version`, or new. It gives the new version, or nothing if the file is not as expected. */
-export async function writeToFolder(
-  path: string,
-  body: Blob,
-  version: string | undefined,
-): Promise<string | undefined> {
-  if (path.split('/').some((part) => /^\.*$/.test(part))) throw new Error('give a name inside the folder.');
-  const response = await ask(urlOf(path), {
-    method: 'PUT',
-    body,
-    headers: version ? { 'If-Match': `"${version}"` } : {},
-  });
-  return response.ok ? response.headers.get('ETag')?.replaceAll('"', '') : undefined;
-}
+  async write(files) {
+    const parts = files.map(({ path, contents, version }) => ({ path, size: contents.size, version }));
+    const response = await ask(`files?parts=${encodeURIComponent(JSON.stringify(parts))}`, {
+      method: 'PUT',
+      body: new Blob(files.map(({ contents }) => contents)),
+    });
+    return response.ok ? response.json() : response.text();
+  },
 
-/** Calls `changed` whenever the folder may have. */
-export function watchFolder(changed: () => void): void {
-  new EventSource('changes').onmessage = changed;
-  addEventListener('focus', changed);
-}
+  // It asks again and again: a browser has six connections to a host, and a stream for each tab would use them up.
+  watch(changed) {
+    let last: string | undefined;
+    const poll = async (): Promise<void> => {
+      const now = await ask('changes')
+        .then((response) => response.text())
+        .catch(() => undefined);
+      if (now !== undefined && now !== last) changed();
+      last = now;
+      setTimeout(poll, POLL_MILLISECONDS);
+    };
+    void poll();
+    addEventListener('focus', changed);
+  },
+};

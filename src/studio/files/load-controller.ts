@@ -2,7 +2,7 @@ import { type Controller, parseController } from 'framechart/three';
 import { type ImportedClip, type ImportOptions, type ImportResult, importController } from 'framechart/unity';
 import { decode } from '../../controller/text/decode.js';
 import { jsonText } from './json-text.js';
-import { fileName, type StudioFile } from './studio-file.js';
+import { fileName, isJson, type StudioFile } from './studio-file.js';
 
 /** A controller as its file gives it. */
 export interface Reading {
@@ -34,9 +34,14 @@ export async function loadController(
   cuts: boolean | undefined,
   progress: Progress,
 ): Promise<Reading> {
-  if (main.size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');
+  if (isJson(main.path)) {
+    const json = await readJson(main);
+    if (!('layers' in Object(json)))
+      throw new Error('it is not a controller. The Studio opens no other JSON but a .character.json.');
+    return { controller: parseController(json), clips: [], warnings: [] };
+  }
+  checkSize(main);
   const bytes = await bytesOf(main);
-  if (/\.json$/i.test(main.path)) return { controller: parseController(parseJson(bytes)), clips: [], warnings: [] };
 
   const unread = new Set<string>();
   const pairs = await referredTo(bytes, assets, progress, unread);
@@ -51,8 +56,14 @@ async function bytesOf(file: StudioFile, limit?: number): Promise<Uint8Array> {
   return new Uint8Array(await (await file.read()).slice(0, limit).arrayBuffer());
 }
 
-function parseJson(bytes: Uint8Array): unknown {
-  const text = jsonText(bytes, (problem) => new Error(`it ${problem}`));
+function checkSize({ size }: StudioFile): void {
+  if (size > MAX_BYTES) throw new Error('it is larger than the limit of 64 MiB.');
+}
+
+/** What a JSON file holds. */
+export async function readJson(file: StudioFile): Promise<unknown> {
+  checkSize(file);
+  const text = jsonText(await bytesOf(file), (problem) => new Error(`it ${problem}`));
   try {
     return JSON.parse(text);
   } catch (error) {

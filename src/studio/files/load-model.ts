@@ -1,13 +1,9 @@
 import { loadCharacter } from 'framechart/load';
-import { retarget } from 'framechart/three';
-import type { HumanoidBone } from '../../controller/edits/index.js';
 import { decode } from '../../controller/text/decode.js';
 import { load as loadKeepingFile } from '../../load/load-character.js';
 import { type Character, meshesOf } from '../work/character.js';
+import type { NamedBones } from './character-file.js';
 import { fileName, type StudioFile } from './studio-file.js';
-
-/** Corrections to one rig's bone map: a node's name, or `null` for a bone that it lacks. */
-export type NamedBones = { readonly [bone in HumanoidBone]?: string | null };
 
 /** What a character is made from. */
 export interface Recipe {
@@ -24,8 +20,12 @@ type Source = { name: string; bytes: Blob };
 const sourceOf = async (file: StudioFile): Promise<Source> => ({ name: file.path, bytes: await file.read() });
 
 /** A source that is read only if the model asks for it, since a folder may hold thousands of pictures. */
-function lazily(file: StudioFile): Source {
-  const bytes = { size: file.size, arrayBuffer: async () => (await file.read()).arrayBuffer() };
+function lazily(file: StudioFile, used?: Set<string>): Source {
+  const arrayBuffer = async (): Promise<ArrayBuffer> => {
+    used?.add(file.path);
+    return (await file.read()).arrayBuffer();
+  };
+  const bytes = { size: file.size, arrayBuffer };
   return { name: file.path, bytes: bytes as Blob };
 }
 
@@ -42,7 +42,10 @@ export async function holdsMesh(file: StudioFile): Promise<boolean> {
 
 /** One file's skeleton, for correcting its bone map. */
 export async function loadRig(file: StudioFile, sideFiles: readonly StudioFile[]): ReturnType<typeof loadCharacter> {
-  return loadCharacter(await sourceOf(file), sideFiles.map(lazily));
+  return loadCharacter(
+    await sourceOf(file),
+    sideFiles.map((side) => lazily(side)),
+  );
 }
 
 /** Loads a model with its clips. A clip file that cannot be used is given to `leaveOut`, and the rest still are. */
@@ -56,14 +59,19 @@ export async function loadModel(
     (error as Error).message.replace(`${fileName(file)}: `, '');
   const source = await sourceOf(main);
   const others = new Map<StudioFile, Source>();
-  for (const file of recipe.clipFiles.filter(({ path }) => !bones.has(path))) {
+  for (const file of recipe.clipFiles) {
     await sourceOf(file).then(
       (read) => others.set(file, read),
       (error) => leaveOut(file, reasonOf(error, file)),
     );
   }
-  const load = (sources: Iterable<Source>): ReturnType<typeof loadKeepingFile> =>
-    loadKeepingFile(source, [...sources, ...sideFiles.map(lazily)], { bones: bones.get(main.path) }, true);
+  const used = new Set<string>();
+  const sides = sideFiles.map((file) => lazily(file, used));
+  const load = (sources: Iterable<Source>): ReturnType<typeof loadKeepingFile> => {
+    const list = [...sources];
+    const clipBones = list.map(({ name }) => bones.get(name));
+    return loadKeepingFile(source, [...list, ...sides], { bones: bones.get(main.path), clipBones }, true);
+  };
   const { model, clips, report, clone, gltf, sideFile } = await load(others.values()).catch(async (failure) => {
     await (others.size > 0 ? load([]) : Promise.reject(failure)).catch((cause) =>
       Promise.reject(new Error(reasonOf(cause, main), { cause })),
@@ -83,19 +91,16 @@ export async function loadModel(
   if (meshesOf(model).length === 0)
     throw new Error('it holds no mesh. Drop it together with the character that is to play it.');
 
-  for (const file of recipe.clipFiles.filter(({ path }) => bones.has(path))) {
-    try {
-      const rig = await loadRig(file, sideFiles);
-      for (const clip of retarget(rig.clips, rig.model, model, { sourceBones: bones.get(file.path) })) {
-        const { name } = clip;
-        for (let number = 2; clips.some((each) => each.name === clip.name); number++) clip.name = `${name} (${number})`;
-        clips.push(clip);
-      }
-    } catch (error) {
-      leaveOut(file, reasonOf(error, file));
-    }
-  }
   const notes = report.map(({ message }) => message);
   if (clips.length === 0) notes.push('The model has no clips, so it stands still. Drop its animations here.');
-  return { name: fileName(main), model, double: clone(), clips, notes, file: { gltf, sideFile } };
+  return {
+    name: fileName(main),
+    path: main.path,
+    sideFiles: used,
+    model,
+    double: clone(),
+    clips,
+    notes,
+    file: { gltf, sideFile },
+  };
 }

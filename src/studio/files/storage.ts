@@ -1,5 +1,8 @@
 import { createStore, delMany, entries, setMany } from 'idb-keyval';
 
+/** Where work is kept between visits. */
+export type Store = Pick<Shelf, 'read' | 'keep'>;
+
 /** What the browser keeps for one folder, or for the demo, so that a reload loses nothing. */
 export class Shelf {
   readonly #store;
@@ -7,9 +10,14 @@ export class Shelf {
 
   constructor(
     id: string,
-    private readonly onFailure: (error: Error) => void,
+    private readonly onProblem: (problem: string) => void,
   ) {
     this.#store = createStore(`framechart-studio-${id}`, 'work');
+    // Two tabs would each keep their own work under the same names.
+    void navigator.locks?.request(`framechart-studio-${id}`, { ifAvailable: true }, (lock) => {
+      if (lock) return new Promise(() => {});
+      onProblem('The Studio is open in another tab too. Of unsaved work on one document, only the latest is kept.');
+    });
   }
 
   /** All that was kept. */
@@ -17,7 +25,7 @@ export class Shelf {
     try {
       for (const [key, value] of await entries<string>(this.#store)) this.#kept.set(key, value);
     } catch (error) {
-      this.onFailure(error as Error);
+      this.#fail(error as Error);
     }
     return new Map(this.#kept);
   }
@@ -36,7 +44,11 @@ export class Shelf {
         );
       if (gone.length > 0) await delMany(gone, this.#store);
     } catch (error) {
-      this.onFailure(error as Error);
+      this.#fail(error as Error);
     }
+  }
+
+  #fail({ message }: Error): void {
+    this.onProblem(`This browser cannot keep unsaved work, so save before you reload. (${message})`);
   }
 }

@@ -13,14 +13,25 @@ export interface StudioFile {
 
 const KINDS = {
   character: /\.(?:glb|gltf|vrma?|fbx|bvh)$/i,
-  controller: /\.(?:json|controller|overrideController)$/i,
+  characterFile: /\.character\.json$/i,
+  controller: /\.(?:(?<!\.character\.)json|controller|overrideController)$/i,
   unity: /\.(?:meta|anim|mask|asset|blendtree|controller|overrideController|fbx)$/i,
   side: /\.(?:bin|png|jpe?g|webp|avif|gif|bmp)$/i,
 };
 
-/** Those of some files that are models or clips, controllers, what a Unity import reads, or a model's side files. */
+/** Whether a path is that of a model or clips, a character's own file, a controller, what a Unity import reads, or a side file. */
+export function isKind(kind: keyof typeof KINDS, path: string): boolean {
+  return KINDS[kind].test(path);
+}
+
+/** Whether a path is that of a JSON file. */
+export function isJson(path: string): boolean {
+  return /\.json$/i.test(path);
+}
+
+/** Those of some files that are of a kind. */
 export function ofKind(kind: keyof typeof KINDS, files: Iterable<StudioFile>): StudioFile[] {
-  return [...files].filter(({ path }) => KINDS[kind].test(path));
+  return [...files].filter(({ path }) => isKind(kind, path));
 }
 
 /** A file's name, without its folders. */

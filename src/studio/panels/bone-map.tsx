@@ -3,7 +3,8 @@ import type { Object3D } from 'three';
 import { HUMANOID_BONES, type HumanoidBone } from '../../controller/edits/index.js';
 import { useStudio } from '../context.js';
 import { Button, Menu, named } from '../fields.js';
-import { loadRig, type NamedBones } from '../files/load-model.js';
+import type { NamedBones } from '../files/character-file.js';
+import { loadRig } from '../files/load-model.js';
 import { ofKind } from '../files/studio-file.js';
 import { jointNodes } from '../work/character.js';
 import { bonesOf } from '../work/fitting.js';
@@ -12,14 +13,14 @@ import { bonesOf } from '../work/fitting.js';
 export function BoneMap(): ReactNode {
   const { bench, editor, player } = useStudio();
   const { library } = bench;
-  const { model: modelPath, clipFiles } = library.cast;
+  const { model: modelPath, clipFiles } = editor.setup;
   const [other, setOther] = useState<{ path: string; model: Object3D }>();
   const [active, setActive] = useState<HumanoidBone>();
   // A rig in which no humanoid is found needs several bones named before the map can be used.
   const [pending, setPending] = useState<NamedBones>({});
   const path = other?.path ?? modelPath;
   const model = other?.model ?? editor.character.model;
-  const kept = editor.draft.bones.get(path as string);
+  const kept = editor.setup.bones.get(path as string);
   const found = useMemo(() => bonesOf(model, { bones: kept }), [model, kept]);
   const given = { ...kept, ...pending };
   const nameOf = (bone: HumanoidBone): string | null =>
@@ -30,9 +31,9 @@ export function BoneMap(): ReactNode {
 
   const store = (bones: NamedBones | undefined): void => {
     setPending({});
-    editor.editDraft('Edit bone map', (draft) => ({
+    editor.editSetup('Edit bone map', (setup) => ({
       bones: new Map([
-        ...[...draft.bones].filter(([each]) => each !== path),
+        ...[...setup.bones].filter(([each]) => each !== path),
         ...(bones ? [[path as string, bones] as const] : []),
       ]),
     }));

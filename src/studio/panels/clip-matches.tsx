@@ -34,7 +34,7 @@ export function ClipMatches(): ReactNode {
         </p>
       )}
       {matches.some(({ name, wanted }) => name !== undefined && name !== wanted) && (
-        <Button onClick={() => editor.adopt(() => true)}>Use the model's names</Button>
+        <Button onClick={() => editor.adoptMatches(matches)}>Use the model's names</Button>
       )}
       {matches
         .toSorted((a, b) => rank(b) - rank(a))

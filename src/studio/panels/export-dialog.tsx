@@ -4,14 +4,15 @@ import { Button, CheckField, Dialog } from '../fields.js';
 import { download } from '../files/download.js';
 import { snippet } from '../files/snippet.js';
 import { fileName } from '../files/studio-file.js';
-import { contentsOf, saveController, writeAsking } from '../work/saving.js';
+import { prepareExport } from '../work/exporting.js';
+import { characterPath, contentsOf, save } from '../work/saving.js';
 import { stemOf } from '../work/sheet.js';
 
 /** Writes all that a game needs: the controller, a GLB with the chosen clips, and the code that runs them. */
 export function ExportDialog({ close }: { close(): void }): ReactNode {
-  const { bench, editor, player, confirm } = useStudio();
+  const { bench, editor, player } = useStudio();
   const { sheet, fitting, character } = editor;
-  const { served } = bench.host;
+  const served = !!bench.host.folder;
   const modelStem = character.name.replace(/\.\w+$/, '');
   const [stem, setStem] = useState(sheet.path ? stemOf(sheet) : modelStem);
   const [extras, setExtras] = useState<readonly string[]>([]);
@@ -26,26 +27,18 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
 
   const write = async (): Promise<string[]> => {
     setDone(undefined);
-    const { model: source, clipFiles } = bench.library.cast;
-    if (served && [source, ...clipFiles].includes(glb) && !bench.library.dropped.has(glb))
-      throw new Error(`${glb} is one of the character's own files. Export under another name.`);
-    editor.adopt(() => true);
-    const { played, clips } = editor.fitting;
-    const chosen = clips.filter(({ name }) => extras.includes(name) && !played.some((clip) => clip.name === name));
     player.endAudition();
-    const { writeGlb } = await import('../../glb/write-glb.js');
-    const { name, file, double = character.model } = character;
     const leftOut: string[] = [];
-    const bytes = await writeGlb({ ...file, name, model: double }, [...played, ...chosen], (text) =>
-      leftOut.push(`${glb}: ${text}`),
-    );
-    const model = new Blob([bytes], { type: 'model/gltf-binary' });
+    const exported = await prepareExport(bench, glb, extras, (text) => leftOut.push(`${glb}: ${text}`));
     if (served) {
-      if (!(await saveController(bench, json, confirm)) || !(await writeAsking(bench, glb, model, undefined, confirm)))
+      if ((await save(bench, json, exported)).length === 0) {
+        setDone('Nothing was written.');
         return [];
+      }
     } else {
+      editor.adoptMatches(exported.matches);
       download(json, contentsOf(bench), 'application/json');
-      download(glb, model, model.type);
+      download(glb, exported.glb.contents, exported.glb.contents.type);
     }
     setDone(`${json} and ${glb} are ${served ? 'saved' : 'downloaded'}.`);
     return leftOut;
@@ -59,6 +52,7 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
       <p>
         This writes <b>{json}</b>, with the model's names for its clips, and <b>{glb}</b>, with the visible meshes and
         the {used.size} clips that it plays.
+        {served && characterPath(bench) && ` The character is saved too, in ${characterPath(bench)}.`}
       </p>
       {unmatched.length > 0 && (
         <p className="studio-remark warning">

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Bone, type Mesh } from 'three';
 import { useStudio } from '../context.js';
 import { Button, CheckField } from '../fields.js';
-import { meshesOf } from '../work/character.js';
+import { namedMeshes } from '../work/character.js';
 
 /** The meshes that hang from a hand's bone, but for one in each hand: a shield if it has one, else the first. */
 function spareItems(meshes: Mesh[]): Set<Mesh> {
@@ -18,12 +18,14 @@ function spareItems(meshes: Mesh[]): Set<Mesh> {
 /** A checkbox for each mesh. Models often come with every weapon in hand at once. */
 export function Meshes(): ReactNode {
   const { editor } = useStudio();
-  const { model, double = model } = editor.character;
-  const [meshes, doubles] = [model, double].map(meshesOf);
-  const spare = spareItems(meshes);
+  const { model, path = '' } = editor.character;
+  const meshes = [...namedMeshes(model)];
+  const spare = spareItems(meshes.map(([, mesh]) => mesh));
   const showOnly = (shown: (mesh: Mesh) => boolean): void => {
-    for (const [index, mesh] of meshes.entries()) doubles[index].visible = mesh.visible = shown(mesh);
-    editor.changed();
+    const hidden = meshes.flatMap(([name, mesh]) => (shown(mesh) ? [] : name));
+    editor.editSetup('Show or hide meshes', ({ hiddenMeshes }) => ({
+      hiddenMeshes: new Map(hiddenMeshes).set(path, hidden),
+    }));
   };
   return (
     <>
@@ -33,10 +35,10 @@ export function Meshes(): ReactNode {
           <Button onClick={() => showOnly((mesh) => mesh.visible && !spare.has(mesh))}>One item in each hand</Button>
         )}
       </div>
-      {meshes.map((mesh, index) => (
+      {meshes.map(([name, mesh]) => (
         <CheckField
-          key={mesh.uuid}
-          label={mesh.name || `Mesh ${index + 1}`}
+          key={name}
+          label={name}
           value={mesh.visible}
           onChange={(on) => showOnly((each) => (each === mesh ? on : each.visible))}
         />

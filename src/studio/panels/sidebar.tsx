@@ -117,7 +117,7 @@ export function Sidebar(): ReactNode {
         {tab === 'Controls' && <Controls />}
         {tab === 'Files' && <Files />}
         {tab === 'Clips' && <ClipMatches key={sheet.path} />}
-        {tab === 'Bones' && <BoneMap key={bench.library.cast.model} />}
+        {tab === 'Bones' && <BoneMap key={editor.setup.model} />}
         {tab === 'Meshes' && <Meshes />}
         {tab === 'Warnings' && <Warnings groups={groups} />}
       </div>

@@ -4,27 +4,23 @@ import { Button, Dialog } from '../fields.js';
 import { download } from '../files/download.js';
 import { fileName } from '../files/studio-file.js';
 import { Search } from '../graph/search.js';
-import { contentsOf, saveController } from '../work/saving.js';
-import { isEdited, stemOf } from '../work/sheet.js';
+import { characterPath, contentsOf, save as saveAll, saveStatus } from '../work/saving.js';
+import { stemOf } from '../work/sheet.js';
 import { ExportDialog } from './export-dialog.js';
 
 /** The bar of what applies to the whole controller, and the keys for it. */
 export function Toolbar({ isDark, flipTheme }: { isDark: boolean; flipTheme(): void }): ReactNode {
-  const { bench, editor, confirm } = useStudio();
+  const { bench, editor } = useStudio();
   const { sheet } = editor;
-  const { past, future } = sheet.history;
+  const [toUndo, toRedo] = [editor.nextStep('undo'), editor.nextStep('redo')];
   const [dialog, setDialog] = useState<'name' | 'export'>();
   const close = (): void => setDialog(undefined);
   const hasFile = sheet.inFolder && /\.json$/i.test(sheet.path);
-  const isUnsaved =
-    isEdited(sheet) ||
-    editor.fitting.matches.some(({ chosen, name, wanted }) => chosen && name !== undefined && name !== wanted);
-  const proposed = /\.json$/i.test(sheet.path)
-    ? sheet.path
-    : `${sheet.path || !bench.library.cast.model ? stemOf(sheet) : editor.character.name.replace(/\.\w+$/, '')}.controller.json`;
-  const saveAs = (path: string): unknown => bench.run(() => saveController(bench, path, confirm).then(() => []));
+  const ownName = /\.json$/i.test(sheet.path) ? sheet.path : `${stemOf(sheet)}.controller.json`;
+  const proposed = sheet.path === '' && editor.setup.model ? bench.freePath('.controller.json') : ownName;
+  const saveAs = (path: string): unknown => bench.run(() => saveAll(bench, path).then(() => []));
   const save = (): unknown => {
-    if (!bench.host.served) return download(fileName({ path: proposed }), contentsOf(bench), 'application/json');
+    if (!bench.host.folder) return download(fileName({ path: proposed }), contentsOf(bench), 'application/json');
     return hasFile ? saveAs(sheet.path) : setDialog('name');
   };
 
@@ -68,28 +64,24 @@ export function Toolbar({ isDark, flipTheme }: { isDark: boolean; flipTheme(): v
       <Button title="Start an empty controller" onClick={() => bench.newController()}>
         New
       </Button>
-      <Button
-        title={`Undo ${past.at(-1)?.label ?? ''} (Ctrl+Z)`}
-        disabled={past.length === 0}
-        onClick={() => editor.step('undo')}
-      >
+      <Button title={`Undo ${toUndo?.label ?? ''} (Ctrl+Z)`} disabled={!toUndo} onClick={() => editor.step('undo')}>
         Undo
       </Button>
       <Button
-        title={`Redo ${future.at(-1)?.label ?? ''} (Ctrl+Shift+Z)`}
-        disabled={future.length === 0}
+        title={`Redo ${toRedo?.label ?? ''} (Ctrl+Shift+Z)`}
+        disabled={!toRedo}
         onClick={() => editor.step('redo')}
       >
         Redo
       </Button>
       <Search />
       <span className="studio-quiet studio-saved" data-testid="studio-saved">
-        {isUnsaved ? 'Unsaved changes' : hasFile ? 'Saved' : ''}
+        {saveStatus(bench)}
       </span>
       <Button onClick={flipTheme}>{isDark ? 'Light' : 'Dark'}</Button>
       <Button onClick={() => setDialog('export')}>Export…</Button>
       {hasFile && <Button onClick={() => setDialog('name')}>Save as…</Button>}
-      <Button className={bench.host.served ? 'primary' : ''} title="Ctrl+S" onClick={save}>
+      <Button className={bench.host.folder ? 'primary' : ''} title="Ctrl+S" onClick={save}>
         Save
       </Button>
       {dialog === 'export' && <ExportDialog close={close} />}
@@ -106,6 +98,9 @@ export function Toolbar({ isDark, flipTheme }: { isDark: boolean; flipTheme(): v
                 onFocus={({ target }) => target.select()}
               />
             </label>
+            {characterPath(bench) && (
+              <p className="studio-quiet">The character is saved with it, in {characterPath(bench)}.</p>
+            )}
             <div className="studio-row end">
               <Button onClick={close}>Cancel</Button>
               <button type="submit" className="primary">

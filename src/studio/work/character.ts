@@ -4,6 +4,10 @@ import type { GlbSource } from '../../glb/write-glb.js';
 /** A model with its clips, whose names all differ. */
 export interface Character {
   name: string;
+  /** Of the model's file. */
+  path?: string;
+  /** The paths of the buffers and pictures that it has read. */
+  sideFiles?: ReadonlySet<string>;
   model: Object3D;
   clips: readonly AnimationClip[];
   /** What the user should know about how it was loaded. */
@@ -23,6 +27,28 @@ export function meshesOf(model: Object3D): Mesh[] {
     if (node instanceof Mesh) meshes.push(node);
   });
   return meshes;
+}
+
+const ownMeshes = new WeakMap<Object3D, Map<string, Mesh>>();
+
+/** The meshes that a model came with, each under a name of its own that is the same whenever its file is loaded. */
+export function namedMeshes(model: Object3D): ReadonlyMap<string, Mesh> {
+  const named = ownMeshes.get(model) ?? new Map<string, Mesh>();
+  if (ownMeshes.has(model)) return named;
+  for (const [index, mesh] of meshesOf(model).entries()) {
+    const wanted = mesh.name || `Mesh ${index + 1}`;
+    let name = wanted;
+    for (let number = 2; named.has(name); number++) name = `${wanted} (${number})`;
+    named.set(name, mesh);
+  }
+  ownMeshes.set(model, named);
+  return named;
+}
+
+/** Shows all of a character's meshes but these. */
+export function hideMeshes({ model, double = model }: Character, hidden: readonly string[]): void {
+  for (const copy of [model, double])
+    for (const [name, mesh] of namedMeshes(copy)) mesh.visible = !hidden.includes(name);
 }
 
 /** The nodes that can be a humanoid's bones: a model's own bones or, if it is made of rigid parts, all that have a name. */

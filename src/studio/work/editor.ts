@@ -1,11 +1,15 @@
 import { type Controller, parseController } from 'framechart/three';
 import { Group } from 'three';
-import { type Address, record, redo, undo } from '../../controller/edits/index.js';
-import type { Character } from './character.js';
-import { type ClipMatch, type Fitting, fitController, withMatches } from './fitting.js';
+import { type Address, type History, isSame, renamedClips } from '../../controller/edits/index.js';
+import type { Setup } from '../files/character-file.js';
+import { isJson } from '../files/studio-file.js';
+import { type Character, hideMeshes } from './character.js';
+import { type CharacterSheet, isSameSetup, newCharacterSheet } from './character-sheet.js';
+import { adopted, type ClipMatch, type Fitting, fitController } from './fitting.js';
 import { type Place, type Selection, settle } from './selection.js';
-import { type Draft, isEdited, newSheet, type Sheet } from './sheet.js';
+import { type Draft, isEdited, isUntouched, newSheet, type Sheet } from './sheet.js';
 import { starterController } from './starter.js';
+import { nextStep, nextTime, stepped, type Way, withChange, withEdit } from './steps.js';
 
 /** What plays until there is a model. */
 export const NOBODY: Character = { name: 'None yet', model: new Group(), clips: [], notes: [], builtIn: true };
@@ -20,10 +24,12 @@ export interface EditOptions {
   place?: Partial<Place>;
 }
 
-/** The open controllers, their histories and the selection. An edit takes effect only once it is known to be valid. */
+/** The open controllers and characters, their histories and the selection. An edit takes effect only once it is known to be valid. */
 export class Editor {
   readonly sheets = new Map<string, Sheet>();
   sheet: Sheet;
+  characterSheet = newCharacterSheet();
+  readonly characters = new Map([['', this.characterSheet]]);
   place: Place = { layer: 0, path: [] };
   /** What went wrong in the last thing that the user did. */
   problems: readonly string[] = [];
@@ -56,13 +62,18 @@ export class Editor {
     return this.draft.controller;
   }
 
+  /** What the character is to be made from. `character` follows once its files have been loaded. */
+  get setup(): Setup {
+    return this.characterSheet.history.present;
+  }
+
   get character(): Character {
     return this.#character;
   }
 
   /** The controller on the character. It stays the same object while only boxes move. */
   get fitting(): Fitting {
-    const { controller, choices } = this.draft;
+    const [{ controller }, { choices }] = [this.draft, this.setup];
     const inputs = [this.#playsAs.get(controller) ?? controller, this.#character, choices, this.sheet.clips] as const;
     if (!this.#fitted || inputs.some((input, at) => input !== this.#fitted?.inputs[at])) {
       this.#fitted = { inputs: [...inputs], fitting: fitController(...inputs) };
@@ -73,6 +84,7 @@ export class Editor {
   /** Tells every listener that something has changed. */
   changed(): void {
     this.place = settle(this.controller, this.place);
+    hideMeshes(this.#character, this.setup.hiddenMeshes.get(this.#character.path ?? '') ?? []);
     this.revision++;
     for (const listener of this.#listeners) listener();
   }
@@ -91,7 +103,7 @@ export class Editor {
       const fresh = {
         ...starter,
         saved: controller,
-        history: { past: [], present: { ...starter.history.present, controller }, future: [] },
+        history: { ...starter.history, present: { ...starter.history.present, controller } },
       };
       this.sheets.set('', fresh);
       if (this.sheet === starter) this.sheet = fresh;
@@ -100,20 +112,58 @@ export class Editor {
   }
 
   /** Shows a sheet, or a new state of the one that is shown. The others keep their unsaved work. */
-  show(next: Sheet): void {
-    let sheet = next;
+  show(sheet: Sheet): void {
+    const old = this.sheets.get(sheet.path);
     if (sheet.path !== this.sheet.path) {
       this.place = { layer: 0, path: [] };
       this.opened++;
-      // Bone maps belong to the models, so they come along.
-      const { bones } = this.draft;
-      const { past, present, future } = sheet.history;
-      const carry = (steps: typeof past): typeof past =>
-        steps.map((step) => ({ ...step, document: { ...step.document, bones } }));
-      sheet = { ...sheet, history: { past: carry(past), present: { ...present, bones }, future: carry(future) } };
     }
     this.sheet = sheet;
     this.sheets.set(sheet.path, sheet);
+    if (old && old.saved !== sheet.saved && !isJson(sheet.path)) {
+      // A .meta file gives a clip its real name, and the correction follows it there.
+      const { choices } = this.setup;
+      const moved = [...renamedClips(old.saved, sheet.saved)].flatMap(([from, to]) => {
+        const choice = choices.get(from);
+        return choice ? [[to, choice] as const] : [];
+      });
+      this.#changeSetup('Reload', { choices: new Map([...choices, ...moved]) }, nextStep(sheet.history, 'undo')?.time);
+    }
+    this.changed();
+  }
+
+  /** As `show`, for a character. */
+  showCharacter(sheet: CharacterSheet): void {
+    this.#setCharacterSheet(sheet);
+    this.changed();
+  }
+
+  /** Forgets an open document that has a path, and all its history. */
+  close(path: string): void {
+    for (const sheets of [this.sheets, this.characters]) sheets.delete(path);
+    if (this.sheet.path === path) this.show(this.sheets.get('') as Sheet);
+    if (this.characterSheet.path === path) this.showCharacter(this.characters.get('') as CharacterSheet);
+  }
+
+  /** Edits the character. */
+  editSetup(label: string, change: (setup: Setup) => Partial<Setup>): void {
+    const { setup, characterSheet: sheet } = this;
+    const next = { ...setup, ...change(setup) };
+    if (isSameSetup(next, setup)) return;
+    this.#gesture = undefined;
+    this.problems = [];
+    this.showCharacter({ ...sheet, history: withEdit(sheet.history, label, next, nextTime()) });
+  }
+
+  /** Changes the character along with its files, and keeps the redo steps. A guess at one that nobody has touched is no step. */
+  changeSetup(label: string, change: Partial<Setup>, isGuess = false): void {
+    const { characterSheet: sheet } = this;
+    if (isGuess && sheet.path === '' && isUntouched(sheet)) {
+      this.#setCharacterSheet({
+        ...newCharacterSheet('', { ...this.setup, ...change }),
+        saved: { ...sheet.saved, ...change },
+      });
+    } else this.#changeSetup(label, change);
     this.changed();
   }
 
@@ -160,7 +210,7 @@ export class Editor {
       this.report([(error as Error).message]);
       return false;
     }
-    const history = record(sheet.history, label, next, !!gesture && gesture === this.#gesture);
+    const history = withEdit(sheet.history, label, next, nextTime(), !!gesture && gesture === this.#gesture);
     if (next !== draft) this.#gesture = gesture;
     this.problems = [];
     if (place) this.place = { ...this.place, ...place };
@@ -170,24 +220,20 @@ export class Editor {
 
   /** Says which of the model's clips plays for one of the controller's, or that none does. */
   choose(wanted: string, name: string | null): void {
-    this.editDraft('Match clip', ({ choices }) => {
+    this.editSetup('Match clip', ({ choices }) => {
       const others = choices.get(wanted)?.filter((each) => each !== name && each !== null) ?? [];
       return { choices: new Map(choices).set(wanted, [name, ...others]) };
     });
   }
 
-  /** Writes the model's names for some matches into the controller. */
-  adopt(which: (match: ClipMatch) => boolean, gesture?: object): void {
-    const matches = this.fitting.matches.filter(
-      (match) => match.name !== undefined && match.name !== match.wanted && which(match),
-    );
-    if (matches.length === 0) return;
-    const settled = new Set(matches.flatMap(({ wanted, name }) => [wanted, name]));
-    const change = ({ controller, choices }: Draft): Partial<Draft> => ({
-      controller: withMatches(controller, matches),
-      choices: new Map([...choices].filter(([wanted]) => !settled.has(wanted))),
-    });
-    this.editDraft("Use the model's clip names", change, { gesture });
+  /** Writes the model's names for some matches into the controller. It keeps the redo steps, since an export does it too. */
+  adoptMatches(matches: readonly ClipMatch[]): void {
+    const { controller, choices } = adopted(this.controller, this.setup.choices, matches);
+    if (isSame(controller, this.controller)) return;
+    const [label, time] = ["Use the model's clip names", nextTime()];
+    this.#gesture = undefined;
+    this.#changeSetup(label, { choices }, time);
+    this.show({ ...this.sheet, history: withChange(this.sheet.history, label, { ...this.draft, controller }, time) });
   }
 
   /** As `edit`, for one that names a clip of the model. That clip must then play, though its name was matched to another. */
@@ -197,20 +243,46 @@ export class Editor {
     change: (controller: Controller) => Controller,
     options: EditOptions = {},
   ): boolean {
-    const gesture = {};
-    if (!this.draft.choices.has(clip)) return this.edit(label, change, options);
-    this.adopt(({ chosen }) => !!chosen, gesture);
-    const rest = new Map([...this.draft.choices].filter(([wanted]) => wanted !== clip));
-    return this.editDraft(label, ({ controller }) => ({ controller: change(controller), choices: rest }), {
-      ...options,
-      gesture,
-    });
+    if (!this.setup.choices.has(clip)) return this.edit(label, change, options);
+    const chosen = this.fitting.matches.filter((match) => match.chosen);
+    const { controller, choices } = adopted(this.controller, this.setup.choices, chosen);
+    if (!this.edit(label, () => change(controller), options)) return false;
+    const rest = new Map([...choices].filter(([wanted]) => wanted !== clip));
+    this.#changeSetup(label, { choices: rest }, nextStep(this.sheet.history, 'undo')?.time);
+    this.changed();
+    return true;
   }
 
-  /** Undoes the last edit, or redoes the last that was undone. */
-  step(way: 'undo' | 'redo'): void {
+  /** The step that undo or redo would take: the later of the controller's and the character's. */
+  nextStep(way: Way): { label: string; time?: number } | undefined {
+    const [own, other] = [nextStep(this.sheet.history, way), nextStep(this.characterSheet.history, way)];
+    return own && (own.time ?? 0) >= (other?.time ?? 0) ? own : other;
+  }
+
+  /** Undoes the last edit, or redoes the last that was undone. One that changed both documents is one step. */
+  step(way: Way): void {
+    const next = this.nextStep(way);
+    if (!next) return;
+    const time = nextTime();
+    const taken = <T>(history: History<T>): History<T> => {
+      const own = nextStep(history, way);
+      return own && own.time === next.time ? stepped(history, way, time) : history;
+    };
     this.#gesture = undefined;
     this.problems = [];
-    this.show({ ...this.sheet, history: (way === 'undo' ? undo : redo)(this.sheet.history) });
+    this.#setCharacterSheet({ ...this.characterSheet, history: taken(this.characterSheet.history) });
+    this.show({ ...this.sheet, history: taken(this.sheet.history) });
+  }
+
+  #setCharacterSheet(sheet: CharacterSheet): void {
+    this.characterSheet = sheet;
+    this.characters.set(sheet.path, sheet);
+  }
+
+  #changeSetup(label: string, change: Partial<Setup>, time?: number): void {
+    const { setup, characterSheet: sheet } = this;
+    const next = { ...setup, ...change };
+    if (!isSameSetup(next, setup))
+      this.#setCharacterSheet({ ...sheet, history: withChange(sheet.history, label, next, time) });
   }
 }

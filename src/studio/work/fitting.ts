@@ -2,11 +2,9 @@ import { type Controller, humanoid } from 'framechart/three';
 import type { ImportedClip } from 'framechart/unity';
 import { AnimationClip, type Object3D, PropertyBinding } from 'three';
 import { clipsOf, HUMANOID_BONES, type HumanoidBone, patched, renameClips } from '../../controller/edits/index.js';
+import type { Choices } from '../files/character-file.js';
 import type { Character } from './character.js';
 import { matchClip, rolesOf } from './clip-names.js';
-
-/** What the user has chosen for each clip that a controller names, latest first, so that every model keeps its own. */
-export type Choices = ReadonlyMap<string, readonly (string | null)[]>;
 
 /** A clip that a controller names, and the model's clip that plays for it. */
 export interface ClipMatch {
@@ -115,6 +113,21 @@ export function fitController(
     return patched(layer, { mask, maskExclude });
   });
   return { controller: patched(source, { layers }), played, matches, clips, imported, notes };
+}
+
+/** A controller that has taken the model's names for some matches, and the choices without those that would now lead it elsewhere. */
+export function adopted(
+  controller: Controller,
+  choices: Choices,
+  matches: readonly ClipMatch[],
+): { controller: Controller; choices: Choices } {
+  const renamed = matches.filter(({ name, wanted }) => name !== undefined && name !== wanted);
+  if (renamed.length === 0) return { controller, choices };
+  const kept = [...choices].filter(([wanted]) => !renamed.some(({ name }) => name === wanted));
+  return {
+    controller: withMatches(controller, renamed),
+    choices: kept.length < choices.size ? new Map(kept) : choices,
+  };
 }
 
 /** A controller with the model's own names for these clips. One with no match keeps its name. */

@@ -1,63 +1,134 @@
-// Writing into the served folder. Nothing there is replaced without the user's knowing.
-import { writeToFolder } from '../files/folder.js';
-import { isEdited, newSheet, textOf } from './sheet.js';
+// Writing into the served folder. Every question comes first, and then all is written or nothing.
+import { characterText } from '../files/character-file.js';
+import type { Folder, Write } from '../files/folder.js';
+import { isKind } from '../files/studio-file.js';
+import { type CharacterSheet, newCharacterSheet } from './character-sheet.js';
+import { adopted, type ClipMatch } from './fitting.js';
+import { hasWork, isEdited, isUntouched, newSheet, type Sheet, textOf } from './sheet.js';
 import { starterController } from './starter.js';
 import type { Workbench } from './workbench.js';
 
-/** Puts a question with one answer besides Cancel, and says whether that was given. */
-export type Confirm = (question: string, yes: string) => Promise<boolean>;
-
-/** Writes a file that is expected at `version`, or to be new. Otherwise it asks. It gives the new version, if it wrote. */
-export async function writeAsking(
-  bench: Workbench,
-  path: string,
-  blob: Blob,
-  version: string | undefined,
-  confirm: Confirm,
-): Promise<string | undefined> {
-  const write = (expected: string | undefined): Promise<string | undefined> =>
-    writeToFolder(path, blob, expected).catch((cause: Error) =>
-      Promise.reject(new Error(`${path} was not saved: ${cause.message}`, { cause })),
-    );
-  const written = await write(version);
-  if (written) return written;
-  await bench.refresh();
-  const found = bench.library.inFolder.find((file) => file.path === path)?.version;
-  if (!found && !version)
-    throw new Error(
-      `${path} was not saved: a file of that name is there, and it is no controller. Choose another name.`,
-    );
-  const trouble = !found
-    ? 'has been removed from the folder'
-    : version
-      ? 'has changed on disk since you opened it'
-      : 'is in the folder already';
-  if (!(await confirm(`${path} ${trouble}.`, found ? 'Replace it' : 'Save it again'))) return undefined;
-  return writeAsking(bench, path, blob, found, confirm);
+/** A file to write, and the open document that it comes from. */
+interface Output extends Write {
+  from?: Sheet | CharacterSheet;
 }
 
-/** The open controller as a file. The user's corrections go into it, and otherwise an unedited file is as it was, to the byte. */
-export function contentsOf({ editor }: Workbench): Blob {
-  editor.adopt(({ chosen }) => !!chosen);
+/** What an export adds to a save. */
+export interface Export {
+  glb: Write;
+  /** The clips that take the model's names. */
+  matches: readonly ClipMatch[];
+}
+
+const jsonBlob = (text: string): Blob => new Blob([text], { type: 'application/json' });
+
+/** The open controller as a file. An unedited one is as it was, to the byte. */
+export function contentsOf({ editor }: Pick<Workbench, 'editor'>): Blob {
   const { sheet } = editor;
-  return (!isEdited(sheet) && sheet.bytes) || new Blob([textOf(editor.controller)], { type: 'application/json' });
+  return (!isEdited(sheet) && sheet.bytes) || jsonBlob(textOf(editor.controller));
 }
 
-/** Saves the open controller in the folder, and says whether it did. From then on it is that file. */
-export async function saveController(bench: Workbench, path: string, confirm: Confirm): Promise<boolean> {
+/** Where the character is saved, if it has anything to save. */
+export function characterPath(bench: Workbench): string | undefined {
+  const { characterSheet: sheet, setup } = bench.editor;
+  if (sheet.path !== '') return sheet.path;
+  return setup.model !== undefined || isEdited(sheet) ? bench.freePath('.character.json') : undefined;
+}
+
+/** What the user must agree to before a file is written. */
+function risksOf({ editor, library }: Workbench, { path, from }: Output): string[] {
+  const found = library.folderFile(path);
+  const isOwn = from?.path === path && from.inFolder;
+  const other = from?.path === path ? undefined : editor.sheets.get(path);
+  const risks: string[] = [];
+  if (found && !isOwn) risks.push(`${path} is in the folder already.`);
+  else if (found && found.version !== from?.version) risks.push(`${path} has changed on disk since you opened it.`);
+  if (other && (hasWork(other) || !isUntouched(other)))
+    risks.push(`${path} is open too, and its unsaved work and its undo steps would be lost.`);
+  return risks;
+}
+
+/** Asks about all that would be replaced, and then writes. It gives the new versions, unless the user cancels. */
+async function writeAll(bench: Workbench, outputs: readonly Output[]): Promise<string[] | undefined> {
+  const { library } = bench;
+  const risks = outputs.map((output) => risksOf(bench, output)).filter(({ length }) => length > 0);
+  const writes = outputs.map(({ path, contents }) => ({ path, contents, version: library.folderFile(path)?.version }));
+  if (
+    risks.length > 0 &&
+    !(await bench.confirm(risks.flat().join('\n'), risks.length > 1 ? 'Replace them' : 'Replace it'))
+  )
+    return undefined;
+  const result = await (bench.host.folder as Folder).write(writes).catch((cause: Error) => {
+    throw new Error(`Nothing was saved: ${cause.message}`, { cause });
+  });
+  if (typeof result !== 'string') return result;
+  await bench.list();
+  if (writes.some(({ path, version }) => library.folderFile(path)?.version !== version))
+    return writeAll(bench, outputs);
+  throw new Error(`Nothing was saved: a file called ${result} is there, and it is no controller. Choose another name.`);
+}
+
+/** Saves the open controller as `path`, with the character and any export. It gives the paths written: none, if the user cancels. */
+export async function save(bench: Workbench, path: string, exported?: Export): Promise<string[]> {
   const { editor, library } = bench;
-  const bytes = contentsOf(bench);
-  const { sheet: from, controller: saved } = editor;
-  const isOwn = path === from.path && from.inFolder;
-  const version = await writeAsking(bench, path, bytes, isOwn ? from.version : undefined, confirm);
-  if (!version) return false;
-  // Edits may have been made while it was written.
+  if (path.split('/').some((part) => /^\.*$/.test(part)))
+    throw new Error('Nothing was saved: give a name inside the folder.');
+  if (isKind('characterFile', path))
+    throw new Error('Nothing was saved: a name that ends in .character.json is for a character. Choose another.');
+  await bench.list();
+  const { sheet: from, characterSheet: character } = editor;
+  const { controller, choices } = adopted(editor.controller, editor.setup.choices, exported?.matches ?? []);
+  const setup = choices === editor.setup.choices ? editor.setup : { ...editor.setup, choices };
+  const bytes = controller === editor.controller ? contentsOf(bench) : jsonBlob(textOf(controller));
+  const outputs: Output[] = [{ path, contents: bytes, from }];
+  const isOnDisk = character.inFolder && library.folderFile(character.path) && !isEdited(character);
+  const setupPath = isOnDisk && setup === editor.setup ? undefined : characterPath(bench);
+  if (setupPath)
+    outputs.push({ path: setupPath, contents: jsonBlob(characterText(setup, setupPath)), from: character });
+  if (exported) outputs.push(exported.glb);
+  const versions = await writeAll(bench, outputs);
+  if (!versions) return [];
+
+  const paths = outputs.map((output) => output.path);
+  for (const each of paths) library.setDropped(each, undefined);
+  // Edits may have been made, and another document shown, while the files were written.
+  if (exported && editor.sheet.path === from.path) editor.adoptMatches(exported.matches);
   const sheet = editor.sheets.get(from.path) ?? from;
-  if (path !== from.path) editor.sheets.delete(from.path);
+  editor.sheets.delete(from.path);
   if (from.path === '') editor.sheets.set('', newSheet('', starterController(editor.character)));
-  library.dropped.delete(path);
-  editor.sheet = { ...sheet, path, saved, bytes, version, inFolder: true, cuts: undefined };
-  editor.show(editor.sheet);
-  await bench.refresh();
-  return true;
+  const saved: Sheet = {
+    ...sheet,
+    path,
+    saved: controller,
+    bytes,
+    version: versions[0],
+    inFolder: true,
+    cuts: undefined,
+  };
+  editor.sheets.set(path, saved);
+  if ([from.path, path].includes(editor.sheet.path)) editor.sheet = saved;
+  if (setupPath) {
+    const { history } = editor.characterSheet;
+    if (character.path === '') editor.characters.set('', newCharacterSheet());
+    editor.showCharacter({ path: setupPath, history, saved: setup, version: versions[1], inFolder: true });
+  }
+  const problems = await bench.refresh();
+  const strays = [setup.model, ...setup.clipFiles].filter((each) => setupPath && library.dropped.has(each as string));
+  if (strays.length > 0)
+    problems.push(
+      `Saved, but only this browser has the dropped ${strays.join(', ')}. Copy the character's files into the folder.`,
+    );
+  editor.report([...editor.problems, ...problems]);
+  return paths;
+}
+
+/** What the toolbar says of the documents on show. */
+export function saveStatus({ editor, documents, host }: Workbench): string {
+  const { sheet, characterSheet } = editor;
+  const sheets = host.folder ? [sheet, characterSheet] : [sheet];
+  if (sheets.some(isEdited)) return 'Unsaved changes';
+  const changes = sheets.map((each) => documents.changeOf(each));
+  if (changes.includes('deleted')) return 'Deleted on disk';
+  if (changes.some(Boolean)) return host.folder ? 'Changed on disk' : '';
+  return sheet.inFolder && /\.json$/i.test(sheet.path) ? 'Saved' : '';
 }

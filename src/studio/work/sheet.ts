@@ -1,18 +1,14 @@
 import type { Controller } from 'framechart/three';
 import type { ImportedClip } from 'framechart/unity';
 import { type History, startHistory } from '../../controller/edits/index.js';
-import type { NamedBones } from '../files/load-model.js';
+import { type CharacterSheet, isSameSetup } from './character-sheet.js';
 import type { Role } from './clip-names.js';
-import type { Choices } from './fitting.js';
 
-/** All that undo takes back. */
+/** All that undo takes back of a controller. */
 export interface Draft {
   readonly controller: Controller;
-  readonly choices: Choices;
   /** The clips that the user has cast for the Arena. */
   readonly parts: ReadonlyMap<Role, string>;
-  /** Corrections to bone maps, by the path of a model or clip file. */
-  readonly bones: ReadonlyMap<string, NamedBones>;
 }
 
 /** An open controller. The browser keeps each between visits. */
@@ -39,18 +35,29 @@ const NO_CLIPS: readonly ImportedClip[] = [];
 
 /** A sheet for a controller that has just been read or made. */
 export function newSheet(path: string, controller: Controller): Sheet {
-  const history = startHistory<Draft>({ controller, choices: new Map(), parts: new Map(), bones: new Map() });
+  const history = startHistory<Draft>({ controller, parts: new Map() });
   return { path, history, saved: controller, clips: NO_CLIPS, warnings: [] };
 }
 
 const edited = new WeakMap<Sheet, boolean>();
 
-/** Whether its controller differs from its file's. */
-export function isEdited(sheet: Sheet): boolean {
+/** Whether a document differs from its file, or from what the Studio proposed. */
+export function isEdited(sheet: Sheet | CharacterSheet): boolean {
+  if (!('warnings' in sheet)) return !isSameSetup(sheet.history.present, sheet.saved);
   const { controller } = sheet.history.present;
   if (!edited.has(sheet))
     edited.set(sheet, controller !== sheet.saved && JSON.stringify(controller) !== JSON.stringify(sheet.saved));
   return edited.get(sheet) as boolean;
+}
+
+/** Whether it has unsaved edits or redo steps, so that nothing may replace it without asking. */
+export function hasWork(sheet: Sheet | CharacterSheet): boolean {
+  return isEdited(sheet) || sheet.history.future.length > 0;
+}
+
+/** Whether it has no history at all. */
+export function isUntouched({ history: { past, future } }: Sheet | CharacterSheet): boolean {
+  return past.length + future.length === 0;
 }
 
 /** Its file's path without the endings, for naming what is made from it. */

@@ -1,22 +1,24 @@
-import { fileName, ofKind, type StudioFile } from '../files/studio-file.js';
+import { fileName, isJson, isKind, type StudioFile } from '../files/studio-file.js';
+import type { Editor } from './editor.js';
 import type { Library } from './library.js';
 
 /** Says what became of each file of a drop that is not in use. Those with the same reason share a message. */
 export function unusedFiles(
   files: readonly StudioFile[],
   library: Library,
-  opened: StudioFile | undefined,
-  hasUnity: boolean,
+  { setup: cast, sheet, character }: Editor,
 ): string[] {
-  const { cast, leftOut } = library;
-  const is = (kind: Parameters<typeof ofKind>[0], file: StudioFile): boolean => ofKind(kind, [file]).length > 0;
+  const { leftOut } = library;
+  const hasUnity = sheet.path !== '' && !isJson(sheet.path);
+  const is = (kind: Parameters<typeof isKind>[0], { path }: StudioFile): boolean => isKind(kind, path);
   const all = library.files;
   const reasonOf = (file: StudioFile): string | undefined => {
     const { path } = file;
-    if (file === opened || path === cast.model) return undefined;
+    if (path === cast.model) return undefined;
     // The importer reads what its controller leads to, and says itself what it missed.
     if (hasUnity && is('unity', file) && (all.has(`${path}.meta`) || !/controller$|fbx$/i.test(path))) return undefined;
     if (is('controller', file)) return 'only one controller is open at a time. Choose another in the Files tab.';
+    if (is('characterFile', file)) return 'only one character is open at a time. Choose another in the Files tab.';
     if (is('character', file)) {
       if (!all.has(path)) return undefined;
       if (cast.model === undefined)
@@ -26,9 +28,10 @@ export function unusedFiles(
       );
     }
     if (is('unity', file)) return 'such files describe clips. Now drop the .controller that uses them.';
+    if (character.sideFiles?.has(path)) return undefined;
     if (is('side', file))
       return /\.(?:gltf|fbx)$/i.test(cast.model ?? '')
-        ? undefined
+        ? `${character.name} asks for no file of that name.`
         : 'such files belong to a .gltf or .fbx model. Now drop that.';
     if (/\.(?:blend|dae|obj)$/i.test(path))
       return "it is not glTF or FBX. Export it as .glb, from Blender or with Unity's glTFast.";
