@@ -396,7 +396,7 @@ test('gait trees, windows, inertial fades and root motion are shown, and edits t
   await expect(chosen('Blend type')).toHaveText('Gait');
   await expect(chosen('Events')).toHaveText("Every child's");
   await expect(field('Speed of Run')).toHaveValue('4');
-  await expect(field('Speed of Idle')).toHaveAttribute('placeholder', 'measured');
+  await expect(field('Speed of Idle')).toHaveAttribute('placeholder', '0');
   await type('Speed of Idle', '0');
   await type('Speed of Idle', '');
   await expect(field('Root motion')).not.toBeChecked();

@@ -17,20 +17,22 @@ const USES = [
 ] as const;
 
 /** What the Root motion box does to this state. */
-function travelOf({ character, fitting }: Editor, state: AnimatorState): string {
+function travelOf({ character, fitting }: Editor, state: AnimatorState, rootNode: string | undefined): string {
   const isOn = state.rootMotion ?? true;
   if (gaitTreeIn(state))
     return isOn
       ? 'Turn it off if the game moves the model at the speed that it gives this gait.'
       : 'The game moves the model.';
-  if (carriersOf(character.model, fitting, state).length === 0) return 'This motion stays in place.';
-  return isOn
+  const carriers = carriersOf(character.model, fitting, state).map(({ name }) => name);
+  if (carriers.length === 0) return 'This motion stays in place.';
+  if (!isOn) return 'This motion travels, and leaves the model behind.';
+  return rootNode === undefined || carriers.includes(rootNode)
     ? 'This motion travels, and moves the model with it.'
-    : 'This motion travels, and leaves the model behind.';
+    : `This motion travels by ${carriers[0]}. Root motion is taken from ${rootNode}, so it leaves the model behind.`;
 }
 
 function StateSettings({ at, state }: { at: edits.Address; state: AnimatorState }): ReactNode {
-  const { editor } = useStudio();
+  const { editor, player } = useStudio();
   const { parameters = {} } = editor.controller;
   const set = (patch: edits.Patch<AnimatorState>): unknown =>
     editor.edit('Edit state', (old) => edits.updateState(old, at, patch));
@@ -56,7 +58,7 @@ function StateSettings({ at, state }: { at: edits.Address; state: AnimatorState 
         value={state.rootMotion ?? true}
         onChange={(on) => set({ rootMotion: on && undefined })}
       />
-      <small>{travelOf(editor, state)}</small>
+      <small>{travelOf(editor, state, player.setup.rootNode)}</small>
       <NameField label="Tag" value={state.tag ?? ''} onChange={(tag) => set({ tag: tag || undefined })} />
       {USES.map(([field, label]) => (
         <Menu<string | undefined>

@@ -1,6 +1,6 @@
 // What the clips do on the character: their speeds, their footfalls and their travel.
 import type { BlendTree, Motion } from 'framechart/three';
-import type { Object3D } from 'three';
+import type { AnimationClip, Object3D } from 'three';
 import { type AnyMotion, isSubMachine, membersOf, parametersOf } from '../../controller/edits/index.js';
 import { type ClipMeasure, ClipMeter } from '../../three/measure-clip.js';
 import type { Fitting } from './fitting.js';
@@ -31,11 +31,20 @@ export function gaitTreeIn({ blend }: Motion): BlendTree | undefined {
   return blend?.type === 'gait' ? blend : blend?.children.map(gaitTreeIn).find(Boolean);
 }
 
+/** A quick look, which spares most of a large controller's clips the measuring. */
+function endsElsewhere({ tracks }: AnimationClip): boolean {
+  return tracks.some((track) => {
+    if (!track.name.endsWith('.position')) return false;
+    const [size, { values }] = [track.getValueSize(), track];
+    return values.slice(-size).some((end, index) => Math.abs(end - values[index]) > 1e-4);
+  });
+}
+
 /** The nodes by which a motion's clips carry the body away. A gait tree's stay in place. */
 export function carriersOf(model: Object3D, fitting: Fitting, { clip: name, range, blend }: Motion): Object3D[] {
   if (blend) return blend.type === 'gait' ? [] : blend.children.flatMap((child) => carriersOf(model, fitting, child));
   const clip = fitting.played.find((each) => each.name === name);
-  const carrier = clip && meterOf(model).measure(clip, { range }).carrier;
+  const carrier = clip && (range || endsElsewhere(clip)) && meterOf(model).measure(clip, { range }).carrier;
   return carrier ? [carrier] : [];
 }
 
