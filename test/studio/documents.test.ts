@@ -101,6 +101,10 @@ describe('a character', () => {
     expect(nodes.filter(({ mesh }) => mesh !== undefined).map(({ name }) => name)).toEqual(['Body']);
   });
 
+  test('is proposed from a good model, though a damaged one comes first', async () => {
+    expect((await openBench(heroFolder({ 'a.glb': '' }))).editor.character.name).toBe('hero.fbx');
+  });
+
   test('names the field that is wrong in its file, and opens once that is mended', async () => {
     const folder = heroFolder({ 'x.character.json': '{ "version": 1, "model": "hero.fbx", "clipFiles": "Idle.fbx" }' });
     const { editor, refresh } = await openBench(folder);
@@ -169,8 +173,10 @@ describe('a change on disk', () => {
     expect(await statusWith('h.json')).toBe('Deleted on disk');
     expect(await statusWith('h.json', '{')).toMatch(/^Changed on disk \| h.json was not opened: it is not valid JSON/);
     expect(await statusWith('h.json', textWith('B'))).toBe('Saved');
-    expect(await statusWith('Idle.fbx')).toContain('Idle.fbx is missing');
+    expect(await statusWith('Idle.fbx')).toContain('Idle.fbx gives no clips: it is missing');
     expect([await statusWith('Idle.fbx', IDLE), clipsOf(editor)]).toEqual(['Saved', ['Idle']]);
+    expect(await statusWith('Idle.fbx', '')).toContain('Idle.fbx gives no clips');
+    expect(await statusWith('Idle.fbx', IDLE)).toBe('Saved');
     expect(await statusWith('hero.fbx', '')).toContain('hero.fbx was not opened');
     expect(await statusWith('hero.fbx')).toMatch(/^Saved \| hero.fbx was not opened: it is missing[^|]*$/);
     expect(await statusWith('hero.fbx', HERO)).toBe('Saved');
@@ -182,6 +188,10 @@ describe('a drop', () => {
     ['empty', ''],
     ['cut short', IDLE.slice(0, IDLE.length / 2)],
     ['without clips', HERO],
+    [
+      'for a rig that is no humanoid',
+      'HIERARCHY\nROOT tail\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n90\n',
+    ],
   ])('that is %s leaves the good clip file of its name, after a reload too', async (_, contents) => {
     const folder = heroFolder();
     const { editor, drop, store } = await openBench(folder);
@@ -232,8 +242,9 @@ describe('a drop', () => {
   test.each([
     ['the state', (old) => edits.renameState(old, slash, 'Chop'), ['Combat', 'Chop']],
     ['its sub-machine', (old) => edits.renameState(old, { layer: 0, path: ['Combat'] }, 'War'), ['War', 'Slash']],
+    ['its place', (old) => edits.moveStates(old, { layer: 0, path: ['Combat'] }, ['Slash'], []), ['Slash']],
     ['its layer', (old) => edits.renameLayer(old, 0, 'Legs'), slash.path],
-  ])('of .meta files reaches an imported state after %s is renamed', async (_, rename, path) => {
+  ])('of .meta files reaches an imported state after a change to %s', async (_, rename, path) => {
     const unity = 'test/fixtures/unity';
     const { editor, drop } = await openBench(undefined);
     await drop({ 'Guard.controller': readFileSync(`${unity}/Guard.controller`) });

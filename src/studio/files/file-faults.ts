@@ -7,7 +7,6 @@ import { fileName, isJson, isKind, type StudioFile } from './studio-file.js';
 /** What a file must hold, since the one that it would replace does. */
 export interface Needs {
   mesh?: boolean;
-  clips?: boolean;
   picture?: boolean;
 }
 
@@ -17,9 +16,8 @@ async function open(file: StudioFile, sideFiles: readonly StudioFile[], needs: N
   if (isKind('characterFile', path)) await readCharacter(file);
   else if (isJson(path)) await loadController(file, [], undefined, () => {});
   else if (isKind('character', path)) {
-    const { model, clips } = await loadRig(file, sideFiles);
+    const { model } = await loadRig(file, sideFiles);
     if (needs.mesh && meshesOf(model).length === 0) throw new Error('it holds no mesh, unlike the model of that name.');
-    if (needs.clips && clips.length === 0) throw new Error('it holds no clips. Export it with its animation.');
   } else if (needs.picture) {
     const picture = await createImageBitmap(await file.read()).catch((cause) => {
       throw new Error('it is damaged, or not a picture. Export it again.', { cause });

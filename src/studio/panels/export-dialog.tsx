@@ -51,7 +51,7 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
       </label>
       <p>
         This writes <b>{json}</b>, with the model's names for its clips, and <b>{glb}</b>, with the visible meshes and
-        the {used.size} clips that it plays.
+        the {used.size === 1 ? 'clip' : `${used.size} clips`} that it plays.
         {served && characterPath(bench) && ` The character is saved too, in ${characterPath(bench)}.`}
       </p>
       {unmatched.length > 0 && (

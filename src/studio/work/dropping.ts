@@ -10,6 +10,8 @@ import { areTooMany, type Library } from './library.js';
 import { hasWork } from './sheet.js';
 import { unusedFiles } from './unused-files.js';
 
+const STAYS = 'The earlier file of that name stays.';
+
 /** What a drop works on. */
 interface DropTarget {
   readonly editor: Editor;
@@ -43,13 +45,12 @@ async function refusals(bench: DropTarget, files: readonly StudioFile[]): Promis
     if (isKind('character', path)) bench.progress(`Reading ${fileName(file)}`);
     const fault = await faultOf(file, sideFiles, {
       mesh: replaces && path === editor.setup.model,
-      clips: replaces && editor.setup.clipFiles.includes(path) && !library.leftOut.has(path),
       picture: replaces && isKind('side', path) && !/\.bin$/i.test(path),
     });
     const sheet = editor.sheets.get(path) ?? editor.characters.get(path);
     if (fault) {
       const verb = file === main || (await holdsMesh(file)) ? 'opened' : 'used';
-      refused.set(file, `${fileName(file)} was not ${verb}: ${fault}${replaces ? ' The one of that name stays.' : ''}`);
+      refused.set(file, `${fileName(file)} was not ${verb}: ${fault}${replaces ? ` ${STAYS}` : ''}`);
     } else if (sheet && isJson(path) && hasWork(sheet)) {
       const question = `${path} is open, with unsaved work or steps to redo. The dropped file would replace it.`;
       if (!(await bench.confirm(question, 'Replace it')))
@@ -74,12 +75,13 @@ export async function takeDrop(bench: DropTarget, all: readonly StudioFile[]): P
   const [characterFile] = ofKind('characterFile', files);
   const problems = characterFile ? await documents.openCharacter(characterFile) : [];
   const cast = await library.castWith(characterFile ? [] : ofKind('character', files), true);
-  const loading = await library.load({ ...editor.setup, ...cast });
+  const { inUse } = library;
+  let loading = await library.load({ ...editor.setup, ...cast });
   const { failure } = library;
   const isNew = cast.model !== editor.setup.model;
   if (failure && isNew && library.dropped.has(`${cast.model}.meta`)) {
     library.leftOut.set(cast.model as string, failure.replace(/^.*? was not opened: /, ''));
-    loading.length = 0;
+    loading = [];
   } else if (failure && loading.length > 0 && !characterFile) {
     for (const file of files) {
       if (file.path !== cast.model && !(isKind('side', file.path) && !isNew)) continue;
@@ -89,6 +91,11 @@ export async function takeDrop(bench: DropTarget, all: readonly StudioFile[]): P
         file.path === cast.model ? failure : `${fileName(file)} was not used: the model does not open with it.`,
       );
     }
+  }
+  for (const file of isNew ? [] : files.filter(({ path }) => inUse.includes(path) && library.leftOut.has(path))) {
+    takeBack(file);
+    refused.set(file, `${fileName(file)} was not used: ${library.leftOut.get(file.path)} ${STAYS}`);
+    loading = [];
   }
   editor.changeSetup('Drop files', failure ? { clipFiles: cast.clipFiles } : cast);
   problems.push(...loading, ...(await library.load()));

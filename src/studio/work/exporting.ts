@@ -14,15 +14,13 @@ export async function prepareExport(
     throw new Error(`${path} is one of the character's own files. Export under another name.`);
   if (library.failure && character.path !== setup.model) throw new Error(library.failure);
   const { matches, clips } = fitting;
-  const played = matches.map(({ name }, at) => clips.find((clip) => clip.name === name) ?? fitting.played[at]);
-  const chosen = clips.filter(({ name }) => extras.includes(name));
-  const byName = new Map([...chosen, ...played].map((clip) => [clip.name, clip]));
-  const ordered = [...new Set([...played, ...chosen].map(({ name }) => name))].flatMap(
-    (name) => byName.get(name) ?? [],
-  );
+  const played = matches.flatMap(({ name }) => clips.find((clip) => clip.name === name) ?? []);
+  const standIns = fitting.played.filter((_, at) => matches[at].name === undefined);
+  const all = [...played, ...standIns, ...clips.filter(({ name }) => extras.includes(name))];
+  const unique = all.filter((clip, at) => all.findIndex(({ name }) => name === clip.name) === at);
   const { writeGlb } = await import('../../glb/write-glb.js');
   const { name, file, double = character.model } = character;
-  const bytes = await writeGlb({ ...file, name, model: double }, ordered, onLeftOut);
+  const bytes = await writeGlb({ ...file, name, model: double }, unique, onLeftOut);
   const glb: Write = { path, contents: new Blob([bytes], { type: 'model/gltf-binary' }) };
   return { glb, matches };
 }

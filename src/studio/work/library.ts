@@ -39,6 +39,8 @@ export class Library {
   leftOut = new Map<string, string>();
   /** Why the character on show is not the one that was last asked for. */
   failure: string | undefined;
+  /** The clip files that the character on show has its clips from. */
+  inUse: readonly string[] = [];
   #loaded = '';
   #failed = '';
 
@@ -101,8 +103,12 @@ export class Library {
     this.see(candidates);
     const bodies: StudioFile[] = [];
     for (const file of files) if (await holdsMesh(file)) bodies.push(file);
-    const best = bodies.toSorted((a, b) => doubtOf(a) - doubtOf(b))[0];
     const isEmpty = cast.model === undefined || (characterSheet.path === '' && !all.has(cast.model));
+    const ranked = bodies.toSorted((a, b) => doubtOf(a) - doubtOf(b));
+    // A damaged file must not stand before a good model. Those of a drop have been tried already.
+    while (!isDrop && isEmpty && ranked.length > 1 && (await faultOf(ranked[0], ofKind('side', all.values()), {})))
+      ranked.shift();
+    const [best] = ranked;
     // A new version of one of the character's own files keeps its part.
     const takes = best && (isEmpty || (isDrop && !isAside(best) && !cast.clipFiles.includes(best.path)));
     const model = takes ? best.path : cast.model;
@@ -121,21 +127,23 @@ export class Library {
     if (stamp === this.#loaded) this.failure = undefined;
     if (stamp === this.#loaded || (this.failure && stamp === this.#failed)) return [];
     const missing = paths.filter((each) => path !== undefined && !all.has(each));
-    const leftOut = new Map(missing.map((each) => [each, 'it is missing.']));
-    const mend = 'Put it back, or choose another in the Files tab.';
+    const leftOut = new Map(
+      missing.map((each) => [each, 'it is missing. Put it back, or remove it in the Files tab.']),
+    );
     try {
       const model = all.get(path as string);
-      if (path !== undefined && !model) throw new Error(`it is missing. ${mend}`);
+      if (path !== undefined && !model)
+        throw new Error('it is missing. Put it back, or choose another in the Files tab.');
       if (model) this.progress(`Loading ${fileName(model)}`);
       const clipFiles = paths.flatMap((each) => all.get(each) ?? []);
       const character = model
         ? await loadModel({ model, clipFiles, sideFiles, bones }, (file, reason) => leftOut.set(file.path, reason))
         : this.sample();
+      const lost = [...leftOut].filter(([each]) => missing.includes(each) || this.inUse.includes(each));
       [this.leftOut, this.#loaded, this.failure] = [leftOut, stamp, undefined];
+      this.inUse = model ? paths.filter((each) => !leftOut.has(each)) : [];
       this.editor.setCharacter(character);
-      return missing.map(
-        (each) => `${each} is missing, so its clips do not play. Put it back, or remove it in the Files tab.`,
-      );
+      return lost.map(([each, reason]) => `${each} gives no clips: ${reason}`);
     } catch (error) {
       this.#failed = stamp;
       this.failure = `${fileName({ path: path as string })} was not opened: ${(error as Error).message}`;
