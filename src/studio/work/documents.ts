@@ -4,6 +4,7 @@ import { fileName, isJson, ofKind, type StudioFile, stampOf } from '../files/stu
 import { type CharacterSheet, isSameSetup, newCharacterSheet } from './character-sheet.js';
 import type { Editor } from './editor.js';
 import type { Library } from './library.js';
+import { rebaseSetup } from './rebasing.js';
 import { reopened } from './reopening.js';
 import { hasWork, type Sheet } from './sheet.js';
 import { withChange } from './steps.js';
@@ -63,7 +64,7 @@ export class Documents {
     return this.#reading(file, async (version) => {
       const saved = await readCharacter(file);
       let { history } = editor.characters.get(path) ?? newCharacterSheet(path, saved);
-      if (!isSameSetup(saved, history.present)) history = withChange(history, 'Reload', saved);
+      if (!isSameSetup(saved, history.present)) history = withChange(history, 'Reload', saved, rebaseSetup);
       // The file says which of the files at hand are the character's.
       library.see(ofKind('character', library.files.values()));
       editor.showCharacter({ path, history, saved, version, inFolder });

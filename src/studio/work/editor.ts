@@ -6,10 +6,11 @@ import { isJson } from '../files/studio-file.js';
 import { type Character, hideMeshes } from './character.js';
 import { type CharacterSheet, isSameSetup, newCharacterSheet } from './character-sheet.js';
 import { adopted, type ClipMatch, type Fitting, fitController } from './fitting.js';
+import { rebaseDraft, rebaseSetup } from './rebasing.js';
 import { type Place, type Selection, settle } from './selection.js';
 import { type Draft, isEdited, isUntouched, newSheet, type Sheet } from './sheet.js';
 import { starterController } from './starter.js';
-import { nextStep, nextTime, stepped, type Way, withChange, withEdit } from './steps.js';
+import { nextStep, nextTime, rebasedFuture, stepped, type Way, withChange, withEdit } from './steps.js';
 
 /** What plays until there is a model. */
 export const NOBODY: Character = { name: 'None yet', model: new Group(), clips: [], notes: [], builtIn: true };
@@ -100,11 +101,9 @@ export class Editor {
     const starter = this.sheets.get('') as Sheet;
     const controller = starterController(character);
     if (!isEdited(starter) && JSON.stringify(controller) !== JSON.stringify(starter.saved)) {
-      const fresh = {
-        ...starter,
-        saved: controller,
-        history: { ...starter.history, present: { ...starter.history.present, controller } },
-      };
+      const present = { ...starter.history.present, controller };
+      const future = rebasedFuture(starter.history, present, rebaseDraft);
+      const fresh = { ...starter, saved: controller, history: { ...starter.history, present, future } };
       this.sheets.set('', fresh);
       if (this.sheet === starter) this.sheet = fresh;
     }
@@ -233,7 +232,10 @@ export class Editor {
     const [label, time] = ["Use the model's clip names", nextTime()];
     this.#gesture = undefined;
     this.#changeSetup(label, { choices }, time);
-    this.show({ ...this.sheet, history: withChange(this.sheet.history, label, { ...this.draft, controller }, time) });
+    this.show({
+      ...this.sheet,
+      history: withChange(this.sheet.history, label, { ...this.draft, controller }, rebaseDraft, time),
+    });
   }
 
   /** As `edit`, for one that names a clip of the model. That clip must then play, though its name was matched to another. */
@@ -254,7 +256,7 @@ export class Editor {
   }
 
   /** The step that undo or redo would take: the later of the controller's and the character's. */
-  nextStep(way: Way): { label: string; time?: number } | undefined {
+  nextStep(way: Way): { label: string; time?: number; clashes?: boolean } | undefined {
     const [own, other] = [nextStep(this.sheet.history, way), nextStep(this.characterSheet.history, way)];
     return own && (own.time ?? 0) >= (other?.time ?? 0) ? own : other;
   }
@@ -269,7 +271,9 @@ export class Editor {
       return own && own.time === next.time ? stepped(history, way, time) : history;
     };
     this.#gesture = undefined;
-    this.problems = [];
+    this.problems = next.clashes
+      ? [`"${next.label}" clashes with what has been loaded since, and has replaced some of it. Undo brings that back.`]
+      : [];
     this.#setCharacterSheet({ ...this.characterSheet, history: taken(this.characterSheet.history) });
     this.show({ ...this.sheet, history: taken(this.sheet.history) });
   }
@@ -283,6 +287,6 @@ export class Editor {
     const { setup, characterSheet: sheet } = this;
     const next = { ...setup, ...change };
     if (!isSameSetup(next, setup))
-      this.#setCharacterSheet({ ...sheet, history: withChange(sheet.history, label, next, time) });
+      this.#setCharacterSheet({ ...sheet, history: withChange(sheet.history, label, next, rebaseSetup, time) });
   }
 }

@@ -1,6 +1,6 @@
-import { type Controller, parseController } from 'framechart/three';
-import { isSame, merged } from '../../controller/edits/index.js';
+import { isSame } from '../../controller/edits/index.js';
 import type { Reading } from '../files/load-controller.js';
+import { rebaseDraft, validMerge } from './rebasing.js';
 import { newSheet, type Sheet } from './sheet.js';
 import { withChange } from './steps.js';
 
@@ -16,23 +16,12 @@ export function reopened(
 ): Sheet {
   if (!old) return { ...newSheet(path, next), clips, warnings };
   const draft = old.history.present;
-  const rebased = (edited: Controller): Controller | undefined => {
-    try {
-      return parseController(merged(old.saved, next, edited));
-    } catch {
-      return undefined;
-    }
-  };
-  const kept = discard ? next : rebased(draft.controller);
+  const kept = discard ? next : validMerge(old.saved, next, draft.controller);
   const controller = kept ?? next;
   const notes = kept ? [] : ['Your edits do not fit the new file. Undo brings them back.'];
   if (isSame(controller, draft.controller)) {
     return { ...old, saved: isSame(next, draft.controller) ? draft.controller : next, clips, warnings };
   }
-  const future = old.history.future.map((step) => {
-    const redone = discard ? undefined : rebased(step.document.controller);
-    return redone ? { ...step, document: { ...step.document, controller: redone } } : step;
-  });
-  const history = withChange({ ...old.history, future }, 'Reload', { ...draft, controller });
+  const history = withChange(old.history, 'Reload', { ...draft, controller }, rebaseDraft);
   return { ...old, history, saved: next, clips, warnings: [...notes, ...warnings] };
 }

@@ -1,11 +1,12 @@
 // Each document has its own history, and one Undo serves them all. So each step notes when it was taken.
 import { type History, record, redo, undo } from '../../controller/edits/index.js';
+import type { Rebase } from './rebasing.js';
 
 /** Which way to go through a history. */
 export type Way = 'undo' | 'redo';
 
-/** A step of a history, with when it was last made, undone or redone. */
-export type TimedStep<T> = History<T>['past'][number] & { readonly time?: number };
+/** A step of a history, with when it was last made, undone or redone. Redoing one that `clashes` takes back some of a reload. */
+export type TimedStep<T> = History<T>['past'][number] & { readonly time?: number; readonly clashes?: boolean };
 
 let latest = 0;
 
@@ -30,9 +31,23 @@ export function withEdit<T>(history: History<T>, label: string, next: T, time: n
   return next === history.present ? history : timed(record(history, label, next, joins), 'past', time);
 }
 
+/** The redo steps, each with the change from the present document to `next`. */
+export function rebasedFuture<T>({ present, future }: History<T>, next: T, rebase: Rebase<T>): TimedStep<T>[] {
+  return future.map((step: TimedStep<T>) => {
+    const { document, clashes } = rebase(present, next, step.document);
+    return { ...step, document, clashes: clashes || step.clashes };
+  });
+}
+
 /** Records a change that came with something else, such as a reload. Unlike an edit, it keeps the redo steps. */
-export function withChange<T>(history: History<T>, label: string, next: T, time = nextTime()): History<T> {
-  return { ...withEdit(history, label, next, time), future: history.future };
+export function withChange<T>(
+  history: History<T>,
+  label: string,
+  next: T,
+  rebase: Rebase<T>,
+  time = nextTime(),
+): History<T> {
+  return { ...withEdit(history, label, next, time), future: rebasedFuture(history, next, rebase) };
 }
 
 /** Takes a step that the history has. */
