@@ -81,7 +81,16 @@ function relative(path: string, from: string): string {
 
 /** Reads a character's file. The message of its error starts with "it" or "its". */
 export async function readCharacter(file: StudioFile): Promise<Setup> {
-  const result = v.safeParse(FILE, await readJson(file));
+  const json = await readJson(file);
+  const fields = Object.keys(Object(json));
+  if (fields.includes('layers'))
+    throw new Error('it is a controller, and .character.json is for characters. Rename it to end in .controller.json.');
+  const isOwn = fields.some((field) => field !== 'version' && Object.hasOwn(EXPECTED, field));
+  if (!isOwn && fields.join() !== 'version')
+    throw new Error(
+      "it is not one of the Studio's characters, though it is named like one. Rename it, or leave it be.",
+    );
+  const result = v.safeParse(FILE, json);
   if (!result.success) {
     const field = String(result.issues[0].path?.[0].key ?? 'version');
     const expected = Object.hasOwn(EXPECTED, field) ? EXPECTED[field] : 'is not a field of a character. Remove it';

@@ -72,7 +72,7 @@ export async function takeDrop(bench: DropTarget, all: readonly StudioFile[]): P
   const takeBack = ({ path }: StudioFile): void => library.setDropped(path, before.get(path));
   for (const file of files) library.setDropped(file.path, file);
 
-  const [characterFile] = ofKind('characterFile', files);
+  const [characterFile] = library.characterFiles(files);
   const problems = characterFile ? await documents.openCharacter(characterFile) : [];
   const cast = await library.castWith(characterFile ? [] : ofKind('character', files), true);
   const { inUse } = library;

@@ -24,8 +24,11 @@ function doubtOf(file: StudioFile): number {
   const name = fileName(file).replace(/\.\w+$/, '');
   const isMove = name.includes('@') || Object.keys(rolesOf([{ name, duration: 1 }])).length > 0;
   // The Studio's own export has only some of the clips, and its sources are beside it.
-  return 4 * Number(name.endsWith('.character')) + 2 * Number(isMove) + Number(/\.fbx$/i.test(file.path));
+  return 4 * Number(isExport(file)) + 2 * Number(isMove) + Number(/\.fbx$/i.test(file.path));
 }
+
+/** Whether a file is named as the Studio names its exports. */
+const isExport = ({ path }: StudioFile): boolean => /\.character\.\w+$/.test(path);
 
 /** The files at hand, and the character that is made from them. */
 export class Library {
@@ -91,6 +94,15 @@ export class Library {
     if (seen.size > this.seen.length) this.seen = [...seen];
   }
 
+  /** The character files among some: first that which is named after the model, then those named after any. */
+  characterFiles(files: readonly StudioFile[]): StudioFile[] {
+    const fileOf = (model = ''): string => fileName({ path: model }).replace(/\.\w+$/, '.character.json');
+    const named = new Set(ofKind('character', this.files.values()).map(({ path }) => fileOf(path)));
+    const rank = (file: StudioFile): number =>
+      Number(fileName(file) === fileOf(this.editor.setup.model)) + Number(named.has(fileName(file)));
+    return ofKind('characterFile', files).sort((a, b) => rank(b) - rank(a));
+  }
+
   /** The cast with whichever of these files suit it. A dropped model takes the stage; a folder's does only if it is empty. */
   async castWith(candidates: readonly StudioFile[], isDrop: boolean): Promise<Cast> {
     const all = this.files;
@@ -113,7 +125,8 @@ export class Library {
     const takes = best && (isEmpty || (isDrop && !isAside(best) && !cast.clipFiles.includes(best.path)));
     const model = takes ? best.path : cast.model;
     // Mixamo's clips may each come with the body. A second glTF with a body, in a folder, is another character.
-    const gives = (file: StudioFile): boolean => isDrop || !bodies.includes(file) || /\.fbx$/i.test(file.path);
+    const gives = (file: StudioFile): boolean =>
+      isDrop || (!bodies.includes(file) && !isExport(file)) || /\.fbx$/i.test(file.path);
     const clipFiles = new Set([...cast.clipFiles, ...files.filter(gives).map(({ path }) => path)]);
     return { model, clipFiles: [...clipFiles].filter((path) => path !== model) };
   }

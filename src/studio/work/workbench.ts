@@ -210,8 +210,9 @@ export class Workbench {
       ({ path }) => isFirst || (changed.includes(path) && documents.unreadable.has(path)),
     );
     const isProposal = (sheet: Editor['sheet' | 'characterSheet']): boolean => sheet.path === '' && !hasWork(sheet);
-    const [character] = ofKind('characterFile', due);
-    if (character && isProposal(editor.characterSheet)) problems.push(...(await this.#showCharacter(character.path)));
+    const arrived = library.inFolder.filter(({ path }) => changed.includes(path) && !editor.characters.has(path));
+    for (const { path } of library.characterFiles([...new Set([...due, ...arrived])]))
+      if (isProposal(editor.characterSheet)) problems.push(...(await this.#showCharacter(path)));
 
     const seen = new Set(library.seen);
     const fresh = ofKind('character', library.inFolder).filter(({ path }) => !seen.has(path));
