@@ -3,11 +3,14 @@ import { readCharacter } from './character-file.js';
 import { loadController } from './load-controller.js';
 import { loadRig } from './load-model.js';
 import { fileName, isJson, isKind, type StudioFile } from './studio-file.js';
+import { checkUnityFile } from './unity-faults.js';
 
 /** What a file must hold, since the one that it would replace does. */
 export interface Needs {
   mesh?: boolean;
   picture?: boolean;
+  /** That file, to compare one of Unity's with. */
+  earlier?: StudioFile;
 }
 
 async function open(file: StudioFile, sideFiles: readonly StudioFile[], needs: Needs): Promise<void> {
@@ -18,7 +21,8 @@ async function open(file: StudioFile, sideFiles: readonly StudioFile[], needs: N
   else if (isKind('character', path)) {
     const { model } = await loadRig(file, sideFiles);
     if (needs.mesh && meshesOf(model).length === 0) throw new Error('it holds no mesh, unlike the model of that name.');
-  } else if (needs.picture) {
+  } else if (needs.earlier && isKind('unity', path)) await checkUnityFile(file, needs.earlier);
+  else if (needs.picture) {
     const picture = await createImageBitmap(await file.read()).catch((cause) => {
       throw new Error('it is damaged, or not a picture. Export it again.', { cause });
     });

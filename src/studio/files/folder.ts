@@ -63,8 +63,11 @@ export const servedFolder: Folder = {
 
   async write(files) {
     const parts = files.map(({ path, contents, version }) => ({ path, size: contents.size, version }));
-    const response = await ask(`files?parts=${encodeURIComponent(JSON.stringify(parts))}`, {
+    const [{ path, version }] = files;
+    const isOne = files.length === 1;
+    const response = await ask(isOne ? urlOf(path) : `files?parts=${encodeURIComponent(JSON.stringify(parts))}`, {
       method: 'PUT',
+      headers: isOne && version ? { 'If-Match': `"${version}"` } : {},
       body: new Blob(files.map(({ contents }) => contents)),
     });
     return response.ok ? response.json() : response.text();

@@ -44,6 +44,7 @@ async function refusals(bench: DropTarget, files: readonly StudioFile[]): Promis
     if (!replaces && isKind('character', path) && (isProject || paths.has(`${path}.meta`))) continue;
     if (isKind('character', path)) bench.progress(`Reading ${fileName(file)}`);
     const fault = await faultOf(file, sideFiles, {
+      earlier: file === main ? undefined : known.get(path),
       mesh: replaces && path === editor.setup.model,
       picture: replaces && isKind('side', path) && !/\.bin$/i.test(path),
     });

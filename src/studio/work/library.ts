@@ -77,7 +77,7 @@ export class Library {
       const [file, before] = [own.get(path), this.hides.get(path)];
       this.hides.set(path, file?.version ?? '');
       if (!file || before === undefined || before === file.version) continue;
-      const fault = await faultOf(file, ofKind('side', this.files.values()), {});
+      const fault = await faultOf(file, ofKind('side', this.files.values()), { earlier: this.dropped.get(path) });
       if (!fault) this.setDropped(path, undefined);
       notices.push(
         fault
