@@ -100,6 +100,11 @@ export function StudioWindow({
               <progress value={busy?.fraction} />
             </p>
             <ChangedFiles />
+            {player.failure && (
+              <div className="studio-alert" role="alert">
+                <p>{player.failure}</p>
+              </div>
+            )}
             <div className="studio-alert" hidden={editor.problems.length === 0}>
               <div role="alert" data-testid="studio-problem">
                 {editor.problems.map((problem) => (

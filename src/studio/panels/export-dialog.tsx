@@ -4,6 +4,7 @@ import { Button, CheckField, Dialog } from '../fields.js';
 import { download } from '../files/download.js';
 import { snippet } from '../files/snippet.js';
 import { fileName } from '../files/studio-file.js';
+import type { Shown } from '../work/editor.js';
 import { prepareExport } from '../work/exporting.js';
 import { characterPath, contentsOf, save } from '../work/saving.js';
 import { stemOf } from '../work/sheet.js';
@@ -25,19 +26,19 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
   const glb = place(`${stem}.character.glb`);
   const code = snippet(editor.controller, glb, json, player.setup);
 
-  const write = async (): Promise<string[]> => {
+  const write = async (shown: Shown): Promise<string[]> => {
     setDone(undefined);
     player.endAudition();
     const leftOut: string[] = [];
-    const exported = await prepareExport(bench, glb, extras, (text) => leftOut.push(`${glb}: ${text}`));
+    const exported = await prepareExport(bench, glb, extras, (text) => leftOut.push(`${glb}: ${text}`), shown);
     if (served) {
-      if ((await save(bench, json, exported)).length === 0) {
+      if ((await save(bench, json, exported, shown)).length === 0) {
         setDone('Nothing was written.');
         return [];
       }
     } else {
-      editor.adoptMatches(exported.matches);
-      download(json, contentsOf(bench), 'application/json');
+      editor.adoptMatches(exported.matches, shown);
+      download(json, contentsOf(editor.sheetsOf(shown)[0]), 'application/json');
       download(glb, exported.glb.contents, exported.glb.contents.type);
     }
     setDone(`${json} and ${glb} are ${served ? 'saved' : 'downloaded'}.`);
@@ -100,7 +101,11 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
           Copy the code
         </Button>
         <Button onClick={close}>Close</Button>
-        <Button className="primary" disabled={!character.double || !stem.trim()} onClick={() => bench.run(write)}>
+        <Button
+          className="primary"
+          disabled={!character.double || !stem.trim()}
+          onClick={() => bench.runOnShown(write)}
+        >
           {served ? 'Save both' : 'Download both'}
         </Button>
       </div>

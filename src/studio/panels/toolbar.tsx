@@ -18,9 +18,10 @@ export function Toolbar({ isDark, flipTheme }: { isDark: boolean; flipTheme(): v
   const hasFile = sheet.inFolder && /\.json$/i.test(sheet.path);
   const ownName = /\.json$/i.test(sheet.path) ? sheet.path : `${stemOf(sheet)}.controller.json`;
   const proposed = sheet.path === '' && editor.setup.model ? bench.freePath('.controller.json') : ownName;
-  const saveAs = (path: string): unknown => bench.run(() => saveAll(bench, path).then(() => []));
+  const saveAs = (path: string): unknown =>
+    bench.runOnShown((shown) => saveAll(bench, path, undefined, shown).then(() => []));
   const save = (): unknown => {
-    if (!bench.host.folder) return download(fileName({ path: proposed }), contentsOf(bench), 'application/json');
+    if (!bench.host.folder) return download(fileName({ path: proposed }), contentsOf(editor.sheet), 'application/json');
     return hasFile ? saveAs(sheet.path) : setDialog('name');
   };
 

@@ -15,6 +15,7 @@ export function warningsOf({ bench, editor, player }: Studio): MessageGroup<Warn
   const leftOut = [...bench.library.leftOut].map(([path, reason]) => `${path}: it gives no clips, since ${reason}`);
   const notes = [
     ...player.warnings,
+    ...(player.failure ? [player.failure] : []),
     ...leftOut,
     ...editor.character.notes,
     ...editor.fitting.notes,

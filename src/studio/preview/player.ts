@@ -10,9 +10,9 @@ import {
 } from '../../controller/edits/index.js';
 import type { GameSetup } from '../files/snippet.js';
 import type { Character } from '../work/character.js';
-import type { Editor } from '../work/editor.js';
+import { type Editor, NOBODY } from '../work/editor.js';
 import { type Remark, remarksOn } from '../work/findings.js';
-import { bonesOf, type Fitting } from '../work/fitting.js';
+import { bonesOf, type Fitting, refusalOf } from '../work/fitting.js';
 import { rootNodeOf } from '../work/measures.js';
 import type { Prop } from './held-prop.js';
 import { Treadmill } from './treadmill.js';
@@ -79,6 +79,8 @@ export class Player {
   animator: Animator | undefined;
   /** What the Animator says of this controller on this model. */
   warnings: string[] = [];
+  /** Why the controller cannot play on the model, for as long as that is so. */
+  failure: string | undefined;
   remarks: readonly Remark[] = [];
   paused = false;
   speed = 1;
@@ -265,6 +267,7 @@ export class Player {
       (shown.path === sheet.path || shown.fitting.controller === controller);
     const saved = goesOn && before ? renamed(this.animator?.save() as SavedAnimator, before, controller) : undefined;
     this.warnings = [];
+    this.failure = undefined;
     if (character !== shown?.character) this.isHumanoid = typeof bonesOf(character.model) !== 'string';
     try {
       const rootNode = rootNodeOf(character.model, fitting);
@@ -276,9 +279,7 @@ export class Player {
         if (saved && before) this.#carry(saved, before, controller);
       });
     } catch (error) {
-      const problem = (error as Error).message.replace('its speed in "at"', 'its speed, in the inspector');
-      this.warnings.push(`The preview cannot play this controller. ${problem}`);
-      this.editor.problems = [...this.editor.problems, ...this.warnings.slice(-1)];
+      if (character !== NOBODY) this.failure = `The preview cannot play this controller. ${refusalOf(error)}`;
     }
     this.editor.changed();
   }

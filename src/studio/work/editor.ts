@@ -25,6 +25,12 @@ export interface EditOptions {
   place?: Partial<Place>;
 }
 
+/** The paths of a controller and a character. A job that waits its turn keeps those that it was asked for. */
+export interface Shown {
+  readonly controller: string;
+  readonly character: string;
+}
+
 /** The open controllers and characters, their histories and the selection. An edit takes effect only once it is known to be valid. */
 export class Editor {
   readonly sheets = new Map<string, Sheet>();
@@ -54,6 +60,17 @@ export class Editor {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   };
+
+  get shown(): Shown {
+    return { controller: this.sheet.path, character: this.characterSheet.path };
+  }
+
+  /** Two documents as they are now, on show or not. */
+  sheetsOf({ controller, character }: Shown): [Sheet, CharacterSheet] {
+    const [sheet, characterSheet] = [this.sheets.get(controller), this.characters.get(character)];
+    if (sheet && characterSheet) return [sheet, characterSheet];
+    throw new Error(`Nothing was written: ${sheet ? character : controller} has been closed or renamed since.`);
+  }
 
   get draft(): Draft {
     return this.sheet.history.present;
@@ -226,16 +243,18 @@ export class Editor {
   }
 
   /** Writes the model's names for some matches into the controller. It keeps the redo steps, since an export does it too. */
-  adoptMatches(matches: readonly ClipMatch[]): void {
-    const { controller, choices } = adopted(this.controller, this.setup.choices, matches);
-    if (isSame(controller, this.controller)) return;
+  adoptMatches(matches: readonly ClipMatch[], shown = this.shown): void {
+    const [sheet, character] = this.sheetsOf(shown);
+    const [draft, setup] = [sheet.history.present, character.history.present];
+    const { controller, choices } = adopted(draft.controller, setup.choices, matches);
+    if (isSame(controller, draft.controller)) return;
     const [label, time] = ["Use the model's clip names", nextTime()];
     this.#gesture = undefined;
-    this.#changeSetup(label, { choices }, time);
-    this.show({
-      ...this.sheet,
-      history: withChange(this.sheet.history, label, { ...this.draft, controller }, rebaseDraft, time),
-    });
+    this.#changeSetup(label, { choices }, time, character);
+    const next = { ...sheet, history: withChange(sheet.history, label, { ...draft, controller }, rebaseDraft, time) };
+    this.sheets.set(sheet.path, next);
+    if (sheet.path === this.sheet.path) this.sheet = next;
+    this.changed();
   }
 
   /** As `edit`, for one that names a clip of the model. That clip must then play, though its name was matched to another. */
@@ -283,10 +302,11 @@ export class Editor {
     this.characters.set(sheet.path, sheet);
   }
 
-  #changeSetup(label: string, change: Partial<Setup>, time?: number): void {
-    const { setup, characterSheet: sheet } = this;
-    const next = { ...setup, ...change };
-    if (!isSameSetup(next, setup))
-      this.#setCharacterSheet({ ...sheet, history: withChange(sheet.history, label, next, rebaseSetup, time) });
+  #changeSetup(label: string, change: Partial<Setup>, time?: number, sheet = this.characterSheet): void {
+    const next = { ...sheet.history.present, ...change };
+    if (isSameSetup(next, sheet.history.present)) return;
+    const changed = { ...sheet, history: withChange(sheet.history, label, next, rebaseSetup, time) };
+    this.characters.set(sheet.path, changed);
+    if (sheet.path === this.characterSheet.path) this.characterSheet = changed;
   }
 }

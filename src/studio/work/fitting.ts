@@ -42,6 +42,11 @@ export function bonesOf(
   }
 }
 
+/** Why the Animator refuses a controller, in the Studio's words. */
+export function refusalOf(error: unknown): string {
+  return (error as Error).message.replace('its speed in "at"', 'its speed, in the inspector');
+}
+
 /** Finds what a name in a mask means, as the Animator does. */
 export function nodeFinder(model: Object3D): (name: string) => Object3D | undefined {
   let bones: ReturnType<typeof bonesOf> | undefined;

@@ -3,6 +3,7 @@ import { characterText } from '../files/character-file.js';
 import type { Folder, Write } from '../files/folder.js';
 import { isKind } from '../files/studio-file.js';
 import { type CharacterSheet, newCharacterSheet } from './character-sheet.js';
+import type { Shown } from './editor.js';
 import { adopted, type ClipMatch } from './fitting.js';
 import { hasWork, isEdited, isUntouched, newSheet, type Sheet, textOf } from './sheet.js';
 import { starterController } from './starter.js';
@@ -22,17 +23,18 @@ export interface Export {
 
 const jsonBlob = (text: string): Blob => new Blob([text], { type: 'application/json' });
 
-/** The open controller as a file. An unedited one is as it was, to the byte. */
-export function contentsOf({ editor }: Pick<Workbench, 'editor'>): Blob {
-  const { sheet } = editor;
-  return (!isEdited(sheet) && sheet.bytes) || jsonBlob(textOf(editor.controller));
+/** A controller as a file, with the model's names for `matches`. An unchanged one is as it was, to the byte. */
+export function contentsOf(sheet: Sheet, matches: readonly ClipMatch[] = []): Blob {
+  const own = sheet.history.present.controller;
+  const { controller } = adopted(own, new Map(), matches);
+  return (controller === own && !isEdited(sheet) && sheet.bytes) || jsonBlob(textOf(controller));
 }
 
 /** Where the character is saved, if it has anything to save. */
-export function characterPath(bench: Workbench): string | undefined {
-  const { characterSheet: sheet, setup } = bench.editor;
+export function characterPath(bench: Workbench, sheet = bench.editor.characterSheet): string | undefined {
+  const { model } = sheet.history.present;
   if (sheet.path !== '') return sheet.path;
-  return setup.model !== undefined || isEdited(sheet) ? bench.freePath('.character.json') : undefined;
+  return model !== undefined || isEdited(sheet) ? bench.freePath('.character.json', sheet.history.present) : undefined;
 }
 
 /** What the user must agree to before a file is written. */
@@ -45,6 +47,11 @@ function risksOf({ editor, library }: Workbench, { path, from }: Output): string
   else if (found && found.version !== from?.version) risks.push(`${path} has changed on disk since you opened it.`);
   if (other && (hasWork(other) || !isUntouched(other)))
     risks.push(`${path} is open too, and its unsaved work and its undo steps would be lost.`);
+  else if (other?.inFolder && !found)
+    risks.push(`${path} has been deleted on disk, and the only copy, which is open here, would be lost.`);
+  const dropped = library.dropped.get(path);
+  if (dropped && dropped.version !== from?.version)
+    risks.push(`${path} is also a file that you dropped, which would be forgotten.`);
   return risks;
 }
 
@@ -68,21 +75,27 @@ async function writeAll(bench: Workbench, outputs: readonly Output[]): Promise<s
   throw new Error(`Nothing was saved: a file called ${result} is there, and it is no controller. Choose another name.`);
 }
 
-/** Saves the open controller as `path`, with the character and any export. It gives the paths written: none, if the user cancels. */
-export async function save(bench: Workbench, path: string, exported?: Export): Promise<string[]> {
+/** Saves the `shown` controller as `path`, with the character and any export. It gives the paths written: none, if the user cancels. */
+export async function save(
+  bench: Workbench,
+  path: string,
+  exported?: Export,
+  shown: Shown = bench.editor.shown,
+): Promise<string[]> {
   const { editor, library } = bench;
   if (path.split('/').some((part) => /^\.*$/.test(part)))
     throw new Error('Nothing was saved: give a name inside the folder.');
   if (isKind('characterFile', path))
     throw new Error('Nothing was saved: a name that ends in .character.json is for a character. Choose another.');
   await bench.list();
-  const { sheet: from, characterSheet: character } = editor;
-  const { controller, choices } = adopted(editor.controller, editor.setup.choices, exported?.matches ?? []);
-  const setup = choices === editor.setup.choices ? editor.setup : { ...editor.setup, choices };
-  const bytes = controller === editor.controller ? contentsOf(bench) : jsonBlob(textOf(controller));
+  const [from, character] = editor.sheetsOf(shown);
+  const own = character.history.present;
+  const { controller, choices } = adopted(from.history.present.controller, own.choices, exported?.matches ?? []);
+  const setup = choices === own.choices ? own : { ...own, choices };
+  const bytes = contentsOf(from, exported?.matches);
   const outputs: Output[] = [{ path, contents: bytes, from }];
   const isOnDisk = character.inFolder && library.folderFile(character.path) && !isEdited(character);
-  const setupPath = isOnDisk && setup === editor.setup ? undefined : characterPath(bench);
+  const setupPath = isOnDisk && setup === own ? undefined : characterPath(bench, character);
   if (setupPath)
     outputs.push({ path: setupPath, contents: jsonBlob(characterText(setup, setupPath)), from: character });
   if (exported) outputs.push(exported.glb);
@@ -92,7 +105,7 @@ export async function save(bench: Workbench, path: string, exported?: Export): P
   const paths = outputs.map((output) => output.path);
   for (const each of paths) library.setDropped(each, undefined);
   // Edits may have been made, and another document shown, while the files were written.
-  if (exported && editor.sheet.path === from.path) editor.adoptMatches(exported.matches);
+  if (exported) editor.adoptMatches(exported.matches, shown);
   const sheet = editor.sheets.get(from.path) ?? from;
   editor.sheets.delete(from.path);
   if (from.path === '') editor.sheets.set('', newSheet('', starterController(editor.character)));
@@ -108,9 +121,11 @@ export async function save(bench: Workbench, path: string, exported?: Export): P
   editor.sheets.set(path, saved);
   if ([from.path, path].includes(editor.sheet.path)) editor.sheet = saved;
   if (setupPath) {
-    const { history } = editor.characterSheet;
+    const { history } = editor.characters.get(character.path) ?? character;
     if (character.path === '') editor.characters.set('', newCharacterSheet());
-    editor.showCharacter({ path: setupPath, history, saved: setup, version: versions[1], inFolder: true });
+    const written = { path: setupPath, history, saved: setup, version: versions[1], inFolder: true };
+    editor.characters.set(setupPath, written);
+    if (editor.characterSheet.path === character.path) editor.showCharacter(written);
   }
   const problems = await bench.refresh();
   const strays = [setup.model, ...setup.clipFiles].filter((each) => setupPath && library.dropped.has(each as string));

@@ -7,7 +7,7 @@ import { newCharacterSheet } from './character-sheet.js';
 import type { Roles } from './clip-names.js';
 import { Documents, type OpenOptions } from './documents.js';
 import { takeDrop } from './dropping.js';
-import { Editor, NOBODY } from './editor.js';
+import { Editor, NOBODY, type Shown } from './editor.js';
 import { keepOn, restore } from './keeping.js';
 import { type Cast, Library } from './library.js';
 import { hasWork, isUntouched, newSheet, type Sheet } from './sheet.js';
@@ -88,6 +88,12 @@ export class Workbench {
     return this.#queue;
   }
 
+  /** As `run`, for a job on the documents that are on show now. Others may be by its turn. */
+  runOnShown(job: (shown: Shown) => Promise<string[]>): Promise<unknown> {
+    const { shown } = this.editor;
+    return this.run(() => job(shown));
+  }
+
   /** Takes whatever it can use of a drop, and names each of the rest. */
   drop(dropping: Promise<StudioFile[]> | StudioFile[]): Promise<unknown> {
     const listed = Promise.resolve(dropping);
@@ -118,8 +124,7 @@ export class Workbench {
   }
 
   /** A path with this ending that no file and no open document has. */
-  freePath(ending: string): string {
-    const { model } = this.editor.setup;
+  freePath(ending: string, { model } = this.editor.setup): string {
     const paths = [...this.library.files.keys(), ...this.editor.sheets.keys(), ...this.editor.characters.keys()];
     // Some file systems ignore case.
     const taken = new Set(paths.map((path) => path.toLowerCase()));
