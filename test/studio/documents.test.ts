@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { AnimationClip, Group } from 'three';
 import { describe, expect, test } from 'vitest';
 import * as edits from '../../src/controller/edits/index.js';
+import { Player } from '../../src/studio/preview/player.js';
 import { namedMeshes } from '../../src/studio/work/character.js';
 import { prepareExport } from '../../src/studio/work/exporting.js';
 import { save, saveStatus } from '../../src/studio/work/saving.js';
@@ -105,6 +107,42 @@ describe('a character', () => {
     expect((await openBench(heroFolder({ 'a.glb': '' }))).editor.character.name).toBe('hero.fbx');
   });
 
+  const CAPELESS = JSON.stringify({ version: 1, model: 'hero.fbx', hiddenMeshes: { 'hero.fbx': ['Cape'] } });
+
+  test("is opened from the model's own file, before others and when it arrives later", async () => {
+    const others = { 'Goblin.character.json': '{ "hp": 3 }', 'hero 2.character.json': '{ "version": 1 }' };
+    const first = await openBench(heroFolder({ ...others, 'hero.character.json': CAPELESS }));
+    const folder = heroFolder();
+    const later = await openBench(folder);
+    folder.put('hero.character.json', CAPELESS);
+    await later.refresh();
+    for (const { editor } of [first, later])
+      expect([editor.characterSheet.path, shownOf(editor)]).toEqual(['hero.character.json', ['Body']]);
+  });
+
+  test('is looked for past a controller and other JSON, and each is named for what it is', async () => {
+    const files = { 'a.character.json': textWith('A'), 'b.character.json': '{ "version": 3, "hp": 3 }' };
+    const { editor } = await openBench(heroFolder({ ...files, 'c.character.json': CAPELESS }));
+    expect([editor.characterSheet.path, ...editor.problems]).toEqual([
+      'c.character.json',
+      expect.stringMatching(/^a.character.json .* it is a controller.* Rename it/),
+      expect.stringMatching(/^b.character.json .* not one of the Studio's characters/),
+    ]);
+  });
+
+  test('takes no export for a clip file, though it has no mesh', async () => {
+    const folder = heroFolder({ 'h.json': textWith('A') });
+    const { bench, editor, settled } = await openBench(folder);
+    editor.editSetup('Hide', () => ({ hiddenMeshes: new Map([['hero.fbx', ['Body', 'Cape']]]) }));
+    expect(await exportTo(bench, 'h.json')).toContain('out.character.glb');
+    await settled();
+    for (const each of [
+      editor,
+      (await openBench(heroFolder({ 'out.character.glb': await folder.files.get('out.character.glb').read() }))).editor,
+    ])
+      expect(each.setup.clipFiles).toEqual(['Idle.fbx']);
+  });
+
   test('names the field that is wrong in its file, and opens once that is mended', async () => {
     const folder = heroFolder({ 'x.character.json': '{ "version": 1, "model": "hero.fbx", "clipFiles": "Idle.fbx" }' });
     const { editor, refresh } = await openBench(folder);
@@ -116,6 +154,72 @@ describe('a character', () => {
 });
 
 describe('saving', () => {
+  test('takes the documents that were on show when it was asked for', async () => {
+    const folder = heroFolder({
+      'h.json': textWith('A', 'idle'),
+      'x.character.json': '{ "version": 1, "model": "hero.fbx", "clipFiles": ["Idle.fbx"] }',
+    });
+    const { bench, editor, user } = await openBench(folder);
+    const written = async () => JSON.parse(await folder.text('h.json')).layers;
+    addLayer(editor, 'Mine');
+    hide(editor, 'Cape');
+    const saving = bench.runOnShown((shown) => save(bench, 'h.json', undefined, shown).then(() => []));
+    bench.reset();
+    await saving;
+    expect([(await written()).length, editor.shown]).toEqual([2, { controller: '', character: '' }]);
+    expect(await folder.text('x.character.json')).toContain('Cape');
+
+    await bench.openCharacter('x.character.json');
+    await bench.openController('h.json');
+    const exporting = bench.runOnShown(async (shown) => {
+      await save(bench, 'h.json', await prepareExport(bench, 'out.character.glb', [], () => {}, shown), shown);
+      return [];
+    });
+    bench.newController();
+    await exporting;
+    expect([(await written())[0].states[0].clip, layersOf(editor), user.asked]).toEqual(['Idle', ['Base'], []]);
+    await bench.openController('h.json');
+    expect(saveStatus(bench)).toBe('Saved');
+  });
+
+  test('asks before it replaces the only copy of a controller, deleted on disk or dropped', async () => {
+    const folder = memoryFolder({ 'gone.json': textWith('A') });
+    const { bench, user, refresh, drop } = await openBench(folder);
+    folder.files.delete('gone.json');
+    await refresh();
+    await drop({ 'a.json': textWith('B'), 'b.json': textWith('C') });
+    await bench.openController('');
+    for (const path of ['gone.json', 'a.json', 'b.json']) expect(await save(bench, path)).toEqual([]);
+    expect(user.asked).toEqual(
+      ['only copy', 'you dropped', 'you dropped'].map((words) => expect.stringContaining(words)),
+    );
+  });
+
+  test('refuses an export that cannot play, which the preview says until it is mended', async () => {
+    const blend = { type: 'gait', parameter: 'speed', children: [{ clip: 'Idle' }, { clip: 'Walk' }] };
+    const layers = [{ name: 'Base', states: [{ name: 'Move', blend }] }];
+    const text = JSON.stringify({ version: 1, parameters: { speed: { type: 'float' } }, layers });
+    const clips = ['Idle', 'Walk'].map((name) => new AnimationClip(name, 1, []));
+    const folder = memoryFolder({ 'h.json': text });
+    const { bench, editor } = await openBench(folder, undefined, () => ({
+      name: 'box',
+      model: new Group(),
+      clips,
+      notes: [],
+    }));
+    const player = new Player(editor);
+    addLayer(editor, 'Mine');
+    await bench.run(async () => []);
+    expect(player.failure).toMatch(/cannot play.*cannot measure/);
+    await expect(exportTo(bench, 'h.json')).rejects.toThrow(/Nothing was exported.*cannot measure/);
+    expect(await folder.text('h.json')).toBe(text);
+    editor.edit('Mend', () => controllerWith('A'));
+    expect(player.failure).toBeUndefined();
+
+    const empty = await openBench(folder);
+    expect([new Player(empty.editor).failure, empty.editor.problems]).toEqual([undefined, []]);
+  });
+
   test('asks before it replaces an open controller that is not on show', async () => {
     const { bench, editor, user } = await openBench(heroFolder());
     bench.newController();
@@ -159,6 +263,45 @@ describe('a change on disk', () => {
     expect([bench.documents.behind, editor.controller]).toEqual([[], controllerWith('Theirs')]);
     for (const _ of [0, 1]) editor.step('redo');
     expect(layersOf(editor)).toEqual(['Base', 'B', 'C']);
+    expect([editor.controller.layers[0], editor.problems]).toEqual([controllerWith('Theirs').layers[0], []]);
+  });
+
+  test('is named when Redo replaces some of it', async () => {
+    const folder = memoryFolder({ 'h.json': textWith('A') });
+    const { bench, editor, refresh } = await openBench(folder);
+    editor.edit('Set clip', () => controllerWith('A', 'Mine'));
+    editor.step('undo');
+    folder.put('h.json', textWith('A', 'Theirs'));
+    await refresh();
+    await bench.reload('h.json');
+    editor.step('redo');
+    expect([editor.controller, editor.problems]).toEqual([
+      controllerWith('A', 'Mine'),
+      [expect.stringContaining('clashes')],
+    ]);
+  });
+
+  test("stays in the character through Redo, be it a new clip file or the character's own", async () => {
+    const fileWith = (more) => JSON.stringify({ version: 1, model: 'hero.fbx', clipFiles: ['Idle.fbx'], ...more });
+    const folder = heroFolder({ 'hero.character.json': fileWith({}) });
+    const { bench, editor, refresh, settled } = await openBench(folder);
+    hide(editor, 'Cape');
+    editor.step('undo');
+    folder.put(
+      'hero.character.json',
+      fileWith({ clipMatches: { Hop: ['Idle'] }, hiddenMeshes: { 'hero.fbx': ['Body'] } }),
+    );
+    await refresh();
+    await bench.reload('hero.character.json');
+    folder.put('Jump.fbx', JUMP);
+    await refresh();
+    editor.step('redo');
+    await settled();
+    expect([clipsOf(editor), shownOf(editor), editor.setup.choices.get('Hop')]).toEqual([
+      ['Idle', 'Jump_Start'],
+      [],
+      ['Idle'],
+    ]);
   });
 
   test('is followed by the toolbar and the messages', async () => {
@@ -238,6 +381,29 @@ describe('a drop', () => {
     expect(editor.character.name).toBe('hero.fbx');
   });
 
+  test('of a Unity file that is cut short leaves the whole one of its name', async () => {
+    const clips = 'test/fixtures/unity/Clips';
+    const { bench, editor, drop } = await openBench(undefined);
+    const whole = Object.fromEntries(
+      readdirSync(clips).map((name) => [name, readFileSync(`${clips}/${name}`, 'utf8')]),
+    );
+    await drop({ ...whole, 'Guard.controller': readFileSync(`${clips}/../Guard.controller`) });
+    const [files, { controller }] = [bench.library.files, editor];
+    for (const part of [0.2, 0.5, 0.9]) {
+      await drop(
+        Object.fromEntries(
+          Object.entries(whole).map(([name, text]) => [name, text.slice(0, text.length * part).trimEnd()]),
+        ),
+      );
+      expect(editor.problems).toEqual(
+        Object.keys(whole).map((name) => expect.stringContaining(`${name} was not used: it is cut short`)),
+      );
+    }
+    expect([bench.library.files, editor.controller]).toEqual([files, controller]);
+    await drop({ 'Attack1.anim': whole['Attack1.anim'].replace('functionName: Hit', 'functionName: Strike') });
+    expect(JSON.stringify(editor.controller)).toContain('Strike');
+  });
+
   const slash = { layer: 0, path: ['Combat', 'Slash'] };
   test.each([
     ['the state', (old) => edits.renameState(old, slash, 'Chop'), ['Combat', 'Chop']],
@@ -293,8 +459,34 @@ test('the store of version 0.1.0 opens whole, with its undo and redo steps', asy
     'Base,Mine Jump_Start hero.fbx',
     'Base,Mine Jump_Start ',
     'Base Jump_Start ',
-    'Base Idle ',
+    'Base undefined ',
   ]);
   await bench.openController('other.json');
   expect(editor.fitting.matches[0].name).toBe('Idle');
+});
+
+test.each(['a', 'b', 'c', 'd'])('each controller of a 0.1.0 store plays what it did, with %s on show', async (open) => {
+  const matches = { a: [['Idle', ['Jump_Start']]], b: [], c: [['Idle', [null]]], d: [['Jump_Start', ['Idle']]] };
+  const sheets = Object.entries(matches).map(([path, choices]) => {
+    const controller = controllerWith('A', path === 'd' ? 'Jump_Start' : 'Idle');
+    const present = { controller, choices: new Map(choices), parts: new Map(), bones: new Map() };
+    return [
+      `sheet:${path}`,
+      { path, history: { past: [], present, future: [] }, saved: controller, clips: [], warnings: [] },
+    ];
+  });
+  const clips = ['Idle', 'Jump_Start'].map((name) => new AnimationClip(name, 1, []));
+  const store = memoryStore(new Map([['open', open], ['cast', { clipFiles: [], seen: [] }], ...sheets]));
+  const { bench, editor } = await openBench(undefined, store, () => ({
+    name: 'box',
+    model: new Group(),
+    clips,
+    notes: [],
+  }));
+  const played = [];
+  for (const path of Object.keys(matches)) {
+    await bench.openController(path);
+    played.push(editor.fitting.matches[0].name);
+  }
+  expect(played).toEqual(['Jump_Start', 'Idle', undefined, 'Idle']);
 });

@@ -54,7 +54,7 @@ test('opening any controller, drawing all its machines and saving it changes no 
     }
     editor.edit('Add', (old) => edits.addLayer(old, 'More'));
     editor.step('undo');
-    expect(Buffer.from(await contentsOf({ editor }).arrayBuffer()).equals(Buffer.from(text))).toBe(true);
+    expect(Buffer.from(await contentsOf(editor.sheet).arrayBuffer()).equals(Buffer.from(text))).toBe(true);
     expect(editor.controller).toEqual(controller);
   }
 });

@@ -38,15 +38,16 @@ function sharedChoices(sheets: readonly OldSheet[]): { shared: Choices; renames:
         const name = choices.get(wanted)?.[0];
         if (name === shared.get(wanted)?.[0]) continue;
         names.set(wanted, name === null ? `${wanted} (no match)` : (name ?? wanted));
-        if (name === null) shared.set(names.get(wanted) as string, [null]);
       }
       return names;
     });
     // A name that must now find its own clip can have no match, which may leave others to rename.
-    const freed = renames.flatMap((names, at) =>
-      [...names].filter(([wanted, name]) => drafts[at].choices.get(wanted)?.[0] !== null && shared.delete(name)),
+    const targets = renames.flatMap((names, at) =>
+      [...names].map(([wanted, name]) => ({ name, isNone: drafts[at].choices.get(wanted)?.[0] === null })),
     );
-    if (freed.length === 0) return { shared, renames };
+    if (targets.some(({ name, isNone }) => !isNone && shared.delete(name))) continue;
+    for (const { name, isNone } of targets) if (isNone) shared.set(name, [null]);
+    return { shared, renames };
   }
 }
 
