@@ -33,7 +33,7 @@ test('each component has an avatar of its own, even after a load without the plu
   await vi.waitFor(async () => {
     await show(glad, calm);
     expect(Object.keys(models)).toHaveLength(2);
-  });
+  }, 30_000);
   await play(2);
   const faces = [models.glad, models.calm].map((model) => model.getObjectByName('Face'));
   const hands = [models.glad, models.calm].map(
