@@ -137,11 +137,11 @@ describe('imports', () => {
     expect([files.filter((file) => layerOf(file) < 0), upward.map(show)]).toEqual([[], []]);
   });
 
-  test("the Studio uses the public entry points and the controller's edits, reading of text, guesses at clips, measures of clips and the GLB writer only", () => {
+  test('the Studio uses the public entry points, and only the few inner files that are made for it', () => {
     const strays = sourcesIn('src/studio')
       .flatMap(importsOf)
       .filter(({ target }) =>
-        /^src\/(?!studio\/|glb\/write-glb|three\/measure-clip|load\/load-character|controller\/(?:edits\/index|text\/|clip-roles))|^framechart\/.*\//.test(
+        /^src\/(?!studio\/|glb\/write-glb|three\/measure-clip|unity\/whole-file|load\/load-character|controller\/(?:edits\/index|text\/|clip-roles))|^framechart\/.*\//.test(
           target,
         ),
       );

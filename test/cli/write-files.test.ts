@@ -139,8 +139,8 @@ describe.skipIf(process.platform === 'win32')('the Studio', () => {
   }
 
   test.each([
-    [0o666, 200, '', 'edited'],
-    [0o444, 403, 'it is read-only. Check it out, or make it writable.', CONTROLLER],
+    [0o666, 200, expect.stringMatching(/^\["[^"]+"\]$/), 'edited'],
+    [0o444, 403, 'hero.json: it is read-only. Check it out, or make it writable.', CONTROLLER],
   ])("keeps a file's mode, and refuses one that is read-only: %#", async (mode, ...expected) => {
     fs.chmodSync(at('hero.json'), mode);
     await withServer(async (address, headers) => {

@@ -1,20 +1,8 @@
-import { modelMeta } from '../../unity/clip-facts.js';
-import { fileText } from '../../unity/file-text.js';
-import { readUnityFile } from '../../unity/unity-file.js';
+import { fileText, isWhole } from '../../unity/whole-file.js';
 import type { StudioFile } from './studio-file.js';
 
 const textOf = async (file: StudioFile): Promise<string> =>
   fileText(new Uint8Array(await (await file.read()).arrayBuffer()), 'it');
-
-function isWhole(text: string, isMeta: boolean): boolean {
-  try {
-    if (isMeta) return /^guid: *["']?[0-9a-f]{32}\b/im.test(text) && !modelMeta(text, 'it')?.cutShort;
-    const { firstClass, doubts } = readUnityFile(text, 'it');
-    return firstClass !== undefined && doubts.length === 0;
-  } catch {
-    return false;
-  }
-}
 
 /** Throws if one of Unity's text files is damaged, unlike the `earlier` one that it would replace. */
 export async function checkUnityFile(file: StudioFile, earlier: StudioFile): Promise<void> {
