@@ -1,6 +1,6 @@
 // Which way a figure stands and faces within its model.
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { best } from '../skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { type Figure, SIDES } from './figure.js';
 
 const AXES = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => new Vector3().setComponent(axis, sign)));

@@ -1,7 +1,7 @@
 // A skin says which pose is neutral. Without one, the pose that a file was saved in may be any frame of a clip, and a
 // BVH's zero pose may be anything, so it is used only if it looks the part.
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
-import { best } from '../skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { ROTATION, STRIDE } from '../skeleton/pose.js';
 import { awkwardness, bearingOf, bodyAxes, frameOf, POSED } from './bearing.js';
 import { bearingWith, stageOf } from './clip-bearing.js';

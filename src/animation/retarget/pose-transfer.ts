@@ -1,5 +1,5 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { columnOf, followersOf, looseBones } from '../skeleton/loose-bones.js';
 import { STRIDE } from '../skeleton/pose.js';
 import type { ClipPlayer } from './clip-player.js';

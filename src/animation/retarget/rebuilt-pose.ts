@@ -2,7 +2,7 @@
 // knee or an elbow bends about one axis, and the body is symmetric. What those leave open is taken from the mean of the
 // clips, or from the bones' own axes where the rig has lined them up with the body.
 import { MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { columnOf, looseBones } from '../skeleton/loose-bones.js';
 import { STRIDE } from '../skeleton/pose.js';
 import { frameOf, isMirrored, snap } from './bearing.js';

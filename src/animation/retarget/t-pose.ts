@@ -1,7 +1,7 @@
 // Rigs agree on nothing but what a T pose looks like. So each bone's turn in that pose is worked out, and a clip is
 // carried over as every bone's turn away from it.
 import { MathUtils, Quaternion, Vector3 } from 'three';
-import { best } from '../skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { columnOf } from '../skeleton/loose-bones.js';
 import { type Figure, SIDES } from './figure.js';
 

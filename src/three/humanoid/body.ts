@@ -1,6 +1,6 @@
 import { Box3 } from 'three';
-import { best } from '../../animation/skeleton/best.js';
 import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
+import { best } from '../../runtime/best.js';
 import { flawOf } from './anatomy.js';
 import { fingersOf } from './fingers.js';
 import { headByShape } from './head.js';

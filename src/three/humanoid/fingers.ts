@@ -1,4 +1,4 @@
-import { best } from '../../animation/skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { inEnglish } from './japanese.js';
 import { gap, type Joint } from './joints.js';
 import { isSpacer, meaningOf } from './names.js';

@@ -1,5 +1,5 @@
 import type { Vector3 } from 'three';
-import { best } from '../../animation/skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { below, fork, gap, type Joint, lineage, span } from './joints.js';
 import { branches, type Pair } from './shape.js';
 

@@ -1,5 +1,5 @@
 import { type Bone, Matrix4, type Object3D, Vector3 } from 'three';
-import { best } from '../../animation/skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { bindPose, restMatrix } from './bind-pose.js';
 
 /** A node of a model, as it stands in the model's most neutral known pose. */

@@ -1,4 +1,4 @@
-import { best } from '../../animation/skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { inEnglish } from './japanese.js';
 import { below, gap, type Joint, lineage } from './joints.js';
 

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { best } from '../../animation/skeleton/best.js';
+import { best } from '../../runtime/best.js';
 import { below, fork, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
 import type { Limb } from './names.js';
 
