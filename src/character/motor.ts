@@ -29,7 +29,7 @@ const [displacement, before, gap] = [new Vector3(), new Vector3(), new Vector3()
 const STILL = new Vector3();
 
 /** An angle as the shortest turn to it. */
-export const shortestTurn = (angle: number): number => angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+const shortestTurn = (angle: number): number => angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
 
 /** Turns what the game wants and the chart allows into the moves of a body. */
 export class Motor implements CharacterMotor {

@@ -1,7 +1,7 @@
 // npx installs no optional peer, so the build puts three.js inside this one file. See scripts/build-new.ts.
 import type { AnimationClip } from 'three';
 import { type ClipParts, clipPartsOf } from '../character/animation/clip-parts.js';
-import { ATTACK_WORDS, best, misfit, rollOf } from '../controller/clip-roles.js';
+import { ATTACK_WORDS, cheapest, misfit, rollOf } from '../controller/clip-roles.js';
 import { load } from '../load/load-character.js';
 import { quote } from '../runtime/errors.js';
 import { fileError } from './files.js';
@@ -49,7 +49,7 @@ export async function readHero(files: string[]): Promise<NewHero> {
 
   const { gaits, ...parts } = partsOf(file, clips);
   const free = clips.filter((clip) => clip.duration > 0 && ![...gaits, ...Object.values(parts)].includes(clip));
-  const moves = { attack: best(free, ({ name }) => misfit(name, ATTACK_WORDS))?.name, roll: rollOf(free) };
+  const moves = { attack: cheapest(free, ({ name }) => misfit(name, ATTACK_WORDS))?.name, roll: rollOf(free) };
   const played = Object.entries(parts).map(([part, clip]) => [part, clip?.name]);
   if (!parts.walk && !parts.run) messages.push(`${file}: no clip is called Walk or Run, so it will glide in its idle.`);
   // Every Mixamo file holds an empty take, which is no news.

@@ -1,4 +1,5 @@
 // Guesses at what clips are for, from their names. A Character, the Studio and the command all go by these words.
+import { best } from '../runtime/best.js';
 
 /** The words that name a part, best first, and those that rule a clip out. */
 export type RoleWords = readonly [words: string, unless?: string];
@@ -49,10 +50,8 @@ export function misfit(name: string, [named, unless = '']: RoleWords): number {
 }
 
 /** The first item of the least cost, unless that is Infinity. */
-export function best<T>(items: readonly T[], cost: (item: T) => number): T | undefined {
-  const costs = items.map(cost);
-  const least = costs.reduce((a, b) => Math.min(a, b), Infinity);
-  return least === Infinity ? undefined : items[costs.indexOf(least)];
+export function cheapest<T>(items: readonly T[], cost: (item: T) => number): T | undefined {
+  return best(items, (item) => -cost(item));
 }
 
 /** As much of an AnimationClip as shows whether it moves. */
@@ -75,7 +74,7 @@ export function bestClip<Clip extends Partial<KeyedClip> & { readonly name: stri
   cost: (name: string) => number,
 ): Clip | undefined {
   const fitting = clips.filter(({ name }) => cost(name) < Infinity);
-  return best(fitting, (clip) => cost(clip.name) + (isPose(clip) ? 100 : 0));
+  return cheapest(fitting, (clip) => cost(clip.name) + (isPose(clip) ? 100 : 0));
 }
 
 /** How badly a name fits a gait. "Standing Melee Attack" and "Run To Death" are the last choices. */
@@ -94,5 +93,5 @@ function travels({ tracks }: KeyedClip): boolean {
 /** The name of the best roll or dodge that carries the character away. One that stays on the spot is no use as a move. */
 export function rollOf(clips: readonly KeyedClip[]): string | undefined {
   const cost = (clip: KeyedClip): number => misfit(clip.name, ['roll dodge dive 翻滚', 'death fall falling']);
-  return best(clips, (clip) => (cost(clip) < Infinity && travels(clip) ? cost(clip) : Infinity))?.name;
+  return cheapest(clips, (clip) => (cost(clip) < Infinity && travels(clip) ? cost(clip) : Infinity))?.name;
 }

@@ -2,7 +2,6 @@
 import {
   type AnimationClip,
   Euler,
-  type Interpolant,
   InterpolateDiscrete,
   type KeyframeTrack,
   MathUtils,
@@ -11,6 +10,7 @@ import {
   Quaternion,
   QuaternionKeyframeTrack,
 } from 'three';
+import { interpolantOf } from '../animation/clips/interpolant.js';
 import { quote } from '../runtime/errors.js';
 import { findHumanoid } from '../three/humanoid/humanoid.js';
 import { damaged } from './file-error.js';
@@ -51,7 +51,7 @@ const OVERRIDDEN = [
 ] as const;
 
 function sampled<Value>(track: KeyframeTrack, times: number[], read: (values: ArrayLike<number>) => Value): Value[] {
-  const curve = (track as unknown as { createInterpolant(): Interpolant }).createInterpolant();
+  const curve = interpolantOf(track);
   return times.map((time) => read(curve.evaluate(time)));
 }
 

@@ -7,6 +7,7 @@ import {
   WrapAroundEnding,
   ZeroSlopeEnding,
 } from 'three';
+import { interpolantOf } from './interpolant.js';
 import { quaternionMix } from './quaternion-mix.js';
 
 /** One animated property. A pose holds its numbers from `offset` on. */
@@ -62,12 +63,9 @@ export class Cursor {
 
 const nextKey = new Float64Array(4);
 
-/** three.js gives every track this method, and leaves it out of its types. */
-type Interpolating = { createInterpolant(): Interpolant };
-
 /** The number of values that a track yields. A glTF cubic spline stores three times as many. */
 export function sampleSize(track: KeyframeTrack): number {
-  return (track as unknown as Interpolating).createInterpolant().resultBuffer.length;
+  return interpolantOf(track).resultBuffer.length;
 }
 
 /** Exporters' rounding errors reach this share of a bone's position or scale, and this much of a quaternion. */
@@ -116,7 +114,7 @@ export class ClipTrack {
     this.curves = straight
       ? undefined
       : [0, 1, 2].map((seams) =>
-          Object.assign((track as unknown as Interpolating).createInterpolant(), {
+          Object.assign(interpolantOf(track), {
             settings: {
               endingStart: seams > 1 ? WrapAroundEnding : ZeroSlopeEnding,
               endingEnd: seams > 0 ? WrapAroundEnding : ZeroSlopeEnding,

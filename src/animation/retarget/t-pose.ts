@@ -3,6 +3,7 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import { best } from '../../runtime/best.js';
 import { columnOf } from '../skeleton/loose-bones.js';
+import { angleAbout } from '../skeleton/unboxed.js';
 import { type Figure, SIDES } from './figure.js';
 
 /** The fingers, from the thumb outwards, with their joints. */
@@ -28,9 +29,9 @@ function aimed(fix: Quaternion, direction: Vector3, goal: Vector3): Quaternion {
 }
 
 /** The angle about `axis` that takes `direction`, once turned by `fix`, toward `goal`. */
-function angleAbout(axis: Vector3, fix: Quaternion, direction: Vector3, goal: Vector3): number {
+function rollToward(axis: Vector3, fix: Quaternion, direction: Vector3, goal: Vector3): number {
   const from = direction.clone().applyQuaternion(fix).projectOnPlane(axis);
-  return Math.atan2(from.clone().cross(goal).dot(axis), from.dot(goal));
+  return angleAbout(axis, from, goal).value;
 }
 
 function rolled(fix: Quaternion, axis: Vector3, angle: number): Quaternion {
@@ -47,7 +48,7 @@ function straighten(
 ): Quaternion[] {
   const [first, second] = [figure.way(upper, lower), figure.way(lower, end)];
   const swung = aimed(fix, first, goal);
-  const roll = angleAbout(goal, swung, second, bend);
+  const roll = rollToward(goal, swung, second, bend);
   // A joint that is nearly straight does not show which way it bends, and a slight bend the wrong way is only style.
   const trust =
     Math.abs(roll) < 1
@@ -125,10 +126,10 @@ function fixHand(
     palm = arm.clone().slerp(aimed(arm, direction, out), trust);
   }
   if (knuckles.length > 1) {
-    palm = rolled(palm, out, angleAbout(out, palm, figure.way(knuckles[knuckles.length - 1], knuckles[0]), Z));
+    palm = rolled(palm, out, rollToward(out, palm, figure.way(knuckles[knuckles.length - 1], knuckles[0]), Z));
   } else if (fingers[0].length) {
     // A thumb lies ahead of the palm and somewhat below it, by an angle that differs from hand to hand.
-    const roll = angleAbout(out, palm, figure.way(hand, fingers[0][fingers[0].length - 1]), new Vector3(0, -0.5, 0.87));
+    const roll = rollToward(out, palm, figure.way(hand, fingers[0][fingers[0].length - 1]), new Vector3(0, -0.5, 0.87));
     palm = rolled(palm, out, roll * MathUtils.smoothstep(Math.abs(roll), 0.6, 1));
   }
   fixes.set(hand, palm);
@@ -155,7 +156,7 @@ function fixFoot(toes: Vector3 | undefined, shin: Quaternion): Quaternion {
   if (!toes) return shin.angleTo(flat) < 0.25 ? flat : shin;
   const error = (fix: Quaternion): number => toes.clone().applyQuaternion(fix).angleTo(FLAT_FOOT);
   const fix = shin.angleTo(flat) < 0.2 ? flat : (best([flat, shin], (each) => -error(each)) as Quaternion);
-  const ahead = rolled(fix, Y, angleAbout(Y, fix, toes, Z));
+  const ahead = rolled(fix, Y, rollToward(Y, fix, toes, Z));
   // Heels may be high, but toes that point up, or straight down, belong to a pose.
   const pitch = toes.clone().applyQuaternion(fix).angleTo(Y);
   return pitch < 1.45 || pitch > 2.85 || error(fix) > 1.4 ? aimed(fix, toes, FLAT_FOOT) : ahead;

@@ -26,7 +26,8 @@ export class BodyPath {
     const carries = (above: PositionTrack, below: PositionTrack): boolean =>
       above !== below && skeleton.hangsFrom(below.bone, above.bone);
     this.topmost = all.filter((each) => !all.some((other) => carries(other, each)));
-    const last = all.findLast((_, i) => sizes[i] >= 0.8 * Math.max(...sizes));
+    const largest = Math.max(...sizes);
+    const last = all.findLast((_, i) => sizes[i] >= 0.8 * largest);
     this.trunk = all.filter((each) => last && (each === last || carries(each, last)));
   }
 

@@ -1,5 +1,5 @@
 import type { AnimationClip } from 'three';
-import { best, bestClip, gaitMisfit, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
+import { bestClip, cheapest, gaitMisfit, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
 import { suggest } from '../../controller/suggestion.js';
 import { quote } from '../../runtime/errors.js';
 import { refusal } from '../physics.js';
@@ -60,7 +60,7 @@ function guessGaits(clips: readonly AnimationClip[]): AnimationClip[] {
   const found = SIDES.flatMap((side) => {
     const going = clips.filter(({ name }) => says(name, side));
     return [walk[0], run[0], 'strafe strafing'].flatMap(
-      (words) => best(going, ({ name }) => misfit(name, [words, NOT_GAITS])) ?? [],
+      (words) => cheapest(going, ({ name }) => misfit(name, [words, NOT_GAITS])) ?? [],
     );
   });
   return [...new Set(found)];

@@ -1,8 +1,8 @@
 import type { AnimationClip } from 'three';
 import {
   ATTACK_WORDS,
-  best,
   bestClip,
+  cheapest,
   DEATH_WORDS,
   gaitMisfit,
   LOCOMOTION_WORDS,
@@ -62,7 +62,7 @@ const COSTS = Object.entries({
   Scream: by('scream cheer taunt roar victory wave dance'),
 } satisfies Record<Role, (name: string) => number>) as [Role, (name: string) => number][];
 
-const roleOf = (name: string): Role | undefined => best(COSTS, ([, cost]) => cost(name))?.[0];
+const roleOf = (name: string): Role | undefined => cheapest(COSTS, ([, cost]) => cost(name))?.[0];
 
 /** Recognises the usual moves among a model's clips. No clip gets two parts, and one of no length gets none. */
 export function rolesOf(clips: readonly (Pick<AnimationClip, 'name' | 'duration'> & Partial<AnimationClip>)[]): Roles {
@@ -97,7 +97,7 @@ export function matchClip(
   if (respelt !== undefined) return { name: respelt, guess: false };
 
   const stem = (word: string): string => word.replace(/(?<=...)(?:ing|s)$/, '').replace(/(.)\1$/, '$1');
-  const longer = best(names, (name) => {
+  const longer = cheapest(names, (name) => {
     const stems = wordsOf(name).map(stem);
     return words.every((word) => stems.includes(stem(word))) ? stems.length : Infinity;
   });
