@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import base from './vite.config.js';
 
-/** The signs of a test that replaces a module or a global, or that measures memory. */
-const NEEDS_OWN_PROCESS = /\bvi\.(?!fn\b)|\bgc\(|support\/allocation|'react'/;
+/**
+ * The signs of a test that replaces a module or a global, that measures memory, or that sets a pose interval. The frames
+ * of those poses go by the model's id, which three.js counts up through the whole process.
+ */
+const NEEDS_OWN_PROCESS = /\bvi\.(?!fn\b)|\bgc\(|support\/allocation|'react'|\.poseInterval\b/;
 
 const isolated: string[] = readdirSync(new URL('test', import.meta.url), { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.test.ts'))
