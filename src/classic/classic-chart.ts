@@ -1,4 +1,4 @@
-import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
+import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import { ENGINE } from '../runtime/engine/call.js';
 import { RunningChart } from '../runtime/running-chart.js';
 import { restoreEngine } from '../runtime/saves/load.js';
@@ -31,25 +31,17 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
     return this[ENGINE].timeIn(STATE_SLOT);
   }
 
-  override get value(): StateValue {
-    return this[ENGINE].value();
-  }
-
-  override matches(states: StateValue): boolean {
-    return this[ENGINE].matches(states);
-  }
-
   override get machine(): AnyStateMachine {
     return this[ENGINE].ownMachine();
   }
 
-  /** The XState actor, which is made when it is first asked for. A restore, or a change to the states, replaces it. */
+  /** The XState actor, which is made when it is first asked for. A restore replaces it. */
   get actor(): Actor<AnyStateMachine> {
     return this[ENGINE].needActor().actor as unknown as Actor<AnyStateMachine>;
   }
 
   override save(): Saved {
-    return saveEngine(this[ENGINE], this[ENGINE].saveExtra());
+    return saveEngine(this[ENGINE], this[ENGINE].saveExtra(), {});
   }
 
   override restore(saved: Saved): void {

@@ -1,135 +1,75 @@
-import type { Choice } from '../runtime/chart/chart.js';
-import { type Call, closeCall, openCall, report } from '../runtime/engine/call.js';
-import { isDeltaTime, unknownState } from '../runtime/errors.js';
-import { ClassicEngine } from './classic-engine.js';
-import type { ClassicSave } from './named-engine.js';
+import type { AnyEventObject } from 'xstate';
+import type { Choice, Stay } from '../runtime/chart/chart.js';
+import type { Effect } from '../runtime/chart/effects.js';
+import type { Place, Step } from '../runtime/chart/place.js';
+import { type Call, report } from '../runtime/engine/call.js';
+import { quote, unknownState } from '../runtime/errors.js';
+import { escortOf, linkAnimator } from '../runtime/link/escort.js';
+import type { Saved } from '../runtime/saves/save.js';
+import type { Args } from '../runtime/xstate/internals.js';
+import { type AnimatedState, actOf } from './animated-state.js';
+import { type Hooks, type Layout, layoutFor } from './classic-machine.js';
+import { type ClassicSave, classicShape, labelOf, NamedEngine, STATE_SLOT, TAKE_REQUEST } from './named-engine.js';
 import type { FSMOptions } from './options.js';
+import { outgrow } from './shared-layouts.js';
 import type { StateBase, StateId } from './state-base.js';
 
-/** What is particular to an `FSM`: when its request is cleared, the arguments of a switch, and redirects. */
-export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
+/** Runs an `FSM` on a chart of its states. It adds when a request is cleared, the arguments of a switch, and redirects. */
+export class FsmEngine<TOwner> extends NamedEngine implements Hooks {
+  readonly states = new Map<StateId, StateBase<TOwner>>();
+  /** The current state, once it has been added. */
+  state: StateBase<TOwner> | undefined = undefined;
   /** Arguments for the hooks of the requested switch. */
   args: unknown[] | undefined = undefined;
+  /** The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
+  private inside: boolean;
   /** The running switch was asked for by `nextState`, not by an event. */
   private switching = false;
-  readonly states = new Map<StateId, StateBase<TOwner>>();
-  private readonly initial: StateId;
+  /** The state that `OnExit` has sent the running switch on to. */
+  private redirect: StateId | undefined = undefined;
+  private layout = undefined as unknown as Layout;
 
-  constructor(initial: StateId, options: FSMOptions) {
+  constructor(
+    private readonly initial: StateId,
+    options: FSMOptions,
+  ) {
     super('FSM', options);
-    this.id = this.initial = initial;
+    this.id = initial;
     this.inside = !options.enterInitial;
-  }
-
-  protected get size(): number {
-    return this.states.size;
-  }
-
-  override setRequest(request: unknown): void {
-    super.setRequest(request);
-    this.args = undefined;
-  }
-
-  /**
-   * Runs the quiet part of a frame in line, as a crowd's loop does, and hands over to the engine's frame as soon as there
-   * is more to do. `OnStay` is often so short that the engine's tests for what an `FSM` never has would outweigh it.
-   */
-  override run(method: string, deltaTime: number): void {
-    const isQuiet = this.stale === false && this.running === true && this.extras === undefined && this.depth === 0;
-    if (isQuiet === false || !isDeltaTime(deltaTime)) {
-      super.run(method, deltaTime);
-      return;
-    }
-    const call = openCall(this);
-    call.event.deltaTime = deltaTime;
-    this.frames++;
-    try {
-      (this.state as StateBase<TOwner>).OnStay(deltaTime);
-    } catch (error) {
-      call.fail(error);
-    }
-    try {
-      if (this.isRequested === false && this.extras === undefined && call.queue === undefined) this.advance(call);
-      else {
-        if (call.queue !== undefined) this.drain(call);
-        this.afterStay(call, deltaTime);
-      }
-    } catch (error) {
-      call.fail(error);
-    }
-    closeCall(call, this);
-  }
-
-  runStay(deltaTime: number): void {
-    (this.state as StateBase<TOwner>).OnStay(deltaTime);
-  }
-
-  override saveExtra(): ClassicSave {
-    return { ...super.saveExtra(), args: this.args ?? [] };
-  }
-
-  protected override restoreExtra(classic: ClassicSave): void {
-    super.restoreExtra(classic);
-    this.args = classic.args;
-  }
-
-  /** The first state has its place in the chart even before it is added. */
-  protected allIds(): StateId[] {
-    const { initial, states } = this;
-    return [...new Set([...(initial === this.id || states.has(initial) ? [initial] : []), ...states.keys()])];
-  }
-
-  protected firstId(): StateId {
-    return this.initial;
+    if (options.animator === undefined) return;
+    // The link is made for a chart, though this one has no states yet.
+    this.place = placeIn(layoutFor([]), undefined);
+    linkAnimator(this, options.animator)?.claim();
   }
 
   stateOf(id: unknown): StateBase<TOwner> | undefined {
     return this.states.get(id as StateId);
   }
 
-  protected enter(state: StateBase<TOwner>): void {
-    const { switching, args } = this;
-    this.switching = false;
-    try {
-      if (switching === true && args !== undefined) state.OnEnter(...args);
-      else state.OnEnter();
-    } finally {
-      if (switching) this.clearRequest();
-    }
+  /** Asks for one of the chart's states. */
+  requestNode(node: { key: string }): void {
+    const id = this.layout.ids[this.layout.nodes.findIndex(({ key }) => key === node.key)];
+    if (id !== undefined) this.setRequest(id);
   }
 
-  protected exit(state: StateBase<TOwner>): void {
-    if (this.switching === true && this.args !== undefined) state.OnExit(...this.args);
-    else state.OnExit();
+  // Requests.
+
+  override setRequest(request: unknown): void {
+    super.setRequest(request);
+    this.args = undefined;
   }
 
-  protected override isSentOn(id: StateId): boolean {
-    return this.switching && this.request !== id && this.states.has(this.request as StateId);
+  override canRequest(id: unknown): boolean {
+    return this.states.has(id as StateId);
   }
 
-  protected override destination(id: StateId): StateId {
-    const wanted = this.switching === true ? (this.request as StateId) : id;
-    if ((wanted === id && this.isOutdated === false && this.state !== undefined) || this.states.has(wanted))
-      return wanted;
-    report(unknownState(`${this.where()}, after its OnExit`, wanted, this.states.keys()));
-    // With the first target gone too, the state that was left is entered again.
-    const instead = this.states.has(id) ? id : (this.id as StateId);
-    if (this.switching) this.setRequest(instead);
-    return instead;
+  override eventFor(id: unknown): string | undefined {
+    if (this.isOutdated) this.rebuild();
+    return this.states.has(id as StateId) ? this.layout.events.get(id) : undefined;
   }
 
-  protected override prepare(call: Call): void {
-    if (!this.state) throw unknownState(this.where(), this.id, this.states.keys());
-    if (!this.inside) {
-      const { request, args } = this;
-      const choice = this.choiceFor(this.id as StateId);
-      this.take(call, choice, choice.transitions[0].eventType);
-      // As after any `OnEnter`, what it wrote is erased. A request from before the first frame stands.
-      this.request = request;
-      this.args = args;
-      this.drain(call);
-    }
-    this.refresh(call);
+  override requestable(): Iterable<unknown> {
+    return this.states.keys();
   }
 
   protected override accept(call: Call, request: unknown): string | undefined {
@@ -139,10 +79,6 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     if (isCurrent) this.isRequested = true;
     else if (type === undefined && !this.isNoRequest(request)) this.clearRequest();
     return type;
-  }
-
-  override requestable(): Iterable<unknown> {
-    return this.states.keys();
   }
 
   /** The request stays set through `OnExit`, which may change it, and `OnEnter`. */
@@ -155,4 +91,173 @@ export class FsmEngine<TOwner> extends ClassicEngine<StateBase<TOwner>> {
     this.isRequested = false;
     this.args = undefined;
   }
+
+  /** Takes the `nextState` that an `OnClip` has written. */
+  private takeClipRequest(call: Call): void {
+    const { request } = this;
+    this.isRequested = false;
+    const type = this.accept(call, request);
+    const choice = type === undefined ? undefined : this.place.onRequest(type)[0];
+    this.retire(choice);
+    if (choice) this.take(call, choice, type as string);
+    // The frame's switch then sees that any request from before has been taken back.
+    this.isRequested = true;
+  }
+
+  // Hooks.
+
+  runStay(deltaTime: number): void {
+    this.state?.OnStay(deltaTime);
+  }
+
+  runEnter(position: number): void {
+    const id = this.layout.ids[position];
+    const destination = this.destination(id);
+    if (destination !== id) {
+      this.redirect = destination;
+      return;
+    }
+    const { switching, args = [] } = this;
+    this.id = id;
+    this.state = this.states.get(id);
+    this.inside = true;
+    this.switching = false;
+    try {
+      if (switching) this.state?.OnEnter(...args);
+      else this.state?.OnEnter();
+    } finally {
+      if (switching) this.clearRequest();
+    }
+  }
+
+  runExit(): void {
+    if (!this.inside) return;
+    this.inside = false;
+    if (this.switching && this.args) this.state?.OnExit(...this.args);
+    else this.state?.OnExit();
+  }
+
+  /** Calls the state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
+  runClip(event: AnyEventObject): void {
+    const { isRequested } = this;
+    this.isRequested = false;
+    try {
+      (this.state as AnimatedState).OnClip?.(event.type.slice('clip.'.length), event);
+    } finally {
+      if (this.isRequested) this.post({ type: TAKE_REQUEST });
+      else this.isRequested = isRequested;
+    }
+  }
+
+  /** A state that the switch only passes through must not start its clip. */
+  override entered(effect: Effect): void {
+    const { switching, request, extras } = this;
+    const isRedirected =
+      extras && switching && this.canRequest(request) && this.layout.events.get(request) !== `next.${effect.node?.key}`;
+    if (!isRedirected) super.entered(effect);
+  }
+
+  /** Where a switch to `id` ends, now that `OnExit` has run. */
+  private destination(id: StateId): StateId {
+    const wanted = this.switching ? (this.request as StateId) : id;
+    if (this.states.has(wanted)) return wanted;
+    report(unknownState(`${this.where()}, after its OnExit`, wanted, this.states.keys()));
+    // With the first target gone too, the state that was left is entered again.
+    const instead = this.states.has(id) ? id : (this.id as StateId);
+    if (this.switching) this.setRequest(instead);
+    return instead;
+  }
+
+  // Frames and steps.
+
+  /** The chart's one stay action is `OnStay`, which is quicker called from here. */
+  protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
+    if (stays.length === 0) return;
+    call.slot = STATE_SLOT;
+    try {
+      this.runStay(deltaTime);
+    } catch (error) {
+      call.fail(error);
+    }
+    // The request is read after the events that `OnStay` sent, as the original's frame ends with it.
+    if (call.queue !== undefined) this.drain(call);
+  }
+
+  /** Enters the first state, if it is owed that. */
+  protected override prepare(call: Call): void {
+    if (!this.state) throw unknownState(this.where(), this.id, this.states.keys());
+    if (!this.inside) {
+      const { request, args } = this;
+      const choice = this.choiceFor(this.id as StateId);
+      this.take(call, choice, choice.transitions[0].eventType);
+      // As after any `OnEnter`, what it wrote is erased. A request from before the first frame stands.
+      this.request = request;
+      this.args = args;
+      this.drain(call);
+    }
+    this.refresh();
+  }
+
+  protected override handle(call: Call, event: AnyEventObject): void {
+    if (this.isOutdated && this.running) this.rebuild();
+    if (event.type !== TAKE_REQUEST) super.handle(call, event);
+    else if (this.running && !call.halted) this.takeClipRequest(call);
+  }
+
+  /** A redirected switch passes through the state first asked for, with no hook, in the same macrostep. */
+  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
+    const hasMoved = super.replay(call, args, choice, ready);
+    const { redirect } = this;
+    if (redirect === undefined) return hasMoved;
+    this.redirect = undefined;
+    return super.replay(call, args, this.choiceFor(redirect), undefined);
+  }
+
+  /** The chart's transition to a state, from any. */
+  private choiceFor(id: StateId): Choice {
+    const type = this.eventFor(id) as string;
+    return this.place.onEvent(type)[0];
+  }
+
+  // Saves.
+
+  saveExtra(): ClassicSave {
+    return { id: this.id, inside: this.inside, args: this.args ?? [] };
+  }
+
+  adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
+    if (classicShape(saved.classic)) refuse('it is not the save of an FSM or a StateMachine');
+    const { id, inside, args } = saved.classic as unknown as ClassicSave;
+    const node = this.layout.nodes[this.layout.ids.indexOf(id as StateId)] ?? refuse(`the state ${quote(id)} is gone`);
+    for (const state of saved.states) if (state.path.length === 1) state.path = [node.key];
+    return () => Object.assign(this, { id, inside, args, state: this.stateOf(id), stale: true });
+  }
+
+  // The chart.
+
+  protected override refresh(): void {
+    if (this.isOutdated) this.rebuild();
+    this.stale = !this.inside || !this.state;
+  }
+
+  protected rebuild(): void {
+    const { initial, states, layout: old } = this;
+    const link = escortOf(this)?.link;
+    // The first state has its place in the chart even before it is added.
+    const ids = [...new Set([...(initial === this.id || states.has(initial) ? [initial] : []), ...states.keys()])];
+    this.layout = layoutFor(
+      ids.map((id) => [id, labelOf(id, this.names), link && actOf((states.get(id) ?? {}) as AnimatedState)]),
+    );
+    this.place = placeIn(this.layout, this.id);
+    this.isOutdated = false;
+    // The first state is current without having been entered, and plays as soon as the chart has it.
+    if (this.inside) link?.resume(link.save());
+    if (old === this.layout) return;
+    if (old) outgrow(old);
+    this.announceChart();
+  }
+}
+
+function placeIn({ steps, nodes, ids }: Layout, id: unknown): Place {
+  return steps.placeIn(nodes[ids.indexOf(id as StateId)] ?? steps.chart.machine.root);
 }

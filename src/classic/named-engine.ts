@@ -1,4 +1,4 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
+import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Choice } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
@@ -8,7 +8,6 @@ import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import { nodesOf } from '../runtime/xstate/internals.js';
-import type { Outline } from './classic-machine.js';
 import type { StateMachineOptions } from './options.js';
 import { placeOf } from './rules.js';
 import type { StateId } from './state-base.js';
@@ -35,15 +34,8 @@ export const classicShape: Shape = /* @__PURE__ */ record({
   args: /* @__PURE__ */ shape('a list', (args) => Array.isArray(args) && args.length <= 1000),
 });
 
-/** What no frame reads. It is kept apart, since the size of what a frame does read decides its speed. */
-interface Rare {
-  readonly kind: Outline['kind'];
-  readonly title: string;
-  readonly names: StateMachineOptions['names'];
-  /** How many parts of the chart it has run on since its last change. */
-  parts: number;
-  named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined;
-}
+/** Takes the `nextState` that an `OnClip` has written. */
+export const TAKE_REQUEST = 'framechart.request';
 
 /** XState's `getMeta`, by the ids that the states have in a named machine and not in the shared one. */
 function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
@@ -51,68 +43,77 @@ function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
   return Object.fromEntries(nodes.map(({ path, meta }) => [[this.machine.id, ...path].join('.'), meta]));
 }
 
-/** The engine of a class, flat or nested: it shares its chart with all of the same shape, under a name of its own. */
+/** The engine of a class: it shares its chart with all of the same shape, under a name of its own. */
 export abstract class NamedEngine extends ActorEngine {
   /** The current state's id. A `StateMachine` has none until it starts. */
   id: StateId | null = null;
-  readonly rare: Rare;
+  readonly title: string;
+  readonly names: StateMachineOptions['names'];
+  /** The states or transitions have changed since the chart was made. */
+  protected isOutdated = true;
+  private named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined = undefined;
 
-  constructor(kind: Outline['kind'], options: StateMachineOptions) {
+  constructor(
+    private readonly kind: 'FSM' | 'StateMachine',
+    options: StateMachineOptions,
+  ) {
     super(undefined as unknown as Place, options.animator ? ROOMY : STATE_SLOT + 2, kind === 'StateMachine');
-    this.rare = { kind, title: options.name ?? kind, names: options.names, parts: 0, named: undefined };
+    this.title = options.name ?? kind;
+    this.names = options.names;
     this.stale = true;
   }
 
-  /** Says that the states or transitions have changed. */
-  abstract change(): void;
-  /** XState's value for the active states. */
-  abstract value(): StateValue;
-  /** Whether these states are active. */
-  abstract matches(states: StateValue): boolean;
+  /** Moves to the chart of the states that it has now, with no hook run. */
+  protected abstract rebuild(): void;
   /** What it adds to a save. */
   abstract saveExtra(): ClassicSave;
   /** Checks what a save adds, and finds its states by id, since a key depends on `names` and on the siblings. */
   abstract adaptSave(saved: Saved, refuse: (problem: string) => never): () => void;
 
-  protected abstract override refresh(call: Call): void;
+  /** Says that the states or transitions have changed. */
+  change(): void {
+    this.isOutdated = this.stale = true;
+  }
 
-  protected override prepare(call: Call): void {
-    this.refresh(call);
+  /** A hook sees the chart that its step began on. */
+  override view(): Place {
+    if (this.isOutdated && (this.depth === 0 || !this.place || this.ownCall()?.notifying)) this.rebuild();
+    return this.place;
+  }
+
+  /** Tells the actor and the watcher of a new chart. The actor keeps its children and its subscribers. */
+  protected announceChart(): void {
+    this.extras?.live?.moveTo(this.logic(), this.snapshot());
+    this.extras?.watcher?.reset();
   }
 
   override where(): string {
-    return placeOf(this.rare.title, this.id);
+    return placeOf(this.title, this.id);
   }
 
   /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
   override logic(): AnyStateMachine {
     const { machine } = this.view().chart;
-    if (this.rare.title === this.rare.kind) return machine;
-    if (this.rare.named?.logic.root !== machine.root) {
-      const id = stateKey(this.rare.title, new Set());
-      this.rare.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
+    if (this.title === this.kind) return machine;
+    if (this.named?.logic.root !== machine.root) {
+      const id = stateKey(this.title, new Set());
+      this.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
     }
-    return this.rare.named.logic;
+    return this.named.logic;
   }
 
   override snapshot(isRunning?: boolean): AnyMachineSnapshot {
     const snapshot = super.snapshot(isRunning);
-    if (this.rare.named) snapshot.getMeta = metaByOwnIds;
+    if (this.named) snapshot.getMeta = metaByOwnIds;
     return snapshot;
   }
 
   /** The same as a machine of its own, whose states have the name in their ids. */
   ownMachine(): AnyStateMachine {
     const logic = this.logic();
-    if (!this.rare.named) return logic;
-    this.rare.named.machine ??= logic.provide({});
-    return this.rare.named.machine;
-  }
-
-  /** Whether a part of its chart will not do: something goes by its states' names, as the error for a long chain does. */
-  protected needsWholeChart(): boolean {
-    const { extras } = this;
-    return !!(extras?.watcher || extras?.live || extras?.escort?.link) || (this.ownCall()?.chain ?? 0) > 100;
+    if (!this.named) return logic;
+    this.named.machine ??= logic.provide({});
+    return this.named.machine;
   }
 
   /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */

@@ -1,50 +1,50 @@
-import type { AnyEventObject, AnyStateNode } from 'xstate';
-import type { Choice, Question } from '../runtime/chart/chart.js';
-import type { Place } from '../runtime/chart/place.js';
-import type { Call } from '../runtime/engine/call.js';
-import { unknownState } from '../runtime/errors.js';
+import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { Choice, Question, Stay } from '../runtime/chart/chart.js';
+import type { Place, Step } from '../runtime/chart/place.js';
+import { transitionsOf } from '../runtime/chart/tree.js';
+import { ActionArgs, attempt, type Call } from '../runtime/engine/call.js';
+import { firstToPass } from '../runtime/engine/select.js';
+import { STOP } from '../runtime/engine/stepper.js';
+import { FramechartError, quote } from '../runtime/errors.js';
+import { escortOf, linkAnimator } from '../runtime/link/escort.js';
 import type { Saved } from '../runtime/saves/save.js';
+import { newTimes } from '../runtime/time/clock.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { ClassicEngine, NONE, SET_STATE } from './classic-engine.js';
-import { type Edge, type Layout, layoutFor, type Outline } from './classic-machine.js';
-import type { Condition } from './condition.js';
-import { type ConditionRef, type Conditions, guarded } from './guarded.js';
+import { type ClassicSave, NamedEngine, ROOMY, STATE_SLOT, TAKE_REQUEST } from './named-engine.js';
+import type { ChartContext } from './nested/chart-context.js';
+import { CAN_EXIT, nestedOf } from './nested/chart-writer.js';
+import { Level, type Member, notActive } from './nested/level.js';
+import { nestedLayoutFor } from './nested/nested-layout.js';
+import { TreeOutline } from './nested/outline.js';
+import type { Way } from './nested/route.js';
+import { adaptTreeSave, historyOf, saveTree } from './nested/tree-save.js';
+import { UserHooks } from './nested/user-hooks.js';
 import type { StateMachineOptions } from './options.js';
 import { notStarted } from './rules.js';
-import type { State } from './state.js';
+import { outgrow } from './shared-layouts.js';
 import type { StateId } from './state-base.js';
-import { LIST, type StateNode } from './state-node.js';
-import type { Transition } from './transition.js';
 
-/** A guarded transition as a machine holds it. */
-type Link = Transition<StateId> & { reenter?: boolean };
-
-const BETWEEN_STEPS = 'framechart.betweenSteps';
-
-/** What is particular to a `StateMachine`: its conditions, and that it has no state until it is given one. */
-export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> implements Conditions {
-  /** What the chart's guards stand for. */
-  private conditions: readonly Condition[] = NONE;
-  /** The transitions that they are in, if the chart lacks the target of any. */
-  private links: readonly Link[] = NONE;
-  readonly nodes = new Map<StateId, StateNode<StateId, TOwner>>();
-  readonly any: Link[] = [];
-  initial: StateId | null = null;
+/**
+ * Runs a `StateMachine`, flat or nested, on the chart that chart-writer.ts writes for it. The chart decides every
+ * transition. This keeps the chart up to date with the states, and gives each machine of the tree its turn in a frame.
+ */
+export class StateMachineEngine extends NamedEngine {
+  readonly root: Level;
+  /** What the chart's guards and actions call. There are none until there is a chart. */
+  hooks = undefined as unknown as UserHooks;
+  /** How many numbers it has in its array of times. */
+  private room: number;
 
   constructor(options: StateMachineOptions) {
     super('StateMachine', options);
+    this.root = new Level(false, this.title, options.names);
+    this.root.engine = this;
     this.request = null;
-  }
-
-  protected get size(): number {
-    return this.nodes.size;
-  }
-
-  /** A state's node. A key that it lacks throws. */
-  nodeOf(key: StateId): StateNode<StateId, TOwner> {
-    const node = this.nodes.get(key);
-    if (!node) throw unknownState(this.where(), key, this.nodes.keys());
-    return node;
+    this.room = options.animator ? ROOMY : STATE_SLOT + 2;
+    if (options.animator === undefined) return;
+    // The link is made for a chart, though this one has no states yet.
+    this.rebuild();
+    linkAnimator(this, options.animator)?.claim();
   }
 
   /** `0` is a key like any other. */
@@ -52,163 +52,295 @@ export class StateMachineEngine<TOwner> extends ClassicEngine<State<TOwner>> imp
     return request === null;
   }
 
-  runStay(deltaTime: number): void {
-    (this.state as State<TOwner>).OnUpdate(deltaTime);
-  }
-
-  override runFixedStay(deltaTime: number): void {
-    (this.state as State<TOwner>).OnFixedUpdate(deltaTime);
-  }
-
-  evaluate(at: number): boolean {
-    return this.conditions[at].Evaluate();
-  }
-
-  evaluateNow({ from, index }: ConditionRef): boolean {
-    return this.linksOf(from)[index]?.Condition.Evaluate();
-  }
-
-  protected allIds(): StateId[] {
-    return [...this.nodes.keys()];
-  }
-
-  protected firstId(): StateId | null {
-    return this.initial;
-  }
-
-  stateOf(id: unknown): State<TOwner> | undefined {
-    return this.nodes.get(id as StateId)?.State;
-  }
-
-  /** Switches to a state now, or after the running step. */
-  setState(id: StateId): void {
-    if (!this.extras) {
-      this.post({ type: SET_STATE, id });
-      return;
-    }
-    // Those who watch or save the machine see its own event.
-    const { events, positions } = !this.isOutdated && this.layout.isWhole ? this.layout : this.wholeLayout();
-    this.send({ type: events[positions.get(id) as number] });
-  }
-
-  /** The transitions out of a state, or with null those out of any. */
-  private linksOf(id: StateId | null): readonly Link[] {
-    return id === null ? this.any : this.nodeOf(id)[LIST];
-  }
-
-  /** Adds the transitions. A part gains a state for the target of each, even one that is missing. */
-  protected override layoutOf(outline: Outline, ids: StateId[], isWhole: boolean, isAdopted: boolean): Layout {
-    const links: Link[] = [];
-    const { id } = this;
-    if (isWhole) {
-      const positions = new Map(ids.map((each, position) => [each, position]));
-      const edgesOf = (from: StateId | null): Edge[] =>
-        this.linksOf(from).map((link) => {
-          const { To, Condition, reenter = To === from } = link;
-          links.push(link);
-          return [positions.get(To) ?? -1, String(Condition.label ?? 'condition'), reenter];
-        });
-      outline.any = edgesOf(null);
-      for (const state of outline.states) state[2] = edgesOf(state[0]);
-    } else {
-      const edgeOf = (link: Link): Edge => {
-        const position = ids.push(link.To) - 1;
-        links.push(link);
-        outline.states.push([position, `${position}`, []]);
-        return [position, 'condition', false];
-      };
-      outline.any = padded(this.any.filter(({ To, reenter }) => reenter || To !== id)).map(edgeOf);
-      outline.states[0][2] = padded(id === null ? NONE : this.linksOf(id)).map(edgeOf);
-    }
-    if (isAdopted) {
-      this.conditions = links.map(({ Condition }) => Condition);
-      this.links = isWhole && links.every(({ To }) => this.nodes.has(To)) ? NONE : links;
-    }
-    return layoutFor(outline, guarded);
-  }
-
-  /** The check of a save wants some state, so one from before the start borrows the first. */
-  protected override nodeFor(id: StateId | null, saved: Saved, refuse: (problem: string) => never): AnyStateNode {
-    if (id !== null) return super.nodeFor(id, saved, refuse);
-    const [node] = this.layout.nodes;
-    saved.states = saved.states.filter(({ path }) => path.length === 0);
-    if (node) saved.states.push({ path: [node.key], time: [0, 0] });
-    return node;
-  }
-
-  protected enter(state: State<TOwner>): void {
-    state.OnEnter();
-  }
-
-  protected exit(state: State<TOwner>): void {
-    state.OnExit();
-  }
-
-  protected override refresh(call: Call): void {
-    if (!this.state) throw notStarted(this.where());
-    super.refresh(call);
-  }
-
-  /** The request is cleared at once, so that one written from here on waits for the next frame. */
-  protected override accept(call: Call, request: unknown): string | undefined {
-    this.request = null;
-    return super.accept(call, request);
-  }
-
-  protected override handle(call: Call, event: AnyEventObject): void {
-    if (event.type === BETWEEN_STEPS) event.work();
-    else super.handle(call, event);
-  }
-
-  /** Does some work now or, from a hook, as soon as the running step is over. */
-  betweenSteps(work: () => void): void {
-    if (this.depth === 0) work();
-    else this.post({ type: BETWEEN_STEPS, work });
+  override eventFor(id: unknown): string | undefined {
+    const member = this.root.find(id);
+    return member && `next.${member.key}`;
   }
 
   override requestable(): Iterable<unknown> {
-    return this.nodes.keys();
+    return this.root.members.map(({ id }) => id);
   }
 
-  protected override retire(): void {}
+  /** Asks for one of the chart's states or, if its machine is not active, for the nearest around it. */
+  requestNode(node: AnyStateNode): void {
+    let member = this.hooks.members.find(({ part }) => part.node === node);
+    while (member?.level.holder && !member.level.active) member = member.level.holder;
+    if (member) this.writeRequest(member.level, member.id);
+  }
 
-  /** Each guard in this chart is one call of a condition, which is quicker made from here. */
-  protected override select(
-    call: Call,
-    place: Place,
-    questions: Question[],
-    args: Args,
-    passed: number,
-  ): Choice | undefined {
-    if (this.extras !== undefined) return super.select(call, place, questions, args, passed);
-    const { conditions } = this;
-    for (let index = 0; index < questions.length; index++) {
-      const reference = questions[index].params as ConditionRef | undefined;
+  /** What a transition is waiting for, in words, if it is the one that its machine is holding back. */
+  holdOn(transition: AnyTransitionDefinition): string | undefined {
+    const { level: number, at, role } = nestedOf(transition);
+    const level = this.hooks.levelAt(number);
+    const { pending, current } = level;
+    if (role || !pending || !current) return undefined;
+    const isIt =
+      at === undefined
+        ? !pending.way && transition.eventType === `next.${pending.to}`
+        : this.hooks.wayAt(at) === pending.way;
+    return isIt ? `${current.part.node.meta.nested.holds} in ${current.label}` : undefined;
+  }
+
+  /** The user's own transition, for one of the chart's that is about to take it. Diagrams show no others. */
+  shownAs(transition: AnyTransitionDefinition): AnyTransitionDefinition | undefined {
+    const { level, role } = nestedOf(transition);
+    if (role !== 'copy' && role !== 'release') return role ? undefined : transition;
+    const way = this.wayOf(transition, this.context);
+    const { source, target } = transition;
+    const nearby = role === 'copy' ? [source, source.parent] : [source, this.hooks.levelAt(level).current?.part.node];
+    return nearby
+      .flatMap((node) => transitionsOf(node as AnyStateNode))
+      .find((each) => {
+        const { at, role } = nestedOf(each);
+        return (
+          !role && (at === undefined ? !way && target && each.target?.[0] === target[0] : this.hooks.wayAt(at) === way)
+        );
+      });
+  }
+
+  saveExtra(): ClassicSave {
+    this.view();
+    return saveTree(this.root);
+  }
+
+  adaptSave(saved: Saved, refuse: (problem: string) => never): () => void {
+    const restoreTree = adaptTreeSave(this.root, saved, refuse);
+    return () => {
+      this.context = restoreTree(this.context);
+      this.id = this.root.current?.id ?? null;
+      this.stale = true;
+      if (this.id === null) this.place = this.placeNow();
+    };
+  }
+
+  // The frame. After its Time, each machine has a turn: it takes at most one transition, and then updates its state.
+
+  /** Hands `nextState` to the outermost machine, for its turn. */
+  protected override switch(_call: Call, isRequested: boolean, request: unknown): void {
+    if (!isRequested || !this.running) return;
+    if (!this.isRequested || this.request !== null) this.root.request = request as StateId | null;
+    if (!this.isRequested) this.request = null;
+  }
+
+  protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
+    if (stays === this.place.onStay) this.update(call, this.root, deltaTime);
+    else super.stay(call, stays, deltaTime);
+  }
+
+  private update(call: Call, level: Level, deltaTime: number): void {
+    if (level.isParallel) {
+      for (const region of level.members) this.updateState(call, region, deltaTime);
+      return;
+    }
+    this.poll(call, level);
+    // What the hooks of a switch have asked for is handled once it is over.
+    if (call.chain > 0 || call.queue !== undefined) this.drain(call);
+    this.updateState(call, level.current as Member, deltaTime);
+  }
+
+  private updateState(call: Call, member: Member, deltaTime: number): void {
+    if (member.isActive && member.isHooked) {
+      call.slot = member.part.slot;
       try {
-        if (reference === undefined || conditions[reference.at].Evaluate()) return questions[index];
+        member.state.OnUpdate(deltaTime);
       } catch (error) {
         call.fail(error);
       }
+      if (call.queue !== undefined) this.drain(call);
     }
-    return undefined;
+    if (member.child !== undefined && member.isActive) this.update(call, member.child, deltaTime);
+    if (member.canExit === undefined || !member.isActive) return;
+    this.pollPending(call, member.part.updated);
+    this.drain(call);
   }
 
-  /** A transition whose target was missing when the chart was made has none there. */
-  protected override take(call: Call, choice: Choice, type: string): void {
-    const reference = (choice as Question).params as ConditionRef | undefined;
-    if (reference === undefined || (choice.transitions[0].target !== undefined && this.layout.isWhole)) {
-      super.take(call, choice, type);
+  /** Polls a machine's transitions from any state, then its `nextState`, then those of its current state. */
+  private poll(call: Call, level: Level): void {
+    if (this.stale) this.refresh();
+    const current = level.current as Member;
+    if (current.holds) this.pollPending(call, current.part.recheck);
+    const watcher = this.extras?.watcher;
+    const { request } = level;
+    level.request = null;
+    const asked = request === null ? undefined : this.memberOrFail(level, request);
+    watcher?.polling(asked?.id, asked && `next.${asked.key}`);
+    let choice = this.firstOf(call, current.part.any);
+    // A condition may have added transitions.
+    if (choice === undefined && this.stale) this.refresh();
+    if (choice === undefined && asked !== undefined && asked !== current) {
+      if (level === this.root) this.extras?.escort?.granted(request);
+      this.takeRequest(call, asked);
       return;
     }
-    const { To } = this.links[reference.at];
-    if (this.nodes.has(To)) super.take(call, this.choiceFor(To), type);
-    else call.fail(unknownState(this.where(), To, this.nodes.keys()));
+    choice ??= this.firstOf(call, current.part.own);
+    watcher?.polled(choice?.transitions);
+    if (choice !== undefined) this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
+  }
+
+  private firstOf(call: Call, questions: Question[]): Question | undefined {
+    call.args.context = this.context;
+    const index = firstToPass(call, questions, call.args, this.extras?.watcher);
+    return index < 0 ? undefined : questions[index];
+  }
+
+  /** Polls the transitions that drop or release a pending one. */
+  private pollPending(call: Call, questions: Question[]): void {
+    const choice = this.firstOf(call, questions);
+    if (choice) this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
+  }
+
+  /** A machine's state. If there is none of that id, the call fails. */
+  private memberOrFail(level: Level, id: unknown): Member | undefined {
+    return attempt(() => level.memberOf(id));
+  }
+
+  private takeRequest(call: Call, { level, key }: Member): void {
+    const event = { type: `next.${key}`, ...level.address, ...(level.current?.holds && { waits: true }) };
+    const args = new ActionArgs(this, this.context, event);
+    const choice = this.select(call, this.place, this.place.onEvent(event.type), args, -1);
+    this.extras?.watcher?.polled(choice?.transitions);
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    this.step(call, args, choice);
+  }
+
+  private writeRequest(level: Level, id: StateId | null): void {
+    if (level === this.root) this.setRequest(id);
+    else level.request = id;
+  }
+
+  // Events and steps.
+
+  protected override handle(call: Call, event: AnyEventObject): void {
+    const { type, within } = event;
+    if (this.isOutdated && this.running) this.rebuild();
+    const level = Array.isArray(within) ? this.root.at(within) : this.root;
+    if (event === STOP || type.startsWith('xstate.') || !this.running) super.handle(call, event);
+    else if (!level?.timing.active && !(level === this.root && type.startsWith('next.'))) {
+      if (level && type.startsWith('next.')) call.fail(notActive(level, 'SetState'));
+    } else if (type === TAKE_REQUEST) this.takeClipRequest(call, level as Level);
+    // A `StateCanExit` that had to wait its turn was not meant for a state that has been entered since.
+    else if (type !== CAN_EXIT || event.entries === level?.entries) {
+      if (type.startsWith('clip.')) this.tellOfClip(call, event);
+      super.handle(call, event);
+    }
+  }
+
+  /** The guards themselves say which states hear a clip event. */
+  protected override questionsFor(place: Place, { type }: AnyEventObject): Question[] {
+    return place.onEvent(type);
+  }
+
+  /** Calls the `OnClip` of each active state that hears a clip event, before any transition is tried. */
+  private tellOfClip(call: Call, event: AnyEventObject): void {
+    for (const question of super.questionsFor(this.place, event)) {
+      const { eventType, source } = question.transition;
+      if (eventType !== 'clip.*') continue;
+      this.step(call, new ActionArgs(this, this.context, { ...event, tell: source.meta.nested.number }), question);
+    }
+  }
+
+  /** Takes the `nextState` that an `OnClip` has written. */
+  private takeClipRequest(call: Call, level: Level): void {
+    const id = level === this.root ? this.request : level.request;
+    this.writeRequest(level, null);
+    const member = id === null ? undefined : this.memberOrFail(level, id);
+    if (member && member !== level.current && !call.halted) this.takeRequest(call, member);
+  }
+
+  /** Hooks and callbacks see the states of the last microstep. `onTransition` comes before any exit action can. */
+  protected override beginMicrostep(call: Call, place: Place, args: Args, choice: Choice): void {
+    const { context } = args;
+    this.place = place;
+    this.context = context;
+    super.beginMicrostep(call, place, args, choice);
+    for (const transition of choice.transitions) {
+      const onTransition = this.wayOf(transition, context)?.onTransition;
+      if (onTransition) attempt(onTransition);
+    }
+  }
+
+  /** Only the transitions that enter a state can make a cycle. */
+  protected override isInChain({ transitions }: Choice): boolean {
+    return transitions[0].target !== undefined;
+  }
+
+  /** Subscribers hear of a macrostep only if it entered a state. */
+  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
+    const { hooks } = this;
+    const { entries } = hooks;
+    super.replay(call, args, choice, ready);
+    const { tasks }: ChartContext = this.context;
+    if (tasks?.length) {
+      // A cycle was broken, and must not go on with the next event.
+      this.context = { ...this.context, tasks: [] };
+      if (tasks[0].kind === 'ghost' && (call.error as FramechartError)?.code === 'TRANSITION_CYCLE') {
+        call.error = ghostCycle(this.where(), call.cycle ?? []);
+      }
+    }
+    return hooks.entries > entries;
+  }
+
+  /** The user's transition that one of the chart's takes, if any. */
+  private wayOf(transition: AnyTransitionDefinition, { pending }: ChartContext): Way | undefined {
+    const { level, at, role } = nestedOf(transition);
+    if (role === 'release') return pending?.[this.hooks.levelAt(level).keyPath]?.way;
+    return at === undefined || role === 'wait' ? undefined : this.hooks.wayAt(at);
+  }
+
+  // The chart.
+
+  protected override refresh(): void {
+    if (!this.root.current) throw notStarted(this.where());
+    if (this.isOutdated) this.rebuild();
+    this.stale = false;
+  }
+
+  protected rebuild(): void {
+    const { members, ways, root, coroutine } = new TreeOutline(this.root, !!escortOf(this)?.link);
+    const old = this.hooks?.layout;
+    const layout = nestedLayoutFor(root, coroutine);
+    // The active states keep their times, though their slots may move.
+    const active = this.root.line();
+    const times = active.map(({ part }) => this.times.slice(this.at + part.slot, this.at + part.slot + 2));
+    for (const [number, member] of members.entries()) member.part = layout.parts[number];
+    this.makeRoom(layout.steps.chart.timesLength);
+    for (const [index, { part }] of active.entries()) this.times.set(times[index], this.at + part.slot);
+    this.hooks = new UserHooks(this, this.root, layout, members, ways);
+    this.place = this.placeNow();
+    this.isOutdated = false;
+    if (old === layout) return;
+    if (old) outgrow(old);
+    const link = escortOf(this)?.link;
+    link?.resume(link.save());
+    this.announceChart();
+  }
+
+  /** The chart's place for what the tree has active, and remembers. */
+  private placeNow(): Place {
+    const { layout, members } = this.hooks;
+    const { root } = layout.steps.chart.machine;
+    const active = this.root.line().map(({ part }) => part.node);
+    if (active.length === 0) return layout.steps.placeIn(root);
+    const history = members.flatMap(({ child, part }): [string, AnyStateNode[]][] => {
+      const node = historyOf(part);
+      return node && child?.current ? [[node.id, [child.current.part.node]]] : [];
+    });
+    return layout.steps.placeWith([root, ...active], history, false);
+  }
+
+  private makeRoom(length: number): void {
+    if (length <= this.room) return;
+    const clock = this.times.slice(this.at, this.at + STATE_SLOT);
+    this.room = Math.max(length, ROOMY);
+    [this.times, this.at] = newTimes(this.room);
+    this.times.set(clock, this.at);
   }
 }
 
-const SPARE = { Condition: { Evaluate: () => false } } as Link;
-
-/** Links, with spare ones that never hold up to the next power of two, so that a growing list needs few sizes of part. */
-function padded(links: readonly Link[]): Link[] {
-  return Array.from({ length: links.length && 2 ** Math.ceil(Math.log2(links.length)) }, (_, at) => links[at] ?? SPARE);
+function ghostCycle(where: string, states: Iterable<string>): FramechartError {
+  return new FramechartError(
+    'TRANSITION_CYCLE',
+    `${where}: the ghost states ${[...states].map(quote).join(', ')} lead to each other in a cycle that never ends. ` +
+      'Give one of their transitions a condition that turns false, or make one of them an ordinary state.',
+  );
 }

@@ -4,7 +4,7 @@ import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { transitionsOf } from '../runtime/chart/tree.js';
 import type { Playing } from '../runtime/link/puppet.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
-import { stateTraits, transitionTraits } from './nested.js';
+import { isInTree, stateTraits, transitionTraits } from './nested.js';
 import { playsOf, setsOf } from './plays.js';
 
 /** JavaScript names an anonymous function after the field that holds it, which says nothing about it. */
@@ -23,7 +23,7 @@ export function statePath(node: AnyStateNode): string[] {
   return node.parent ? [...statePath(node.parent), stateLabel(node)] : [];
 }
 
-/** Every transition that a state's author wrote. A running animator adds hidden ones for `play` and `crossFade`. */
+/** Every transition that a state's author wrote. A running animator and a `StateMachine` add hidden ones. */
 export function shownTransitions(node: AnyStateNode): AnyTransitionDefinition[] {
   return transitionsOf(node).filter((transition) => !transition.meta?.hidden);
 }
@@ -78,6 +78,8 @@ export function routedState({ eventType, source, target }: AnyTransitionDefiniti
 /** The guard that a transition's author wrote. To a route's, XState adds one of its own that tests the event's `to`. */
 export function authoredGuard(transition: AnyTransitionDefinition): AnyTransitionDefinition['guard'] {
   const routed = routedState(transition);
+  const guard = transition.guard as Implementation | undefined;
+  if (guard?.isInternal) return guard.shown as never;
   return routed ? routed.config.route?.guard : transition.guard;
 }
 
@@ -87,7 +89,7 @@ export function guardLabel(transition: AnyTransitionDefinition): string | undefi
   const guard = authoredGuard(transition);
   if (!guard) return undefined;
   // A StateMachine's guard is named after its Condition. The parameters only say where that is kept.
-  const isCondition = typeof guard === 'object' && 'OnFixedUpdate' in source.machine.implementations.actions;
+  const isCondition = typeof guard === 'object' && isInTree(source);
   return labelIn(meta) ?? guardText(isCondition ? guard.type : guard);
 }
 
@@ -126,7 +128,11 @@ export function actionLabel(action: unknown): string {
 export function authoredActions(actions: unknown): Reference[] {
   return ([actions ?? []].flat() as Reference[]).filter((action) => {
     const id = typeof action === 'function' ? (action.id ?? action.sendId) : undefined;
-    return action != null && !(typeof id === 'string' && id.startsWith('xstate.after.'));
+    return (
+      action != null &&
+      !(action as Implementation).isInternal &&
+      !(typeof id === 'string' && id.startsWith('xstate.after.'))
+    );
   });
 }
 

@@ -1,11 +1,11 @@
-// What the chart of a nested `StateMachine` says of itself. Its levels ask one after another, outermost first, so a
+// What the chart of a `StateMachine` says of itself. Its levels ask one after another, outermost first, so a
 // transition competes only with those of its own level.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { NestedMeta } from '../classic/nested/nested-layout.js';
+import type { NestedMeta } from '../classic/nested/chart-writer.js';
 
 /** Whether a state is in such a chart. In any other, `meta.nested` is the author's. */
 export function isInTree({ machine }: AnyStateNode): boolean {
-  return machine.root.meta?.nested?.number === -1;
+  return 'framechart.StateMachine' in machine.implementations.guards;
 }
 
 /** The options that a state of such a chart was given. `holds` says what lets its waiting transitions go. */

@@ -1,9 +1,10 @@
-import { type AnyStateMachine, not } from 'xstate';
+import type { AnyStateMachine } from 'xstate';
+import * as xstate from 'xstate';
 import type { Question } from '../runtime/chart/chart.js';
 import { type Bound, nameOf } from '../runtime/chart/implementations.js';
 import { report } from '../runtime/engine/call.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
-import { guardLabel, guardText, routedState } from './labels.js';
+import { authoredGuard, guardLabel, guardText } from './labels.js';
 
 /** A guard, or a part of one. */
 interface Part extends Bound {
@@ -22,7 +23,7 @@ function resolved(machine: AnyStateMachine, reference: Reference): Implementatio
 function partOf(machine: AnyStateMachine, bound: Bound, reference: Reference, negated: boolean, prefix: string): Part {
   const { run, params } = bound;
   const inner = (run as { parts?: Bound[] }).parts ?? [];
-  const text = prefix + guardText(negated ? not(reference as never) : reference);
+  const text = prefix + guardText(negated ? xstate.not(reference as never) : reference);
   const guard = resolved(machine, reference);
   const kind = inner.length > 0 ? combinatorOf(guard) : undefined;
   const isNamed = guard !== reference;
@@ -42,7 +43,9 @@ export class GuardAsker {
   private readonly known = new WeakMap<Question['run'], Part>();
 
   ask(question: Question, args: Args): boolean {
-    if ('parts' in question.run && !routedState(question.transition)) return this.holds(this.wholeOf(question), args);
+    const { run, transition } = question;
+    if ('parts' in run && authoredGuard(transition) === transition.guard)
+      return this.holds(this.wholeOf(question), args);
     const passed = askWhole(question, args);
     this.culprit = undefined;
     return passed;

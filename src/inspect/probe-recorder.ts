@@ -1,4 +1,5 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { StateMachineEngine } from '../classic/state-machine-engine.js';
 import type { Question } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
@@ -80,8 +81,10 @@ export class Recorder implements Watcher {
   }
 
   took(transitions: readonly Transition[]): void {
-    this.taken.push(...transitions);
-    for (const transition of transitions) this.note(transition, 'taken');
+    const engine = this.engine as Partial<Pick<StateMachineEngine, 'shownAs'>>;
+    const shown = transitions.flatMap((each) => (engine.shownAs ? (engine.shownAs(each) ?? []) : each));
+    this.taken.push(...shown);
+    for (const transition of shown) this.note(transition, 'taken');
   }
 
   entered(node: AnyStateNode): void {

@@ -6,8 +6,7 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import type { LayerHandle } from '../animation/playback/layer-view.js';
-import type { ClassicEngine } from '../classic/classic-engine.js';
-import type { NestedEngine } from '../classic/nested/nested-engine.js';
+import type { StateMachineEngine } from '../classic/state-machine-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
@@ -109,7 +108,7 @@ class EngineProbe implements Probe {
   }
 
   holdOn(transition: AnyTransitionDefinition): string | undefined {
-    return (this.engine as Partial<Pick<NestedEngine, 'holdOn'>>).holdOn?.(transition);
+    return (this.engine as Partial<Pick<StateMachineEngine, 'holdOn'>>).holdOn?.(transition);
   }
 
   request(state: AnyStateNode): void {
@@ -117,9 +116,9 @@ class EngineProbe implements Probe {
       this.layer.request(state);
       return;
     }
-    const engine: Engine & Partial<Pick<ClassicEngine<unknown>, 'idOf'>> = this.engine;
-    if ('requestNode' in engine) (engine as unknown as NestedEngine).requestNode(state);
-    else if (state.parent) engine.setRequest(engine.idOf ? engine.idOf(state.key) : this.nameFor(state));
+    const { engine } = this;
+    if ('requestNode' in engine) (engine as StateMachineEngine).requestNode(state);
+    else if (state.parent) engine.setRequest(this.nameFor(state));
   }
 
   send(event: AnyEventObject): void {

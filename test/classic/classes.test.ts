@@ -230,17 +230,18 @@ describe('XState is the engine', () => {
     expect(machine.machine.config.states[0].on.frame).toMatchObject([{ guard: { type: 'is near' }, target: '1' }]);
   });
 
-  test('a change to the states replaces the actor with no hook, and subscribers stay', () => {
+  test('a change to the states runs no hook, and the actor and all subscribers stay', () => {
     const { fsm, take, add } = fsmOf(adapter);
     const seen = [];
     fsm.subscribe(({ value }) => seen.push(value));
     const before = fsm.actor;
+    before.subscribe(({ value }) => seen.push(`actor ${value}`));
     add(4);
-    expect(fsm.actor).not.toBe(before);
+    expect([fsm.actor === before, '4' in before.logic.states]).toEqual([true, true]);
     expect(take()).toEqual([]);
     fsm.nextState = 4;
     fsm.FSMRun();
-    expect(seen).toEqual(['4']);
+    expect(seen).toEqual(['actor 4', '4']);
   });
 
   test('names show in the chart, any string is an id, and one shape is one machine', () => {

@@ -7,8 +7,8 @@ import { fsmProgram, stateMachineProgram } from '../support/random-program.js';
 
 vi.spyOn(console, 'warn').mockImplementation(() => {});
 
-/** A listener is enough to put a machine on the engine for nested ones. */
-class Grown extends adapter.StateMachine {
+/** A listener gives a machine's chart a context and eventless transitions. */
+class Heard extends adapter.StateMachine {
   constructor(options) {
     super(options);
     this.StateChanged(() => {});
@@ -20,7 +20,7 @@ test.each([
     ['FSM', name, fsmProgram, from, adapter],
     ['StateMachine', name, stateMachineProgram, from, adapter],
   ]),
-  ['StateMachine', 'the nested engine', stateMachineProgram, 30, { ...adapter, StateMachine: Grown }],
+  ['StateMachine', 'a listener', stateMachineProgram, 30, { ...adapter, StateMachine: Heard }],
 ])('random programs behave alike on both %s classes, with %s, errors and all', (_, __, program, from, ours) => {
   let entries = 0;
   const run = (classes, seed) => {

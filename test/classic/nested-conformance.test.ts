@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { transition } from 'xstate';
 import { ACTOR_TIMES } from '../support/random-chart.js';
 import { pathOf, recorded, recordings } from './recorded-machine.js';
 
@@ -15,6 +16,26 @@ test.each(ACTOR_TIMES)('a StateMachine with %s matches every recording of UnityH
       if (actor) expect(pathOf(actor.getSnapshot().value)).toEqual(step.path);
     }
   }
+});
+
+test("at every trigger of every recording, XState's pure transition() foretells the state, and runs no hook", () => {
+  let moves = 0;
+  for (const [run, { machine: definition, steps }] of recordings.entries()) {
+    const { machine, play } = recorded(definition);
+    for (const [index, step] of steps.entries()) {
+      if (step.op === 'trigger') {
+        const { calls, path } = play({ flags: step.flags });
+        const [next] = transition(machine.machine, machine.getSnapshot(), { type: step.name });
+        expect([pathOf(next.value), calls], `run ${run}, step ${index}`).toEqual([step.path, []]);
+        expect(pathOf(machine.value)).toEqual(path);
+        expect(play(step)).toEqual(outcome(step));
+        // What is left waiting is the same too.
+        expect(machine.getSnapshot().context).toEqual(next.context);
+        if (`${path}` !== `${step.path}`) moves++;
+      } else play(step);
+    }
+  }
+  expect(moves).toBeGreaterThan(10);
 });
 
 test('a save at any step of a recording, restored into a new machine, gives the same calls from there on', () => {

@@ -7,7 +7,7 @@ import { LEVEL, type Level, type StateOptions } from './level.js';
 
 /** A machine, or parallel states. */
 export interface Nestable {
-  [LEVEL](): Level;
+  readonly [LEVEL]: Level;
 }
 
 const NO_HOOKS = /* @__PURE__ */ new State(undefined);
@@ -20,7 +20,7 @@ export function isNestable(state: unknown): state is Nestable {
 /** Adds a state, a machine or parallel states to a level, and returns its node. The options' kinds have been checked. */
 export function addState(level: Level, id: StateId, state: unknown, options: StateOptions): StateNode<StateId> {
   const where = (): string => level.where();
-  const child = isNestable(state) ? state[LEVEL]() : undefined;
+  const child = isNestable(state) ? state[LEVEL] : undefined;
   const refuse = (option: string, fix: string): never => {
     throw new FramechartError(
       'BAD_ARGUMENT',

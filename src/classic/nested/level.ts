@@ -9,6 +9,7 @@ import { placeOf } from '../rules.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import { HOLDER, LIST, type StateNode } from '../state-node.js';
+import type { ChartContext, Pending } from './chart-context.js';
 import type { Part } from './nested-layout.js';
 import { CALLBACK, FLAG, type Rule } from './option-checks.js';
 import type { Way } from './route.js';
@@ -41,6 +42,15 @@ export const STATE_RULES: Readonly<Record<keyof StateOptions, Rule>> = {
 
 /** A state, with the hooks that only some have. */
 export type AnyState = State & AnimatedState & { OnAction?(name: unknown, data: unknown): void };
+
+/** The error for a call on a child machine that is not active. */
+export function notActive(level: Level, method: string): FramechartError {
+  return new FramechartError(
+    'NOT_STARTED',
+    `${level.where()} is not active, so ${method} has no state to start from. ` +
+      'Enter it from its parent, and choose its first state with SetStartState.',
+  );
+}
 
 /** A state in its level. */
 export class Member {
@@ -88,10 +98,12 @@ export class Level {
   start: StateId | null = null;
   /** The state that was entered last, whether or not it has been left since. */
   current: Member | undefined = undefined;
-  /** The transition that the current state is holding back. */
-  waiting: Way | undefined = undefined;
-  /** `StateCanExit` has been called since the current state was entered. */
-  isFree = false;
+  /** How many times it has entered a state. */
+  entries = 0;
+  /** Its transitions from any state. */
+  readonly any: Way[] = [];
+  /** The `StateMachine` or the `ParallelStates` that it is behind. */
+  facade = undefined as unknown as object;
   /** Its `nextState`. The root's passes through the engine first. */
   request: StateId | null = null;
   /** The delays that were computed on entry. */
@@ -101,11 +113,8 @@ export class Level {
   /** By their keys in the chart. */
   readonly byKey = new Map<string, Member>();
 
-  /** `facade` is the `StateMachine` or the `ParallelStates` that it is behind. */
   constructor(
-    readonly facade: object,
     readonly isParallel: boolean,
-    readonly any: Way[],
     private readonly title: string,
     private readonly names: StateMachineOptions['names'],
   ) {}
@@ -123,6 +132,22 @@ export class Level {
   /** The ids that lead to it from the root. */
   get path(): StateId[] {
     return this.holder ? [...this.holder.level.path, this.holder.id] : [];
+  }
+
+  /** What an event needs in order to be for this machine. */
+  get address(): { within?: StateId[] } {
+    return this.holder ? { within: this.path } : {};
+  }
+
+  /** Its path in the chart, under which the context has what concerns it. */
+  get keyPath(): string {
+    const outer = this.holder?.level.keyPath;
+    return outer ? `${outer}.${this.holder?.key}` : (this.holder?.key ?? '');
+  }
+
+  /** The transition that the current state is holding back. */
+  get pending(): Pending | undefined {
+    return this.active && (this.engine?.context as ChartContext | undefined)?.pending?.[this.keyPath];
   }
 
   /** The machine that decides when this level's states may be left: itself, or the nearest around parallel states. */

@@ -5,39 +5,33 @@ import type { Condition } from '../condition.js';
 import { checkId, notStarted } from '../rules.js';
 import type { StateId } from '../state-base.js';
 import type { StateMachineEngine } from '../state-machine-engine.js';
-import type { StateNode } from '../state-node.js';
 import type { Nestable } from './add-state.js';
-import { LEVEL, type Level } from './level.js';
-import { notActive } from './nested-engine.js';
+import { CAN_EXIT } from './chart-writer.js';
+import { LEVEL, type Level, notActive } from './level.js';
 import { checkArgument } from './option-checks.js';
 import { eventOf, Route, TRANSITION_RULES, type TransitionOptions } from './route.js';
 
-/** The key of a machine's level, which it has only once it has needed one. */
-export const OWN_LEVEL: unique symbol = /* @__PURE__ */ Symbol('own level');
-
 interface Machine extends Nestable {
-  readonly [ENGINE]: StateMachineEngine<unknown>;
-  readonly [OWN_LEVEL]: Level | undefined;
+  readonly [ENGINE]: StateMachineEngine;
 }
 
 /** How an error message names a machine and its state. */
 export function whereIs(machine: Machine): string {
-  return (machine[OWN_LEVEL] ?? machine[ENGINE]).where();
+  return machine[LEVEL].where();
 }
 
-/** A state's node. A key that the machine lacks throws. */
-export function nodeOf(machine: Machine, key: StateId): StateNode<StateId> {
-  return machine[OWN_LEVEL]?.memberOf(key).node ?? machine[ENGINE].nodeOf(key);
-}
-
-/** A machine's level, if it has one. A child machine throws, since the method is for the whole tree. */
-export function rootLevel(machine: Machine, method: string): Level | undefined {
-  const level = machine[OWN_LEVEL];
-  if (level?.holder === undefined) return level;
+/** Refuses a method that is for the whole tree, if it is called on a child machine. */
+export function checkOutermost({ [LEVEL]: level }: Machine, method: string): void {
+  if (level.holder === undefined) return;
   throw new FramechartError(
     'BAD_ARGUMENT',
     `${level.where()} is a state of another machine, so it has no ${method} of its own. Call the outermost machine's.`,
   );
+}
+
+/** Tells the chart that a machine's current state may be left. */
+export function allowExit(level: Level): void {
+  if (level.active?.holds) level.engine?.post({ type: CAN_EXIT, ...level.address, entries: level.entries });
 }
 
 /** A transition to a state, which may be added later. */
@@ -53,7 +47,7 @@ export function routeTo(
 
 /** Adds a transition out of a state or, with null, out of any. */
 export function addRoute(machine: Machine, from: StateId | null, route: Route): void {
-  const level = machine[LEVEL]();
+  const level = machine[LEVEL];
   if (from === null) level.any.push(route);
   else level.memberOf(from).node.Transitions.add(route);
   level.change();
@@ -68,7 +62,7 @@ export function triggerEvent(machine: Machine, trigger: string | number): string
 /** Whether a machine is running. One that has no current state throws, unless a switch may be about to give it one. */
 export function mayCall(machine: Machine, method: string): boolean {
   const engine = machine[ENGINE];
-  const level = machine[LEVEL]();
+  const level = machine[LEVEL];
   if (!engine.running) engine.ignore(method);
   else if (engine.depth === 0 && !level.active)
     throw level.holder ? notActive(level, method) : notStarted(level.where());
@@ -77,6 +71,6 @@ export function mayCall(machine: Machine, method: string): boolean {
 
 /** Sends the chart an event that is meant for a machine's own level. */
 export function sendWithin(machine: Machine, method: string, type: string, fields?: object): void {
-  const level = machine[LEVEL]();
-  if (mayCall(machine, method)) machine[ENGINE].send({ type, ...(level.holder && { within: level.path }), ...fields });
+  const level = machine[LEVEL];
+  if (mayCall(machine, method)) machine[ENGINE].send({ type, ...level.address, ...fields });
 }

@@ -4,8 +4,7 @@ import type { StateId } from '../state-base.js';
 import type { StateMachine } from '../state-machine.js';
 import { addState } from './add-state.js';
 import { LEVEL, Level, STATE_RULES, type StateOptions } from './level.js';
-import { OWN_LEVEL } from './machine-calls.js';
-import { CAN_EXIT } from './nested-engine.js';
+import { allowExit } from './machine-calls.js';
 import { checkOptions } from './option-checks.js';
 
 const { canExit, remember, hooks } = STATE_RULES;
@@ -13,12 +12,7 @@ const { canExit, remember, hooks } = STATE_RULES;
 /** States or machines that are active together, as one state of a `StateMachine`. Each is a region of its chart. */
 export class ParallelStates<TOwner = unknown> {
   /** @internal */
-  readonly [OWN_LEVEL]: Level = new Level(this, true, [], 'ParallelStates', undefined);
-
-  /** @internal */
-  [LEVEL](): Level {
-    return this[OWN_LEVEL];
-  }
+  readonly [LEVEL]: Level = Object.assign(new Level(true, 'ParallelStates', undefined), { facade: this });
 
   /** Adds a region, after those that it has. It returns itself, so that calls can be chained. */
   AddState<TInner extends StateId>(
@@ -26,7 +20,7 @@ export class ParallelStates<TOwner = unknown> {
     state: State<TOwner> | StateMachine<TInner, TOwner> | ParallelStates<TOwner>,
     options?: Pick<StateOptions<TOwner>, 'canExit' | 'remember' | 'hooks'>,
   ): this {
-    const level = this[OWN_LEVEL];
+    const level = this[LEVEL];
     checkOptions(() => level.where(), options, { canExit, remember, hooks });
     if (level.holder?.isActive) {
       const problem = 'a region cannot be added while the others are active. Add it before they are entered.';
@@ -38,9 +32,8 @@ export class ParallelStates<TOwner = unknown> {
 
   /** Lets the transition go that these states are holding back, unless they have a `canExit`, which then decides. */
   StateCanExit(): void {
-    const level = this[OWN_LEVEL];
+    const level = this[LEVEL];
     for (let at = level; at.isParallel; at = at.holder.level) if (!at.holder?.isActive || at.holder.canExit) return;
-    level.timing.isFree = true;
-    level.engine?.post({ type: CAN_EXIT, within: level.timing.path });
+    allowExit(level.timing);
   }
 }

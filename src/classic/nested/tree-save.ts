@@ -5,9 +5,10 @@ import type { Saved, SavedTime } from '../../runtime/saves/save.js';
 import { between, flag, list, optional, record, type Shape, shape, text } from '../../runtime/saves/shape.js';
 import { type ClassicSave, classicShape } from '../named-engine.js';
 import type { StateId } from '../state-base.js';
+import { type ChartContext, type Pending, withHolding, withPending } from './chart-context.js';
 import type { Level, Member } from './level.js';
 import type { Part } from './nested-layout.js';
-import { Route, type Way } from './route.js';
+import type { Way } from './route.js';
 
 /** One machine of the tree. Transitions go by their place among those of its current state. */
 interface SavedLevel {
@@ -43,10 +44,11 @@ export function historyOf({ node }: Part): AnyStateNode | undefined {
 }
 
 /** The save of a tree whose chart is up to date. */
-export function saveTree(root: Level): ClassicSave & { levels: SavedLevel[] } {
+export function saveTree(root: Level): ClassicSave & { levels?: SavedLevel[] } {
+  const { holding }: ChartContext = root.engine?.context ?? {};
   const active = new Set(root.line());
   const levels = root.tree().flatMap((level): SavedLevel[] => {
-    const { current, path, waiting, isFree, request, holder } = level;
+    const { current, path, pending, request, holder } = level;
     if (!current || !(active.has(current) || holder?.remember)) return [];
     const ways = level.waysFrom(current);
     const delays = [...(level.delays ?? [])].map(([way, seconds]): [number, number] => [ways.indexOf(way), seconds]);
@@ -55,19 +57,24 @@ export function saveTree(root: Level): ClassicSave & { levels: SavedLevel[] } {
         path,
         id: current.id,
         keys: active.has(current) ? current.part.node.path : undefined,
-        waiting: waiting && { at: ways.indexOf(waiting), to: waiting.To },
-        isFree,
+        waiting: pending && {
+          at: ways.indexOf(pending.way as Way),
+          to: level.byKey.get(pending.to as string)?.id ?? null,
+        },
+        isFree: current.holds && !holding?.[level.keyPath],
         request,
         delays: delays.filter(([at]) => at >= 0),
       },
     ];
   });
-  return { id: root.current?.id ?? null, inside: !!root.current, args: [], levels };
+  // A flat machine's id is usually all that there is to say.
+  const isPlain = levels.every((each) => !each.path.length && !each.waiting && !each.isFree && !each.delays.length);
+  return { id: root.current?.id ?? null, inside: !!root.current, args: [], levels: isPlain ? undefined : levels };
 }
 
-type Plan = Pick<Level, 'current' | 'waiting' | 'isFree' | 'request' | 'delays'>;
+type Plan = Pick<Level, 'current' | 'request' | 'delays'> & { pending: Pending | undefined; isFree: boolean };
 
-const BLANK: Plan = { current: undefined, waiting: undefined, isFree: false, request: null, delays: undefined };
+const BLANK: Plan = { current: undefined, pending: undefined, isFree: false, request: null, delays: undefined };
 
 function planOf(level: Level | undefined, saved: SavedLevel, refuse: (problem: string) => never): Plan {
   const { path, id, waiting, isFree, request, delays } = saved;
@@ -76,22 +83,26 @@ function planOf(level: Level | undefined, saved: SavedLevel, refuse: (problem: s
   for (const each of [request, waiting?.to ?? null]) if (each !== null && !current.level.find(each)) gone(each);
   const ways = current.level.waysFrom(current);
   let way: Way | undefined;
-  if (waiting) {
+  if (waiting && waiting.at >= 0) {
     // If transitions have been added or moved since, it is the first that leads to the same place.
     const fits = (each: Way | undefined): boolean => each?.To === waiting.to;
-    way =
-      waiting.at < 0 ? new Route(waiting.to, null, {}) : fits(ways[waiting.at]) ? ways[waiting.at] : ways.find(fits);
+    way = fits(ways[waiting.at]) ? ways[waiting.at] : ways.find(fits);
     if (!way) refuse(`the transition that is waiting in ${quote([...path, id].join('/'))} is gone`);
   }
   const timed = delays.filter(([at]) => ways[at]?.isTimedOnEntry).map(([at, seconds]) => [ways[at], seconds] as const);
-  return { current, waiting: way, isFree, request, delays: timed.length > 0 ? new Map(timed) : undefined };
+  const pending = waiting && { to: current.level.find(waiting.to)?.key ?? null, way };
+  return { current, pending, isFree, request, delays: timed.length > 0 ? new Map(timed) : undefined };
 }
 
 /**
  * Checks a save against a tree, and rewrites its states and history for the tree's chart. It gives the function that
- * applies the rest. A flat machine's save opens too: a state that has since become a machine is in its start state.
+ * applies the rest, to the tree and to a context. A flat machine's save opens too: a state that has since become a machine is in its start state.
  */
-export function adaptTreeSave(root: Level, saved: Saved, refuse: (problem: string) => never): () => void {
+export function adaptTreeSave(
+  root: Level,
+  saved: Saved,
+  refuse: (problem: string) => never,
+): (context: ChartContext) => ChartContext {
   if (classicShape(saved.classic)) refuse('it is not the save of a StateMachine');
   const { id, levels } = saved.classic as unknown as ClassicSave & { levels?: SavedLevel[] };
   const misfit = levelsShape(levels);
@@ -129,12 +140,15 @@ export function adaptTreeSave(root: Level, saved: Saved, refuse: (problem: strin
     return history && current ? [{ path: history.path, states: [current.part.node.path] }] : [];
   });
 
-  return () => {
+  return (restored) => {
+    let context = restored;
     for (const level of root.tree()) {
-      const { current, waiting, isFree, request, delays } = plans.get(level) ?? BLANK;
-      Object.assign(level, { current, waiting, isFree, request, delays });
+      const { current, pending, isFree, request, delays } = plans.get(level) ?? BLANK;
+      Object.assign(level, { current, request, delays });
+      if (current?.holds) context = withHolding(withPending(context, level.keyPath, pending), level.keyPath, !isFree);
       for (const member of level.members) member.isActive = false;
     }
     for (const member of active) member.isActive = saved.status === 'active';
+    return context;
   };
 }

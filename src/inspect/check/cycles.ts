@@ -3,7 +3,7 @@ import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xst
 import { nameOf } from '../../runtime/chart/implementations.js';
 import { lineOf } from '../../runtime/chart/tree.js';
 import type { Implementation, Reference } from '../../runtime/xstate/internals.js';
-import { authoredActions, delayOf } from '../labels.js';
+import { authoredActions, authoredGuard, delayOf } from '../labels.js';
 import { stateTraits } from '../nested.js';
 import { entersOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
@@ -17,11 +17,13 @@ function forcedFrom(leaf: AnyStateNode): Transition | undefined {
   const { ghost, holds } = stateTraits(leaf);
   const first =
     (ghost && !holds ? leaf.transitions.get('frame')?.[0] : undefined) ??
-    lineOf(leaf).find((node) => node.always?.length)?.always?.[0] ??
+    lineOf(leaf)
+      .flatMap((node) => node.always ?? [])
+      .find(({ meta }) => !meta?.hidden) ??
     (leaf.type === 'final' && parent?.type === 'compound'
       ? parent.transitions.get(`xstate.done.state.${parent.id}`)?.[0]
       : leaf.after.find((each) => delayOf(each) === 0));
-  return first?.guard ? undefined : first;
+  return first && authoredGuard(first) ? undefined : first;
 }
 
 /** XState asks `always` again only after a step that changed the snapshot or raised an event. */

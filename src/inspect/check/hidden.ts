@@ -1,6 +1,7 @@
 // Which of a machine's transitions can never win, under the Runner's order of asking.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
+import { authoredGuard } from '../labels.js';
 import { memoised } from '../memoised.js';
 import { canCompete, isInTree, transitionTraits } from '../nested.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
@@ -11,6 +12,9 @@ type Transition = AnyTransitionDefinition;
 
 const isPolled = (type: string): boolean => type === 'frame' || type === 'interrupt' || type.startsWith('next.');
 
+const isUnguarded = (transition: Transition): boolean =>
+  !authoredGuard(transition) && !transitionTraits(transition).role;
+
 /** A state's unguarded transitions for an event: those of the exact name, and then the wildcards'. */
 const unguardedOf = memoised((node: AnyStateNode) => {
   const wildcards = [...node.transitions.keys()].filter((key) => key.endsWith('*'));
@@ -19,11 +23,7 @@ const unguardedOf = memoised((node: AnyStateNode) => {
     const keys = [type, ...wildcards.filter((key) => key !== type && isWildcardFor(key, type, isPolled(type)))];
     const all = (): Transition[] =>
       type ? keys.flatMap((key) => node.transitions.get(key) ?? []) : (node.always ?? []);
-    if (!known.has(type))
-      known.set(
-        type,
-        all().filter(({ guard }) => !guard),
-      );
+    if (!known.has(type)) known.set(type, all().filter(isUnguarded));
     return known.get(type) as Transition[];
   };
 });
@@ -61,7 +61,7 @@ function passingThrough(node: AnyStateNode): Transition | undefined {
   for (const outer of lineOf(node)) {
     for (const each of outer.always ?? []) {
       if (!each.target?.length || each.target.some((target) => isWithin(target, outer))) return undefined;
-      if (!each.guard) return each;
+      if (isUnguarded(each)) return each;
     }
   }
   return undefined;
@@ -73,7 +73,8 @@ class Earlier {
   private readonly filed = new Map<unknown, Map<AnyStateNode | undefined, [Transition, number][]>>();
 
   add(transition: Transition, index: number): void {
-    const { guard, eventType, source, target = [] } = transition;
+    const { eventType, source, target = [] } = transition;
+    const guard = authoredGuard(transition);
     if (guard && typeof guard !== 'string') return;
     const byTarget = this.filed.get(guard || undefined) ?? new Map();
     this.filed.set(guard || undefined, byTarget);
@@ -131,7 +132,7 @@ function fixFor(transition: Transition, hider: Transition): string {
       ? 'Move that one to the end of the list, or its work to meta.onStay.'
       : 'Move that work to meta.onStay, or make this transition an interrupt.';
   }
-  if (hider.guard) return 'Give one of them another guard, or remove this one.';
+  if (authoredGuard(hider)) return 'Give one of them another guard, or remove this one.';
   const sameList = hider.source === transition.source && hider.eventType === transition.eventType;
   return `Give that one a guard, or ${sameList ? 'move it to the end of the list' : 'remove this one'}.`;
 }
@@ -143,6 +144,7 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
     for (const list of [...node.transitions.values(), node.always ?? []]) {
       const byLevel = new Map<number | undefined, Earlier>();
       list.forEach((transition, index) => {
+        if (transitionTraits(transition).role) return;
         const { level } = transitionTraits(transition);
         const earlier = byLevel.get(level) ?? new Earlier();
         byLevel.set(level, earlier);
@@ -151,7 +153,9 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
         if (!hider) return;
         hidden.add(transition);
         const where = hider.source === node ? '' : ` in ${named(hider.source)}`;
-        const why = hider.guard ? 'has the same guard' : `has no guard${hider.target?.length ? '' : ' and no target'}`;
+        const why = authoredGuard(hider)
+          ? 'has the same guard'
+          : `has no guard${hider.target?.length ? '' : ' and no target'}`;
         report(
           'HIDDEN_TRANSITION',
           'warning',

@@ -1,6 +1,6 @@
 // Transitions of a nested `StateMachine` that would wait for ever, and exits that nothing can ask for.
 import type { AnyStateNode } from 'xstate';
-import { transitionsOf } from '../../runtime/chart/tree.js';
+import { authoredActions, shownTransitions } from '../labels.js';
 import { isInTree, stateTraits, transitionTraits } from '../nested.js';
 import { childrenOf } from '../topology.js';
 import type { Report } from './finding.js';
@@ -15,8 +15,8 @@ function heldBy(node: AnyStateNode): AnyStateNode {
 export function checkHolding(node: AnyStateNode, report: Report<AnyStateNode>): void {
   if (!isInTree(node)) return;
   const isOwn = (each: Parameters<typeof transitionTraits>[0]): boolean =>
-    transitionTraits(each).level === node.meta.nested.number;
-  const own = node.type === 'history' ? [] : [node, ...childrenOf(node)].flatMap(transitionsOf).filter(isOwn);
+    transitionTraits(each).level === (node.meta?.nested.number ?? -1);
+  const own = node.type === 'history' ? [] : [node, ...childrenOf(node)].flatMap(shownTransitions).filter(isOwn);
   const exits = own.filter(({ actions }) => actions.includes('exit'));
   if (exits.length === 0 && stateTraits(node).holds === 'an exit transition') {
     const text =
@@ -29,7 +29,7 @@ export function checkHolding(node: AnyStateNode, report: Report<AnyStateNode>): 
     const text = `${described(exit)} is an exit that is never taken, because no transition can be waiting for it. ${fix}.`;
     report('IMPOSSIBLE_TRANSITION', 'warning', exit.source, text);
   }
-  for (const lost of own.filter(({ target, actions }) => !target?.length && actions.length === 0)) {
+  for (const lost of own.filter(({ target, actions }) => !target?.length && authoredActions(actions).length === 0)) {
     const text = `${described(lost)} leads to a state that has not been added. Check its key, or add the state.`;
     report('IMPOSSIBLE_TRANSITION', 'error', lost.source, text);
   }

@@ -52,6 +52,7 @@ export function checkEvents(
   const misspelt = new Set<string>();
   for (const node of nodes) {
     for (const [type, list] of node.transitions) {
+      if (list.every(({ meta }) => meta?.hidden)) continue;
       const meant = raised.has(type) || type.endsWith('*') ? undefined : meantEvent(type, list);
       if (!meant || node.transitions.has(meant)) continue;
       // Many who use XState write all their own events in capitals.

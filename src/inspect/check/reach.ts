@@ -1,6 +1,7 @@
 // The states that a machine can never enter, and those that it can never leave. Any guard is taken to pass sometimes.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { lineOf, transitionsOf } from '../../runtime/chart/tree.js';
+import { lineOf } from '../../runtime/chart/tree.js';
+import { shownTransitions } from '../labels.js';
 import { memoised } from '../memoised.js';
 import { canCoexist, childrenOf, domainOf, entersOf, entrySet, isLeaf, isWithin } from '../topology.js';
 import { type Report, TERMINAL_TAG } from './finding.js';
@@ -35,7 +36,7 @@ function explore(
       if (node.type === 'history' && node.history !== 'deep' && node.parent) {
         for (const child of childrenOf(node.parent)) if (reached.has(child)) add(entrySet([], child));
       }
-      for (const transition of transitionsOf(node)) {
+      for (const transition of shownTransitions(node)) {
         if (live.has(transition) || !allowed(transition)) continue;
         if (isOnDone(transition) && !canFinish(node, (child) => reached.has(child))) continue;
         live.add(transition);
@@ -79,7 +80,7 @@ export function checkReach(
   const ordinary = explore(root, (each) => !hidden.has(each) && each.eventType !== 'interrupt').reached;
   const interrupted = new Set([...live].flatMap((each) => (each.eventType === 'interrupt' && each.target) || []));
   const movesOf = memoised((node: AnyStateNode) =>
-    transitionsOf(node).filter((each) => live.has(each) && each.target?.length),
+    shownTransitions(node).filter((each) => live.has(each) && each.target?.length),
   );
   for (const node of nodes) {
     if (node.type === 'history') continue;
@@ -94,7 +95,7 @@ export function checkReach(
       );
       continue;
     }
-    const onDone = transitionsOf(node).find(isOnDone);
+    const onDone = shownTransitions(node).find(isOnDone);
     if (onDone && !canFinish(node, () => true)) {
       const lacking = node.type === 'parallel' ? 'each of its regions' : 'it';
       const text = `${described(onDone)} is never taken, because the state cannot finish. Give ${lacking} a child of type "final".`;

@@ -43,7 +43,7 @@ function transitionSpans(transition: AnyTransitionDefinition): Span[] {
   }
   const { source, eventType } = transition;
   const first = (eventType ? source.transitions.get(eventType) : source.always)?.[0];
-  const otherwise = first?.guard ? '[else]' : '';
+  const otherwise = first && !first.meta?.hidden && guardLabel(first) !== undefined ? '[else]' : '';
   const actions = actionLabels(transition.actions).join(', ');
   return [
     { text: eventLabel(transition), tone: 'event' },

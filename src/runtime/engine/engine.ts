@@ -56,7 +56,7 @@ export class Engine extends Stepper {
 
   /** A whole frame. A crowd and an `FSM` run the quiet part of it in line, and hand over to one of the later parts. */
   frame(call: Call, deltaTime: number): void {
-    if (this.stale === true && this.running) this.prepare?.(call);
+    if (this.stale === true && this.running) this.prepare(call);
     if (this.running === true) {
       this.frames++;
       if (this.switchFirst === false) this.stay(call, this.place.onStay, deltaTime);
@@ -98,7 +98,7 @@ export class Engine extends Stepper {
   afterSwitch(call: Call, deltaTime: number): void {
     if (call.queue !== undefined) this.drain(call);
     if (this.switchFirst === false || this.running === false) return;
-    if (this.stale === true) this.refresh?.(call);
+    if (this.stale === true) this.refresh();
     this.stay(call, this.place.onStay, deltaTime);
     if (call.queue !== undefined) this.drain(call);
   }
@@ -119,8 +119,11 @@ export class Engine extends Stepper {
   protected retire?(choice: Choice | undefined): void;
 
   // For a machine whose chart can go stale: bringing it up to date, and all that must then come before a frame.
-  protected refresh?(call: Call): void;
-  protected prepare?(call: Call): void;
+  protected refresh(): void {}
+
+  protected prepare(_call: Call): void {
+    this.refresh();
+  }
 
   /** Takes the transitions that a frame has chosen, with the event that was polled. */
   protected take(call: Call, choice: Choice, type: string): void {
@@ -163,13 +166,13 @@ export class Engine extends Stepper {
     const watcher = this.extras === undefined ? undefined : this.extras.watcher;
     if (watcher !== undefined) watcher.polling(undefined, undefined);
     let asked = isRequested === true ? this.accept?.(call, request) : undefined;
-    if (this.stale === true) this.refresh?.(call);
+    if (this.stale === true) this.refresh();
     call.args.context = this.context;
     let type = 'interrupt';
     let choice: Choice | undefined;
     if (this.place.interrupts.length > 0) choice = this.interrupt(call, -1);
     if (choice === undefined && this.stale === true) {
-      this.refresh?.(call);
+      this.refresh();
       asked &&= this.eventFor?.(request);
     }
     if (choice === undefined && asked !== undefined) {

@@ -1,5 +1,4 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
-import type { Question } from '../chart/chart.js';
 import type { Args } from '../xstate/internals.js';
 import type { Call } from './call.js';
 
@@ -11,7 +10,7 @@ export interface Escorting {
     | {
         entered(node: AnyStateNode, slot: number, args?: Args): void;
         end(id: string): void;
-        audience(questions: Question[], event: AnyEventObject): Question[];
+        isHeardBy(source: AnyStateNode, event: AnyEventObject): boolean;
         close(call: Call): void;
         release(): void;
       }

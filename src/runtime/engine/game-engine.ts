@@ -28,15 +28,20 @@ export class GameEngine extends Engine {
   }
 
   /** The event that asks for a state, or undefined if there is no such name. */
-  override eventFor(request: unknown, _isOnlyChecked?: boolean): string | undefined {
+  override eventFor(request: unknown): string | undefined {
     return this.place.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
+  }
+
+  /** Whether there is a state of this name to ask for. */
+  canRequest(request: unknown): boolean {
+    return this.eventFor(request) !== undefined;
   }
 
   /** Runs the fixed stay actions, as one call. */
   runFixed(method: string, deltaTime: number): void {
     const call = this.openFrame(method, deltaTime);
     try {
-      if (this.stale && this.running) this.refresh?.(call);
+      if (this.stale && this.running) this.refresh();
       if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
       this.drain(call);
     } catch (error) {

@@ -132,18 +132,29 @@ export class Stepper extends MachineState {
     // Guards that send events can make a cycle with no transition in it.
     else if (this.running && (call.chain > MAX_TRANSITIONS ? admit(call, this) : !call.halted)) {
       const args = new ActionArgs(this, this.context, event);
-      const questions = this.place.onEvent(event.type);
-      const choice = this.select(
-        call,
-        this.place,
-        this.extras?.escort?.link?.audience(questions, event) ?? questions,
-        args,
-        -1,
-      );
+      const choice = this.select(call, this.place, this.questionsFor(this.place, event), args, -1);
       if (!choice && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
       this.step(call, args, choice && admit(call, this) ? choice : undefined);
       // A child that throws as it is stopped has no parent left to tell.
     } else if (event.type.startsWith('xstate.error.actor')) call.fail(event.error);
+  }
+
+  /** The guards to ask for an event. */
+  protected questionsFor(place: Place, event: AnyEventObject): Question[] {
+    const link = this.extras?.escort?.link;
+    const questions = place.onEvent(event.type);
+    return link ? questions.filter(({ transition }) => link.isHeardBy(transition.source, event)) : questions;
+  }
+
+  /** Comes before a microstep's actions. */
+  protected beginMicrostep(call: Call, _place: Place, _args: Args, choice: Choice): void {
+    if (this.isInChain(choice) && ++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
+    this.extras?.watcher?.took(choice.transitions);
+  }
+
+  /** Whether a microstep counts towards the length of a cycle. */
+  protected isInChain(_choice: Choice): boolean {
+    return true;
   }
 
   /** Asks guards in order, once each, and returns what XState would select. `passed` has been asked, unless it is -1. */
@@ -174,8 +185,7 @@ export class Stepper extends MachineState {
       if (choice !== undefined) {
         step = place.step(choice);
         if (step.isEmpty === false) hasMoved = true;
-        if (++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
-        if (this.extras !== undefined) this.extras.watcher?.took(choice.transitions);
+        this.beginMicrostep(call, place, args, choice);
       }
       if (step !== undefined) {
         args = this.runEffects(call, place, step.effects, args);

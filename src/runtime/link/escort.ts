@@ -93,7 +93,7 @@ export function bufferRequest(engine: GameEngine, request: unknown, seconds: num
       `${engine.where()}: the buffer is ${quote(seconds)}. Pass seconds, such as 0.2.`,
     );
   }
-  if (!isNone && !engine.eventFor(request, true)) throw unknownState(engine.where(), request, engine.requestable());
+  if (!isNone && !engine.canRequest(request)) throw unknownState(engine.where(), request, engine.requestable());
   if (engine.running) needEscort(engine).buffer(isNone ? undefined : request, seconds);
   else engine.ignore('bufferRequest');
 }

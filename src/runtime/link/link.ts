@@ -1,5 +1,5 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
-import type { Chart, Question } from '../chart/chart.js';
+import type { Chart } from '../chart/chart.js';
 import { evaluate } from '../chart/implementations.js';
 import { lineOf } from '../chart/tree.js';
 import { ActionArgs, attempt, type Call } from '../engine/call.js';
@@ -106,14 +106,12 @@ export class Link {
     return Object.fromEntries(this.playing.map((cue) => [cue.id, summary(cue)]));
   }
 
-  /** Of an event's questions, those of the states that may hear it. */
-  audience(questions: Question[], { type, state }: AnyEventObject): Question[] {
-    if (state === undefined || !type.startsWith('clip.')) return questions;
+  /** Whether a state's transitions may hear an event. A clip's events are not for states that play something else. */
+  isHeardBy(source: AnyStateNode, { type, state }: AnyEventObject): boolean {
+    if (state === undefined || !type.startsWith('clip.')) return true;
     const from = this.slots.find((node) => node?.id === state);
-    return questions.filter(({ transition: { source } }) => {
-      const own = lineOf(source).find((node) => this.cueAt(node));
-      return !own || own === from || (own !== source && !!from && lineOf(from).includes(source));
-    });
+    const own = lineOf(source).find((node) => this.cueAt(node));
+    return !own || own === from || (own !== source && !!from && lineOf(from).includes(source));
   }
 
   /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */

@@ -44,6 +44,9 @@ export interface Implementation {
   check?(snapshot: AnyMachineSnapshot, args: Args, guard: Implementation): boolean;
   guards?: Reference[];
   stateValue?: unknown;
+  /** Not XState's: a `StateMachine` wrote it into its chart, and diagrams show `shown` in its place, or nothing. */
+  isInternal?: boolean;
+  shown?: Reference;
 }
 
 /** An action or a guard as a config gives it. */

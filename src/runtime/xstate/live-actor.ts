@@ -65,6 +65,12 @@ export class LiveActor {
     this.actor.start();
   }
 
+  /** Goes on under another machine, in a snapshot of that one. */
+  moveTo(machine: AnyStateMachine, snapshot: AnyMachineSnapshot): void {
+    this.actor.logic = this.actor.src = machine;
+    this.actor._snapshot = snapshot;
+  }
+
   /** Stops it and its children, running no action. */
   stop(): void {
     this.actor._stop();

@@ -41,7 +41,7 @@ describe('a coroutine state', () => {
     expect(calls()).toBe('enter up down finally exit +out =out');
   });
 
-  test('starts again after a restore, or a change to the machine, but not from a save made before the start', () => {
+  test('starts again after a restore, but not after a change to the machine or from a save made before the start', () => {
     const { root, calls } = running({});
     const unstarted = root.save();
     root.SetState('co');
@@ -49,7 +49,7 @@ describe('a coroutine state', () => {
     expect(calls()).toBe('enter up finally up');
     root.AddState('more', new State(null));
     root.Update(0.5);
-    expect(calls()).toBe('finally up');
+    expect(calls()).toBe('');
     root.restore(unstarted);
     expect([calls(), root.curState, root.value, codeOf(() => root.Update())]).toEqual([
       'finally',
@@ -57,6 +57,23 @@ describe('a coroutine state', () => {
       {},
       'NOT_STARTED',
     ]);
+  });
+
+  test('goes on through an AddState of its own, and does not run again after one once it has ended', () => {
+    const { machine, calls, log } = kit();
+    const root = machine('out');
+    const learn = function* () {
+      log('start')();
+      root.AddState('move', new State(null));
+      yield 1;
+      log('end')();
+    };
+    root.AddState('learn', new CoState(learn, { loop: false }));
+    root.SetState('learn');
+    root.Update(1);
+    root.AddState('more', new State(null));
+    root.Update(1);
+    expect(calls()).toBe('start end');
   });
 
   test('waits a frame between passes that never wait, and what it throws comes out of Update', () => {

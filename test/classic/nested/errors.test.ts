@@ -73,6 +73,7 @@ describe('errors give the cause and the fix', () => {
 
   test.each([
     ['no option "triger". Use "trigger"', (root) => root.AddTransition('a', 'b', null, { triger: 'go' })],
+    ['no option "afer"', (root) => root.AddAnyTransition('b', null, { afer: 5 })],
     ['"after" is -1. Pass seconds', (root) => root.AddAnyTransition('b', null, { after: -1 })],
     ['"canExit" is true. Pass a function', (root) => root.AddState('c', new State(null), { canExit: true })],
     ['cannot have "remember"', (root) => root.AddState('c', new State(null), { remember: true })],
@@ -132,21 +133,4 @@ describe('errors give the cause and the fix', () => {
     expect([0, 1].map(() => thrown(() => root.Update()).message)).toEqual(['mine', 'mine']);
     expect([calls(), fail.mock.calls.length]).toEqual(['+a -a +b +x =b =x =b =x', 6]);
   });
-});
-
-test('AddAnyTransition warns once of an option that it does not know, and adds the transition', () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  const machine = new StateMachine();
-  for (const key of ['a', 'b']) machine.AddState(key, new FunctionState({}));
-  for (const holds of [false, true])
-    machine.AddAnyTransition(
-      'b',
-      when(() => holds),
-      { reenter: false, note: 'mine' },
-    );
-  machine.SetState('a');
-  machine.Update();
-  expect(machine.curState).toBe('b');
-  expect(warn.mock.calls).toEqual([[expect.stringContaining('no option "note"')]]);
-  warn.mockRestore();
 });
