@@ -54,7 +54,7 @@ describe('imports', () => {
   });
 
   test.each(['src/inspect/index.ts', 'src/unity/index.ts', 'src/cli/main.ts'])('%s needs no three.js', (entry) => {
-    expect(packagesOf(entry)).toContain('leven');
+    expect(packagesOf(entry)).toContain('valibot');
     // The command imports these files only when it is given a model.
     const except = ['src/cli/retarget-glb.ts', 'src/cli/new-hero.ts', 'src/load/load-character.ts'];
     expect(packagesOf(entry, { except })).not.toContain('three');
@@ -95,7 +95,7 @@ describe('imports', () => {
     ['character', ['runtime', 'controller', 'animation', 'three']],
     ['webgpu', ['runtime', 'controller', 'three']],
     ['react', ['runtime', 'controller', 'three', 'load']],
-    ['react-rapier', ['three', 'character', 'react']],
+    ['react-rapier', ['runtime', 'three', 'character', 'react']],
     ['unity', ['runtime', 'controller', 'load']],
     ['inspect', ['runtime', 'classic', 'controller', 'animation']],
     ['glb', ['runtime', 'controller', 'three', 'load']],

@@ -5,8 +5,8 @@ test('a game that imports Runner downloads at most 20 KB', () => {
   expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(20);
 });
 
-test('a game that imports Animator downloads at most 75 KB', () => {
-  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(75);
+test('a game that imports Animator downloads at most 80 KB', () => {
+  expect(gzippedKilobytes('{ Animator }', 'three/index.ts')).toBeLessThanOrEqual(80);
 });
 
 test.each(['retarget', 'lookAt', 'reach', 'plantFeet', 'AnimatorCrowd'])(

@@ -1,10 +1,10 @@
 import { type GraphNode, isWithin } from '../controller/graph.js';
 import type { HeardNames, Names } from '../controller/names.js';
-import { suggest } from '../controller/suggestion.js';
-import type { GameEngine } from '../runtime/engine/game-engine.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import { quote } from '../runtime/errors.js';
 import { Link } from '../runtime/link/link.js';
 import { LINK, PUPPET, type Puppet } from '../runtime/link/puppet.js';
+import { suggest } from '../runtime/suggestion.js';
 import { DrivenAnimator } from './driven.js';
 import type { Performer } from './performer.js';
 import type { AnimatorEventMap, Listeners } from './playback/events.js';
@@ -246,7 +246,7 @@ export class AnimatorControls<N extends Names = Names> {
   }
 
   /** @internal How a chart drives it. */
-  [LINK](engine: GameEngine): Link {
+  [LINK](engine: Engine): Link {
     this[PUPPET] ??= new DrivenAnimator(this[PERFORMER], this);
     return new Link(engine, this[PUPPET]);
   }

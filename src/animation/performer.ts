@@ -1,6 +1,6 @@
 import type { GraphNode } from '../controller/graph.js';
-import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote, reentrantCall } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import { Announcer } from './playback/events.js';
 import { findDotted, findState, noSuchState } from './playback/find-state.js';
 import type { LayerPlayer } from './playback/layer-player.js';

@@ -1,8 +1,8 @@
 import { defaultState, type GraphState, nodeAt } from '../controller/graph.js';
 import { checkSize } from '../controller/json-limits.js';
-import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { copyJson } from '../runtime/saves/plain-json.js';
+import { suggest } from '../runtime/suggestion.js';
 import { readFrozen } from './frozen-pose.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';

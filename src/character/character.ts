@@ -9,7 +9,7 @@ import type { Saved } from '../runtime/saves/save.js';
 import type { Animator } from '../three/animator.js';
 import { type CharacterChart, characterChart } from './chart.js';
 import { type CharacterMachine, type CharacterStates, machineOf } from './machine.js';
-import { type CharacterOptions, checkOptions } from './options.js';
+import { type CharacterOptions, checkCharacterOptions } from './options.js';
 import { Parts } from './parts.js';
 import { physicsOf, type RapierWorld, refusal } from './physics.js';
 import { bodyShape, restoreBody, type SavedCharacter, saveBody } from './save.js';
@@ -37,7 +37,7 @@ export class Character<World extends RapierWorld = DefaultWorld> extends Runner<
    * @throws `BAD_ARGUMENT` for a wrong option or a missing idle. The world is then as it was.
    */
   constructor(model: Object3D, clips: readonly AnimationClip[], options: CharacterOptions<World>) {
-    checkOptions(options);
+    checkCharacterOptions(options);
     const machine = machineOf(options.chart ?? characterChart, options.states);
     const parts = new Parts(model, clips, options);
     try {

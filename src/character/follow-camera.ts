@@ -1,9 +1,9 @@
 import type { Ball, Collider } from '@dimforge/rapier3d-compat';
 import { MathUtils, type Object3D, type PerspectiveCamera, Vector3 } from 'three';
 import { badDeltaTime, isDeltaTime, quote } from '../runtime/errors.js';
+import { ANY, badArgument, checkOptions, numberRule, type Rule } from '../runtime/options.js';
 import { parentOf } from './body/parent.js';
 import type { Character } from './character.js';
-import { badArgument, checkSettings, numberRule, type SettingRule } from './check-settings.js';
 import { type Physics, physicsOf, type RapierModule, type RapierWorld } from './physics.js';
 
 /** Options of a `FollowCamera`. Lengths are metres, times are seconds, and angles are radians. */
@@ -32,9 +32,9 @@ export interface FollowCameraOptions {
 /** Straight up or down, it would have no way to tell which way round to be. */
 const PITCH = /* @__PURE__ */ numberRule(-1.55, 1.55, 'radians from -1.55 to 1.55');
 
-const RULES: Record<keyof FollowCameraOptions, SettingRule | undefined> = {
-  rapier: undefined,
-  world: undefined,
+const RULES: Record<keyof FollowCameraOptions, Rule> = {
+  rapier: ANY,
+  world: ANY,
   input: [(value) => typeof Object(value).readLook === 'function', 'an Input'],
   distance: /* @__PURE__ */ numberRule(0, 1e6, 'metres, 0 or more'),
   yaw: /* @__PURE__ */ numberRule(-1e9, 1e9, 'radians'),
@@ -83,7 +83,7 @@ export class FollowCamera {
     if (!(camera as PerspectiveCamera)?.isCamera) throw refusal(`got ${quote(camera)}. Pass a three.js camera first.`);
     if (!character?.model?.isObject3D || !character.collider)
       throw refusal(`it cannot follow ${quote(character)}. Pass the Character itself, and not its model.`);
-    checkSettings('FollowCamera', options, RULES);
+    checkOptions('FollowCamera', options, RULES);
     const { minPitch = -0.6, maxPitch = 1.3, lag = 0.08 } = options;
     if (minPitch > maxPitch) throw refusal(`minPitch is ${minPitch}, and maxPitch ${maxPitch}. Pass the lesser first.`);
     ({ rapier: this.rapier, world: this.world } = physicsOf(options.rapier, options.world, refusal));
@@ -145,7 +145,7 @@ export class FollowCamera {
   private turn(deltaTime: number): void {
     const { yaw, pitch, distance, options } = this;
     if (!(Number.isFinite(yaw) && Math.abs(pitch) <= 1.55 && distance >= 0 && distance <= 1e6))
-      checkSettings('FollowCamera', { yaw: yaw ?? null, pitch: pitch ?? null, distance: distance ?? null }, RULES);
+      checkOptions('FollowCamera', { yaw: yaw ?? null, pitch: pitch ?? null, distance: distance ?? null }, RULES);
     const look = options.input?.readLook(deltaTime);
     if (look?.x) this.yaw -= look.x;
     if (look?.y) this.pitch = MathUtils.clamp(pitch - look.y, options.minPitch as number, options.maxPitch as number);

@@ -1,10 +1,10 @@
 import type { AnyStateMachine } from 'xstate';
 import { quote } from '../runtime/errors.js';
+import { ANY, checkOptions, numberRule, type Rule } from '../runtime/options.js';
 import type { RunnerOptions } from '../runtime/runner.js';
 import type { CharacterClips } from './animation/clip-parts.js';
 import type { BodySettings } from './body/body.js';
 import type { CharacterChart } from './chart.js';
-import { checkSettings, numberRule, type SettingRule } from './check-settings.js';
 import type { CharacterStates } from './machine.js';
 import type { MotorSettings } from './motor.js';
 import { type RapierModule, type RapierWorld, refusal } from './physics.js';
@@ -59,17 +59,17 @@ export interface CharacterOptions<World extends RapierWorld = RapierWorld> {
   onWarning?: (message: string) => void;
 }
 
-const positive = (unit: string): SettingRule => numberRule(1e-6, 1e6, `${unit}, more than 0`);
-const amount = (unit: string): SettingRule => numberRule(0, 1e6, `${unit}, 0 or more`);
-const ofType = (type: string): SettingRule => [(value) => typeof value === type, `a ${type}`];
+const positive = (unit: string): Rule => numberRule(1e-6, 1e6, `${unit}, more than 0`);
+const amount = (unit: string): Rule => numberRule(0, 1e6, `${unit}, 0 or more`);
+const ofType = (type: string): Rule => [(value) => typeof value === type, `a ${type}`];
 
-/** Those with no rule are checked where they are used. */
-const RULES: Record<keyof CharacterOptions, SettingRule | undefined> = {
-  rapier: undefined,
-  world: undefined,
-  states: undefined,
-  chart: undefined,
-  clips: undefined,
+/** Those that may be anything are checked where they are used. */
+const RULES: Record<keyof CharacterOptions, Rule> = {
+  rapier: ANY,
+  world: ANY,
+  states: ANY,
+  chart: ANY,
+  clips: ANY,
   walkSpeed: positive('metres a second'),
   runSpeed: positive('metres a second'),
   rootMotion: ofType('string'),
@@ -90,14 +90,14 @@ const RULES: Record<keyof CharacterOptions, SettingRule | undefined> = {
     2 ** 32 - 1,
     "Rapier's 32 bits of memberships and filter, such as 0x00010003",
   ),
-  inspect: undefined,
+  inspect: ANY,
   onWarning: ofType('function'),
 };
 
 /** Refuses an option that does not exist, or that holds the wrong kind of value. */
-export function checkOptions(options: CharacterOptions): void {
+export function checkCharacterOptions(options: CharacterOptions): void {
   if (Object(options) !== options) throw refusal(`its options are ${quote(options)}. Pass at least { rapier, world }.`);
-  checkSettings('Character', options, RULES);
+  checkOptions('Character', options, RULES);
 }
 
 /** The height of a model with nothing to measure, such as a server's. */

@@ -1,6 +1,6 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import { type FramechartError, quote } from '../runtime/errors.js';
-import { badArgument } from './check-settings.js';
+import { badArgument } from '../runtime/options.js';
 
 /** Rapier's module. Only a few of its names are asked for, so that the types of any release fit. */
 export interface RapierModule {

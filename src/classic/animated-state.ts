@@ -1,6 +1,6 @@
 // How a state object says what it plays, and hears of it. Only a machine that has an animator reads any of this.
 import { evaluate } from '../runtime/chart/implementations.js';
-import type { GameEngine } from '../runtime/engine/game-engine.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import { checkCue, cueOf } from '../runtime/link/cues.js';
 import { escortOf } from '../runtime/link/escort.js';
 import type { Playing } from '../runtime/link/puppet.js';
@@ -29,7 +29,7 @@ export interface AnimatedState {
 export type Act = [meta: { play?: unknown; set?: Record<string, unknown> }, hears: boolean];
 
 /** Refuses a state that names something which the machine's animator lacks. `where` names the machine and the state. */
-export function checkMeta(engine: GameEngine | undefined, state: object, where: () => string): void {
+export function checkMeta(engine: Engine | undefined, state: object, where: () => string): void {
   const link = escortOf(engine)?.link;
   const cue = link && cueOf('', (state as AnimatedState).meta);
   if (cue) checkCue(cue, link.puppet, where());

@@ -1,7 +1,7 @@
 import type { AnyEventObject } from 'xstate';
 import type { Choice, Stay } from '../runtime/chart/chart.js';
 import type { Effect } from '../runtime/chart/effects.js';
-import type { Place, Step } from '../runtime/chart/place.js';
+import type { Place } from '../runtime/chart/place.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { quote, unknownState } from '../runtime/errors.js';
 import { escortOf, linkAnimator } from '../runtime/link/escort.js';
@@ -198,19 +198,19 @@ export class FsmEngine<TOwner> extends NamedEngine implements Hooks {
     this.refresh();
   }
 
-  protected override handle(call: Call, event: AnyEventObject): void {
+  override handle(call: Call, event: AnyEventObject): void {
     if (this.isOutdated && this.running) this.rebuild();
     if (event.type !== TAKE_REQUEST) super.handle(call, event);
     else if (this.running && !call.halted) this.takeClipRequest(call);
   }
 
   /** A redirected switch passes through the state first asked for, with no hook, in the same macrostep. */
-  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
-    const hasMoved = super.replay(call, args, choice, ready);
+  protected override move(call: Call, args: Args, choice: Choice | undefined): boolean {
+    const hasMoved = super.move(call, args, choice);
     const { redirect } = this;
     if (redirect === undefined) return hasMoved;
     this.redirect = undefined;
-    return super.replay(call, args, this.choiceFor(redirect), undefined);
+    return super.move(call, args, this.choiceFor(redirect));
   }
 
   /** The chart's transition to a state, from any. */

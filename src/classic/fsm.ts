@@ -1,9 +1,10 @@
 import { ENGINE } from '../runtime/engine/call.js';
+import { ANY, checkOptions } from '../runtime/options.js';
 import { checkMeta } from './animated-state.js';
 import { ClassicChart } from './classic-chart.js';
 import { FsmEngine } from './fsm-engine.js';
 import type { FSMOptions } from './options.js';
-import { checkId, checkState, placeOf, stateInUse } from './rules.js';
+import { checkId, checkState, FSM_RULES, placeOf, stateInUse } from './rules.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /**
@@ -15,6 +16,7 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
   declare readonly [ENGINE]: FsmEngine<TOwner>;
 
   constructor(initialId: StateId, options: FSMOptions = {}) {
+    checkOptions('FSM', options, { ...FSM_RULES, animator: ANY });
     super(new FsmEngine(initialId, options));
     checkId(() => this[ENGINE].where(), initialId);
   }

@@ -2,8 +2,8 @@ import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate
 import type { Choice } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { stateKey } from '../runtime/chart/state-key.js';
-import { ActorEngine } from '../runtime/engine/actor-engine.js';
 import type { ActionArgs, Call } from '../runtime/engine/call.js';
+import { Engine } from '../runtime/engine/engine.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
@@ -14,12 +14,6 @@ import type { StateId } from './state-base.js';
 
 /** A chart has a slot for the root, and then one that all its outermost states share. */
 export const STATE_SLOT = FIRST_SLOT + 2;
-
-/**
- * Room for the times of sixteen active states. A frame that stops at clip events holds on to its array of times, so a
- * machine that may gain levels in the middle of one has the room beforehand.
- */
-export const ROOMY = STATE_SLOT + 32;
 
 /** What `FSM` and `StateMachine` add to a save. */
 export interface ClassicSave {
@@ -44,7 +38,7 @@ function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
 }
 
 /** The engine of a class: it shares its chart with all of the same shape, under a name of its own. */
-export abstract class NamedEngine extends ActorEngine {
+export abstract class NamedEngine extends Engine {
   /** The current state's id. A `StateMachine` has none until it starts. */
   id: StateId | null = null;
   readonly title: string;
@@ -57,7 +51,7 @@ export abstract class NamedEngine extends ActorEngine {
     private readonly kind: 'FSM' | 'StateMachine',
     options: StateMachineOptions,
   ) {
-    super(undefined as unknown as Place, options.animator ? ROOMY : STATE_SLOT + 2, kind === 'StateMachine');
+    super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
     this.title = options.name ?? kind;
     this.names = options.names;
     this.stale = true;

@@ -1,5 +1,7 @@
 // What the XState classes and the hand-rolled ones must agree on: their options, and their errors.
+
 import { FramechartError, quote } from '../runtime/errors.js';
+import { ANY, FLAG, type Rule } from '../runtime/options.js';
 
 /** Options of a `StateMachine`. */
 export interface StateMachineOptions {
@@ -14,6 +16,12 @@ export interface FSMOptions extends StateMachineOptions {
   /** Gives the first state an `OnEnter`, at the start of the first frame. The original gives it none. */
   enterInitial?: boolean;
 }
+
+/** The checks of those options. */
+export const MACHINE_RULES: Readonly<Record<keyof StateMachineOptions, Rule>> = { name: ANY, names: ANY };
+
+/** The same for an `FSM`. */
+export const FSM_RULES: Readonly<Record<keyof FSMOptions, Rule>> = { name: ANY, names: ANY, enterInitial: FLAG };
 
 /** How an error message names a machine and its state. */
 export function placeOf(name: string, current: unknown): string {

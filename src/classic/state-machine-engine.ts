@@ -1,22 +1,21 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Choice, Question, Stay } from '../runtime/chart/chart.js';
-import type { Place, Step } from '../runtime/chart/place.js';
+import type { Place } from '../runtime/chart/place.js';
 import { transitionsOf } from '../runtime/chart/tree.js';
 import { ActionArgs, attempt, type Call } from '../runtime/engine/call.js';
-import { firstToPass } from '../runtime/engine/select.js';
-import { STOP } from '../runtime/engine/stepper.js';
+import { STOP } from '../runtime/engine/engine.js';
+import { firstToPass, select } from '../runtime/engine/select.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { escortOf, linkAnimator } from '../runtime/link/escort.js';
 import type { Saved } from '../runtime/saves/save.js';
-import { newTimes } from '../runtime/time/clock.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { type ClassicSave, NamedEngine, ROOMY, STATE_SLOT, TAKE_REQUEST } from './named-engine.js';
+import { type ClassicSave, NamedEngine, TAKE_REQUEST } from './named-engine.js';
 import type { ChartContext } from './nested/chart-context.js';
 import { CAN_EXIT, nestedOf } from './nested/chart-writer.js';
 import { Level, type Member, notActive } from './nested/level.js';
 import { nestedLayoutFor } from './nested/nested-layout.js';
-import { TreeOutline } from './nested/outline.js';
 import type { Way } from './nested/route.js';
+import { TreeOutline } from './nested/tree-outline.js';
 import { adaptTreeSave, historyOf, saveTree } from './nested/tree-save.js';
 import { UserHooks } from './nested/user-hooks.js';
 import type { StateMachineOptions } from './options.js';
@@ -32,15 +31,12 @@ export class StateMachineEngine extends NamedEngine {
   readonly root: Level;
   /** What the chart's guards and actions call. There are none until there is a chart. */
   hooks = undefined as unknown as UserHooks;
-  /** How many numbers it has in its array of times. */
-  private room: number;
 
   constructor(options: StateMachineOptions) {
     super('StateMachine', options);
     this.root = new Level(false, this.title, options.names);
     this.root.engine = this;
     this.request = null;
-    this.room = options.animator ? ROOMY : STATE_SLOT + 2;
     if (options.animator === undefined) return;
     // The link is made for a chart, though this one has no states yet.
     this.rebuild();
@@ -117,7 +113,7 @@ export class StateMachineEngine extends NamedEngine {
 
   /** Hands `nextState` to the outermost machine, for its turn. */
   protected override switch(_call: Call, isRequested: boolean, request: unknown): void {
-    if (!isRequested || !this.running) return;
+    if (!isRequested) return;
     if (!this.isRequested || this.request !== null) this.root.request = request as StateId | null;
     if (!this.isRequested) this.request = null;
   }
@@ -197,7 +193,7 @@ export class StateMachineEngine extends NamedEngine {
   private takeRequest(call: Call, { level, key }: Member): void {
     const event = { type: `next.${key}`, ...level.address, ...(level.current?.holds && { waits: true }) };
     const args = new ActionArgs(this, this.context, event);
-    const choice = this.select(call, this.place, this.place.onEvent(event.type), args, -1);
+    const choice = select(call, this.place, this.place.onEvent(event.type), args, this.extras?.watcher);
     this.extras?.watcher?.polled(choice?.transitions);
     this.extras?.live?.inspect('event', { sourceRef: undefined, event });
     this.step(call, args, choice);
@@ -210,7 +206,7 @@ export class StateMachineEngine extends NamedEngine {
 
   // Events and steps.
 
-  protected override handle(call: Call, event: AnyEventObject): void {
+  override handle(call: Call, event: AnyEventObject): void {
     const { type, within } = event;
     if (this.isOutdated && this.running) this.rebuild();
     const level = Array.isArray(within) ? this.root.at(within) : this.root;
@@ -248,7 +244,7 @@ export class StateMachineEngine extends NamedEngine {
   }
 
   /** Hooks and callbacks see the states of the last microstep. `onTransition` comes before any exit action can. */
-  protected override beginMicrostep(call: Call, place: Place, args: Args, choice: Choice): void {
+  override beginMicrostep(call: Call, place: Place, args: Args, choice: Choice): void {
     const { context } = args;
     this.place = place;
     this.context = context;
@@ -265,10 +261,10 @@ export class StateMachineEngine extends NamedEngine {
   }
 
   /** Subscribers hear of a macrostep only if it entered a state. */
-  protected override replay(call: Call, args: Args, choice: Choice | undefined, ready: Step | undefined): boolean {
+  protected override move(call: Call, args: Args, choice: Choice | undefined): boolean {
     const { hooks } = this;
     const { entries } = hooks;
-    super.replay(call, args, choice, ready);
+    super.move(call, args, choice);
     const { tasks }: ChartContext = this.context;
     if (tasks?.length) {
       // A cycle was broken, and must not go on with the next event.
@@ -300,11 +296,12 @@ export class StateMachineEngine extends NamedEngine {
     const old = this.hooks?.layout;
     const layout = nestedLayoutFor(root, coroutine);
     // The active states keep their times, though their slots may move.
+    const { clock } = this;
     const active = this.root.line();
-    const times = active.map(({ part }) => this.times.slice(this.at + part.slot, this.at + part.slot + 2));
+    const times = active.map(({ part }) => clock.times.slice(clock.at + part.slot, clock.at + part.slot + 2));
     for (const [number, member] of members.entries()) member.part = layout.parts[number];
-    this.makeRoom(layout.steps.chart.timesLength);
-    for (const [index, { part }] of active.entries()) this.times.set(times[index], this.at + part.slot);
+    clock.reserve(layout.steps.chart.timesLength);
+    for (const [index, { part }] of active.entries()) clock.times.set(times[index], clock.at + part.slot);
     this.hooks = new UserHooks(this, this.root, layout, members, ways);
     this.place = this.placeNow();
     this.isOutdated = false;
@@ -326,14 +323,6 @@ export class StateMachineEngine extends NamedEngine {
       return node && child?.current ? [[node.id, [child.current.part.node]]] : [];
     });
     return layout.steps.placeWith([root, ...active], history, false);
-  }
-
-  private makeRoom(length: number): void {
-    if (length <= this.room) return;
-    const clock = this.times.slice(this.at, this.at + STATE_SLOT);
-    this.room = Math.max(length, ROOMY);
-    [this.times, this.at] = newTimes(this.room);
-    this.times.set(clock, this.at);
   }
 }
 

@@ -3,6 +3,7 @@ import * as xstate from 'xstate';
 import { attempt, calls, ENGINE } from '../runtime/engine/call.js';
 import { MAX_NESTING, runFlat } from '../runtime/engine/chains.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { ANY, CALLBACK, checkArgument, checkOptions, isGiven } from '../runtime/options.js';
 import type { Saved } from '../runtime/saves/save.js';
 import { ClassicChart } from './classic-chart.js';
 import { Condition } from './condition.js';
@@ -19,10 +20,9 @@ import {
   triggerEvent,
   whereIs,
 } from './nested/machine-calls.js';
-import { CALLBACK, checkArgument, checkOptions, FLAG } from './nested/option-checks.js';
 import { Route, TRANSITION_RULES, type TransitionOptions } from './nested/route.js';
 import type { StateMachineOptions } from './options.js';
-import { checkId } from './rules.js';
+import { checkId, MACHINE_RULES } from './rules.js';
 import type { State } from './state.js';
 import type { StateId } from './state-base.js';
 import { StateMachineEngine } from './state-machine-engine.js';
@@ -35,7 +35,9 @@ interface Regions {
   StateCanExit(): void;
 }
 
-const ANY_RULES = { ...TRANSITION_RULES, reenter: FLAG };
+const hasAny = (options: object | undefined): boolean => Object.values(options ?? {}).some(isGiven);
+
+const ANY_RULES = { ...TRANSITION_RULES, reenter: TRANSITION_RULES.force };
 
 /**
  * States joined by guarded transitions: the second tutorial's machine, with all that UnityHFSM adds to it. A machine can
@@ -51,6 +53,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   declare readonly [LEVEL]: Level;
 
   constructor(options: StateMachineOptions = {}) {
+    checkOptions('StateMachine', options, { ...MACHINE_RULES, animator: ANY });
     super(new StateMachineEngine(options));
     this[LEVEL] = this[ENGINE].root;
     this[LEVEL].facade = this;
@@ -110,14 +113,14 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     state: State<TOwner> | StateMachine<TInner, TInnerOwner> | Regions,
     options?: StateOptions<TOwner>,
   ): StateNode<TKey, TOwner> {
-    checkOptions(() => whereIs(this), options, STATE_RULES);
+    checkOptions(() => whereIs(this), options ?? {}, STATE_RULES);
     return addState(this[LEVEL], key, state, options ?? {}) as StateNode<TKey, TOwner>;
   }
 
   /** Adds a transition out of a state, after those that it has. One to the same state re-enters it. */
   AddTransition(from: TKey, to: TKey, condition: Condition | null, options?: TransitionOptions): void {
-    const hasOptions = checkOptions(() => whereIs(this), options, TRANSITION_RULES);
-    if (hasOptions || condition === null) addRoute(this, from, routeTo(this, to, condition ?? null, options));
+    checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
+    if (hasAny(options) || condition === null) addRoute(this, from, routeTo(this, to, condition ?? null, options));
     else this[LEVEL].memberOf(from).node.AddTransition(to, condition);
   }
 
@@ -127,13 +130,13 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     condition: Condition | null,
     options: TransitionOptions & { reenter?: boolean } = {},
   ): void {
-    const hasOptions = checkOptions(() => whereIs(this), options, ANY_RULES);
-    addRoute(this, null, routeTo(this, to, hasOptions ? (condition ?? null) : condition, options));
+    checkOptions(() => whereIs(this), options ?? {}, ANY_RULES);
+    addRoute(this, null, routeTo(this, to, hasAny(options) ? (condition ?? null) : condition, options));
   }
 
   /** Adds a transition from `a` to `b` while a condition holds, and one back while it does not. */
   AddTwoWayTransition(a: TKey, b: TKey, condition: Condition, options: TransitionOptions = {}): void {
-    checkOptions(() => whereIs(this), options, TRANSITION_RULES);
+    checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
     for (const key of [a, b]) this[LEVEL].memberOf(key);
     const { label } = new Transition(b, condition).Condition;
     const { onTransition, afterTransition } = options;
@@ -145,14 +148,14 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** Adds a way out of a child machine. It is tried only while the parent has a transition waiting, and lets that go. */
   AddExitTransition(from: TKey, condition: Condition | null = null, options?: TransitionOptions): void {
-    checkOptions(() => whereIs(this), options, TRANSITION_RULES);
+    checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
     checkId(() => whereIs(this), from);
     addRoute(this, from, new Route(null, condition, options ?? {}));
   }
 
   /** Adds an exit transition that is tried in every state. */
   AddExitTransitionFromAny(condition: Condition | null = null, options?: TransitionOptions): void {
-    checkOptions(() => whereIs(this), options, TRANSITION_RULES);
+    checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
     addRoute(this, null, new Route(null, condition, options ?? {}));
   }
 
@@ -239,7 +242,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** Calls `listener` with the key of each state that this machine enters, once the transition is done. */
   StateChanged(listener: (key: TKey) => void): Subscription {
-    checkArgument(() => `${whereIs(this)}: the listener`, listener, CALLBACK);
+    checkArgument(() => whereIs(this), 'the listener', listener, CALLBACK);
     const level = this[LEVEL];
     const own = (key: TKey): void => listener(key);
     // The chart calls listeners only in machines that have had one.

@@ -1,4 +1,5 @@
 import { FramechartError, quote } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import type { Controller, Layer, Sync } from './controller.js';
 import type { Graph, GraphLayer, GraphMotion, StateGraph } from './graph.js';
 import { checkSize, LIMITS, limitExceeded } from './json-limits.js';
@@ -6,7 +7,6 @@ import { NO_MOTION, readMotion } from './read-motion.js';
 import { readStates, resolveRef } from './read-states.js';
 import { controllerShape } from './schema.js';
 import { Site } from './site.js';
-import { suggest } from './suggestion.js';
 
 function titleOf(json: unknown): string {
   const name = (json as Controller | null | undefined)?.name;

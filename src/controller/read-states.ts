@@ -1,10 +1,10 @@
 import { quote } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import type { AnimatorState, Condition, Layer, StateRef, SubMachine, Transition } from './controller.js';
 import type { GraphMachine, GraphNode, GraphState, Link, StateGraph, Test } from './graph.js';
 import { isWithin } from './graph.js';
 import { readMotion } from './read-motion.js';
 import type { Site } from './site.js';
-import { suggest } from './suggestion.js';
 
 /**
  * The earliest exit time above 0. Unity's editor leaves values such as 3e-10 that mean "at once": as they are, a loop

@@ -1,7 +1,7 @@
 // Valibot's schemas, with the words that a person who types a controller needs, and as strict as JSON Schema is.
 import * as v from 'valibot';
 import { quote } from '../runtime/errors.js';
-import { suggest } from './suggestion.js';
+import { suggest } from '../runtime/suggestion.js';
 
 /** Checks that a value is a `Type`. */
 export type Schema<Type> = v.GenericSchema<unknown, Type>;

@@ -1,6 +1,6 @@
 import { FramechartError, quote } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import type { Parameter } from './controller.js';
-import { suggest } from './suggestion.js';
 
 /** What every place in one controller shares. */
 export interface Scope {

@@ -1,7 +1,8 @@
-import { checkId, checkState, type FSMOptions, placeOf, stateInUse } from '../classic/rules.js';
+import { checkId, checkState, FSM_RULES, type FSMOptions, placeOf, stateInUse } from '../classic/rules.js';
 import type { StateBase, StateId } from '../classic/state-base.js';
 import { badDeltaTime, isDeltaTime, reentrantCall, unknownState } from '../runtime/errors.js';
-import { coarsePart } from '../runtime/time/clock.js';
+import { checkOptions } from '../runtime/options.js';
+import { coarsePart } from '../runtime/time/seconds.js';
 import { Trouble } from './trouble.js';
 
 /** The inside of the hand-rolled `FSM`: a map of states and two ids. */
@@ -12,7 +13,7 @@ export class FsmCore<TOwner> {
   private busy = false;
   private inside: boolean;
   private trouble: Trouble | undefined = undefined;
-  /** The time in state. See clock.ts. */
+  /** The time in state. See seconds.ts. */
   private coarse = 0.5;
   private fine = 0.5;
   private id: StateId;
@@ -21,6 +22,7 @@ export class FsmCore<TOwner> {
   private readonly title: string;
 
   constructor(initialId: StateId, options: FSMOptions) {
+    checkOptions('FSM', options, FSM_RULES);
     this.id = initialId;
     this.title = options.name ?? 'FSM';
     this.inside = !options.enterInitial;

@@ -1,5 +1,12 @@
 import type { Condition } from '../classic/condition.js';
-import { checkState, duplicateState, notStarted, placeOf, type StateMachineOptions } from '../classic/rules.js';
+import {
+  checkState,
+  duplicateState,
+  MACHINE_RULES,
+  notStarted,
+  placeOf,
+  type StateMachineOptions,
+} from '../classic/rules.js';
 import type { State } from '../classic/state.js';
 import { appended, LIST, StateNode } from '../classic/state-node.js';
 import { Transition } from '../classic/transition.js';
@@ -13,7 +20,8 @@ import {
   transitionCycle,
   unknownState,
 } from '../runtime/errors.js';
-import { coarsePart } from '../runtime/time/clock.js';
+import { checkOptions, FLAG } from '../runtime/options.js';
+import { coarsePart } from '../runtime/time/seconds.js';
 import { Trouble } from './trouble.js';
 
 type Link<TKey> = Transition<TKey> & { reenter?: boolean };
@@ -31,13 +39,14 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   /** Keys that hooks have passed to `SetState`, each with how many switches in a row have led to it. */
   private waiting: [key: TKey, chain: number][] | undefined = undefined;
   private chain = 0;
-  /** The time in state. See clock.ts. */
+  /** The time in state. See seconds.ts. */
   private coarse = 0.5;
   private fine = 0.5;
   private readonly nodes = new Map<TKey, StateNode<TKey, TOwner>>();
   private readonly title: string;
 
   constructor(options: StateMachineOptions) {
+    checkOptions('StateMachine', options, MACHINE_RULES);
     this.title = options.name ?? 'StateMachine';
     this.coarse = this.fine = 0;
   }
@@ -71,6 +80,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   }
 
   AddAnyTransition(to: TKey, condition: Condition, options: { reenter?: boolean }): void {
+    checkOptions(() => this.where(), options, { reenter: FLAG });
     this.any = appended(this.any, Object.assign(new Transition(to, condition), { reenter: !!options.reenter }));
   }
 

@@ -4,7 +4,7 @@ import type { Question } from '../runtime/chart/chart.js';
 import type { Place } from '../runtime/chart/place.js';
 import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
 import { type Call, report } from '../runtime/engine/call.js';
-import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
 import { escortOf } from '../runtime/link/escort.js';
@@ -19,7 +19,7 @@ const MAX_REFUSALS = 4;
 
 /** The number of a machine's frame: by the clock that a probe was given, or else by its own count. */
 export function frameOf(engine: Engine, clock: (() => number) | undefined): number {
-  return clock?.() ?? engine.frameCount?.() ?? engine.frames;
+  return clock?.() ?? engine.frameCount();
 }
 
 /** Turns what an engine does into verdicts, refusals and notes. A watched machine runs just as any other does. */

@@ -8,7 +8,7 @@ import type {
 import type { LayerHandle } from '../animation/playback/layer-view.js';
 import type { StateMachineEngine } from '../classic/state-machine-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
-import type { GameEngine as Engine } from '../runtime/engine/game-engine.js';
+import type { Engine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { escortOf } from '../runtime/link/escort.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
@@ -66,10 +66,10 @@ class EngineProbe implements Probe {
   }
 
   get timers(): TimerView[] {
-    const { times, at } = this.engine;
+    const { times, at } = this.engine.clock;
     const views: TimerView[] = [];
     this.engine.syncClock();
-    for (let timer = this.engine.timers; timer; timer = timer.next) {
+    for (let timer = this.engine.clock.timers; timer; timer = timer.next) {
       const { event, duration, source } = timer.alarm;
       const remaining = Math.max(0, timer.coarse - times[at] + (timer.fine - times[at + 1]));
       const state = event.type === 'clip.end' ? event.state : undefined;

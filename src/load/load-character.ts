@@ -1,5 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { ANY, checkOptions } from '../runtime/options.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { ClipList } from './clip-list.js';
 import { copierOf } from './copier.js';
@@ -46,12 +47,14 @@ export interface Loaded extends Character {
   sideFile: ReadSideFile;
 }
 
-function checkArguments(others: unknown, { unit }: LoadOptions): void {
+function checkArguments(others: unknown, options: LoadOptions): void {
   const refusal = (problem: string): FramechartError =>
     new FramechartError('BAD_ARGUMENT', `loadCharacter: ${problem}.`);
   if (typeof others === 'string' || !(Symbol.iterator in Object(others))) {
     throw refusal(`the second argument is ${quote(others)}. Pass an array of clip files, and any options after it`);
   }
+  checkOptions('loadCharacter', options, { onProgress: ANY, signal: ANY, bones: ANY, unit: ANY, configureGltf: ANY });
+  const { unit } = options;
   if (unit !== undefined && !(unit > 0 && unit < Infinity))
     throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);
 }

@@ -2,9 +2,9 @@ import { type RapierContext, useAfterPhysicsStep, useRapier } from '@react-three
 import { useEffect, useRef, useState } from 'react';
 import type { AnimationClip, Object3D } from 'three';
 import { Character, runAfterSteps } from '../character/character.js';
-import { badArgument } from '../character/check-settings.js';
 import type { CharacterOptions } from '../character/options.js';
 import { useKept } from '../react/use-kept.js';
+import { badArgument } from '../runtime/options.js';
 import { checkClips } from '../three/clip-choice.js';
 
 /** Options of `useRapierCharacter`. Those of the Character itself are read when it is made. */

@@ -1,12 +1,14 @@
 import type { Actor, AnyStateMachine, EventFromLogic, InspectionEvent, Observer, SnapshotFrom } from 'xstate';
 import { stepsOf } from './chart/step-cache.js';
-import { ActorEngine } from './engine/actor-engine.js';
+import { initialContext } from './engine/actions.js';
 import { ENGINE } from './engine/call.js';
-import { type FrameOrder, isSwitchFirst } from './engine/engine.js';
+import type { FrameOrder } from './engine/engine.js';
+import { Engine } from './engine/engine.js';
 import { FramechartError } from './errors.js';
 import type { InputOf, Ownerless, OwnerOf, RequestOf, StateKeyOf, WithOwner } from './frame-types.js';
 import { linkAnimator } from './link/escort.js';
 import type { Animated } from './link/puppet.js';
+import { ANY, checkOptions, oneOfRule, type Rule } from './options.js';
 import { RunningChart } from './running-chart.js';
 import { restoreEngine } from './saves/load.js';
 import { replaceChart } from './saves/replace.js';
@@ -29,6 +31,19 @@ export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachin
   inspect?: Observer<InspectionEvent> | ((event: InspectionEvent) => void);
 }
 
+/** The rule for the option `order`. */
+export const ORDER: Rule = /* @__PURE__ */ oneOfRule('stay-first', 'switch-first');
+
+/** The checks of `RunnerOptions`. */
+const RUNNER_RULES: Readonly<Record<keyof RunnerOptions, Rule>> = {
+  owner: ANY,
+  input: ANY,
+  order: ORDER,
+  animator: ANY,
+  saved: ANY,
+  inspect: ANY,
+};
+
 /** Runs any XState machine once a frame, on its own game clock. It starts at once, with the entry actions. */
 export class Runner<
   TMachine extends AnyStateMachine = AnyStateMachine,
@@ -44,9 +59,11 @@ export class Runner<
   constructor(machine: TMachine, options: (RunnerOptions<TMachine> & WithOwner<TGiven>) | undefined);
   /** Any other needs no options. */
   constructor(machine: TMachine & Ownerless<TMachine>, options?: RunnerOptions<TMachine>);
-  constructor(machine: TMachine, { owner, input, order, inspect, animator, saved }: RunnerOptions<TMachine> = {}) {
+  constructor(machine: TMachine, options: RunnerOptions<TMachine> = {}) {
+    checkOptions('Runner', options, RUNNER_RULES);
+    const { owner, input, order, inspect, animator, saved } = options;
     const { initial, chart } = stepsOf(machine);
-    const engine = new ActorEngine(initial.to, chart.timesLength, isSwitchFirst(order));
+    const engine = new Engine(initial.to, chart.timesLength, order === 'switch-first');
     super(engine);
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };
@@ -60,7 +77,7 @@ export class Runner<
     engine.during('start', (call) => {
       // Whatever the context factory spawns is never started: the restore drops it.
       call.held = [];
-      engine.context = engine.makeContext(call, { type: 'xstate.init', input: given });
+      engine.context = initialContext(engine, call, engine.place, { type: 'xstate.init', input: given });
       call.held = undefined;
     });
     restoreEngine(engine, saved);

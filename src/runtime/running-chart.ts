@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
-import type { ActorEngine } from './engine/actor-engine.js';
 import { ENGINE } from './engine/call.js';
+import type { Engine } from './engine/engine.js';
 import { bufferRequest } from './link/escort.js';
 import { restoreEngine } from './saves/load.js';
 import { type Saved, saveEngine } from './saves/save.js';
@@ -21,10 +21,10 @@ export class RunningChart<
   TRequest = unknown,
 > {
   /** @internal */
-  declare readonly [ENGINE]: ActorEngine;
+  declare readonly [ENGINE]: Engine;
 
   /** @internal */
-  constructor(engine: ActorEngine) {
+  constructor(engine: Engine) {
     this[ENGINE] = engine;
   }
 

@@ -7,8 +7,8 @@ import type { LayerStack } from '../animation/stages/layers.js';
 import type { RootMotion } from '../animation/stages/root-motion.js';
 import type { Controller } from '../controller/controller.js';
 import { graphOf } from '../controller/parse-controller.js';
-import { suggest } from '../controller/suggestion.js';
 import { quote } from '../runtime/errors.js';
+import { ANY, CALLBACK, checkOptions } from '../runtime/options.js';
 import { checkClips, controllerFor } from './clip-choice.js';
 import { ModelNodes } from './model-nodes.js';
 import { PosePipeline } from './pose-pipeline.js';
@@ -26,7 +26,7 @@ export interface AnimatorOptions {
   onWarning?: (message: string) => void;
 }
 
-const OPTIONS = ['rootMotion', 'onMove', 'onWarning'];
+const RULES = { rootMotion: ANY, onMove: CALLBACK, onWarning: CALLBACK };
 
 /** One model under a controller: it fits the two together, and poses the model. */
 export class AnimatedModel extends Performer {
@@ -62,22 +62,19 @@ export class AnimatedModel extends Performer {
     options: AnimatorOptions,
   ) {
     super();
+    checkOptions(this.title, options, RULES);
     const { rootMotion, onMove, onWarning } = options;
     this.rootOptions = rootMotionOptionsOf(rootMotion);
     this.onMove = onMove;
     this.onWarning = onWarning;
-    if (onMove !== undefined && typeof onMove !== 'function') this.refuse('onMove', onMove, 'a function');
     if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
     this.firstPhase = (model.id * 0.618) % 1;
-    if (OPTIONS.some((name) => name in Object(controller))) {
+    if (Object.keys(RULES).some((name) => name in Object(controller))) {
       throw this.fault(
         'its options stand where the controller goes. Write new Animator(model, clips, undefined, options).',
       );
     }
     this.fit(controller, clips);
-    for (const name of Object.keys(options)) {
-      if (!OPTIONS.includes(name)) this.warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
-    }
     this.pose();
     this.announcer.flush();
   }

@@ -1,8 +1,8 @@
 import type { AnimationClip } from 'three';
 import type { Controller } from '../controller/controller.js';
 import type { Graph } from '../controller/graph.js';
-import { suggest } from '../controller/suggestion.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import type { Warn } from './warnings.js';
 
 const RENAME = 'Set a name on each, or load them with loadCharacter, which names them after their files.';

@@ -2,8 +2,8 @@ import { type Bone, Matrix4, type Object3D, PropertyBinding, type SkinnedMesh } 
 import { STRIDE, storeTransform, type Transform } from '../animation/skeleton/pose.js';
 import { type HumanoidIndexes, Skeleton } from '../animation/skeleton/skeleton.js';
 import { isHumanoidBone } from '../controller/humanoid-bones.js';
-import { suggest } from '../controller/suggestion.js';
 import { quote } from '../runtime/errors.js';
+import { suggest } from '../runtime/suggestion.js';
 import { findHumanoid, type Humanoid } from './humanoid/humanoid.js';
 import { restOf } from './rest-pose.js';
 

@@ -1,6 +1,7 @@
 import type { Controller } from '../controller/controller.js';
 import { parseController } from '../controller/parse-controller.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { ANY, checkOptions } from '../runtime/options.js';
 import { Conversion } from './conversion.js';
 import { badFile, fileText } from './file-text.js';
 import type { ImportedClip } from './keyframes.js';
@@ -27,6 +28,7 @@ const FILE = 'The controller file';
  * Throws a `FramechartError`: `BAD_UNITY_FILE` for a file that cannot be read, `LIMIT_EXCEEDED` for one past the limits.
  */
 export function importController(text: FileContents, options: ImportOptions = {}): ImportResult {
+  checkOptions('importController', options, { assets: ANY, cuts: ANY, frameRate: ANY, clips: ANY });
   if (!isContents(text)) {
     throw new FramechartError(
       'BAD_ARGUMENT',

@@ -160,6 +160,12 @@ test.each([
   expect(crowd.add({})).toBeInstanceOf(Runner);
 });
 
+test("a copy of an entry action's arguments has self and system, as in a Runner", () => {
+  let copy = {};
+  const member = new Crowd(chart({ entry: (args) => (copy = { ...args }) })).add({});
+  expect([copy.self === member.actor, copy.system === member.actor.system]).toEqual([true, true]);
+});
+
 test('a spawn point in the context is not mistaken for spawning', () => {
   expect(
     new Crowd(chart({ entry: assign({ at: ({ context }) => context.spawn ?? context.owner.spawn() }) })).fallbackReason,

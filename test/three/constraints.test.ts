@@ -243,7 +243,7 @@ describe('constraints', () => {
 
   it.each([
     [() => lookAt({ x: 1, y: 2, z: 3 }), 'a Vector3 in world space'],
-    [() => lookAt(new Vector3(), { maxyaw: 1 }), '"maxyaw". Pass only weight, maxYaw'],
+    [() => lookAt(new Vector3(), { maxyaw: 1 }), '"maxyaw". Did you mean "maxYaw"?'],
     [() => reach('tip', new Vector3(), { weight: Number.NaN }), 'weight is NaN'],
     [() => plantFeet(0), 'a function'],
     [() => lookAt, 'what lookAt(), reach() or plantFeet() returns'],

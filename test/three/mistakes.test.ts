@@ -136,7 +136,6 @@ describe('a warning names', () => {
       () => [plain(), clips, layer({ mask: ['leg'], states: [state('ArmOnly')] })],
       'the mask of the layer "L"',
     ],
-    ['a misspelt option', () => [plain(), [clips[0]], undefined, { rootmotion: 'hips' }], 'Did you mean "rootMotion"?'],
   ])('%s', (_, make, cause) => expect(warningsOf(...make())).toEqual(saying(cause)));
 
   it('two animators that drive one node, or one material, but not two that share a model between them', () => {

@@ -1,6 +1,6 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { Heard } from '../../runtime/link/puppet.js';
-import { SAME_INSTANT } from '../../runtime/time/clock.js';
+import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
 
 /** What every animator event tells. */

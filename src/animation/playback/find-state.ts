@@ -1,6 +1,6 @@
 import { type GraphNode, isWithin, nodeAt } from '../../controller/graph.js';
-import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { suggest } from '../../runtime/suggestion.js';
 import type { LayerPlayer } from './layer-player.js';
 
 /** What a name or path means in one layer. Of namesakes, the one that is playing counts, or else the shallowest. */

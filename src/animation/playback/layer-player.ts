@@ -1,6 +1,6 @@
 import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
-import { SAME_INSTANT } from '../../runtime/time/clock.js';
+import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import type { Announcer } from './events.js';
 import { Fade, type FadeTerms, type Origin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';

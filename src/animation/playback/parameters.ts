@@ -1,9 +1,9 @@
 import { compare } from '../../controller/compare.js';
 import type { Parameter } from '../../controller/controller.js';
 import type { Graph, Test } from '../../controller/graph.js';
-import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { SAME_INSTANT } from '../../runtime/time/clock.js';
+import { suggest } from '../../runtime/suggestion.js';
+import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 
 /** Motions read parameters within these bounds, so that no weight or time overflows. */
 const LARGEST = 1e9;

@@ -1,5 +1,5 @@
 import type { Graph } from '../../controller/graph.js';
-import { SAME_INSTANT } from '../../runtime/time/clock.js';
+import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import { Announcer } from './events.js';
 import { LayerPlayer } from './layer-player.js';
 import type { Mix } from './mix.js';

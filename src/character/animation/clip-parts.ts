@@ -1,7 +1,7 @@
 import type { AnimationClip } from 'three';
 import { bestClip, cheapest, gaitMisfit, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
-import { suggest } from '../../controller/suggestion.js';
 import { quote } from '../../runtime/errors.js';
+import { suggest } from '../../runtime/suggestion.js';
 import { refusal } from '../physics.js';
 
 /** The names of a Character's clips. One that is left out is guessed, and `null` does without. */

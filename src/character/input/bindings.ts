@@ -1,5 +1,5 @@
 import { quote } from '../../runtime/errors.js';
-import { checkSettings, type SettingRule } from '../check-settings.js';
+import { checkOptions, type Rule } from '../../runtime/options.js';
 
 /** What presses a button. */
 export interface ButtonBinding {
@@ -29,7 +29,7 @@ export interface Bindings {
   readonly gamepad: ReadonlyMap<number, string>;
 }
 
-const listOf = (fits: (item: never) => boolean, wanted: string): SettingRule => [
+const listOf = (fits: (item: never) => boolean, wanted: string): Rule => [
   (value) => Array.isArray(value) && value.every((item) => fits(item as never)),
   wanted,
 ];
@@ -51,7 +51,7 @@ export function bindingsOf(own: Readonly<Record<string, ButtonBinding | undefine
   const unchanged = Object.entries(STANDARD).filter(([name]) => own[name] === undefined);
   const [names, keys, gamepad] = [new Set<string>(), new Map<string, string>(), new Map<number, string>()];
   for (const [name, binding = {}] of [...unchanged, ...Object.entries(own)]) {
-    checkSettings(`Input, button ${quote(name)}`, binding, RULES);
+    checkOptions(`Input, button ${quote(name)}`, binding, RULES);
     names.add(name);
     for (const code of binding.keys ?? []) keys.set(code, name);
     for (const index of binding.gamepad ?? []) gamepad.set(index, name);

@@ -1,7 +1,7 @@
 import { type Camera, Vector2, Vector3 } from 'three';
-import { suggest } from '../../controller/suggestion.js';
 import { badDeltaTime, isDeltaTime, quote } from '../../runtime/errors.js';
-import { badArgument, checkSettings, numberRule, type SettingRule } from '../check-settings.js';
+import { badArgument, checkOptions, numberRule, type Rule } from '../../runtime/options.js';
+import { suggest } from '../../runtime/suggestion.js';
 import { JUMP_AXIS, MOVE_AXIS, stepAxis } from './axis.js';
 import { type Bindings, type ButtonBinding, bindingsOf, type StandardButton } from './bindings.js';
 import { Buttons } from './buttons.js';
@@ -22,7 +22,7 @@ export interface InputOptions<Name extends string = never> {
   invertY?: boolean;
 }
 
-const RULES: Record<keyof InputOptions, SettingRule> = {
+const RULES: Record<keyof InputOptions, Rule> = {
   buttons: [
     (value) => Object(value) === value && !Array.isArray(value),
     "an object such as { roll: { keys: ['KeyK'] } }",
@@ -51,7 +51,7 @@ export class Input<Name extends string = never> {
 
   /** Starts to listen. The page no longer hears the keys that it reads, unless they are typed into a field. */
   constructor(options: InputOptions<Name> = {}) {
-    checkSettings('Input', options, RULES);
+    checkOptions('Input', options, RULES);
     const { buttons, element, lookSpeed = 1, invertY } = options;
     this.bindings = bindingsOf(buttons);
     if (typeof document === 'undefined')

@@ -34,7 +34,7 @@ export function addState(level: Level, id: StateId, state: unknown, options: Sta
   if (options.remember && (!child || child.isParallel)) refuse('remember', 'It is for a child machine');
   checkStay(() => `${where()}: the OnUpdate in the hooks of ${quote(id)}`, options.hooks?.OnUpdate);
   if (child) level.checkChild(id, child);
-  const subscribers = child?.engine?.extras?.subscribers;
+  const subscribers = child?.engine?.extras?.subscribers?.observers;
   const node = new StateNode(id, child ? options.hooks || NO_HOOKS : (state as State));
   level.add(node, child, options);
   // Those who listened to the child now hear the tree, as any who subscribe to it later do.

@@ -1,9 +1,9 @@
 import type { AnyActorLogic } from 'xstate';
 import { FramechartError } from '../../runtime/errors.js';
 import { fromCoroutine, type Wait } from '../../runtime/link/coroutine.js';
+import { checkArgument, FLAG } from '../../runtime/options.js';
 import { FunctionState, type StateFunctions } from './function-state.js';
-import { checkArgument, FLAG } from './option-checks.js';
-import { COROUTINE } from './outline.js';
+import { COROUTINE } from './tree-outline.js';
 
 type Run = () => Generator<Wait, unknown, number>;
 
@@ -44,7 +44,7 @@ export class CoState extends FunctionState {
     { loop = true, ...functions }: StateFunctions & { loop?: boolean } = {},
   ) {
     super(functions);
-    checkArgument(() => 'CoState: the option "loop"', loop, FLAG);
+    checkArgument('CoState', 'loop', loop, FLAG);
     const refusal = 'CoState: pass a generator function, written function* () { ... }, and not an async one.';
     const start: Run = () => {
       const generator = coroutine();

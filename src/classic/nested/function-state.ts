@@ -1,7 +1,7 @@
+import { CALLBACK, checkArgument, checkOptions, orNone, type Rule } from '../../runtime/options.js';
 import type { AnimatedState, ClipNotice } from '../animated-state.js';
 import { checkStay } from '../rules.js';
 import { State } from '../state.js';
-import { CALLBACK, checkArgument, checkOptions, type Rule } from './option-checks.js';
 
 /** The functions that a `FunctionState` is made of. */
 export interface StateFunctions {
@@ -15,14 +15,14 @@ export interface StateFunctions {
   onClip?: (name: string, event: ClipNotice) => void;
 }
 
-const RULES: Record<keyof StateFunctions, Rule> = {
+const RULES: Record<keyof StateFunctions, Rule> = /* @__PURE__ */ orNone({
   onEnter: CALLBACK,
   onLogic: CALLBACK,
   onFixedUpdate: CALLBACK,
   onExit: CALLBACK,
-  meta: ['an object', (value) => typeof value === 'object'],
+  meta: [(value) => typeof value === 'object', 'an object'],
   onClip: CALLBACK,
-};
+});
 
 const FUNCTIONS: unique symbol = /* @__PURE__ */ Symbol('functions');
 const ACTIONS: unique symbol = /* @__PURE__ */ Symbol('actions');
@@ -38,7 +38,7 @@ export class FunctionState extends State<never> implements AnimatedState {
 
   constructor(functions: StateFunctions = {}) {
     super(undefined as never);
-    checkOptions(() => 'FunctionState', functions, RULES);
+    checkOptions('FunctionState', functions, RULES);
     checkStay(() => 'FunctionState: onLogic', functions.onLogic);
     this[FUNCTIONS] = functions;
     this.meta = functions.meta;
@@ -63,7 +63,7 @@ export class FunctionState extends State<never> implements AnimatedState {
 
   /** Sets what the machine's `OnAction` of this name does while the state is active. It returns the state. */
   AddAction<TData>(name: string | number, action: (data: TData) => void): this {
-    checkArgument(() => 'AddAction: the action', action, CALLBACK);
+    checkArgument('AddAction', 'the action', action, CALLBACK);
     this[ACTIONS] ??= new Map();
     this[ACTIONS].set(name, action);
     return this;

@@ -2,6 +2,7 @@
 import { stateKey } from '../../runtime/chart/state-key.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import { FramechartError, quote, unknownState } from '../../runtime/errors.js';
+import { CALLBACK, FLAG, orNone, type Rule } from '../../runtime/options.js';
 import { type AnimatedState, checkMeta } from '../animated-state.js';
 import { labelOf, type NamedEngine } from '../named-engine.js';
 import type { StateMachineOptions } from '../options.js';
@@ -11,7 +12,6 @@ import type { StateId } from '../state-base.js';
 import { HOLDER, LIST, type StateNode } from '../state-node.js';
 import type { ChartContext, Pending } from './chart-context.js';
 import type { Part } from './nested-layout.js';
-import { CALLBACK, FLAG, type Rule } from './option-checks.js';
 import type { Way } from './route.js';
 
 /** The key of the level behind a `StateMachine` or a `ParallelStates`. */
@@ -32,13 +32,13 @@ export interface StateOptions<TOwner = unknown> {
 }
 
 /** The checks of `StateOptions`. */
-export const STATE_RULES: Readonly<Record<keyof StateOptions, Rule>> = {
+export const STATE_RULES: Readonly<Record<keyof StateOptions, Rule>> = /* @__PURE__ */ orNone({
   canExit: CALLBACK,
   needsExitTime: FLAG,
   ghost: FLAG,
   remember: FLAG,
-  hooks: ['an instance of a State', (value) => typeof (value as State).OnUpdate === 'function'],
-};
+  hooks: [(value) => typeof (value as State).OnUpdate === 'function', 'an instance of a State'],
+});
 
 /** A state, with the hooks that only some have. */
 export type AnyState = State & AnimatedState & { OnAction?(name: unknown, data: unknown): void };

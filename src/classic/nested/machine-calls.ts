@@ -1,6 +1,7 @@
 // What the methods of a `StateMachine` have in common. They are not its members, so that a subclass may use any name.
 import { ENGINE } from '../../runtime/engine/call.js';
 import { FramechartError } from '../../runtime/errors.js';
+import { checkArgument } from '../../runtime/options.js';
 import type { Condition } from '../condition.js';
 import { checkId, notStarted } from '../rules.js';
 import type { StateId } from '../state-base.js';
@@ -8,8 +9,7 @@ import type { StateMachineEngine } from '../state-machine-engine.js';
 import type { Nestable } from './add-state.js';
 import { CAN_EXIT } from './chart-writer.js';
 import { LEVEL, type Level, notActive } from './level.js';
-import { checkArgument } from './option-checks.js';
-import { eventOf, Route, TRANSITION_RULES, type TransitionOptions } from './route.js';
+import { eventOf, Route, TRIGGER, type TransitionOptions } from './route.js';
 
 interface Machine extends Nestable {
   readonly [ENGINE]: StateMachineEngine;
@@ -55,7 +55,7 @@ export function addRoute(machine: Machine, from: StateId | null, route: Route): 
 
 /** The event for a trigger. What cannot be one throws. */
 export function triggerEvent(machine: Machine, trigger: string | number): string {
-  checkArgument(() => `${whereIs(machine)}: the trigger`, trigger, TRANSITION_RULES.trigger);
+  checkArgument(() => whereIs(machine), 'the trigger', trigger, TRIGGER);
   return eventOf(trigger);
 }
 

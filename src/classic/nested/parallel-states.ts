@@ -1,11 +1,11 @@
 import { FramechartError } from '../../runtime/errors.js';
+import { checkOptions } from '../../runtime/options.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import type { StateMachine } from '../state-machine.js';
 import { addState } from './add-state.js';
 import { LEVEL, Level, STATE_RULES, type StateOptions } from './level.js';
 import { allowExit } from './machine-calls.js';
-import { checkOptions } from './option-checks.js';
 
 const { canExit, remember, hooks } = STATE_RULES;
 
@@ -21,7 +21,7 @@ export class ParallelStates<TOwner = unknown> {
     options?: Pick<StateOptions<TOwner>, 'canExit' | 'remember' | 'hooks'>,
   ): this {
     const level = this[LEVEL];
-    checkOptions(() => level.where(), options, { canExit, remember, hooks });
+    checkOptions(() => level.where(), options ?? {}, { canExit, remember, hooks });
     if (level.holder?.isActive) {
       const problem = 'a region cannot be added while the others are active. Add it before they are entered.';
       throw new FramechartError('STATE_IN_USE', `${level.where()}: ${problem}`);

@@ -1,7 +1,7 @@
+import { CALLBACK, FLAG, isGiven, orNone, type Rule } from '../../runtime/options.js';
 import { Condition } from '../condition.js';
 import type { StateId } from '../state-base.js';
 import { Transition } from '../transition.js';
-import { CALLBACK, FLAG, isGiven, type Rule } from './option-checks.js';
 
 /** Options of a `StateMachine`'s transition. */
 export interface TransitionOptions {
@@ -24,16 +24,19 @@ export interface TransitionOptions {
 /** Whether a value is a delay. */
 export const isSeconds = (value: unknown): value is number => typeof value === 'number' && value >= 0;
 
+/** The rule for a trigger. */
+export const TRIGGER: Rule = [(value) => typeof value === 'string' || Number.isFinite(value), 'a name or a number'];
+
 /** The checks of `TransitionOptions`. */
-export const TRANSITION_RULES: Readonly<Record<keyof TransitionOptions, Rule>> = {
-  trigger: ['a name or a number', (value) => typeof value === 'string' || Number.isFinite(value)],
-  after: ['seconds, or a function that gives them', (value) => isSeconds(value) || typeof value === 'function'],
+export const TRANSITION_RULES: Readonly<Record<keyof TransitionOptions, Rule>> = /* @__PURE__ */ orNone({
+  trigger: TRIGGER,
+  after: [(value) => isSeconds(value) || typeof value === 'function', 'seconds, or a function that gives them'],
   onlyEvaluateDelayOnEnter: FLAG,
   force: FLAG,
   recheck: FLAG,
   onTransition: CALLBACK,
   afterTransition: CALLBACK,
-};
+});
 
 /** The condition of a transition that has none. */
 export const ALWAYS: Condition = /* @__PURE__ */ new Condition(() => true, 'always');

@@ -2,15 +2,16 @@ import type { AnyEventObject } from 'xstate';
 import { attempt, type Call } from '../../runtime/engine/call.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { escortOf } from '../../runtime/link/escort.js';
-import { FIRST_SLOT, SAME_INSTANT } from '../../runtime/time/clock.js';
+import { FIRST_SLOT } from '../../runtime/time/clock.js';
+import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import { type NamedEngine, TAKE_REQUEST } from '../named-engine.js';
 import { LIST } from '../state-node.js';
 import type { ChartContext, Task } from './chart-context.js';
 import type { UserCode } from './chart-writer.js';
 import type { AnyState, Level, Member } from './level.js';
 import type { NestedLayout } from './nested-layout.js';
-import type { Numbered } from './outline.js';
 import { isSeconds, type Way } from './route.js';
+import type { Numbered } from './tree-outline.js';
 
 /** One tree's states and conditions, as its chart's guards and actions call them. It decides nothing. */
 export class UserHooks implements UserCode {

@@ -1,6 +1,8 @@
 // The protocol of @xstate/inspect, which was written for XState 4 and cannot itself watch a version 5 actor.
+
 import type { AnyEventObject } from 'xstate';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { Dialect } from '../export/machine-config.js';
 import { type Inspectable, probesOf } from '../probe.js';
 import { isWithin } from '../topology.js';
@@ -99,6 +101,7 @@ function openViewer(url: URL, iframe: HTMLIFrameElement | undefined): () => Wind
  * are ignored. That package need not be installed.
  */
 export function connectXStateInspect(target: Inspectable, options: XStateInspectOptions = {}): Connection {
+  checkOptions('connectXStateInspect', options, { url: ANY, iframe: ANY });
   const probes = probesOf(target);
   if (typeof window === 'undefined') {
     throw new FramechartError(

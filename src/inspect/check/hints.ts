@@ -1,4 +1,4 @@
-import { suggest } from '../../controller/suggestion.js';
+import { suggest } from '../../runtime/suggestion.js';
 
 const MOST_HINTS = 100;
 

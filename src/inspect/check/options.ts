@@ -4,8 +4,9 @@ import type { ControllerJson } from '../../controller/names.js';
 import { graphOf } from '../../controller/parse-controller.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import type { Engine } from '../../runtime/engine/engine.js';
-import { FramechartError, quote } from '../../runtime/errors.js';
+import { quote } from '../../runtime/errors.js';
 import type { Link } from '../../runtime/link/link.js';
+import { ANY, badArgument, checkOptions } from '../../runtime/options.js';
 import type { Finding } from './finding.js';
 import { hints } from './hints.js';
 
@@ -18,14 +19,13 @@ export interface CheckOptions {
 
 /** The names of the clips in the options, if there are any. Options that make no sense are refused. */
 export function clipNamesOf(options: CheckOptions): string[] | undefined {
-  const refusal = (problem: string): FramechartError => new FramechartError('BAD_ARGUMENT', `check: ${problem}`);
-  const stray = Object.keys(options).find((name) => name !== 'controller' && name !== 'clips');
-  if (stray) throw refusal(`there is no option ${quote(stray)}. Pass { controller, clips }, or one of the two.`);
+  // `machines.map(check)` passes an index.
+  checkOptions('check', typeof options === 'number' ? {} : options, { controller: ANY, clips: ANY });
   const { clips } = options;
   if (clips === undefined) return undefined;
   const names = Array.isArray(clips) ? clips.map((clip) => clip?.name ?? clip) : [undefined];
   if (names.every((name) => typeof name === 'string')) return [...new Set(names)];
-  throw refusal('clips must be an array of AnimationClips, or of their names.');
+  throw badArgument('check', 'clips must be an array of AnimationClips, or of their names.');
 }
 
 /** The controller that an Animator would have: the one given, or else a state for each clip. */

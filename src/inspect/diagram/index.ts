@@ -1,3 +1,4 @@
+import { ANY, checkOptions } from '../../runtime/options.js';
 import { type ChartSource, chartsOf } from '../charts.js';
 import { COLOURS, drawingRules, type Theme, themeOf } from './colours.js';
 import { type Drawing, drawCharts } from './drawing.js';
@@ -15,6 +16,7 @@ export interface SvgOptions {
  * It needs no DOM, and the same chart always gives the same text.
  */
 export async function toSvg(source: ChartSource, options?: SvgOptions): Promise<string> {
+  checkOptions('toSvg', options, { theme: ANY });
   const theme = themeOf(options?.theme);
   const named = chartsOf(source);
   const { width, height, charts } = (await drawCharts(named, 1.3)) as Drawing;

@@ -1,4 +1,5 @@
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import { type Theme, themeOf } from '../diagram/colours.js';
 import type { Inspectable } from '../probe.js';
 import type { PanelLoop } from './toolbar.js';
@@ -29,6 +30,7 @@ export interface Panel {
  * Watching never asks a guard an extra time, or changes what the target does.
  */
 export function mountPanel(element: Element, target: Inspectable, options?: PanelOptions): Panel {
+  checkOptions('mountPanel', options, { loop: ANY, frame: ANY, theme: ANY, labels: ANY });
   if (typeof element?.append !== 'function' || !element.ownerDocument) {
     throw new FramechartError('BAD_ARGUMENT', `mountPanel: got ${quote(element)}. Pass an element of the page first.`);
   }

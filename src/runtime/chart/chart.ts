@@ -1,9 +1,10 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { quote } from '../errors.js';
+import { FramechartError, quote } from '../errors.js';
 import { FIRST_SLOT } from '../time/clock.js';
+import { checkXState } from '../xstate/compatibility.js';
 import type { Implementation, Reference } from '../xstate/internals.js';
-import type { Bound } from './implementations.js';
-import { isWildcardFor, transitionsOf } from './tree.js';
+import { actionOf, type Bound, bind, bindGuard, nameOf, provided } from './implementations.js';
+import { actionsOf, isWildcardFor, transitionsOf } from './tree.js';
 
 /** A stay action, and the offset of its state's entry time. */
 export interface Stay extends Bound {
@@ -37,14 +38,6 @@ export interface StateFacts {
   readonly wildcards: string[];
 }
 
-/** How a chart's actions and guards are checked and found. One that framechart generates needs far less of that. */
-export interface ChartReader {
-  /** Refuses a state that cannot run, and gives its stay actions. */
-  state(chart: Chart, node: AnyStateNode, slot: number): Pick<StateFacts, 'onStay' | 'onFixedStay'>;
-  /** A guard as one function. `isIn` answers a `stateIn`, once and for all. */
-  guard(machine: AnyStateMachine, guard: Reference, where: string, isIn: (guard: Implementation) => unknown): Bound;
-}
-
 const unguarded = (): boolean => true;
 
 /** An XState machine, with what running it once a frame needs to know. */
@@ -59,10 +52,7 @@ export class Chart {
   /** Transitions whose guards use `stateIn`. */
   private readonly placeBound = new Set<AnyTransitionDefinition>();
 
-  constructor(
-    readonly machine: AnyStateMachine,
-    private readonly reader: ChartReader,
-  ) {
+  constructor(readonly machine: AnyStateMachine) {
     this.timesLength = this.add(machine.root, FIRST_SLOT);
   }
 
@@ -91,7 +81,7 @@ export class Chart {
     const known = this.questions.get(transition);
     if (known && !this.placeBound.has(transition)) return known;
     const { guard, source } = transition;
-    const { run, params } = this.reader.guard(
+    const { run, params } = bindGuard(
       this.machine,
       (guard as Reference) || unguarded,
       this.where(source),
@@ -118,7 +108,7 @@ export class Chart {
     this.states.set(node, {
       index: this.states.size,
       slot,
-      ...this.reader.state(this, node, slot),
+      ...readState(this, node, slot),
       wildcards: [...node.transitions.keys()].filter((key) => key.endsWith('*')).sort((a, b) => b.length - a.length),
     });
     for (const transition of transitionsOf(node)) {
@@ -133,4 +123,48 @@ export class Chart {
     }
     return free;
   }
+}
+
+/** Refuses a state that cannot run, and gives its stay actions. */
+function readState(chart: Chart, node: AnyStateNode, slot: number): Pick<StateFacts, 'onStay' | 'onFixedStay'> {
+  const { machine } = chart;
+  const where = chart.where(node);
+  if (Object.hasOwn(node.config.states ?? {}, '__proto__')) {
+    throw new FramechartError('BAD_ARGUMENT', `${where}: XState loses a state whose key is "__proto__". Rename it.`);
+  }
+  for (const reference of actionsOf(node)) {
+    const { delay, resolve } = actionOf(machine, reference, where);
+    if (resolve && typeof delay === 'string') provided(machine, 'delays', delay, where);
+  }
+  for (const { src } of node.invoke) {
+    if (typeof src === 'string' && !src.startsWith('xstate.invoke.')) provided(machine, 'actors', src, where);
+  }
+  const stays = (field: string): Stay[] =>
+    [node.meta?.[field] ?? []].flat().map((reference: Reference) => {
+      const action = actionOf(machine, reference, where);
+      const { run, params } = bind(reference, action);
+      const isGenerator = /Generator/.test((action as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] ?? '');
+      if (!action.resolve && !isGenerator) return { run, params, slot };
+      const problem = isGenerator
+        ? 'a generator, which would never run. Invoke it with fromCoroutine'
+        : `an ${action.type} action. Stay actions are plain functions: put this one on a frame transition`;
+      throw new FramechartError(
+        'BAD_STAY_ACTION',
+        `${where}: meta.${field} names ${quote(nameOf(reference))}, ${problem}.`,
+      );
+    });
+  return { onStay: stays('onStay'), onFixedStay: stays('onFixedStay') };
+}
+
+const charts = new WeakMap<AnyStateMachine, Chart>();
+
+/** The chart of a machine: checked and prepared once, and shared by all that run it. */
+export function chartOf(machine: AnyStateMachine): Chart {
+  checkXState();
+  if (!machine?.root) {
+    throw new FramechartError('BAD_ARGUMENT', `Got ${quote(machine)}. Pass a machine from XState 5's createMachine().`);
+  }
+  const chart = charts.get(machine) ?? new Chart(machine);
+  charts.set(machine, chart);
+  return chart;
 }

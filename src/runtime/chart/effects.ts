@@ -31,17 +31,16 @@ export interface Effect {
   readonly name: string;
   /** The state that is being entered, for `enter`, its entry actions and its last `invoke`; or whose `output` it is. */
   readonly node: AnyStateNode | undefined;
-  /** For `enter`: the offset of the state's entry time, and its index in the chart. */
+  /** For `enter`: the offset of the state's entry time. */
   readonly slot: number;
-  readonly index: number;
   /** For a `raise` whose event and delay never change. */
   readonly alarm: Alarm | undefined;
 }
 
 /** An effect. All have the same fields in the same order, so that the loop that runs them sees one shape. */
 export function effect(kind: Effect['kind'], fields: Partial<Effect>): Effect {
-  const { action, params, name, node, slot = 0, index = 0, alarm } = fields;
-  return { kind, action, params, name, node, slot, index, alarm } as Effect;
+  const { action, params, name, node, slot = 0, alarm } = fields;
+  return { kind, action, params, name, node, slot, alarm } as Effect;
 }
 
 /** What an action does in a replay. `node` is the state whose entry action it is. */

@@ -7,8 +7,7 @@ import type {
 } from 'xstate';
 import { privateCopy } from '../xstate/children.js';
 import { type Args, chooseTransitions, inertScope, marker, nodesOf, snapshotWith } from '../xstate/internals.js';
-import { chartOf } from './authored-chart.js';
-import type { Chart, Choice } from './chart.js';
+import { type Chart, type Choice, chartOf } from './chart.js';
 import { type Effect, effect, effectsOf } from './effects.js';
 import { Place, type Step, type StepSource } from './place.js';
 import { treeOf } from './tree.js';
@@ -24,7 +23,7 @@ const caches = new WeakMap<Chart, StepCache>();
 /** The steps of a machine, shared by everything that runs it. */
 export function stepsOf(machine: AnyStateMachine): StepCache {
   const chart = chartOf(machine);
-  const steps = caches.get(chart) ?? new StepCache(chart, privateCopy(machine), effectsOf);
+  const steps = caches.get(chart) ?? new StepCache(chart, privateCopy(machine));
   caches.set(chart, steps);
   return steps;
 }
@@ -52,16 +51,15 @@ export class StepCache implements StepSource {
   constructor(
     readonly chart: Chart,
     private readonly tracer: AnyStateMachine,
-    private readonly read: typeof effectsOf,
   ) {
     const copies = treeOf(tracer.root);
     for (const [node, facts] of chart.states) {
       const copy = copies[facts.index];
       const { entry, exit, invoke, initial, output } = node;
       this.twins.set(node, copy).set(copy, node);
-      copy.entry = this.noting(() => [effect('enter', { node, ...facts }), ...read(chart, entry, node)]);
-      copy.exit = this.noting(() => read(chart, exit, undefined, node));
-      if (initial.actions.length > 0) copy.initial.actions = this.noting(() => read(chart, initial.actions));
+      copy.entry = this.noting(() => [effect('enter', { node, ...facts }), ...effectsOf(chart, entry, node)]);
+      copy.exit = this.noting(() => effectsOf(chart, exit, undefined, node));
+      if (initial.actions.length > 0) copy.initial.actions = this.noting(() => effectsOf(chart, initial.actions));
       if (invoke.length > 0) Object.defineProperty(copy, 'invoke', { value: [] });
       copy.always = undefined;
       copy.transitions.clear();
@@ -142,7 +140,7 @@ export class StepCache implements StepSource {
       ...transition,
       source: this.twins.get(transition.source) as AnyStateNode,
       target: transition.target && this.twinsOf(transition.target),
-      actions: this.noting(() => this.read(this.chart, transition.actions)),
+      actions: this.noting(() => effectsOf(this.chart, transition.actions)),
     }));
     return this.tracer.transition(snapshot, { type: 'step' }, inertScope);
   }

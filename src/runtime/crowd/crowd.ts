@@ -4,11 +4,12 @@ import { actionOf } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { actionsOf } from '../chart/tree.js';
 import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js';
-import { type FrameOrder, isSwitchFirst } from '../engine/engine.js';
+import type { FrameOrder } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
 import { linkAnimator } from '../link/escort.js';
-import { Runner, type RunnerOptions } from '../runner.js';
+import { ANY, checkOptions, FLAG } from '../options.js';
+import { ORDER, Runner, type RunnerOptions } from '../runner.js';
 import { RunningChart } from '../running-chart.js';
 import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
@@ -71,18 +72,25 @@ function open(crowd: Crowd, method: string, deltaTime: number): Call {
 export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implements Iterable<CrowdMember<TMachine>> {
   /** The XState machine that every member runs. */
   readonly machine: TMachine;
-  /** The first thing in the chart that gives a member an actor, or undefined if there is none. */
-  readonly fallbackReason: string | undefined;
   /** @internal */
   declare readonly [ENGINE]: Roster;
 
-  constructor(machine: TMachine, { order, generateCode }: CrowdOptions = {}) {
+  constructor(machine: TMachine, options: CrowdOptions = {}) {
+    checkOptions('Crowd', options, { order: ORDER, generateCode: FLAG });
+    const { order, generateCode } = options;
     const { chart } = stepsOf(machine);
     const loop = loops.get(chart) ?? new SharedLoop();
     loops.set(chart, loop);
     this.machine = machine;
-    this.fallbackReason = whyActorsAreNeeded(chart);
-    this[ENGINE] = new Roster(loop, isSwitchFirst(order), generateCode ?? true, !!this.fallbackReason);
+    this[ENGINE] = new Roster(loop, order === 'switch-first', generateCode ?? true);
+  }
+
+  /**
+   * The first thing in the chart that gives a member an actor, or undefined if there is none.
+   * @deprecated A crowd runs in the same way whatever this says.
+   */
+  get fallbackReason(): string | undefined {
+    return whyActorsAreNeeded(stepsOf(this.machine).chart);
   }
 
   /** How many members it has. */
@@ -102,6 +110,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     input?: InputOf<TMachine>,
     options?: Pick<RunnerOptions, 'animator'>,
   ): CrowdMember<TMachine> {
+    checkOptions('Crowd.add', options, { animator: ANY });
     const roster = this[ENGINE];
     const { initial } = stepsOf(this.machine);
     if (!isBusy(roster)) roster.tidy(false);

@@ -1,15 +1,18 @@
 import type { MachineContext } from 'xstate';
+import type { Choice } from '../chart/chart.js';
 import type { Place } from '../chart/place.js';
-import { ActorEngine } from '../engine/actor-engine.js';
 import { type Call, calls, type Subject } from '../engine/call.js';
+import { Engine } from '../engine/engine.js';
+import { select, selectInterrupt } from '../engine/select.js';
 import { reentrantCall } from '../errors.js';
-import { coarsePart, FIRST_SLOT, WAKE } from '../time/clock.js';
+import { FIRST_SLOT, WAKE } from '../time/clock.js';
+import { coarsePart } from '../time/seconds.js';
 import type { Timer } from '../time/timers.js';
 import type { Handover, Seating, SharedLoop } from './generated-loop.js';
 import { Wakes } from './wakes.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
-export class Member extends ActorEngine {
+export class Member extends Engine {
   /** Its seat, or -1; and its place in the order added, which is negative while it is out of the crowd. */
   seat = -1;
   rank = 0;
@@ -28,10 +31,6 @@ export class Member extends ActorEngine {
     return this.roster.frames;
   }
 
-  get inheritsSelf(): boolean {
-    return !this.roster.needsActors;
-  }
-
   override ownCall(): Call | undefined {
     return this.roster.current() === this ? calls.stack[this.roster.depth] : super.ownCall();
   }
@@ -44,7 +43,8 @@ export class Member extends ActorEngine {
 
   override syncClock(): void {
     if (this.depth > 0 || this.running === false || this.seat < 0) return;
-    const { roster, times, at } = this;
+    const { roster } = this;
+    const { times, at } = this.clock;
     const offset = roster.clockOf(this.seat);
     times[at] = roster.clock[offset];
     times[at + 1] = roster.clock[offset + 1];
@@ -72,9 +72,22 @@ export class Member extends ActorEngine {
     if (this.rank < 0 && (running || place.isDone)) this.roster.admit(this);
   }
 
+  /** Goes on with a frame from a guard of `interrupt` or of `frame` that has passed in the crowd's loop. */
+  afterGuard(call: Call, type: 'interrupt' | 'frame', passed: number): void {
+    const { place } = this;
+    const watcher = this.extras?.watcher;
+    const choice =
+      type === 'frame'
+        ? select(call, place, place.frame, call.args, watcher, passed)
+        : selectInterrupt(call, place, watcher, passed);
+    this.take(call, choice as Choice, type);
+    this.afterSwitch(call, 0);
+  }
+
   /** Ends a call or a frame: tells the roster all that its next quiet frame needs. */
   rest(): void {
-    const { roster, seat, times, at, extras, running } = this;
+    const { roster, seat, extras, running } = this;
+    const { times, at } = this.clock;
     if (seat < 0) return;
     const offset = roster.clockOf(seat);
     const coarse = roster.clock[offset] - times[at];
@@ -92,14 +105,14 @@ export class Member extends ActorEngine {
   /** Moves all its times by as much as its clock is off the crowd's: after a restore, or a frame of its own. */
   private shift(coarse: number, fine: number): void {
     for (let slot = 0; slot < this.place.chart.timesLength; slot += slot ? 2 : FIRST_SLOT) {
-      this.times[this.at + slot] += coarse;
-      this.times[this.at + slot + 1] += fine;
+      this.clock.times[this.clock.at + slot] += coarse;
+      this.clock.times[this.clock.at + slot + 1] += fine;
     }
-    for (let timer = this.timers; timer; timer = timer.next) {
+    for (let timer = this.clock.timers; timer; timer = timer.next) {
       timer.coarse += coarse;
       timer.fine += fine;
     }
-    this.setTimers(this.timers);
+    this.clock.setTimers(this.clock.timers);
   }
 }
 
@@ -115,7 +128,7 @@ export class Roster implements Subject, Seating {
   readonly cases: number[] = [];
   readonly contexts: (MachineContext | undefined)[] = [];
   readonly wakes = new Wakes();
-  /** The crowd's time after the running frame, and then before it. See clock.ts. */
+  /** The crowd's time after the running frame, and then before it. See seconds.ts. */
   readonly clock = new Float64Array(4);
   size = 0;
   frames = 0;
@@ -127,7 +140,6 @@ export class Roster implements Subject, Seating {
     readonly loop: SharedLoop,
     readonly switchFirst: boolean,
     private readonly mayGenerate: boolean,
-    readonly needsActors: boolean,
   ) {}
 
   current(): Member | undefined {

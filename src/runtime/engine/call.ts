@@ -17,8 +17,6 @@ export interface Subject {
   /** The depth of the call that is running on it, or 0. Storing a number costs less than storing the call. */
   depth: number;
   current(): Hooked | undefined;
-  /** Its actions' arguments only inherit `self` and `system`. They are then far quicker to make, but a copy lacks the two. */
-  readonly inheritsSelf?: boolean;
 }
 
 /** An event that waits its turn, and how many transitions in a row have led to it. */
@@ -39,11 +37,6 @@ const SELF: PropertyDescriptorMap = {
   },
 };
 
-/** One at a time takes half as long as `defineProperties`, and leaves no garbage. */
-function addSelf(args: object): void {
-  for (const key in SELF) Object.defineProperty(args, key, SELF[key]);
-}
-
 /** What an action is given. Few read `self`, so there need be no actor until one does. */
 export class ActionArgs implements Args {
   declare context: MachineContext;
@@ -55,11 +48,11 @@ export class ActionArgs implements Args {
     this.context = context;
     this.event = event;
     this[ENGINE] = subject;
-    if (!subject.inheritsSelf) addSelf(this);
+    // They are its own properties, so that `{ ...args }` has them.
+    Object.defineProperty(this, 'self', SELF.self);
+    Object.defineProperty(this, 'system', SELF.system);
   }
 }
-
-addSelf(ActionArgs.prototype);
 
 /** The event of stay actions and polled guards. A class, so that its number field is overwritten in place. */
 class FrameEvent {
@@ -69,7 +62,7 @@ class FrameEvent {
   constructor(call: Call) {
     // Few hooks read these, so they are worked out only for those that do. They are its own, so that copies have them.
     Object.defineProperty(this, 'type', { enumerable: true, get: type });
-    this.deltaTime = 0.5;
+    this.deltaTime = 0;
     Object.defineProperty(this, ENGINE, { value: call });
     Object.defineProperty(this, 'timeInState', { enumerable: true, get: timeInState });
   }

@@ -1,47 +1,71 @@
-import type { Choice, Stay } from '../chart/chart.js';
-import type { Place } from '../chart/place.js';
-import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
-import { coarsePart, WAKE } from '../time/clock.js';
-import type { Timer } from '../time/timers.js';
-import { ActionArgs, type Call } from './call.js';
-import { Stepper } from './stepper.js';
+import type {
+  AnyActorRef,
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  MachineContext,
+  Subscription,
+} from 'xstate';
+import type { Choice, Question, Stay } from '../chart/chart.js';
+import type { Effect } from '../chart/effects.js';
+import type { Place, Step } from '../chart/place.js';
+import {
+  badDeltaTime,
+  FramechartError,
+  isDeltaTime,
+  MAX_TRANSITIONS,
+  quote,
+  reentrantCall,
+  unknownState,
+  warnStopped,
+} from '../errors.js';
+import { Clock } from '../time/clock.js';
+import type { Alarm, Timer } from '../time/timers.js';
+import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
+import { LiveActor } from '../xstate/live-actor.js';
+import { initialContext } from './actions.js';
+import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
+import { admit, MAX_NESTING, noteLink, runFlat } from './chains.js';
+import { drain, fireTimers } from './event-queue.js';
+import { Extras } from './extras.js';
+import { exitStep, macrostep } from './macrostep.js';
+import { select, selectInterrupt, selectRequest } from './select.js';
+import { type SnapshotListener, Subscribers } from './subscribers.js';
 
 /** `stay-first` is Stay, Time, Switch. `switch-first` is Time, Switch, Stay. */
 export type FrameOrder = 'stay-first' | 'switch-first';
 
-/** Reads the `order` option. */
-export function isSwitchFirst(order: FrameOrder = 'stay-first'): boolean {
-  if (order === 'stay-first' || order === 'switch-first') return order === 'switch-first';
-  throw new FramechartError('BAD_ARGUMENT', `order is ${quote(order)}. Use "stay-first" or "switch-first".`);
-}
-
-/** A choice with its transitions thinned or put in another order. */
-export function revised({ id, slot }: Choice, transitions: Choice['transitions']): Choice | undefined {
-  return transitions.length > 0 ? { id: `${id}'`, transitions, slot } : undefined;
-}
+/** The event that exit actions see when a machine is stopped. */
+export const STOP: AnyEventObject = { type: 'framechart.stop' };
 
 /**
- * The frame: Stay, Time and Switch. Runners, crowds, both classic machines and an Animator's layers all run on it.
- * Its quiet path compares with `true` and `undefined` outright, which V8 does in far fewer instructions.
+ * One running machine: where it is in its chart, its context, its clock and perhaps an actor. Runners, crowds, both
+ * classic machines and an Animator's layers all run on it. The frame comes first, then events, then what users read.
  */
-export class Engine extends Stepper {
+export class Engine {
+  /** The depth of the call that is running on it, or 0. */
+  depth = 0;
+  running = true;
+  context = undefined as unknown as MachineContext;
+  readonly clock: Clock;
+  extras: Extras | undefined = undefined;
   /** The value of `nextState`, and whether it has been written since a frame last took it up. */
   request: unknown = 0;
   isRequested = false;
   /** The chart is out of date, so `refresh` must run before a frame reads it. */
   stale = false;
-  frames = 0;
+  protected frames = 0;
 
+  /** `place` is its active states. Its times take `timesLength` numbers. */
   constructor(
-    place: Place,
+    public place: Place,
     timesLength: number,
     readonly switchFirst: boolean,
   ) {
-    super(place, timesLength);
+    this.clock = new Clock(timesLength);
   }
 
-  /** For a machine whose quiet frames are run for it, and so are not among its `frames`: how many it has had. */
-  frameCount?(): number;
+  // The frame.
 
   /** Runs a frame, as one call. */
   run(method: string, deltaTime: number): void {
@@ -54,92 +78,44 @@ export class Engine extends Stepper {
     this.close(call);
   }
 
-  /** A whole frame. A crowd and an `FSM` run the quiet part of it in line, and hand over to one of the later parts. */
+  /**
+   * Stay, Time and Switch. It is in three pieces because a crowd's loop runs the start of a frame itself, and joins
+   * this one when something happens. `deltaTime` is only for the classes' hooks: all else reads `call.event.deltaTime`.
+   */
   frame(call: Call, deltaTime: number): void {
-    if (this.stale === true && this.running) this.prepare(call);
-    if (this.running === true) {
+    if (this.stale && this.running) this.prepare(call);
+    if (this.running) {
       this.frames++;
-      if (this.switchFirst === false) this.stay(call, this.place.onStay, deltaTime);
+      if (!this.switchFirst) this.stay(call, this.place.onStay, deltaTime);
       this.afterStay(call, deltaTime);
     }
-    if (this.extras !== undefined) this.extras.escort?.link?.close(call);
+    this.extras?.escort?.link?.close(call);
   }
 
-  afterStay(call: Call, boxed: number): void {
-    if (this.isRequested === true || this.extras !== undefined || call.queue !== undefined) this.takeUp(call);
-    else if (this.running === true) {
-      this.advance(call);
-      if (this.place.isPolled === true || this.stale === true) this.switch(call, false, 0);
+  /** Time and Switch, with what the stay actions asked for. What entry, exit and guards ask for waits a frame. */
+  afterStay(call: Call, deltaTime: number): void {
+    const hooks = this.extras?.escort;
+    hooks?.ask(call);
+    const { request, isRequested } = this;
+    this.isRequested = false;
+    if (call.queue !== undefined) this.drain(call);
+    if (this.running) {
+      if (hooks) hooks.advance(call);
+      else this.clock.advance(call, this);
     }
-    if (this.switchFirst === true || call.queue !== undefined) this.afterSwitch(call, boxed);
-  }
-
-  /** The frame's Time. */
-  advance(call: Call): void {
-    const { times, at } = this;
-    const { deltaTime } = call.event;
-    const part = coarsePart(deltaTime);
-    const coarse = times[at] + part;
-    const fine = times[at + 1] + (deltaTime - part);
-    if (this.timers !== undefined && coarse + fine >= times[at + WAKE]) this.fireTimers?.(call, coarse, fine);
-    times[at] = coarse;
-    times[at + 1] = fine;
-  }
-
-  /** Goes on from a guard of `interrupt` or of `frame` that has passed. */
-  afterGuard(call: Call, type: 'interrupt' | 'frame', passed: number): void {
-    const { place } = this;
-    const choice =
-      type === 'frame' ? this.select(call, place, place.frame, call.args, passed) : this.interrupt(call, passed);
-    this.take(call, choice as Choice, type);
-    this.afterSwitch(call, 0);
+    const hasWork = isRequested || this.place.isPolled || this.stale || this.extras !== undefined;
+    if (hasWork && this.running) this.switch(call, isRequested, request);
+    this.afterSwitch(call, deltaTime);
   }
 
   afterSwitch(call: Call, deltaTime: number): void {
     if (call.queue !== undefined) this.drain(call);
-    if (this.switchFirst === false || this.running === false) return;
-    if (this.stale === true) this.refresh();
+    if (!this.switchFirst || !this.running) return;
+    if (this.stale) this.refresh();
     this.stay(call, this.place.onStay, deltaTime);
     if (call.queue !== undefined) this.drain(call);
   }
 
-  /** Puts the machine in a place, with no action run. It is for the caller to set the times and announce it. */
-  reset(place: Place, running: boolean, timers: Timer | undefined): void {
-    this.dropActor();
-    this.place = place;
-    this.running = running;
-    this.setTimers(timers);
-  }
-
-  // Requests and timers, which `GameEngine` fills in.
-  eventFor?(request: unknown): string | undefined;
-  fireTimers?(call: Call, coarse: number, fine: number): void;
-  protected accept?(call: Call, request: unknown): string | undefined;
-  protected grant?(call: Call, type: string): Choice | undefined;
-  protected retire?(choice: Choice | undefined): void;
-
-  // For a machine whose chart can go stale: bringing it up to date, and all that must then come before a frame.
-  protected refresh(): void {}
-
-  protected prepare(_call: Call): void {
-    this.refresh();
-  }
-
-  /** Takes the transitions that a frame has chosen, with the event that was polled. */
-  protected take(call: Call, choice: Choice, type: string): void {
-    this.step(call, this.argsFor(call, choice, type), choice);
-    if (call.halted === true) this.drain(call);
-    else if (call.queue === undefined) call.chain = 0;
-  }
-
-  /** What the actions of a polled switch are given. They may keep it, so it is not the frame's own event. */
-  protected argsFor(call: Call, { slot }: Choice, type: string): ActionArgs {
-    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(slot) };
-    if (this.extras !== undefined) this.extras.live?.inspect('event', { sourceRef: undefined, event });
-    return new ActionArgs(this, this.context, event);
-  }
-
-  /** `_deltaTime` is for hooks that take it as an argument. Reading it off the event would allocate a box for them. */
   protected stay(call: Call, stays: Stay[], _deltaTime: number): void {
     const { args } = call;
     args.context = this.context;
@@ -154,63 +130,407 @@ export class Engine extends Stepper {
     }
   }
 
-  protected openFrame(method: string, deltaTime: number): Call {
+  /** Polls `interrupt`, then `nextState`, then `frame`, and takes the first that has a transition. */
+  protected switch(call: Call, isRequested: boolean, request: unknown): void {
+    const watcher = this.extras?.watcher;
+    watcher?.polling(undefined, undefined);
+    const asked = isRequested ? this.accept(call, request) : undefined;
+    if (this.stale) this.refresh();
+    const { place } = this;
+    call.args.context = this.context;
+    let type = 'interrupt';
+    let choice = place.interrupts.length > 0 ? selectInterrupt(call, place, watcher) : undefined;
+    if (choice === undefined && asked !== undefined) {
+      type = asked;
+      choice = selectRequest(call, place, asked, watcher);
+      if (choice !== undefined) this.extras?.escort?.granted(request);
+    }
+    if (choice === undefined && place.frame.length > 0) {
+      type = 'frame';
+      choice = select(call, place, place.frame, call.args, watcher);
+    }
+    if (isRequested) this.retire(choice);
+    watcher?.polled(choice?.transitions);
+    if (choice !== undefined) this.take(call, choice, type);
+  }
+
+  /** Takes the transitions that a frame has chosen, with the event that was polled. */
+  take(call: Call, choice: Choice, type: string): void {
+    this.step(call, this.argsFor(call, choice, type), choice);
+    if (call.halted) this.drain(call);
+    else if (call.queue === undefined) call.chain = 0;
+  }
+
+  /** What the actions of a polled switch are given. They may keep it, so it is not the frame's own event. */
+  protected argsFor(call: Call, { slot }: Choice, type: string): ActionArgs {
+    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(slot) };
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    return new ActionArgs(this, this.context, event);
+  }
+
+  /** Runs the fixed stay actions, as one call. */
+  runFixed(method: string, deltaTime: number): void {
+    const call = this.openFrame(method, deltaTime);
+    try {
+      if (this.stale && this.running) this.refresh();
+      if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
+      this.drain(call);
+    } catch (error) {
+      call.fail(error);
+    }
+    this.close(call);
+  }
+
+  /** How many frames it has had. */
+  frameCount(): number {
+    return this.frames;
+  }
+
+  /** Brings the chart up to date, in a machine whose states can change. */
+  protected refresh(): void {}
+
+  /** The same, with whatever else must come before a frame. */
+  protected prepare(_call: Call): void {
+    this.refresh();
+  }
+
+  // Requests.
+
+  /** Writes `nextState`. */
+  setRequest(request: unknown): void {
+    if (!this.running && !this.isNoRequest(request)) this.ignore('nextState');
+    this.request = request;
+    this.isRequested = true;
+    this.disturb();
+  }
+
+  isNoRequest(request: unknown): boolean {
+    return request === 0 || request === null;
+  }
+
+  /** The event that asks for a state, or undefined if there is no such name. */
+  eventFor(request: unknown): string | undefined {
+    return this.place.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
+  }
+
+  canRequest(request: unknown): boolean {
+    return this.eventFor(request) !== undefined;
+  }
+
+  /** What an error offers in place of an unknown request. */
+  requestable(): Iterable<unknown> {
+    return this.place.chart.requests.keys();
+  }
+
+  /** Takes up a request as the switch begins, and returns the event to poll for it, if any. */
+  protected accept(call: Call, request: unknown): string | undefined {
+    // A hook can take back a request, between the stay actions and the switch.
+    if (this.isNoRequest(request) || (this.isRequested && this.isNoRequest(this.request))) return undefined;
+    const type = this.eventFor(request);
+    if (type === undefined) call.fail(unknownState(this.where(), request, this.requestable()));
+    this.extras?.watcher?.polling(request, type);
+    return type;
+  }
+
+  /** Ends a request once the guards have been asked, whether or not it was granted. */
+  protected retire(_choice: Choice | undefined): void {
+    if (!this.isRequested) this.request = 0;
+  }
+
+  // Events and steps.
+
+  /** Makes the context and enters the initial states. If that throws, nobody gets the machine, so its exits run. */
+  start(first: Step, input: object): void {
+    this.during('start', (call) => {
+      const event = { type: 'xstate.init', input };
+      const held: (() => void)[] = [];
+      call.held = held;
+      this.context = initialContext(this, call, this.place, event);
+      macrostep(this, call, new ActionArgs(this, this.context, event), undefined, first);
+      call.held = undefined;
+      if (this.extras?.live) this.extras.live.start(this.snapshot(), held);
+      else held.forEach(attempt);
+      this.drain(call);
+      if (call.errors > 0) this.stop();
+    });
+  }
+
+  send(event: AnyEventObject): void {
+    if (typeof event?.type !== 'string' || event.type === '*') {
+      throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
+    }
+    if (this.running) {
+      this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+      this.post(event);
+    } else this.ignore(`the event ${quote(event.type)}`);
+  }
+
+  /** Takes an event that another actor has sent. An error is not that actor's, so it is kept for the next call. */
+  receive(from: LiveActor, event: AnyEventObject): void {
+    try {
+      if (from === this.extras?.live) this.post(event);
+    } catch (error) {
+      this.needExtras().error ??= [error];
+      this.disturb();
+    }
+  }
+
+  /** Handles an event now, or after the running step. */
+  post(event: AnyEventObject): void {
+    const own = this.ownCall();
+    const handleNow = (): void => this.during('send', (call) => this.handle(call, event));
+    if (own) {
+      own.queue ??= [];
+      own.queue.push([event, own.chain]);
+      this.disturb();
+    } else if (calls.depth < MAX_NESTING) handleNow();
+    else runFlat(this, handleNow);
+  }
+
+  /** Handles the waiting events. */
+  drain(call: Call): void {
+    drain(call, this);
+  }
+
+  /** Takes a macrostep with the transitions that an event enables. */
+  handle(call: Call, event: AnyEventObject): void {
+    let choice: Choice | undefined;
+    // Guards that send events can make a cycle with no transition in it.
+    const isOpen = this.running && event !== STOP && (call.chain > MAX_TRANSITIONS ? admit(call, this) : !call.halted);
+    const args = new ActionArgs(this, this.context, event);
+    if (isOpen) choice = select(call, this.place, this.questionsFor(this.place, event), args, this.extras?.watcher);
+    if (!choice && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
+    if (isOpen) this.step(call, args, choice && admit(call, this) ? choice : undefined);
+    else if (event === STOP && this.running) this.halt(call, args);
+  }
+
+  /** The guards to ask for an event. */
+  protected questionsFor(place: Place, event: AnyEventObject): Question[] {
+    const link = this.extras?.escort?.link;
+    const questions = place.onEvent(event.type);
+    return link ? questions.filter(({ transition }) => link.isHeardBy(transition.source, event)) : questions;
+  }
+
+  /** Takes a macrostep, and tells the actor, the watcher and the subscribers. */
+  protected step(call: Call, args: Args, choice: Choice | undefined): void {
+    const hasMoved = this.move(call, args, choice);
+    if (this.extras === undefined) return;
+    if (this.extras.live) this.updateActor(args.event);
+    if (!this.running) this.clock.setTimers(undefined);
+    this.extras.watcher?.stepped(args.event);
+    if (hasMoved) this.notify(call);
+  }
+
+  /** Takes a macrostep, and returns whether subscribers are to hear of it. */
+  protected move(call: Call, args: Args, choice: Choice | undefined): boolean {
+    return macrostep(this, call, args, choice);
+  }
+
+  /** Comes before a microstep's actions. */
+  beginMicrostep(call: Call, _place: Place, _args: Args, choice: Choice): void {
+    if (this.isInChain(choice) && ++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
+    this.extras?.watcher?.took(choice.transitions);
+  }
+
+  /** Whether a microstep counts towards the length of a cycle. */
+  protected isInChain(_choice: Choice): boolean {
+    return true;
+  }
+
+  /** A microstep is entering a state. */
+  entered({ node, slot }: Effect, args?: Args): void {
+    this.clock.enter(slot);
+    this.extras?.watcher?.entered(node as never);
+    this.extras?.escort?.link?.entered(node as never, slot, args);
+  }
+
+  stop(): void {
+    this.extras?.escort?.link?.release();
+    this.post(STOP);
+  }
+
+  /** Leaves every state, and stops. */
+  private halt(call: Call, args: Args): void {
+    call.halted = true;
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
+    macrostep(this, call, args, undefined, exitStep(this.place));
+    if (this.extras?.live) this.updateActor(STOP);
+    this.running = false;
+    this.extras?.live?.stop();
+    this.clock.setTimers(undefined);
+    this.announceReset(call);
+  }
+
+  /** Puts the machine in a place, with no action run and no actor. It is for the caller to set the times and announce it. */
+  reset(place: Place, running: boolean, timers: Timer | undefined): void {
+    const live = this.extras?.live;
+    if (this.extras) this.extras.live = undefined;
+    live?.stop();
+    this.place = place;
+    this.running = running;
+    this.clock.setTimers(timers);
+  }
+
+  // Time.
+
+  timeIn(slot: number): number {
+    this.syncClock();
+    return this.clock.timeIn(slot);
+  }
+
+  schedule(alarm: Alarm, seconds: number = alarm.duration): void {
+    if (seconds === Infinity) return;
+    this.syncClock();
+    this.disturb();
+    this.clock.schedule(alarm, seconds);
+  }
+
+  fireTimers(call: Call, coarse: number, fine: number): void {
+    fireTimers(call, this, coarse, fine);
+  }
+
+  /** For a crowd's member, whose quiet frames are run for it: brings its clock up to date. */
+  syncClock(): void {}
+
+  /** For a crowd's member: says that its next frame, or the rest of this one, is not quiet. */
+  disturb(): void {}
+
+  // Calls. Each one from outside gathers the events that hooks send, and throws its first error only when it ends.
+
+  /** The call that is running this machine's hooks, if any. */
+  ownCall(): Call | undefined {
+    return this.depth > 0 ? calls.stack[this.depth] : undefined;
+  }
+
+  current(): this {
+    return this;
+  }
+
+  /** Begins a call that the machine's own hooks may not make. */
+  open(method: string): Call {
+    if (this.depth > 0) throw reentrantCall(this.where(), method);
+    const call = openCall(this);
+    if (this.extras !== undefined) this.takeHeldError(call);
+    return call;
+  }
+
+  private openFrame(method: string, deltaTime: number): Call {
     if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
     const call = this.open(method);
     call.event.deltaTime = deltaTime;
     return call;
   }
 
-  protected switch(call: Call, isRequested: boolean, request: unknown): void {
-    if (this.running === false) return;
-    const watcher = this.extras === undefined ? undefined : this.extras.watcher;
-    if (watcher !== undefined) watcher.polling(undefined, undefined);
-    let asked = isRequested === true ? this.accept?.(call, request) : undefined;
-    if (this.stale === true) this.refresh();
-    call.args.context = this.context;
-    let type = 'interrupt';
-    let choice: Choice | undefined;
-    if (this.place.interrupts.length > 0) choice = this.interrupt(call, -1);
-    if (choice === undefined && this.stale === true) {
-      this.refresh();
-      asked &&= this.eventFor?.(request);
-    }
-    if (choice === undefined && asked !== undefined) {
-      type = asked;
-      choice = this.grant?.(call, asked);
-      if (choice !== undefined && this.extras !== undefined) this.extras.escort?.granted(request);
-    }
-    if (choice === undefined && this.place.frame.length > 0) {
-      type = 'frame';
-      choice = this.select(call, this.place, this.place.frame, call.args, -1);
-    }
-    if (isRequested === true) this.retire?.(choice);
-    if (watcher !== undefined) watcher.polled(choice?.transitions);
-    if (choice !== undefined) this.take(call, choice, type);
+  /** Ends a call, and throws its first error. */
+  close(call: Call): void {
+    closeCall(call, this);
   }
 
-  /** Time and Switch, with what the stay actions asked for. What entry, exit and guards ask for waits a frame. */
-  private takeUp(call: Call): void {
-    const escort = this.extras === undefined ? undefined : this.extras.escort;
-    if (escort !== undefined) escort.ask(call);
-    const { request, isRequested } = this;
-    this.isRequested = false;
-    if (call.queue !== undefined) this.drain(call);
-    if (this.running === true) (escort ?? this).advance(call);
-    this.switch(call, isRequested, request);
+  /** Runs `work` and then the events that it sent, as one call. */
+  during(method: string, work: (call: Call) => void): void {
+    const call = this.open(method);
+    try {
+      work(call);
+      this.drain(call);
+    } catch (error) {
+      call.fail(error);
+    }
+    this.close(call);
   }
 
-  private interrupt(call: Call, passed: number): Choice | undefined {
-    call.isInterrupt = true;
-    const choice = this.select(call, this.place, this.place.interrupts, call.args, passed);
-    call.isInterrupt = false;
-    return choice !== undefined && choice.transitions.length > 1 ? outermostFirst(choice) : choice;
+  /** Makes a call throw the error, if any, that came between calls. */
+  takeHeldError(call: Call): void {
+    if (!this.extras?.error) return;
+    call.fail(this.extras.error[0]);
+    this.extras.error = undefined;
   }
-}
 
-function outermostFirst(choice: Choice): Choice | undefined {
-  return revised(
-    choice,
-    [...choice.transitions].sort((a, b) => a.source.path.length - b.source.path.length),
-  );
+  /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
+  ignore(what: string, memory: { hasWarned?: boolean } = this.needExtras()): void {
+    if (this.place.isDone || memory.hasWarned || this.depth > 0) return;
+    memory.hasWarned = true;
+    warnStopped(this.where(), what);
+  }
+
+  // What users see of it.
+
+  /** The place as users see it. A machine whose states can change brings its chart up to date for this. */
+  view(): Place {
+    return this.place;
+  }
+
+  /** The machine that its snapshots and its actor name. */
+  logic(): AnyStateMachine {
+    return this.view().chart.machine;
+  }
+
+  /** How an error message names the machine and its state. */
+  where(): string {
+    return this.place.chart.where(this.place.leaf);
+  }
+
+  /** XState's snapshot as of the last whole macrostep. It is the same object for as long as nothing changes. */
+  snapshot(isRunning: boolean = this.running): AnyMachineSnapshot {
+    const { snapshot, isDone } = this.view();
+    const { context } = this;
+    const extras = this.needExtras();
+    const { live, snapshot: last } = extras;
+    const status = isDone || isRunning ? snapshot.status : 'stopped';
+    const children = live?.children ?? NO_CHILDREN;
+    const isSame = last?.status === status && last.context === context && last.children === children;
+    if (isSame && nodesOf(last) === nodesOf(snapshot)) return last;
+    const output = isDone ? extras.output : undefined;
+    extras.snapshot = snapshotWith(snapshot, { machine: this.logic(), status, context, children, output });
+    return extras.snapshot;
+  }
+
+  subscribe(listener: SnapshotListener): Subscription {
+    const extras = this.needExtras();
+    extras.subscribers ??= new Subscribers();
+    return extras.subscribers.add(listener);
+  }
+
+  /** Tells the watcher and the subscribers that the state was set with no transition, or that the machine stopped. */
+  announceReset(call: Call): void {
+    this.extras?.watcher?.reset();
+    this.notify(call);
+  }
+
+  private notify(call: Call): void {
+    const subscribers = this.extras?.subscribers;
+    if (!subscribers?.observers.size) return;
+    const snapshot = this.snapshot();
+    call.notifying = true;
+    subscribers.notify(snapshot, this.running);
+    call.notifying = false;
+  }
+
+  needExtras(): Extras {
+    this.extras ??= new Extras();
+    return this.extras;
+  }
+
+  /** What its actions get as `self`. */
+  self(): AnyActorRef {
+    return this.needActor().actor;
+  }
+
+  /** The live actor, made now if there is none: between frames or in the middle of a step alike. */
+  needActor(input?: unknown): LiveActor {
+    const logic = this.logic();
+    const extras = this.needExtras();
+    if (extras.live) return extras.live;
+    const live = new LiveActor(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
+    extras.live = live;
+    // One that is made while the initial states are entered is started when they have been.
+    if (!this.ownCall()?.held) live.actor.start();
+    if (!this.running) live.stop();
+    return live;
+  }
+
+  /** Hands the actor the snapshot that an event has led to. */
+  updateActor(event: AnyEventObject): void {
+    const snapshot = this.snapshot();
+    this.extras?.live?.actor.update(snapshot, event);
+  }
 }

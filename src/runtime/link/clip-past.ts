@@ -2,7 +2,7 @@ import type { AnyStateNode } from 'xstate';
 import type { Chart } from '../chart/chart.js';
 import { compatible } from '../chart/tree.js';
 import { calls } from '../engine/call.js';
-import type { GameEngine } from '../engine/game-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { type Cue, cuesOf } from './cues.js';
 import { escortOf } from './escort.js';
@@ -64,7 +64,7 @@ export function clipPast(normalizedTime: number): () => boolean {
   }
   const guard = (): boolean => {
     const call = calls.stack[calls.depth];
-    const engine = call.current() as GameEngine | undefined;
+    const engine = call.current() as Engine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
     const link = escortOf(engine)?.link;

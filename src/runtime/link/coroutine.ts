@@ -1,6 +1,6 @@
 import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleUnknown, Snapshot } from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
-import type { GameEngine } from '../engine/game-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { type Waiter, Waiters } from './waiters.js';
 
@@ -21,7 +21,7 @@ const FINISH = 'framechart.finish';
 interface Inside {
   id: string;
   _parent?: Inside;
-  [ENGINE]?: GameEngine;
+  [ENGINE]?: Engine;
 }
 
 /** One run of a generator. */

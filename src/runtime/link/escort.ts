@@ -1,9 +1,9 @@
 import { lineOf } from '../chart/tree.js';
 import type { Call } from '../engine/call.js';
+import type { Engine } from '../engine/engine.js';
 import type { Escorting } from '../engine/escorting.js';
-import type { GameEngine } from '../engine/game-engine.js';
 import { FramechartError, quote, unknownState } from '../errors.js';
-import { SAME_INSTANT } from '../time/clock.js';
+import { SAME_INSTANT } from '../time/seconds.js';
 import type { Link } from './link.js';
 import { type Animated, LINK } from './puppet.js';
 
@@ -12,11 +12,11 @@ export class Escort implements Escorting {
   link: Link | undefined = undefined;
   /** The buffered request, and the seconds that it has left. */
   request: unknown = undefined;
-  seconds = 0.5;
+  seconds = 0;
   /** The coroutines that wait for frames, while there are any. */
   waiters: { open(): void; wake(call: Call): void } | undefined = undefined;
 
-  constructor(private readonly engine: GameEngine) {}
+  constructor(private readonly engine: Engine) {}
 
   get isBusy(): boolean {
     return this.link !== undefined || this.request !== undefined || this.waiters !== undefined;
@@ -34,7 +34,8 @@ export class Escort implements Escorting {
 
   /** The frame's Time, and then the coroutines that have been waiting since an earlier frame. */
   advance(call: Call): void {
-    (this.link ?? this.engine).advance(call);
+    if (this.link) this.link.advance(call);
+    else this.engine.clock.advance(call, this.engine);
     this.waiters?.wake(call);
   }
 
@@ -49,7 +50,7 @@ export class Escort implements Escorting {
 }
 
 /** A machine's escort, made now if it has none. Its next frame goes by way of it. */
-export function needEscort(engine: GameEngine): Escort {
+export function needEscort(engine: Engine): Escort {
   const extras = engine.needExtras();
   extras.escort ??= new Escort(engine);
   engine.disturb();
@@ -57,14 +58,14 @@ export function needEscort(engine: GameEngine): Escort {
 }
 
 /** A machine's escort, if it has one. */
-export function escortOf(engine: GameEngine | undefined): Escort | undefined {
+export function escortOf(engine: Engine | undefined): Escort | undefined {
   return engine?.extras?.escort as Escort | undefined;
 }
 
 const seen = new WeakSet<object>();
 
 /** Gives a machine that has yet to start its animator, if there is one. It is for the caller to claim it. */
-export function linkAnimator(engine: GameEngine, animator: Animated | undefined): Link | undefined {
+export function linkAnimator(engine: Engine, animator: Animated | undefined): Link | undefined {
   const { chart } = engine.place;
   if (animator === undefined) {
     // A chart that plays clips and waits on them is warned of once.
@@ -76,7 +77,7 @@ export function linkAnimator(engine: GameEngine, animator: Animated | undefined)
     seen.add(chart);
     return undefined;
   }
-  const link = (animator as { [LINK]?(engine: GameEngine): Link })?.[LINK]?.(engine);
+  const link = (animator as { [LINK]?(engine: Engine): Link })?.[LINK]?.(engine);
   if (!link)
     throw new FramechartError('BAD_ARGUMENT', `The option "animator" is ${quote(animator)}. Pass an Animator.`);
   link.check(chart);
@@ -85,7 +86,7 @@ export function linkAnimator(engine: GameEngine, animator: Animated | undefined)
 }
 
 /** Asks for a state on every frame, until that is granted or `seconds` have passed. */
-export function bufferRequest(engine: GameEngine, request: unknown, seconds: number): void {
+export function bufferRequest(engine: Engine, request: unknown, seconds: number): void {
   const isNone = engine.isNoRequest(request);
   if (!(typeof seconds === 'number' && seconds >= 0 && seconds <= 1e9)) {
     throw new FramechartError(

@@ -3,9 +3,9 @@ import type { Chart } from '../chart/chart.js';
 import { evaluate } from '../chart/implementations.js';
 import { lineOf } from '../chart/tree.js';
 import { ActionArgs, attempt, type Call } from '../engine/call.js';
-import type { GameEngine } from '../engine/game-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
-import { coarsePart, SAME_INSTANT } from '../time/clock.js';
+import { coarsePart, SAME_INSTANT } from '../time/seconds.js';
 import type { Alarm, Timer } from '../time/timers.js';
 import type { Args } from '../xstate/internals.js';
 import { type Cue, checkCue, cuesOf } from './cues.js';
@@ -45,12 +45,12 @@ export class Link {
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
   readonly slots: AnyStateNode[] = [];
   /** What `watch` found. Returning a fraction would allocate a box for it. */
-  due = 0.5;
+  due = 0;
   private isOpen = false;
   private readonly closePuppet = (): void => this.puppet.close();
 
   constructor(
-    private readonly engine: GameEngine,
+    private readonly engine: Engine,
     readonly puppet: Puppet,
   ) {}
 
@@ -87,7 +87,7 @@ export class Link {
   end(id: string): void {
     this.playing = this.playing.filter((cue) => cue.id !== id);
     this.puppet.forget(id);
-    this.engine.cancel(endsOf, id);
+    this.engine.clock.cancel(endsOf, id);
   }
 
   /** Goes on after a restore. What the active states play begins, unless the save has it playing already. */
@@ -117,10 +117,10 @@ export class Link {
   /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
   advance(call: Call): void {
     const { engine, puppet } = this;
-    const { times, at } = engine;
+    const { clock } = engine;
     const { deltaTime } = call.event;
-    const coarse = times[at] + coarsePart(deltaTime);
-    const fine = times[at + 1] + (deltaTime - coarsePart(deltaTime));
+    const coarse = clock.times[clock.at] + coarsePart(deltaTime);
+    const fine = clock.times[clock.at + 1] + (deltaTime - coarsePart(deltaTime));
     const isHeld = this.open(call);
     for (let elapsed = 0, pieces = 0, last = false; !last; pieces++) {
       if (isHeld) puppet.look();
@@ -128,7 +128,8 @@ export class Link {
         const timer = this.timerOf(this.playing[i]);
         if (timer) this.time(this.playing[i], timer);
       }
-      const { timers } = engine;
+      // A clip event may have given the machine a larger chart, and its clock another array.
+      const { timers, times, at } = clock;
       const left = deltaTime - elapsed;
       this.watch(timers);
       if (!isHeld || !engine.running || pieces >= MOST_PIECES) puppet.deltaTime = Infinity;
@@ -147,8 +148,8 @@ export class Link {
         pieces = MOST_PIECES;
       }
       if (isHeld && puppet.heard.length > 0) this.tell(call);
-      this.watch(engine.timers);
-      if (this.due <= SAME_INSTANT) engine.fireTimers(call, times[at], times[at + 1]);
+      this.watch(engine.clock.timers);
+      if (this.due <= SAME_INSTANT) engine.fireTimers(call, clock.times[clock.at], clock.times[clock.at + 1]);
     }
   }
 
@@ -192,14 +193,14 @@ export class Link {
   }
 
   timerOf({ id }: Cue): Timer | undefined {
-    let timer = this.engine.timers;
+    let timer = this.engine.clock.timers;
     while (timer && !endsOf(timer.alarm, id)) timer = timer.next;
     return timer;
   }
 
   /** Sets `due` to the seconds until a timer fires. */
   watch(timer: Timer | undefined): void {
-    const { times, at } = this.engine;
+    const { times, at } = this.engine.clock;
     this.due = Infinity;
     if (timer) this.due = timer.coarse - times[at] + (timer.fine - times[at + 1]);
   }
@@ -214,7 +215,7 @@ export class Link {
     const remaining = Math.max(0, 1 - puppet.progress) * duration;
     this.watch(timer);
     if (Math.abs(this.due - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
-    if (timer) engine.cancel(endsOf, id);
+    if (timer) engine.clock.cancel(endsOf, id);
     const alarm = { event: { type: END, state: id }, id: undefined, duration };
     engine.schedule(alarm, remaining);
   }

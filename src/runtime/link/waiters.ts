@@ -1,5 +1,5 @@
 import type { Call } from '../engine/call.js';
-import type { GameEngine } from '../engine/game-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { needEscort } from './escort.js';
 
 /** A coroutine that waits for frames. */
@@ -16,10 +16,10 @@ export class Waiters {
   /** It is replaced, never changed, so that waiters may come and go while they are being woken. */
   private list: readonly Waiter[] = [];
 
-  private constructor(private readonly engine: GameEngine) {}
+  private constructor(private readonly engine: Engine) {}
 
   /** Adds a waiter to a machine's, and gives those. */
-  static join(engine: GameEngine, waiter: Waiter): Waiters {
+  static join(engine: Engine, waiter: Waiter): Waiters {
     const escort = needEscort(engine);
     const waiters = (escort.waiters as Waiters | undefined) ?? new Waiters(engine);
     waiters.list = [...waiters.list, waiter];

@@ -4,11 +4,12 @@ import { type Effect, effectOf, invoking } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { compatible } from '../chart/tree.js';
-import type { ActorEngine } from '../engine/actor-engine.js';
+import { runEffects } from '../engine/actions.js';
 import { ActionArgs, attempt } from '../engine/call.js';
+import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { escortOf, needEscort } from '../link/escort.js';
-import { coarsePart, newTimes } from '../time/clock.js';
+import { coarsePart } from '../time/seconds.js';
 import { type Timer, withTimer } from '../time/timers.js';
 import { type Implementation, nodesOf } from '../xstate/internals.js';
 import { copyJson } from './plain-json.js';
@@ -70,7 +71,7 @@ interface Replacement {
 }
 
 /** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors start afresh. */
-export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapter, into?: Replacement): void {
+export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter, into?: Replacement): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
   const { chart } = into ?? engine.view();
   const { root } = chart.machine;
@@ -179,8 +180,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
     Object.assign(engine.needExtras(), { error: undefined, hasWarned: false, output: saved.output });
   }
   engine.during('restore', (call) => {
-    if (into) [engine.times, engine.at] = newTimes(chart.timesLength);
-    engine.times.set(times, engine.at);
+    engine.clock.reserve(chart.timesLength);
+    engine.clock.times.set(times, engine.clock.at);
     engine.reset(place, running, timers);
     Object.assign(engine, { context, request, isRequested: true });
     restoreRest?.();
@@ -189,8 +190,8 @@ export function restoreEngine(engine: ActorEngine, input: unknown, adapt?: Adapt
     link?.resume(animator === undefined ? {} : playing);
     link?.[status === 'stopped' ? 'release' : 'claim']();
     if (engine.extras?.inspect) engine.needActor();
-    engine.runEffects(call, place, restart, new ActionArgs(engine, context, RESTORE));
-    for (const [effect, args] of invokes) engine.runEffects(call, place, [effect], args);
+    runEffects(engine, call, place, restart, new ActionArgs(engine, context, RESTORE));
+    for (const [effect, args] of invokes) runEffects(engine, call, place, [effect], args);
     const actor = engine.extras?.live?.actor;
     if (actor && running) engine.updateActor(RESTORE);
     // A restore runs no hook, so what the new children have already sent waits for the next frame.

@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import { chartOf } from '../chart/authored-chart.js';
+import { chartOf } from '../chart/chart.js';
 import { compatible } from '../chart/tree.js';
-import type { ActorEngine } from '../engine/actor-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { quote } from '../errors.js';
 import { restoreEngine } from './load.js';
 import { isOrphanTimer, saveEngine } from './save.js';
@@ -24,7 +24,7 @@ function defaultsOf({ config: { context } }: AnyStateMachine, input: object): ob
 }
 
 /** Moves a machine to another chart by way of a save, less whatever that chart no longer has. */
-export function replaceChart(engine: ActorEngine, machine: AnyStateMachine): void {
+export function replaceChart(engine: Engine, machine: AnyStateMachine): void {
   const chart = chartOf(machine);
   const saved = saveEngine(engine, undefined, {});
   const stateAt = (path: string[]): AnyStateNode | undefined => {

@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
 import { compatible, lineOf } from '../chart/tree.js';
-import type { GameEngine } from '../engine/game-engine.js';
+import type { Engine } from '../engine/engine.js';
 import { FramechartError, reentrantCall } from '../errors.js';
 import { escortOf } from '../link/escort.js';
 import { nodesOf } from '../xstate/internals.js';
@@ -60,12 +60,13 @@ export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
 }
 
 /** Writes a save. */
-export function saveEngine(engine: GameEngine, classic?: object, context: object = engine.context): Saved {
+export function saveEngine(engine: Engine, classic?: object, context: object = engine.context): Saved {
   const call = engine.ownCall();
   if (call?.notifying === false) throw reentrantCall(engine.where(), 'save');
   const { chart, active, snapshot, isDone } = engine.view();
   const { historyValue } = snapshot;
-  const { times, at, extras } = engine;
+  const { extras } = engine;
+  const { times, at } = engine.clock;
   engine.syncClock();
   // XState can reach an illegal set of states (the checker's UNSAFE_HISTORY). A save holds a legal one, so that it opens.
   const legal = new Set(compatible([...active, ...nodesOf(snapshot)]).flatMap(lineOf));
@@ -74,7 +75,7 @@ export function saveEngine(engine: GameEngine, classic?: object, context: object
   const timers: unknown[] = (call?.queue?.slice(call.handled) ?? [])
     .filter(([{ type }]) => !/^(xstate|framechart)\./.test(type))
     .map(([event]) => ({ event, duration: 0, remaining: [0, 0] }));
-  for (let timer = engine.timers; timer; timer = timer.next) {
+  for (let timer = engine.clock.timers; timer; timer = timer.next) {
     const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
     if (!source && !isOrphanTimer(event.type, states)) timers.push({ event, id, duration, remaining });

@@ -1,7 +1,7 @@
-// Game time is a pair of numbers: a coarse part on a grid of 2^-26 s, whose sums are exact for four years, and the
-// tiny remainder. One float would drift by microseconds in ten hours, and fire timers a frame late.
-//
-// A machine's times are a run of numbers in an array:
+import { coarsePart, NO_DELAY } from './seconds.js';
+import { type Alarm, type Timer, withoutTimers, withTimer } from './timers.js';
+
+// A clock's times are a run of numbers in an array, each time as a coarse and a fine part (see seconds.ts):
 // [now (2), the next deadline (1), when each active state was entered (2 a slot)].
 
 /** Offset of the next timer's rough deadline. */
@@ -10,24 +10,73 @@ export const WAKE = 2;
 /** Offset of the first state's entry time. */
 export const FIRST_SLOT = 3;
 
-/** Times this close are the same instant: 1/60 is not a float, so sixty of them miss a second by a hair. */
-export const SAME_INSTANT = 1e-9;
-
-/** A delay shorter than this counts as none, when looking for cycles. */
-export const NO_DELAY = 1e-6;
-
-/** The part of a time that lies on the grid. Adding a large number and taking it away again rounds to it. */
-export function coarsePart(seconds: number): number {
-  return seconds + 2 ** 26 - 2 ** 26;
-}
-
+/** Machines made together tend to run together, so their clocks share an array. */
 let shared = /* @__PURE__ */ new Float64Array(0);
 let used = 0;
 
-/** Where a new machine's times are. Machines made together tend to run together, so they share an array. */
-export function newTimes(length: number): [times: Float64Array, at: number] {
-  if (used + length > shared.length) [shared, used] = [new Float64Array(Math.max(512, length)), 0];
-  shared[used + WAKE] = Infinity;
-  used += length;
-  return [shared, used - length];
+/** One machine's game time: now, when each active state was entered, and the timers that are pending. */
+export class Clock {
+  times: Float64Array = shared;
+  /** Where its numbers begin in `times`. */
+  at = 0;
+  /** The first timer, in order of deadline. */
+  timers: Timer | undefined = undefined;
+  private length = 0;
+
+  constructor(length: number) {
+    this.reserve(length);
+    this.setTimers(undefined);
+  }
+
+  /** Makes room for a chart whose times take this many numbers. What it has is kept. */
+  reserve(length: number): void {
+    if (length <= this.length) return;
+    if (used + length > shared.length) [shared, used] = [new Float64Array(Math.max(512, length)), 0];
+    if (this.length > 0) shared.set(this.times.subarray(this.at, this.at + this.length), used);
+    this.times = shared;
+    this.at = used;
+    this.length = length;
+    used += length;
+  }
+
+  /** Seconds since the state in a slot was entered. */
+  timeIn(slot: number): number {
+    const { times, at } = this;
+    return times[at] - times[at + slot] + (times[at + 1] - times[at + slot + 1]);
+  }
+
+  /** Notes that the state in a slot is entered now. */
+  enter(slot: number): void {
+    const { times, at } = this;
+    times[at + slot] = times[at];
+    times[at + slot + 1] = times[at + 1];
+  }
+
+  /** Moves on by a frame. If a timer may fall due on the way, `machine` is first asked to fire it. */
+  advance<TCall extends { event: { deltaTime: number } }>(
+    call: TCall,
+    machine: { fireTimers(call: TCall, coarse: number, fine: number): void },
+  ): void {
+    const { deltaTime } = call.event;
+    const part = coarsePart(deltaTime);
+    const coarse = this.times[this.at] + part;
+    const fine = this.times[this.at + 1] + (deltaTime - part);
+    if (this.timers !== undefined && coarse + fine >= this.times[this.at + WAKE])
+      machine.fireTimers(call, coarse, fine);
+    this.times[this.at] = coarse;
+    this.times[this.at + 1] = fine;
+  }
+
+  schedule(alarm: Alarm, seconds: number): void {
+    this.setTimers(withTimer(this.timers, alarm, this.times[this.at], this.times[this.at + 1], seconds));
+  }
+
+  cancel<TKey>(matches: (alarm: Alarm, key: TKey) => boolean, key?: TKey): void {
+    this.setTimers(withoutTimers(this.timers, matches, key as TKey));
+  }
+
+  setTimers(first: Timer | undefined): void {
+    this.timers = first;
+    this.times[this.at + WAKE] = first ? first.coarse + first.fine - NO_DELAY : Infinity;
+  }
 }

@@ -1,6 +1,7 @@
 import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
 import { PUPPET, type Puppet } from '../link/puppet.js';
-import { SAME_INSTANT } from './clock.js';
+import { ANY, checkOptions } from '../options.js';
+import { SAME_INSTANT } from './seconds.js';
 
 /** What a `FrameLoop` can drive: a Runner, FSM, StateMachine or Crowd, or an Animator. */
 export type Driven =
@@ -83,6 +84,7 @@ export class FrameLoop {
   declare readonly [INSIDE]: Inside;
 
   constructor(options: FrameLoopOptions = {}) {
+    checkOptions('FrameLoop', options, { fixedUpdate: ANY, update: ANY, render: ANY, fixedStep: ANY, maxDelta: ANY });
     this.fixedStep = checked('fixedStep', options.fixedStep ?? 1 / 60, 0.0001);
     this[INSIDE] = new Inside(options, checked('maxDelta', options.maxDelta ?? 0.25, 0.0001));
   }

@@ -1,5 +1,5 @@
 import type { AnyActorRef, AnyEventObject } from 'xstate';
-import { coarsePart, SAME_INSTANT } from './clock.js';
+import { coarsePart, SAME_INSTANT } from './seconds.js';
 
 /** What a timer sends, and under which name it can be cancelled. Machines on one chart share these. */
 export interface Alarm {

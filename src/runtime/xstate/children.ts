@@ -1,5 +1,5 @@
 import type { AnyStateMachine, UnknownActorLogic } from 'xstate';
-import { chartOf } from '../chart/authored-chart.js';
+import { chartOf } from '../chart/chart.js';
 import { treeOf } from '../chart/tree.js';
 import { MAX_TRANSITIONS } from '../errors.js';
 

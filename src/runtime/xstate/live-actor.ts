@@ -1,6 +1,7 @@
 import type { AnyActorRef, AnyActorScope, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import * as xstate from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
+import type { Clock } from '../time/clock.js';
 import type { Alarm } from '../time/timers.js';
 import { type ActorInside, NO_CHILDREN } from './internals.js';
 
@@ -10,7 +11,7 @@ export interface ActorHost {
   stop(): void;
   receive(from: LiveActor, event: AnyEventObject): void;
   schedule(alarm: Alarm): void;
-  cancel(matches: (alarm: Alarm) => boolean): void;
+  readonly clock: Clock;
 }
 
 /** What XState's `inspect` option calls. */
@@ -54,8 +55,8 @@ export class LiveActor {
       const alarm = { event, id, duration: delay > 0 ? delay / 1000 : 0 };
       host.schedule(source === actor && target === actor ? alarm : { ...alarm, source, target });
     };
-    scheduler.cancel = (source, id) => host.cancel((alarm) => alarm.id === id && isFrom(alarm, source));
-    scheduler.cancelAll = (source) => host.cancel((alarm) => isFrom(alarm, source));
+    scheduler.cancel = (source, id) => host.clock.cancel((alarm) => alarm.id === id && isFrom(alarm, source));
+    scheduler.cancelAll = (source) => host.clock.cancel((alarm) => isFrom(alarm, source));
   }
 
   /** Starts in the machine's first stable state: the children, and then the actions that were held back. */

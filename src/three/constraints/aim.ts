@@ -5,8 +5,9 @@ import { Sight, turnOnto } from '../../animation/stages/aim.js';
 import { type Chain, Gaze } from '../../animation/stages/gaze.js';
 import { TwoHandedGrip } from '../../animation/stages/two-handed-grip.js';
 import { quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { Pose } from '../pose.js';
-import { checkOptions, checkTarget, refuse } from './arguments.js';
+import { checkTarget, refuse, WEIGHT } from './arguments.js';
 import {
   locate,
   type Solver,
@@ -184,7 +185,7 @@ export function aim<W extends Weight = number>(
 ): Aim<WeightType<W>> {
   if (!node?.isObject3D) refuse('aim', 'the node', node, 'the Object3D that is to point, such as a gun');
   checkTarget('aim', 'the target', target);
-  checkOptions('aim', options, [], ['axis', 'bones']);
+  checkOptions('aim', options, { weight: WEIGHT, axis: ANY, bones: ANY });
   const { axis } = options;
   if (axis !== undefined && !(axis?.isVector3 && axis.length() > 0))
     refuse('aim', 'axis', axis, 'a Vector3 with a length');

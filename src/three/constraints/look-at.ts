@@ -1,7 +1,8 @@
 import { Vector3 } from 'three';
 import { Gaze } from '../../animation/stages/gaze.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { Pose } from '../pose.js';
-import { checkOptions, checkTarget } from './arguments.js';
+import { AMOUNT, checkTarget, WEIGHT } from './arguments.js';
 import {
   badLimit,
   locate,
@@ -67,7 +68,7 @@ export function lookAt<W extends Weight = number>(
   options: LookAtOptions & { weight?: W } = {},
 ): LookAt<WeightType<W>> {
   checkTarget('lookAt', 'the target', target);
-  checkOptions('lookAt', options, ['maxYaw', 'maxPitch'], ['bones']);
+  checkOptions('lookAt', options, { weight: WEIGHT, maxYaw: AMOUNT, maxPitch: AMOUNT, bones: ANY });
   checkShares('lookAt', options.bones);
   return new LookAt(target, options);
 }

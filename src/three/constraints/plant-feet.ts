@@ -1,8 +1,9 @@
 import { type Legs, legsOf } from '../../animation/skeleton/legs.js';
 import { Feet } from '../../animation/stages/feet.js';
 import type { GroundHeight } from '../../animation/stages/ground.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { Pose } from '../pose.js';
-import { checkOptions, refuse } from './arguments.js';
+import { AMOUNT, refuse, WEIGHT } from './arguments.js';
 import { badLimit, type Solver, type Update, type Weight, WeightedConstraint, type WeightType } from './built-in.js';
 
 /** Options of `plantFeet`. */
@@ -104,6 +105,6 @@ export function plantFeet<W extends Weight = number>(
       height,
       "a function from x and z to the ground's y, or undefined for a flat floor",
     );
-  checkOptions('plantFeet', options, ['maxStep', 'maxSlope'], ['pin']);
+  checkOptions('plantFeet', options, { weight: WEIGHT, maxStep: AMOUNT, maxSlope: AMOUNT, pin: ANY });
   return new PlantFeet(height, options);
 }

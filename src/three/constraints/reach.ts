@@ -2,8 +2,9 @@ import { bodyAxes } from '../../animation/skeleton/body-axes.js';
 import { Goal, limbEndingIn } from '../../animation/stages/limb.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import { quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { Pose } from '../pose.js';
-import { checkOptions, checkTarget, refuse } from './arguments.js';
+import { checkTarget, refuse, WEIGHT } from './arguments.js';
 import { locate, type Solver, type Target, type Weight, WeightedConstraint, type WeightType } from './built-in.js';
 
 /** Options of `reach`. */
@@ -62,7 +63,7 @@ export function reach<W extends Weight = number>(
 ): Reach<WeightType<W>> {
   if (typeof bone !== 'string') refuse('reach', 'the bone', bone, 'its name, such as "leftHand"');
   checkTarget('reach', 'the target', target);
-  checkOptions('reach', options, [], ['pole']);
+  checkOptions('reach', options, { weight: WEIGHT, pole: ANY });
   if (options.pole !== undefined) checkTarget('reach', 'the pole', options.pole);
   return new Reach(bone, target, options);
 }

@@ -8,7 +8,7 @@ import { DrawList } from './draw-list.js';
 import { Figure } from './figure.js';
 import { Level } from './level.js';
 import type { AnimatorCrowdMember } from './member.js';
-import { type AnimatorCrowdOptions, OPTIONS, settingsOf } from './options.js';
+import { type AnimatorCrowdOptions, RULES, settingsOf } from './options.js';
 import type { CrowdTables, Painter } from './painter.js';
 import { type CrowdHit, Picker } from './picker.js';
 import { Roster } from './roster.js';
@@ -43,12 +43,12 @@ export class CrowdDriver<N extends Names = Names> {
     const warnings: string[] = [];
     const note = (problem: string): number => warnings.push(problem);
     if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
-    if (OPTIONS.some((name) => name in Object(given))) {
+    if (Object.keys(RULES).some((name) => name in Object(given))) {
       throw this.fault(
         'its options stand where the controller goes. Write new AnimatorCrowd(model, clips, undefined, options).',
       );
     }
-    const settings = settingsOf(options, this.title, note);
+    const settings = settingsOf(options, this.title);
     checkClips(this.title, clips);
     this.controller = (given === undefined ? controllerFor(clips) : given) as Controller;
     const graph = graphOf(this.controller);

@@ -2,8 +2,8 @@ import { type AnimationClip, Color, Group, type Matrix4, type Object3D, type Qua
 import { Blend } from '../../animation/clips/blend.js';
 import { SkeletonPose } from '../../animation/skeleton/pose.js';
 import type { Graph } from '../../controller/graph.js';
-import { suggest } from '../../controller/suggestion.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { suggest } from '../../runtime/suggestion.js';
 import { fitRig, type Rig } from '../rig.js';
 import { listed, type Warn } from '../warnings.js';
 import { Armature } from './armature.js';

@@ -2,7 +2,7 @@ import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
 import { AnimatorControls, PERFORMER } from '../../animation/controls.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Names } from '../../controller/names.js';
-import type { GameEngine } from '../../runtime/engine/game-engine.js';
+import type { Engine } from '../../runtime/engine/engine.js';
 import type { Link } from '../../runtime/link/link.js';
 import { LINK, PUPPET } from '../../runtime/link/puppet.js';
 import type { Figure } from './figure.js';
@@ -82,7 +82,7 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   }
 
   /** @internal */
-  override [LINK](engine: GameEngine): Link {
+  override [LINK](engine: Engine): Link {
     this[PUPPET] ??= new MemberPuppet(this[PERFORMER], this);
     return super[LINK](engine);
   }

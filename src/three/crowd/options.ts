@@ -1,8 +1,14 @@
 import type { Object3D } from 'three';
-import { suggest } from '../../controller/suggestion.js';
-import { FramechartError, quote } from '../../runtime/errors.js';
+import {
+  ANY,
+  badArgument,
+  CALLBACK,
+  checkArgument,
+  checkOptions,
+  numberRule,
+  type Rule,
+} from '../../runtime/options.js';
 import { type RootMotionOptions, rootMotionOptionsOf } from '../root-motion-option.js';
-import type { Warn } from '../warnings.js';
 
 /** What members look like from some distance on. */
 export interface CrowdLevel {
@@ -39,38 +45,34 @@ export interface CrowdSettings
   readonly shadowReach: number | undefined;
 }
 
-/** The names of the options. */
-export const OPTIONS: readonly string[] = [
-  'capacity',
-  'levels',
-  'props',
-  'rootMotion',
-  'sampleRate',
-  'shadowReach',
-  'maxTextureSize',
-  'onWarning',
-];
+const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0;
+
+/** The checks of the options. */
+export const RULES: Readonly<Record<keyof AnimatorCrowdOptions, Rule>> = {
+  capacity: [(value) => Number.isInteger(value) && isPositive(value), 'a whole number, 1 or more'],
+  levels: [Array.isArray, 'an array of { distance, model }'],
+  props: [Array.isArray, "an array of the names of the model's nodes"],
+  rootMotion: ANY,
+  sampleRate: [(value) => isPositive(value) && value !== Infinity, 'poses a second, such as 30'],
+  shadowReach: /* @__PURE__ */ numberRule(0, Infinity, 'a distance, 0 or more'),
+  maxTextureSize: [isPositive, 'a size in texels, such as 8192'],
+  onWarning: CALLBACK,
+};
 
 /** A float holds this many bits. */
 const MOST_PROPS = 24;
 
 /** Checks the options. */
-export function settingsOf(options: AnimatorCrowdOptions, title: string, warn: Warn): CrowdSettings {
-  const need = (holds: boolean, what: string, value: unknown, wanted: string): void => {
-    if (!holds) throw new FramechartError('BAD_ARGUMENT', `${title}: ${what} is ${quote(value)}. Pass ${wanted}.`);
-  };
-  const isPositive = (value: unknown): boolean => typeof value === 'number' && value > 0;
-  need(Object(options) === options, 'options', options, 'an object, such as { capacity: 5000 }');
+export function settingsOf(options: AnimatorCrowdOptions, title: string): CrowdSettings {
+  const need = (holds: boolean, what: string, value: unknown, wanted: string): void =>
+    checkArgument(title, what, value, [() => holds, wanted]);
+  if ('onMove' in Object(options)) {
+    throw badArgument(title, "a crowd has no onMove. Move each member by its deltaPosition after the crowd's update.");
+  }
+  checkOptions(title, options, RULES);
   const { capacity = 10_000, levels = [], props = [], sampleRate = 60, maxTextureSize = 4096 } = options;
-  const { rootMotion, shadowReach, onWarning } = options;
-  need(Number.isInteger(capacity) && capacity > 0, 'capacity', capacity, 'a whole number, 1 or more');
-  need(isPositive(sampleRate) && sampleRate < Infinity, 'sampleRate', sampleRate, 'poses a second, such as 30');
-  need(isPositive(maxTextureSize), 'maxTextureSize', maxTextureSize, 'a size in texels, such as 8192');
-  need((shadowReach ?? 0) === 0 || isPositive(shadowReach), 'shadowReach', shadowReach, 'a distance, 0 or more');
-  need(onWarning === undefined || typeof onWarning === 'function', 'onWarning', onWarning, 'a function');
-  need(Array.isArray(props), 'props', props, "an array of the names of the model's nodes");
+  const { rootMotion, shadowReach } = options;
   need(props.length <= MOST_PROPS, 'the number of props', props.length, `${MOST_PROPS} at most`);
-  need(Array.isArray(levels), 'levels', levels, 'an array of { distance, model }');
   for (const [i, level] of levels.entries()) {
     const least = levels[i - 1]?.distance ?? 0;
     need(
@@ -80,11 +82,6 @@ export function settingsOf(options: AnimatorCrowdOptions, title: string, warn: W
       `more than ${least}`,
     );
     need(level.model === null || level.model?.isObject3D, `levels[${i}].model`, level.model, 'an Object3D, or null');
-  }
-  for (const name of Object.keys(options)) {
-    if (name === 'onMove')
-      warn("a crowd has no onMove. Move each member by its deltaPosition after the crowd's update.");
-    else if (!OPTIONS.includes(name)) warn(`there is no option ${quote(name)}. ${suggest(name, OPTIONS)}`);
   }
   return {
     capacity,

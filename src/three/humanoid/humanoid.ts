@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
 import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import { type Body, findBody } from './body.js';
 import { type BoneMap, keepCorrections, keptCorrections, readCorrections } from './corrections.js';
 import { type Joint, jointsOf } from './joints.js';
@@ -61,5 +62,6 @@ export function readBody(
  * make no difference. Throws `NOT_HUMANOID`, with the reason, for any other model.
  */
 export function humanoid(model: Object3D, options: HumanoidOptions = {}): Humanoid {
+  checkOptions('humanoid', options, { bones: ANY, keep: ANY });
   return nodesOf(readBody(model, options, 'The model', 'bones').body);
 }

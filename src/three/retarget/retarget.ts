@@ -6,6 +6,7 @@ import { record } from '../../animation/retarget/keys.js';
 import { floorOf, ownFloorOf, takeStageWithClips } from '../../animation/retarget/neutral-pose.js';
 import { PoseTransfer } from '../../animation/retarget/pose-transfer.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { ANY, checkOptions } from '../../runtime/options.js';
 import type { BoneMap } from '../humanoid/corrections.js';
 import { readBody } from '../humanoid/humanoid.js';
 import { aimOf } from './aim.js';
@@ -58,6 +59,7 @@ export function retarget(
   targetModel: Object3D,
   options: RetargetOptions = {},
 ): AnimationClip[] {
+  checkOptions('retarget', options, { sourceBones: ANY, targetBones: ANY, onUnbound: ANY });
   if (sourceModel?.isObject3D) checkClips(clips, sourceModel);
   const source = readFigure(
     readBody(sourceModel, { bones: options.sourceBones }, 'retarget: the source model', 'sourceBones'),

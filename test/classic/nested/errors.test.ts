@@ -72,10 +72,10 @@ describe('errors give the cause and the fix', () => {
   });
 
   test.each([
-    ['no option "triger". Use "trigger"', (root) => root.AddTransition('a', 'b', null, { triger: 'go' })],
+    ['no option "triger". Did you mean "trigger"?', (root) => root.AddTransition('a', 'b', null, { triger: 'go' })],
     ['no option "afer"', (root) => root.AddAnyTransition('b', null, { afer: 5 })],
-    ['"after" is -1. Pass seconds', (root) => root.AddAnyTransition('b', null, { after: -1 })],
-    ['"canExit" is true. Pass a function', (root) => root.AddState('c', new State(null), { canExit: true })],
+    ['after is -1. Pass seconds', (root) => root.AddAnyTransition('b', null, { after: -1 })],
+    ['canExit is true. Pass a function', (root) => root.AddState('c', new State(null), { canExit: true })],
     ['cannot have "remember"', (root) => root.AddState('c', new State(null), { remember: true })],
     ['Pass new Condition', (root) => root.AddTwoWayTransition('a', 'b', null)],
     ['Pass new Condition', (root) => root.AddExitTransition('a', () => true)],

@@ -324,7 +324,7 @@ describe('mistakes', () => {
     expect(thrown(() => army({}, model)).message).toMatch(/"toon" of "body".*skinning_vertex/);
   });
 
-  test('tracks, lights and options that a crowd has no use for are named', () => {
+  test('tracks and lights that a crowd has no use for are named', () => {
     const model = createKnight();
     model.add(Object.assign(new PointLight(), { name: 'lantern' }));
     const tracks = ['body.material.opacity', 'head.rotation[x]'].map(
@@ -332,11 +332,9 @@ describe('mistakes', () => {
     );
     const warnings = [];
     new AnimatorCrowd(model, [new AnimationClip('Ghost', 1, tracks)], undefined, {
-      capacty: 5,
       onWarning: (text) => warnings.push(text),
     });
     expect(warnings).toEqual([
-      expect.stringMatching(/"capacty".*"capacity"/),
       expect.stringContaining('"body.material.opacity", "head.rotation[x]" will not be played'),
       expect.stringContaining('"lantern" in the model will not be drawn'),
     ]);

@@ -107,11 +107,7 @@ describe('a member of a crowd', () => {
     expect(thrown(() => member.restore(animator.save())).message).toContain('Restore it into an Animator');
     expect(member.current().name).toBe('Move');
     expect(thrown(() => member.attach('rightHand', new Object3D())).message).toContain('before you make the crowd');
-    const warnings = [];
-    new AnimatorCrowd(withMeshes(person()), gaitClips, undefined, {
-      onMove() {},
-      onWarning: (it) => warnings.push(it),
-    });
-    expect(warnings).toEqual([expect.stringContaining('Move each member by its deltaPosition')]);
+    const withOnMove = () => new AnimatorCrowd(withMeshes(person()), gaitClips, undefined, { onMove() {} });
+    expect(thrown(withOnMove).message).toContain('Move each member by its deltaPosition');
   });
 });

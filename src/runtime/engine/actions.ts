@@ -1,0 +1,159 @@
+// Carries out the effects of a microstep: the user's actions, and XState's own. Only some of those need an actor.
+import type { AnyEventObject, MachineContext } from 'xstate';
+import * as xstate from 'xstate';
+import { type Effect, effectOf } from '../chart/effects.js';
+import { evaluate } from '../chart/implementations.js';
+import type { Place } from '../chart/place.js';
+import type { Clock } from '../time/clock.js';
+import type { Alarm } from '../time/timers.js';
+import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
+import type { LiveActor } from '../xstate/live-actor.js';
+import { ActionArgs, type Call, type Subject } from './call.js';
+import type { Extras } from './extras.js';
+
+/** What actions act on. */
+export interface ActionHost extends Subject {
+  readonly clock: Clock;
+  readonly extras: Extras | undefined;
+  needExtras(): Extras;
+  needActor(input?: unknown): LiveActor;
+  entered(effect: Effect, args: Args): void;
+  schedule(alarm: Alarm): void;
+}
+
+/** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
+class AssignArgs extends ActionArgs {
+  declare input: unknown;
+  readonly spawn: (...parts: unknown[]) => unknown;
+
+  constructor(host: ActionHost, call: Call, place: Place, args: Args) {
+    super(host, args.context, args.event);
+    this.spawn = (...parts) => {
+      let child: unknown;
+      const action = xstate.assign(({ spawn }) => {
+        child = (spawn as AssignArgs['spawn'])(...parts);
+        return {};
+      });
+      runBuiltIn(host, call, place, { action } as never, args);
+      return child;
+    };
+  }
+}
+
+const hasId = (alarm: Alarm, id: unknown): boolean => alarm.id === id;
+
+/** A new context. V8 gives spread copies of one object several shapes, and each hook would have to tell them apart. */
+function merged(context: MachineContext, changes?: MachineContext): MachineContext {
+  return Object.assign({}, context, changes);
+}
+
+function raise(call: Call, event: AnyEventObject): void {
+  call.raised ??= [];
+  call.raised.push([event, call.chain]);
+}
+
+/** The context that a machine starts with. `event` holds its input. */
+export function initialContext(host: ActionHost, call: Call, place: Place, event: AnyEventObject): MachineContext {
+  const made = place.chart.machine.config.context;
+  if (host.extras?.inspect) host.needActor(event.input);
+  if (typeof made !== 'function') return made ?? {};
+  const args = new AssignArgs(host, call, place, { context: {}, event });
+  args.input = event.input;
+  return merged(made(args));
+}
+
+/**
+ * Runs every effect of a microstep that starts from `place`, whichever of them throw. It returns the arguments for
+ * what follows, which are new ones if XState would have made a new snapshot.
+ */
+export function runEffects(host: ActionHost, call: Call, place: Place, effects: Effect[], first: Args): Args {
+  let args = first;
+  for (let index = 0; index < effects.length; index++) {
+    const effect = effects[index];
+    try {
+      if (effect.kind === 'enter') host.entered(effect, args);
+      else if (effect.kind === 'action') runAction(host, call, effect, args);
+      else args = runSpecial(host, call, place, effect, args);
+    } catch (error) {
+      call.fail(error);
+    }
+  }
+  return args;
+}
+
+function runAction(host: ActionHost, call: Call, { action, name, params }: Effect, args: Args): void {
+  const given = evaluate(params, args);
+  if (call.held === undefined && host.extras?.live === undefined) action(args, given);
+  else execute(host, call, name, given, action.bind(undefined, args, given));
+}
+
+/** Does what an action does, in sight of inspectors: now, or once the initial states have been entered. */
+function execute(host: ActionHost, call: Call, type: unknown, params: unknown, work: () => void): void {
+  const run = (): void => {
+    host.extras?.live?.inspect('action', { action: { type, params } });
+    work();
+  };
+  if (!call.held?.push(run)) run();
+}
+
+/** Any effect that is not one of the user's functions. */
+function runSpecial(host: ActionHost, call: Call, place: Place, effect: Effect, args: Args): Args {
+  const { kind, action, alarm, node } = effect;
+  const params = evaluate(effect.params, args);
+  if (kind === 'assign') {
+    const { assignment } = action;
+    const given = new AssignArgs(host, call, place, args);
+    const changes: MachineContext = {};
+    if (typeof assignment === 'function') Object.assign(changes, assignment(given, params));
+    else for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
+    return new ActionArgs(host, merged(args.context, changes), args.event);
+  }
+  if (kind === 'done') raise(call, withOutput(host, params as AnyEventObject));
+  else if (kind === 'output') {
+    const extras = host.needExtras();
+    const event = withOutput(host, params as AnyEventObject);
+    extras.output = undefined;
+    extras.output = evaluate(node?.output, node?.parent ? args : new ActionArgs(host, args.context, event));
+  } else if (kind === 'leave') host.extras?.escort?.link?.end(node?.id as string);
+  else if (host.extras?.live || kind === 'builtIn' || kind === 'invoke') {
+    return runBuiltIn(host, call, place, effect, args, params);
+  } else if (kind === 'cancel') host.clock.cancel(hasId, evaluate(action.sendId, args, params));
+  else if (alarm) host.schedule(alarm);
+  else {
+    const event = evaluate(action.event, args, params) as AnyEventObject;
+    const delay = evaluate(place.chart.delayOf(action), args, params);
+    if (typeof delay === 'number') host.schedule({ event, id: action.id, duration: delay > 0 ? delay / 1000 : 0 });
+    else raise(call, event);
+  }
+  return args;
+}
+
+/** A traced `done.state` event, with the output that this machine has just computed for it. */
+function withOutput(host: ActionHost, event: AnyEventObject): AnyEventObject {
+  return { ...event, output: event.output && host.extras?.output };
+}
+
+/** Has XState carry out one of its own actions, on the live actor. */
+function runBuiltIn(host: ActionHost, call: Call, place: Place, effect: Effect, args: Args, params?: unknown): Args {
+  const { kind, action, node } = effect;
+  const live = host.needActor();
+  const { scope, retries } = live;
+  const { resolve, execute: carryOut, retryResolve } = action as Required<Implementation>;
+  const before = snapshotWith(place.traced, { context: args.context, children: live.children });
+  const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
+  const [after, resolved, more = []] = resolve(scope, before, args, params, action, extra);
+  live.children = after.children;
+  for (const raised of extra.internalQueue) raise(call, raised);
+  if (retryResolve && node?.invoke.length) retries.push((snapshot) => retryResolve(scope, snapshot, resolved));
+  if (kind === 'invoke') live.startedBy.set(action.id as string, args.event);
+  if (kind === 'invoke' && node) for (const retry of retries.splice(0)) retry(after);
+  if (carryOut) execute(host, call, action.type, resolved, () => carryOut(scope, resolved));
+  const effects = more.map((reference) => effectOf(place.chart, reference, node));
+  return runEffects(
+    host,
+    call,
+    place,
+    effects,
+    after === before ? args : new ActionArgs(host, args.context, args.event),
+  );
+}
