@@ -185,6 +185,10 @@ describe('a version of XState whose insides have changed is named at start-up', 
   test.each([
     ['actors', (real) => ({ createActor: (logic) => Object.assign(real.createActor(logic), { update: undefined }) })],
     ['built-in actions', () => ({ assign: () => () => {} })],
+    [
+      'built-in actions',
+      (real) => ({ sendTo: (...parts) => Object.assign(real.sendTo(...parts), { retryResolve: undefined }) }),
+    ],
     ['built-in guards', () => ({ not: () => () => false })],
     ['machines', () => ({ createMachine: undefined })],
   ])('%s', async (part, change) => {

@@ -135,7 +135,7 @@ describe('a long line of machines', () => {
   });
 });
 
-test('a FrameLoop takes 200,000 machines, and one more during a frame, at a cost that grows no faster', () => {
+test('a FrameLoop takes 200,000 machines, and runs one that is added during a frame', () => {
   let updates = 0;
   const loop = new FrameLoop({ update: () => loop.add({ update: () => updates++ }) });
   const machines = times(200_000, () => ({ update: () => updates++ }));

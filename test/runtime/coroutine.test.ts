@@ -10,7 +10,7 @@ const busy = (coroutine, more = {}) =>
     states: {
       busy: {
         invoke: {
-          src: fromCoroutine(coroutine),
+          src: fromCoroutine(coroutine, { restartable: true }),
           input: ({ context }) => context.owner,
           onDone: { target: 'idle', actions: ({ context, event }) => context.owner.push(event.output) },
           ...more,

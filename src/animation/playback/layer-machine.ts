@@ -1,4 +1,5 @@
-import { type AnyStateMachine, type AnyStateNodeConfig, createMachine } from 'xstate';
+import type { AnyStateMachine, AnyStateNodeConfig } from 'xstate';
+import * as xstate from 'xstate';
 import type { Controller } from '../../controller/controller.js';
 import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
 import { graphOf } from '../../controller/parse-controller.js';
@@ -180,7 +181,10 @@ function build(chart: StateGraph, running: boolean): LayerMachine {
       play: ({ context }: Args, { state }: { state: number }) => context.owner?.enter(states[state]),
     },
   };
-  return { machine: createMachine(config as AnyStateNodeConfig as never, implementations as never), keys: writer.keys };
+  return {
+    machine: xstate.createMachine(config as AnyStateNodeConfig as never, implementations as never),
+    keys: writer.keys,
+  };
 }
 
 const machines = new WeakMap<StateGraph, LayerMachine>();

@@ -1,8 +1,8 @@
 import type { AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
+import { viewable } from '../../runtime/xstate/viewable.js';
 import { type Dialect, machineConfig, renamedEvents } from '../export/machine-config.js';
 import { PortableChart } from '../export/portable-chart.js';
 import type { Probe } from '../probe-types.js';
-import { viewable } from './viewable.js';
 
 /** What `connectStately` and `connectXStateInspect` return. */
 export interface Connection {

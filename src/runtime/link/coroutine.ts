@@ -2,6 +2,8 @@ import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleU
 import { attempt, ENGINE } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
+import { checkOptions, FLAG } from '../options.js';
+import type { Restartable } from '../saves/children.js';
 import { type Waiter, Waiters } from './waiters.js';
 
 /** What a coroutine may yield: nothing, for a frame; seconds of game time; or a condition to wait for. */
@@ -115,9 +117,13 @@ const runs = new WeakMap<object, Run>();
  * Makes actor logic, for a state to `invoke`, from a generator function. It runs to its first `yield` on entry.
  * `yield` waits a frame, `yield 0.5` waits game time, and `yield () => ready` waits for a condition. Leaving the state
  * runs its `finally` blocks. What it returns is the `output` of `onDone`.
+ *
+ * A save cannot hold how far it has got, so a machine cannot be saved while it waits, unless it is `restartable`: safe
+ * to run again from its top.
  */
 export function fromCoroutine<TOutput, TInput = NonReducibleUnknown>(
   coroutine: Coroutine<TOutput, TInput>,
+  options: { restartable?: boolean } = {},
 ): ActorLogic<Snapshot<TOutput> & { input: TInput }, EventObject, TInput> {
   const refusal = (): FramechartError =>
     new FramechartError(
@@ -125,7 +131,10 @@ export function fromCoroutine<TOutput, TInput = NonReducibleUnknown>(
       'fromCoroutine: pass a generator function, written function* () { ... }, and not an async one.',
     );
   if (typeof coroutine !== 'function' || /^Async/.test(coroutine.constructor.name)) throw refusal();
+  checkOptions('fromCoroutine', options, { restartable: FLAG });
+  const restartable: Restartable = { canRestart: () => !!options.restartable };
   return {
+    ...restartable,
     config: coroutine,
     getInitialSnapshot: (_, input) => ({ status: 'active', output: undefined, error: undefined, input }),
     getPersistedSnapshot: (snapshot) => snapshot,

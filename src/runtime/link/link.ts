@@ -180,7 +180,8 @@ export class Link {
     // One at a time: an event that ends a playing takes that playing's other events off the list.
     for (let next = heard.shift(); next; next = heard.shift()) {
       const { name, argument, weight, cue } = next;
-      if (!engine.running) continue;
+      // `clip.end` is the end of a playing and nothing else, so only the animator's listeners hear an event of that name.
+      if (!engine.running || `clip.${name}` === END) continue;
       engine.send({ type: `clip.${name}`, state: cue ?? null, argument, weight });
       engine.drain(call);
     }

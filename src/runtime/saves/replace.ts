@@ -3,8 +3,8 @@ import { chartOf } from '../chart/chart.js';
 import { compatible } from '../chart/tree.js';
 import type { Engine } from '../engine/engine.js';
 import { quote } from '../errors.js';
-import { restoreEngine } from './load.js';
-import { isOrphanTimer, saveEngine } from './save.js';
+import { defaultsOf, restoreEngine } from './load.js';
+import { isOrphanTimer, type Saved, saveEngine } from './save.js';
 
 function nodeAt(machine: AnyStateMachine, path: string[]): AnyStateNode | undefined {
   return path.reduce<AnyStateNode | undefined>(
@@ -13,20 +13,22 @@ function nodeAt(machine: AnyStateMachine, path: string[]): AnyStateNode | undefi
   );
 }
 
-/** The context that a chart would start with, as far as that can be told without its input or an actor. */
-function defaultsOf({ config: { context } }: AnyStateMachine, input: object): object {
-  try {
-    return typeof context === 'function' ? context({ input } as never) : context;
-  } catch {
-    // Its new fields then start as undefined, as they do after a restore.
-    return {};
-  }
+/** Gives what the kept states play to the ids that they have in the new chart, so that it plays on. */
+function renamePlaying(saved: Saved, old: readonly AnyStateNode[], machine: AnyStateMachine): void {
+  const ids = new Map<unknown, string | undefined>(old.map(({ id, path }) => [id, nodeAt(machine, path)?.id]));
+  const renamed = <T>(id: T): T | string => ids.get(id) ?? id;
+  if (!saved.playing) return;
+  saved.playing = Object.fromEntries(Object.entries(saved.playing).map(([id, text]) => [renamed(id), text]));
+  for (const { event } of saved.timers)
+    if (event.type === 'clip.end' && event.state) event.state = renamed(event.state);
+  saved.animator = JSON.parse(JSON.stringify(saved.animator), (key, value) => (key === 'cue' ? renamed(value) : value));
 }
 
 /** Moves a machine to another chart by way of a save, less whatever that chart no longer has. */
 export function replaceChart(engine: Engine, machine: AnyStateMachine): void {
   const chart = chartOf(machine);
-  const saved = saveEngine(engine, undefined, {});
+  const saved = saveEngine(engine, undefined, {}, true);
+  renamePlaying(saved, engine.place.active, machine);
   const stateAt = (path: string[]): AnyStateNode | undefined => {
     const node = nodeAt(machine, path);
     return node?.type === 'history' ? undefined : node;

@@ -27,17 +27,49 @@ export function checkXState(): void {
     const states = { a: { entry, on: { other: 'b' } }, b: {}, c: { after: { 5: 'b' } } };
     const machine = xstate.createMachine({ initial: 'a', states });
     const { a, b, c } = machine.states;
-    const [raise, cancel, assign, not] = [c.entry[0], c.exit[0], xstate.assign({}), xstate.not('')] as Implementation[];
+    const builtIns: unknown[] = [
+      c.entry[0],
+      c.exit[0],
+      xstate.assign({}),
+      xstate.sendTo('', { type: '' }),
+      xstate.not(''),
+      xstate.stateIn('b'),
+    ];
+    const [raise, cancel, assign, sendTo, not, stateIn] = builtIns as Implementation[];
     chooseTransitions(machine, () => a.on.other);
     isChecked =
-      holds('built-in actions', () => raise.delay === 5 && raise.execute && cancel.sendId && assign.assignment) &&
-      holds('built-in guards', () => combinatorOf(not) === 'not') &&
+      holds('built-in actions', () =>
+        [
+          raise.delay === 5,
+          raise.event,
+          raise.id,
+          raise.resolve,
+          raise.execute,
+          cancel.sendId,
+          assign.assignment,
+          sendTo.retryResolve,
+        ].every(Boolean),
+      ) &&
+      holds('built-in guards', () => combinatorOf(not) === 'not' && stateIn.check && stateIn.stateValue === 'b') &&
       holds('steps', () => nodesOf(machine.getInitialSnapshot(inertScope))[1] === b) &&
       holds('actors', () => {
-        const { update, _send, _stop, _snapshot, system } = xstate.createActor(machine) as unknown as ActorInside;
-        return [update, _send, _stop, _snapshot, system._relay, system._sendInspectionEvent, system.scheduler].every(
-          Boolean,
-        );
+        const parent = xstate.createActor(machine);
+        const { logic, update, _send, _stop, _snapshot, _parent, _syncSnapshot, system } = xstate.createActor(machine, {
+          parent,
+          syncSnapshot: true,
+        }) as unknown as ActorInside;
+        return [
+          logic,
+          update,
+          _send,
+          _stop,
+          _snapshot,
+          _parent,
+          _syncSnapshot,
+          system._relay,
+          system._sendInspectionEvent,
+          system.scheduler,
+        ].every(Boolean);
       });
   } catch (error) {
     cause = error;

@@ -32,6 +32,19 @@ describe('a coroutine state', () => {
     expect(calls().split(' ').sort()).toEqual(['+out', 'exit', 'finally']);
   });
 
+  test('is not saved while it waits, and is not run again by a restore once it has ended', () => {
+    const { root, calls } = running({ loop: false });
+    root.SetState('co');
+    expect(thrown(() => root.save())).toMatchObject({
+      code: 'UNSAVABLE',
+      message: expect.stringMatching(/coroutine ".*co"/),
+    });
+    root.Update(1);
+    for (let count = 0; count < 2; count++) root.restore(root.save());
+    root.Update(1);
+    expect(calls()).toBe('enter up down finally');
+  });
+
   test('can run once, and let a waiting transition go', () => {
     const { root, calls } = running({ loop: false }, { needsExitTime: true });
     root.AddTransition('co', 'out', null);
@@ -42,7 +55,7 @@ describe('a coroutine state', () => {
   });
 
   test('starts again after a restore, but not after a change to the machine or from a save made before the start', () => {
-    const { root, calls } = running({});
+    const { root, calls } = running({ restartable: true });
     const unstarted = root.save();
     root.SetState('co');
     root.restore(root.save());
