@@ -53,11 +53,11 @@ export function checkXState(): void {
       holds('built-in guards', () => combinatorOf(not) === 'not' && stateIn.check && stateIn.stateValue === 'b') &&
       holds('steps', () => nodesOf(machine.getInitialSnapshot(inertScope))[1] === b) &&
       holds('actors', () => {
-        const parent = xstate.createActor(machine);
-        const { logic, update, _send, _stop, _snapshot, _parent, _syncSnapshot, system } = xstate.createActor(machine, {
-          parent,
-          syncSnapshot: true,
-        }) as unknown as ActorInside;
+        const options = { parent: xstate.createActor(machine), syncSnapshot: true };
+        const { logic, update, _send, _stop, _snapshot, _parent, _syncSnapshot, system } = xstate.createActor(
+          machine,
+          options,
+        ) as unknown as ActorInside;
         return [
           logic,
           update,
