@@ -27,9 +27,9 @@ export {
   type Timing,
   timing,
 } from './runtime/frame-types.js';
+export type { Playing } from './runtime/link/animator-adapter.js';
 export { clipPast } from './runtime/link/clip-past.js';
 export { type Coroutine, fromCoroutine } from './runtime/link/coroutine.js';
-export type { Playing } from './runtime/link/puppet.js';
 export { Runner, type RunnerOptions } from './runtime/runner.js';
 export type { Saved } from './runtime/saves/save.js';
 export { FrameLoop, type FrameLoopOptions } from './runtime/time/frame-loop.js';

@@ -1,6 +1,6 @@
-import type { Heard, Playing, Puppet } from '../runtime/link/puppet.js';
+import type { AnimatorAdapter, Heard, Playing } from '../runtime/link/animator-adapter.js';
 import type { Json } from '../runtime/saves/plain-json.js';
-import type { Performer } from './performer.js';
+import type { AnimatorCore } from './animator-core.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import { SETTERS } from './playback/parameters.js';
 
@@ -11,7 +11,7 @@ interface Calls
 }
 
 /** How a chart drives an animator: it plays a frame in pieces, and stops wherever the chart has something to hear. */
-export class DrivenAnimator implements Puppet {
+export class DrivenAnimator implements AnimatorAdapter {
   driver: object | undefined = undefined;
   readonly heard: Heard[] = [];
   deltaTime = 0.5;
@@ -21,27 +21,27 @@ export class DrivenAnimator implements Puppet {
   private due = false;
 
   constructor(
-    private readonly performer: Performer,
+    private readonly core: AnimatorCore,
     private readonly calls: Calls,
   ) {}
 
   checkPlay(playing: Playing): void {
-    this.performer.locate(playing.state, playing.layer);
-    this.performer.checkVisit(this.performer.located, playing);
+    this.core.locate(playing.state, playing.layer);
+    this.core.checkVisit(this.core.located, playing);
   }
 
   checkSet(name: string): void {
-    this.performer.playback.parameters.find(name);
+    this.core.playback.parameters.find(name);
   }
 
   play(playing: Playing, cue: string): void {
     this.calls.crossFade(playing.state as never, playing.fade ?? 0, { ...playing, time: 0 } as never);
-    this.performer.locate(playing.state, playing.layer).current.cue = cue;
+    this.core.locate(playing.state, playing.layer).current.cue = cue;
     this.due = true;
   }
 
   forget(cue: string): void {
-    for (const { current, source } of this.performer.playback.players) {
+    for (const { current, source } of this.core.playback.players) {
       if (current.cue === cue) current.cue = undefined;
       if (source.cue === cue) source.cue = undefined;
     }
@@ -50,7 +50,7 @@ export class DrivenAnimator implements Puppet {
   }
 
   set(name: string, value: unknown): void {
-    const { parameters, graph } = this.performer.playback;
+    const { parameters, graph } = this.core.playback;
     const { type } = graph.parameters[parameters.find(name)];
     this.calls[type === 'trigger' && !value ? 'resetTrigger' : SETTERS[type]](name as never, value as never);
     this.due = true;
@@ -59,32 +59,32 @@ export class DrivenAnimator implements Puppet {
   measure(cue: string, { state, layer }: Playing): boolean {
     let player: LayerPlayer;
     try {
-      player = this.performer.locate(state, layer);
+      player = this.core.locate(state, layer);
     } catch {
       // `replace` has taken the state away, and has said so.
       return false;
     }
     const head =
       player.fade.active && player.source.cue === cue && player.current.cue !== cue ? player.source : player.current;
-    if (head.cue !== cue || this.performer.status === 'disposed') return false;
+    if (head.cue !== cue || this.core.status === 'disposed') return false;
     player.pace(head);
     this.progress = head.time;
-    this.length = head.length / this.performer.playback.speed;
+    this.length = head.length / this.core.playback.speed;
     return true;
   }
 
   open({ deltaTime }: { readonly deltaTime: number }): void {
-    const { performer } = this;
-    performer.mayBegin('FSMRun');
-    performer.deltaTime = deltaTime;
-    performer.announcer.heard = this.heard;
-    performer.prepare();
-    performer.playback.damp(performer);
+    const { core } = this;
+    core.mayBegin('FSMRun');
+    core.deltaTime = deltaTime;
+    core.announcer.heard = this.heard;
+    core.prepare();
+    core.playback.damp(core);
     this.due = true;
   }
 
   look(): void {
-    const { playback, status } = this.performer;
+    const { playback, status } = this.core;
     this.deltaTime = Infinity;
     if (status === 'disposed') return;
     if (this.due) playback.open();
@@ -96,24 +96,24 @@ export class DrivenAnimator implements Puppet {
   }
 
   run(): void {
-    if (this.performer.status !== 'disposed') this.performer.playback.run(this);
+    if (this.core.status !== 'disposed') this.core.playback.run(this);
   }
 
   close(): void {
-    const { performer } = this;
-    if (this.due && performer.status !== 'disposed') {
-      performer.playback.open();
-      performer.playback.consume();
+    const { core } = this;
+    if (this.due && core.status !== 'disposed') {
+      core.playback.open();
+      core.playback.consume();
     }
-    performer.announcer.heard = undefined;
-    performer.finish();
+    core.announcer.heard = undefined;
+    core.finish();
   }
 
   save(): Json {
-    return this.performer.save() as unknown as Json;
+    return this.core.save() as unknown as Json;
   }
 
   planRestore(saved: unknown): () => void {
-    return this.performer.planRestore(saved);
+    return this.core.planRestore(saved);
   }
 }

@@ -3,7 +3,7 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { RunningChart } from '../runtime/running-chart.js';
 import { restoreEngine } from '../runtime/saves/load.js';
 import { type Saved, saveEngine } from '../runtime/saves/save.js';
-import { type NamedEngine, STATE_SLOT } from './named-engine.js';
+import { type ClassicEngine, STATE_SLOT } from './classic-engine.js';
 
 /** The members that `FSM` and `StateMachine` have in common: a Runner's, with ids where it has keys. */
 export class ClassicChart<TCurrent, TRequest> extends RunningChart<
@@ -14,10 +14,10 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
   TRequest
 > {
   /** @internal */
-  declare readonly [ENGINE]: NamedEngine;
+  declare readonly [ENGINE]: ClassicEngine;
 
   /** @internal */
-  constructor(engine: NamedEngine) {
+  constructor(engine: ClassicEngine) {
     super(engine);
     engine.context = { owner: this };
   }

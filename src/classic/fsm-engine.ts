@@ -4,18 +4,18 @@ import type { Effect } from '../runtime/chart/effects.js';
 import type { Place } from '../runtime/chart/place.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { quote, unknownState } from '../runtime/errors.js';
-import { escortOf, linkAnimator } from '../runtime/link/escort.js';
+import { frameHooksOf, linkAnimator } from '../runtime/link/frame-hooks.js';
 import type { Saved } from '../runtime/saves/save.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { type AnimatedState, actOf } from './animated-state.js';
-import { type Hooks, type Layout, layoutFor } from './classic-machine.js';
-import { type ClassicSave, classicShape, labelOf, NamedEngine, STATE_SLOT, TAKE_REQUEST } from './named-engine.js';
+import { type AnimatedState, animationOf } from './animated-state.js';
+import { ClassicEngine, type ClassicSave, classicShape, labelOf, STATE_SLOT, TAKE_REQUEST } from './classic-engine.js';
+import { type Hooks, type Layout, layoutFor } from './fsm-chart.js';
 import type { FSMOptions } from './options.js';
 import { outgrow } from './shared-layouts.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /** Runs an `FSM` on a chart of its states. It adds when a request is cleared, the arguments of a switch, and redirects. */
-export class FsmEngine<TOwner> extends NamedEngine implements Hooks {
+export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
   readonly states = new Map<StateId, StateBase<TOwner>>();
   /** The current state, once it has been added. */
   state: StateBase<TOwner> | undefined = undefined;
@@ -242,11 +242,11 @@ export class FsmEngine<TOwner> extends NamedEngine implements Hooks {
 
   protected rebuild(): void {
     const { initial, states, layout: old } = this;
-    const link = escortOf(this)?.link;
+    const link = frameHooksOf(this)?.link;
     // The first state has its place in the chart even before it is added.
     const ids = [...new Set([...(initial === this.id || states.has(initial) ? [initial] : []), ...states.keys()])];
     this.layout = layoutFor(
-      ids.map((id) => [id, labelOf(id, this.names), link && actOf((states.get(id) ?? {}) as AnimatedState)]),
+      ids.map((id) => [id, labelOf(id, this.names), link && animationOf((states.get(id) ?? {}) as AnimatedState)]),
     );
     this.place = placeIn(this.layout, this.id);
     this.isOutdated = false;

@@ -1,4 +1,4 @@
-import type { Animated } from '../runtime/link/puppet.js';
+import type { Animated } from '../runtime/link/animator-adapter.js';
 import type * as rules from './rules.js';
 
 /** Options of a `StateMachine`. */

@@ -6,15 +6,15 @@ import { ActionArgs, attempt, type Call } from '../runtime/engine/call.js';
 import { STOP } from '../runtime/engine/engine.js';
 import { firstToPass, select } from '../runtime/engine/select.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { escortOf, linkAnimator } from '../runtime/link/escort.js';
+import { frameHooksOf, linkAnimator } from '../runtime/link/frame-hooks.js';
 import type { Saved } from '../runtime/saves/save.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { type ClassicSave, NamedEngine, TAKE_REQUEST } from './named-engine.js';
+import { ClassicEngine, type ClassicSave, TAKE_REQUEST } from './classic-engine.js';
 import type { ChartContext } from './nested/chart-context.js';
 import { CAN_EXIT, nestedOf } from './nested/chart-writer.js';
-import { Level, type Member, notActive } from './nested/level.js';
+import { Level, notActive, type TreeState } from './nested/level.js';
 import { nestedLayoutFor } from './nested/nested-layout.js';
-import type { Way } from './nested/route.js';
+import type { UserTransition } from './nested/route.js';
 import { TreeOutline } from './nested/tree-outline.js';
 import { adaptTreeSave, historyOf, saveTree } from './nested/tree-save.js';
 import { UserHooks } from './nested/user-hooks.js';
@@ -27,7 +27,7 @@ import type { StateId } from './state-base.js';
  * Runs a `StateMachine`, flat or nested, on the chart that chart-writer.ts writes for it. The chart decides every
  * transition. This keeps the chart up to date with the states, and gives each machine of the tree its turn in a frame.
  */
-export class StateMachineEngine extends NamedEngine {
+export class StateMachineEngine extends ClassicEngine {
   readonly root: Level;
   /** What the chart's guards and actions call. There are none until there is a chart. */
   hooks = undefined as unknown as UserHooks;
@@ -59,7 +59,7 @@ export class StateMachineEngine extends NamedEngine {
 
   /** Asks for one of the chart's states or, if its machine is not active, for the nearest around it. */
   requestNode(node: AnyStateNode): void {
-    let member = this.hooks.members.find(({ part }) => part.node === node);
+    let member = this.hooks.members.find(({ compiled }) => compiled.node === node);
     while (member?.level.holder && !member.level.active) member = member.level.holder;
     if (member) this.writeRequest(member.level, member.id);
   }
@@ -72,24 +72,28 @@ export class StateMachineEngine extends NamedEngine {
     if (role || !pending || !current) return undefined;
     const isIt =
       at === undefined
-        ? !pending.way && transition.eventType === `next.${pending.to}`
-        : this.hooks.wayAt(at) === pending.way;
-    return isIt ? `${current.part.node.meta.nested.holds} in ${current.label}` : undefined;
+        ? !pending.userTransition && transition.eventType === `next.${pending.to}`
+        : this.hooks.transitionAt(at) === pending.userTransition;
+    return isIt ? `${current.compiled.node.meta.nested.holds} in ${current.label}` : undefined;
   }
 
   /** The user's own transition, for one of the chart's that is about to take it. Diagrams show no others. */
   shownAs(transition: AnyTransitionDefinition): AnyTransitionDefinition | undefined {
     const { level, role } = nestedOf(transition);
     if (role !== 'copy' && role !== 'release') return role ? undefined : transition;
-    const way = this.wayOf(transition, this.context);
+    const userTransition = this.userTransitionOf(transition, this.context);
     const { source, target } = transition;
-    const nearby = role === 'copy' ? [source, source.parent] : [source, this.hooks.levelAt(level).current?.part.node];
+    const nearby =
+      role === 'copy' ? [source, source.parent] : [source, this.hooks.levelAt(level).current?.compiled.node];
     return nearby
       .flatMap((node) => transitionsOf(node as AnyStateNode))
       .find((each) => {
         const { at, role } = nestedOf(each);
         return (
-          !role && (at === undefined ? !way && target && each.target?.[0] === target[0] : this.hooks.wayAt(at) === way)
+          !role &&
+          (at === undefined
+            ? !userTransition && target && each.target?.[0] === target[0]
+            : this.hooks.transitionAt(at) === userTransition)
         );
       });
   }
@@ -131,12 +135,12 @@ export class StateMachineEngine extends NamedEngine {
     this.poll(call, level);
     // What the hooks of a switch have asked for is handled once it is over.
     if (call.chain > 0 || call.queue !== undefined) this.drain(call);
-    this.updateState(call, level.current as Member, deltaTime);
+    this.updateState(call, level.current as TreeState, deltaTime);
   }
 
-  private updateState(call: Call, member: Member, deltaTime: number): void {
+  private updateState(call: Call, member: TreeState, deltaTime: number): void {
     if (member.isActive && member.isHooked) {
-      call.slot = member.part.slot;
+      call.slot = member.compiled.slot;
       try {
         member.state.OnUpdate(deltaTime);
       } catch (error) {
@@ -146,29 +150,29 @@ export class StateMachineEngine extends NamedEngine {
     }
     if (member.child !== undefined && member.isActive) this.update(call, member.child, deltaTime);
     if (member.canExit === undefined || !member.isActive) return;
-    this.pollPending(call, member.part.updated);
+    this.pollPending(call, member.compiled.updated);
     this.drain(call);
   }
 
   /** Polls a machine's transitions from any state, then its `nextState`, then those of its current state. */
   private poll(call: Call, level: Level): void {
     if (this.stale) this.refresh();
-    const current = level.current as Member;
-    if (current.holds) this.pollPending(call, current.part.recheck);
+    const current = level.current as TreeState;
+    if (current.holds) this.pollPending(call, current.compiled.recheck);
     const watcher = this.extras?.watcher;
     const { request } = level;
     level.request = null;
     const asked = request === null ? undefined : this.memberOrFail(level, request);
     watcher?.polling(asked?.id, asked && `next.${asked.key}`);
-    let choice = this.firstOf(call, current.part.any);
+    let choice = this.firstOf(call, current.compiled.any);
     // A condition may have added transitions.
     if (choice === undefined && this.stale) this.refresh();
     if (choice === undefined && asked !== undefined && asked !== current) {
-      if (level === this.root) this.extras?.escort?.granted(request);
+      if (level === this.root) this.extras?.frameHooks?.granted(request);
       this.takeRequest(call, asked);
       return;
     }
-    choice ??= this.firstOf(call, current.part.own);
+    choice ??= this.firstOf(call, current.compiled.own);
     watcher?.polled(choice?.transitions);
     if (choice !== undefined) this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
   }
@@ -186,11 +190,11 @@ export class StateMachineEngine extends NamedEngine {
   }
 
   /** A machine's state. If there is none of that id, the call fails. */
-  private memberOrFail(level: Level, id: unknown): Member | undefined {
+  private memberOrFail(level: Level, id: unknown): TreeState | undefined {
     return attempt(() => level.memberOf(id));
   }
 
-  private takeRequest(call: Call, { level, key }: Member): void {
+  private takeRequest(call: Call, { level, key }: TreeState): void {
     const event = { type: `next.${key}`, ...level.address, ...(level.current?.holds && { waits: true }) };
     const args = new ActionArgs(this, this.context, event);
     const choice = select(call, this.place, this.place.onEvent(event.type), args, this.extras?.watcher);
@@ -250,7 +254,7 @@ export class StateMachineEngine extends NamedEngine {
     this.context = context;
     super.beginMicrostep(call, place, args, choice);
     for (const transition of choice.transitions) {
-      const onTransition = this.wayOf(transition, context)?.onTransition;
+      const onTransition = this.userTransitionOf(transition, context)?.onTransition;
       if (onTransition) attempt(onTransition);
     }
   }
@@ -277,10 +281,10 @@ export class StateMachineEngine extends NamedEngine {
   }
 
   /** The user's transition that one of the chart's takes, if any. */
-  private wayOf(transition: AnyTransitionDefinition, { pending }: ChartContext): Way | undefined {
+  private userTransitionOf(transition: AnyTransitionDefinition, { pending }: ChartContext): UserTransition | undefined {
     const { level, at, role } = nestedOf(transition);
-    if (role === 'release') return pending?.[this.hooks.levelAt(level).keyPath]?.way;
-    return at === undefined || role === 'wait' ? undefined : this.hooks.wayAt(at);
+    if (role === 'release') return pending?.[this.hooks.levelAt(level).keyPath]?.userTransition;
+    return at === undefined || role === 'wait' ? undefined : this.hooks.transitionAt(at);
   }
 
   // The chart.
@@ -292,22 +296,24 @@ export class StateMachineEngine extends NamedEngine {
   }
 
   protected rebuild(): void {
-    const { members, ways, root, coroutine } = new TreeOutline(this.root, !!escortOf(this)?.link);
+    const { members, userTransitions, root, coroutine } = new TreeOutline(this.root, !!frameHooksOf(this)?.link);
     const old = this.hooks?.layout;
     const layout = nestedLayoutFor(root, coroutine);
     // The active states keep their times, though their slots may move.
     const { clock } = this;
     const active = this.root.line();
-    const times = active.map(({ part }) => clock.times.slice(clock.at + part.slot, clock.at + part.slot + 2));
-    for (const [number, member] of members.entries()) member.part = layout.parts[number];
+    const times = active.map(({ compiled }) =>
+      clock.times.slice(clock.at + compiled.slot, clock.at + compiled.slot + 2),
+    );
+    for (const [number, member] of members.entries()) member.compiled = layout.compiledStates[number];
     clock.reserve(layout.steps.chart.timesLength);
-    for (const [index, { part }] of active.entries()) clock.times.set(times[index], clock.at + part.slot);
-    this.hooks = new UserHooks(this, this.root, layout, members, ways);
+    for (const [index, { compiled }] of active.entries()) clock.times.set(times[index], clock.at + compiled.slot);
+    this.hooks = new UserHooks(this, this.root, layout, members, userTransitions);
     this.place = this.placeNow();
     this.isOutdated = false;
     if (old === layout) return;
     if (old) outgrow(old);
-    const link = escortOf(this)?.link;
+    const link = frameHooksOf(this)?.link;
     link?.resume(link.save());
     this.announceChart();
   }
@@ -316,11 +322,11 @@ export class StateMachineEngine extends NamedEngine {
   private placeNow(): Place {
     const { layout, members } = this.hooks;
     const { root } = layout.steps.chart.machine;
-    const active = this.root.line().map(({ part }) => part.node);
+    const active = this.root.line().map(({ compiled }) => compiled.node);
     if (active.length === 0) return layout.steps.placeIn(root);
-    const history = members.flatMap(({ child, part }): [string, AnyStateNode[]][] => {
-      const node = historyOf(part);
-      return node && child?.current ? [[node.id, [child.current.part.node]]] : [];
+    const history = members.flatMap(({ child, compiled }): [string, AnyStateNode[]][] => {
+      const node = historyOf(compiled);
+      return node && child?.current ? [[node.id, [child.current.compiled.node]]] : [];
     });
     return layout.steps.placeWith([root, ...active], history, false);
   }

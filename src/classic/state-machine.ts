@@ -68,7 +68,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   override get timeInState(): number {
     if (!this[LEVEL].holder) return super.timeInState;
     const { active } = this[LEVEL];
-    return active ? this[ENGINE].timeIn(active.part.slot) : 0;
+    return active ? this[ENGINE].timeIn(active.compiled.slot) : 0;
   }
 
   /** The state to ask for in this machine's next switch. It waits if the current state holds transitions back. */

@@ -24,14 +24,14 @@ import { checkOptions, FLAG } from '../runtime/options.js';
 import { coarsePart } from '../runtime/time/seconds.js';
 import { Trouble } from './trouble.js';
 
-type Link<TKey> = Transition<TKey> & { reenter?: boolean };
+type AnyTransition<TKey> = Transition<TKey> & { reenter?: boolean };
 
 const NONE: readonly never[] = [];
 
 /** The inside of the hand-rolled `StateMachine`: a map of nodes, and a loop over their transitions. */
 export class StateMachineCore<TKey extends number | string, TOwner> {
   private node: StateNode<TKey, TOwner> | undefined = undefined;
-  private any: readonly Link<TKey>[] = NONE;
+  private any: readonly AnyTransition<TKey>[] = NONE;
   private next: TKey | null = null;
   /** A call is running. It is cleared in a `finally`, since a long chain of machines can overflow the stack anywhere. */
   private busy = false;
@@ -212,7 +212,10 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   }
 
   /** The target of the first transition that holds. One to `skipped` is not asked, unless it re-enters. */
-  private firstToHold(list: readonly Link<TKey>[], skipped: StateNode<TKey, TOwner> | undefined): TKey | undefined {
+  private firstToHold(
+    list: readonly AnyTransition<TKey>[],
+    skipped: StateNode<TKey, TOwner> | undefined,
+  ): TKey | undefined {
     for (let index = 0, { length } = list; index < length; index++) {
       const transition = list[index];
       if (skipped !== undefined && transition.To === skipped.Key && !transition.reenter) continue;

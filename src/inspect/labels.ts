@@ -2,7 +2,7 @@
 // All of it is plain text, unescaped. None of it calls a guard or an action.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { transitionsOf } from '../runtime/chart/tree.js';
-import type { Playing } from '../runtime/link/puppet.js';
+import type { Playing } from '../runtime/link/animator-adapter.js';
 import { combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
 import { isInTree, stateTraits, transitionTraits } from './nested.js';
 import { playsOf, setsOf } from './plays.js';

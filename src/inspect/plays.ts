@@ -1,6 +1,6 @@
 // What a chart's states play and set, read from their `meta` without trusting its shape.
 import type { AnyStateNode } from 'xstate';
-import type { Playing } from '../runtime/link/puppet.js';
+import type { Playing } from '../runtime/link/animator-adapter.js';
 
 const isRef = (state: unknown): boolean =>
   typeof state === 'string' || (Array.isArray(state) && state.every((name) => typeof name === 'string'));

@@ -7,7 +7,7 @@ import { type Call, report } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
-import { escortOf } from '../runtime/link/escort.js';
+import { frameHooksOf } from '../runtime/link/frame-hooks.js';
 import { type Args, snapshotWith } from '../runtime/xstate/internals.js';
 import { canCompete } from './nested.js';
 import { GuardAsker } from './probe-guards.js';
@@ -164,7 +164,7 @@ export class Recorder implements Watcher {
     const parts = obstacle?.by.map((transition) => this.verdicts.get(transition)?.part) ?? [];
     const refusal = obstacle && { request, ...obstacle, parts, frame: this.frame() };
     // A buffered request is asked again in the next frame, so it has not been refused until its time is up.
-    if (refusal && escortOf(this.engine)?.request === this.request) {
+    if (refusal && frameHooksOf(this.engine)?.request === this.request) {
       this.waiting = { asked: this.request, refusal };
       return;
     }

@@ -10,7 +10,7 @@ import type { StateMachineEngine } from '../classic/state-machine-engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { escortOf } from '../runtime/link/escort.js';
+import { frameHooksOf } from '../runtime/link/frame-hooks.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
 import { type LayerView, viewOf } from './layer-view.js';
 import { frameOf, Recorder } from './probe-recorder.js';
@@ -88,9 +88,9 @@ class EngineProbe implements Probe {
 
   get buffered(): Probe['buffered'] {
     const waiting = this.recorder?.waiting;
-    const escort = escortOf(this.engine);
-    return escort && waiting && escort.request === waiting.asked
-      ? { ...waiting.refusal, remaining: escort.seconds }
+    const frameHooks = frameHooksOf(this.engine);
+    return frameHooks && waiting && frameHooks.request === waiting.asked
+      ? { ...waiting.refusal, remaining: frameHooks.seconds }
       : undefined;
   }
 

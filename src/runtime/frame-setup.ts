@@ -14,7 +14,7 @@ import {
   type UnknownActorLogic,
 } from 'xstate';
 import type { KeysIn } from './frame-types.js';
-import type { Playing } from './link/puppet.js';
+import type { Playing } from './link/animator-adapter.js';
 
 type Params = Record<string, ParameterizedObject['params'] | undefined>;
 

@@ -1,5 +1,5 @@
 import type { AnyStateMachine, EventFromLogic, EventObject, InputFrom, StateSchemaFrom } from 'xstate';
-import type { Playing } from './link/puppet.js';
+import type { Playing } from './link/animator-adapter.js';
 
 /** A frame's times, in seconds. */
 export interface Timing {

@@ -1,7 +1,7 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
 import { ENGINE } from './engine/call.js';
 import type { Engine } from './engine/engine.js';
-import { bufferRequest } from './link/escort.js';
+import { bufferRequest } from './link/frame-hooks.js';
 import { restoreEngine } from './saves/load.js';
 import { type Saved, saveEngine } from './saves/save.js';
 

@@ -1,6 +1,6 @@
 import { type AnimationClip, type Object3D, Quaternion, Vector3 } from 'three';
+import { AnimatorCore } from '../animation/animator-core.js';
 import { carryOver } from '../animation/carry-over.js';
-import { Performer } from '../animation/performer.js';
 import type { Playback } from '../animation/playback/playback.js';
 import type { SavedAnimator } from '../animation/save.js';
 import type { LayerStack } from '../animation/stages/layers.js';
@@ -29,7 +29,7 @@ export interface AnimatorOptions {
 const RULES = { rootMotion: ANY, onMove: CALLBACK, onWarning: CALLBACK };
 
 /** One model under a controller: it fits the two together, and poses the model. */
-export class AnimatedModel extends Performer {
+export class AnimatedModel extends AnimatorCore {
   readonly travel = { position: new Vector3(), rotation: new Quaternion() };
   controller = undefined as unknown as Controller;
   playback = undefined as unknown as Playback;

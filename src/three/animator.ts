@@ -1,16 +1,16 @@
 import type { AnimationClip, Object3D, Quaternion, Vector3 } from 'three';
-import { AnimatorControls, PERFORMER } from '../animation/controls.js';
+import { AnimatorControls, CORE } from '../animation/controls.js';
 import type { Controller } from '../controller/controller.js';
 import type { HumanoidBone } from '../controller/humanoid-bones.js';
 import type { Checked, ControllerJson, Names, NamesOf } from '../controller/names.js';
 import { badDeltaTime, isDeltaTime } from '../runtime/errors.js';
-import { PUPPET } from '../runtime/link/puppet.js';
+import { ADAPTER } from '../runtime/link/animator-adapter.js';
 import { AnimatedModel, type AnimatorOptions } from './animated-model.js';
 import { attach } from './attach.js';
 import type { Constraint } from './constraint.js';
 
 /** The keys of an Animator's own fields, for a stand-in that makes it on first use. */
-export const FIELDS: readonly PropertyKey[] = [PERFORMER, PUPPET, 'controller', 'deltaPosition', 'deltaRotation'];
+export const FIELDS: readonly PropertyKey[] = [CORE, ADAPTER, 'controller', 'deltaPosition', 'deltaRotation'];
 
 /**
  * Unity's Animator for three.js: it poses a model from a controller, each of whose layers is an XState machine.
@@ -27,7 +27,7 @@ export class Animator<
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   readonly deltaRotation: Quaternion;
   /** @internal */
-  declare readonly [PERFORMER]: AnimatedModel;
+  declare readonly [CORE]: AnimatedModel;
 
   /**
    * Checks the controller against the clips and the model, and puts the model in its first pose. With no controller,
@@ -41,9 +41,9 @@ export class Animator<
     options: AnimatorOptions = {},
   ) {
     super(new AnimatedModel(model, clips, controller, options));
-    this.controller = this[PERFORMER].controller;
-    this.deltaPosition = this[PERFORMER].travel.position;
-    this.deltaRotation = this[PERFORMER].travel.rotation;
+    this.controller = this[CORE].controller;
+    this.deltaPosition = this[CORE].travel.position;
+    this.deltaRotation = this[CORE].travel.rotation;
   }
 
   /**
@@ -51,13 +51,13 @@ export class Animator<
    * Its states, events and root motion stay exact. `update(0)` always poses it.
    */
   get poseInterval(): number {
-    return this[PERFORMER].poseInterval;
+    return this[CORE].poseInterval;
   }
 
   set poseInterval(seconds: number) {
     if (!(typeof seconds === 'number' && seconds >= 0))
-      this[PERFORMER].refuse('poseInterval', seconds, 'seconds, 0 or more');
-    this[PERFORMER].poseInterval = Math.abs(seconds);
+      this[CORE].refuse('poseInterval', seconds, 'seconds, 0 or more');
+    this[CORE].poseInterval = Math.abs(seconds);
   }
 
   /**
@@ -65,31 +65,31 @@ export class Animator<
    * A chart that has this as its `animator` does all that itself.
    */
   update(deltaTime = 0): void {
-    const performer = this[PERFORMER];
-    if (!isDeltaTime(deltaTime)) throw badDeltaTime(performer.title, deltaTime);
-    if (!performer.mayBegin('update')) return;
-    if (deltaTime > 0 && this[PUPPET]?.driver) {
-      performer.warnNow('update() does nothing while a chart runs this animator. Call the FSMRun of that chart alone.');
+    const core = this[CORE];
+    if (!isDeltaTime(deltaTime)) throw badDeltaTime(core.title, deltaTime);
+    if (!core.mayBegin('update')) return;
+    if (deltaTime > 0 && this[ADAPTER]?.driver) {
+      core.warnNow('update() does nothing while a chart runs this animator. Call the FSMRun of that chart alone.');
       return;
     }
     // In the middle of a chart's frame, which keeps its travel and its events.
-    if (performer.announcer.heard) {
-      performer.pose();
+    if (core.announcer.heard) {
+      core.pose();
       return;
     }
-    performer.status = 'stepping';
-    performer.deltaTime = deltaTime;
+    core.status = 'stepping';
+    core.deltaTime = deltaTime;
     try {
-      performer.prepare();
-      performer.playback.step(performer);
+      core.prepare();
+      core.playback.step(core);
     } finally {
-      performer.finish();
+      core.finish();
     }
   }
 
   /** A node of the model, by its own name or its humanoid one, such as `rightHand`. */
   bone(name: HumanoidBone | (string & {})): Object3D {
-    return this[PERFORMER].nodeNamed(name);
+    return this[CORE].nodeNamed(name);
   }
 
   /**
@@ -99,31 +99,31 @@ export class Animator<
    */
   attach<Prop extends Object3D>(bone: HumanoidBone | (string & {}), prop: Prop): Prop {
     const node = this.bone(bone);
-    if (!prop?.isObject3D) this[PERFORMER].refuse('the prop', prop, 'an Object3D');
-    if (prop.getObjectById(node.id)) this[PERFORMER].refuse('the prop', prop.name, 'one that does not hold that bone');
-    attach(this[PERFORMER].rig.nodes, node, prop);
+    if (!prop?.isObject3D) this[CORE].refuse('the prop', prop, 'an Object3D');
+    if (prop.getObjectById(node.id)) this[CORE].refuse('the prop', prop.name, 'one that does not hold that bone');
+    attach(this[CORE].rig.nodes, node, prop);
     return prop;
   }
 
   /** Adds a constraint, which acts from the next update, after those added before it. It returns the constraint. */
   addConstraint<Added extends Constraint>(constraint: Added): Added {
     if (typeof constraint !== 'object' || typeof constraint?.apply !== 'function')
-      this[PERFORMER].refuse(
+      this[CORE].refuse(
         'the constraint',
         constraint,
         'an object with apply(pose, deltaTime), such as what lookAt(), reach() or plantFeet() returns',
       );
     for (const method of ['fit', 'save', 'restore', 'reset'] as const) {
       if (typeof (constraint[method] ?? constraint.apply) !== 'function')
-        this[PERFORMER].refuse(`the constraint's ${method}`, constraint[method], 'a function, or leave it out');
+        this[CORE].refuse(`the constraint's ${method}`, constraint[method], 'a function, or leave it out');
     }
-    if (this[PERFORMER].status !== 'disposed') this[PERFORMER].pipeline.addConstraint(constraint);
+    if (this[CORE].status !== 'disposed') this[CORE].pipeline.addConstraint(constraint);
     return constraint;
   }
 
   /** Takes a constraint off. The next update shows nothing of it. */
   removeConstraint(constraint: Constraint): void {
-    this[PERFORMER].pipeline.constraints?.remove(constraint);
+    this[CORE].pipeline.constraints?.remove(constraint);
   }
 
   /**
@@ -131,20 +131,20 @@ export class Animator<
    * it goes to the nearest that remains, and warns. A controller that does not fit is refused, and nothing changes.
    */
   replace(controller: ControllerJson | undefined, clips?: readonly AnimationClip[]): void {
-    if (!this[PERFORMER].mayBegin('replace')) throw this[PERFORMER].fault('it has been disposed of. Make a new one.');
+    if (!this[CORE].mayBegin('replace')) throw this[CORE].fault('it has been disposed of. Make a new one.');
     try {
-      this[PERFORMER].replace(controller, clips);
+      this[CORE].replace(controller, clips);
     } finally {
-      (this as { controller: Controller }).controller = this[PERFORMER].controller;
+      (this as { controller: Controller }).controller = this[CORE].controller;
     }
   }
 
   /** Stops for good: drops the listeners, and puts the model back as it was found. Later updates do nothing. */
   dispose(): void {
-    if (this[PERFORMER].status === 'disposed') return;
-    this[PERFORMER].status = 'disposed';
-    this[PERFORMER].announcer.listeners.clear();
-    this[PERFORMER].release();
-    this[PERFORMER].playback.stop();
+    if (this[CORE].status === 'disposed') return;
+    this[CORE].status = 'disposed';
+    this[CORE].announcer.listeners.clear();
+    this[CORE].release();
+    this[CORE].playback.stop();
   }
 }

@@ -1,5 +1,5 @@
 import type { ClipEvent } from '../../controller/controller.js';
-import type { Heard } from '../../runtime/link/puppet.js';
+import type { Heard } from '../../runtime/link/animator-adapter.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
 

@@ -1,12 +1,12 @@
 // The context of a `StateMachine`'s chart, and the pure functions with which its guards read it and its actions change it.
 // A path is the keys that lead to a state, joined by dots. A machine has its state's path, and the outermost has ''.
-import type { Way } from './route.js';
+import type { UserTransition } from './route.js';
 
 /** A transition that the current state is holding back. `to` is its target's key, or null for an exit. */
 export interface Pending {
   readonly to: string | null;
   /** The user's transition. A request has none. */
-  readonly way?: Way;
+  readonly userTransition?: UserTransition;
 }
 
 /** What is still to be done in the running macrostep. Each kind has an eventless transition that does it. */
@@ -21,7 +21,7 @@ export interface Task {
   readonly path: string;
   /** For what follows a state's entry: that state's place in a walk that visits children before their parent. */
   readonly rank?: number;
-  readonly way?: Way;
+  readonly userTransition?: UserTransition;
 }
 
 /** The context. A machine with no exit times, ghosts or callbacks has only an owner. */

@@ -23,7 +23,7 @@ import {
   withTasks,
 } from './chart-context.js';
 import { type Edge, EXIT, type LevelOutline, MISSING, type StateOutline } from './outline.js';
-import type { Way } from './route.js';
+import type { UserTransition } from './route.js';
 
 /** The events of `StateCanExit` and `RequestExit`. */
 export const CAN_EXIT = 'framechart.canExit';
@@ -54,11 +54,11 @@ export const nestedOf = ({ meta }: AnyTransitionDefinition): NestedMeta => meta.
 /** The way from the chart to the user's code. States and transitions go by their numbers. */
 export interface UserCode {
   stateAt(state: number): { OnUpdate(deltaTime: number): void; OnFixedUpdate(deltaTime: number): void };
-  wayAt(at: number): Way;
+  transitionAt(at: number): UserTransition;
   isActive(state: number): boolean;
   // For guards.
   isReady(at: number, event: AnyEventObject, isJustEntered: boolean): boolean;
-  hasLapsed(level: number, way: Way | undefined): boolean;
+  hasLapsed(level: number, userTransition: UserTransition | undefined): boolean;
   canEnter(state: number): boolean;
   canExit(state: number): boolean;
   // For actions.
@@ -214,7 +214,7 @@ export class ChartWriter {
   }
 
   private state(scope: Scope, state: StateOutline): object {
-    const { number, key, label, isHooked, ghost, holds, hasCoroutine, act, child } = state;
+    const { number, key, label, isHooked, ghost, holds, hasCoroutine, animation, child } = state;
     const { userOf } = this;
     const stateOf = (args: Args): ReturnType<UserCode['stateAt']> | undefined => userOf(args)?.stateAt(number);
     // Diagrams show the functions' names.
@@ -231,7 +231,7 @@ export class ChartWriter {
     this.ownTransitions(scope, state, transitions);
     if (ghost) this.ghost(scope, state, transitions);
     if (holds || scope.isParallel) this.askToExit(scope, state, transitions);
-    if (act?.[1]) {
+    if (animation?.[1]) {
       const isTold: Guard = ({ event }) => event.tell === number;
       transitions.add('clip.*', { ...allOf([isTold]), actions: OnClip, meta: { nested: { level: scope.number } } });
     }
@@ -241,7 +241,7 @@ export class ChartWriter {
       exit: OnExit,
       meta: {
         ...(isHooked && { onStay: OnUpdate, onFixedStay: OnFixedUpdate }),
-        ...(act && metaOf(act, stateOf)),
+        ...(animation && metaOf(animation, stateOf)),
         ...(label !== key && { label }),
         nested: { number, ghost, holds },
       },
@@ -303,7 +303,7 @@ export class ChartWriter {
   private edge(scope: Scope, edge: Edge, from?: StateOutline, copy?: 'any' | 'ghost'): object[] {
     const { at, type, target, label, force, reenter } = edge;
     const to: StateOutline | undefined = scope.states[target];
-    const wayOf = (args: Args): Way | undefined => this.userOf(args)?.wayAt(at);
+    const userTransitionOf = (args: Args): UserTransition | undefined => this.userOf(args)?.transitionAt(at);
     const ghost = copy === 'ghost' && from ? pathOf(scope, from) : undefined;
     const checks: Guard[] = [];
     const first: unknown[] = [];
@@ -335,15 +335,15 @@ export class ChartWriter {
     else if (target === EXIT)
       actions.push(
         'exit',
-        update((context, args) => exited(scope, context, wayOf(args))),
+        update((context, args) => exited(scope, context, userTransitionOf(args))),
       );
     else if (edge.hasAfterTransition)
-      actions.push(update((context, args) => withAfter(context, wayOf(args), to?.rank)));
+      actions.push(update((context, args) => withAfter(context, userTransitionOf(args), to?.rank)));
     const aim = to && (from ? { target: to.key, reenter: to === from } : { target: `.${to.key}` });
     const take = { ...aim, ...(actions.length > 0 && { actions }) };
     const role = copy && 'copy';
     if (force || target === MISSING || !(from ? from.holds : scope.canHold)) return [write([], take, role)];
-    const wait = { actions: [...first, this.wait(scope, to?.key ?? null, wayOf)] };
+    const wait = { actions: [...first, this.wait(scope, to?.key ?? null, userTransitionOf)] };
     return [write([isHolding(scope, false)], take, role), write([isHolding(scope)], wait, 'wait')];
   }
 
@@ -353,9 +353,13 @@ export class ChartWriter {
   };
 
   /** The action that makes a transition pending, in place of any other, and has the current state asked. */
-  private wait({ path }: Scope, to: string | null, wayOf?: (args: Args) => Way | undefined): object {
+  private wait(
+    { path }: Scope,
+    to: string | null,
+    userTransitionOf?: (args: Args) => UserTransition | undefined,
+  ): object {
     return update((context, args) =>
-      withTasks(withPending(context, path, { to, way: wayOf?.(args) }), { kind: 'ask', path }),
+      withTasks(withPending(context, path, { to, userTransition: userTransitionOf?.(args) }), { kind: 'ask', path }),
     );
   }
 
@@ -395,8 +399,8 @@ export class ChartWriter {
   /** What lets a machine's pending transition go, or drops it. */
   private pendingTransition(scope: Scope, transitions: Transitions): void {
     const { path, number } = scope;
-    const wayIn = (context: ChartContext): Way | undefined => context.pending?.[path]?.way;
-    const hasLapsed: Guard = (args) => !!this.userOf(args)?.hasLapsed(number, wayIn(args.context));
+    const pendingIn = (context: ChartContext): UserTransition | undefined => context.pending?.[path]?.userTransition;
+    const hasLapsed: Guard = (args) => !!this.userOf(args)?.hasLapsed(number, pendingIn(args.context));
     const done = (context: ChartContext): ChartContext => withoutTask(context, 'release', path);
     const drop = update((context) => withPending(done(context), path, undefined));
     const releasing = (to: string | null, fields: object): object => {
@@ -404,12 +408,12 @@ export class ChartWriter {
       return rule(scope, [isDue('release', path), leadsThere, (args) => !hasLapsed(args)], fields, 'release');
     };
     for (const { key, rank } of scope.states) {
-      const actions = update((context) => withAfter(done(context), wayIn(context), rank));
+      const actions = update((context) => withAfter(done(context), pendingIn(context), rank));
       transitions.add('', releasing(key, { target: `.${key}`, actions }));
     }
     transitions.add(
       '',
-      releasing(null, { actions: update((context) => exited(scope, done(context), wayIn(context))) }),
+      releasing(null, { actions: update((context) => exited(scope, done(context), pendingIn(context))) }),
       rule(scope, [isDue('release', path)], { actions: drop }),
       // The current state does not hold, so it has no answer.
       rule(scope, [isDue('ask', path)], { actions: update((context) => withoutTask(context, 'ask', path)) }),
@@ -448,11 +452,13 @@ function isAsked(scope: Scope, state: StateOutline): boolean {
 }
 
 /** The context with a transition's `afterTransition` to come, once the states inside its target have had their turn. */
-function withAfter(context: ChartContext, way: Way | undefined, rank?: number): ChartContext {
-  return way?.afterTransition ? withTasks(context, { kind: 'after', path: '', rank, way }) : context;
+function withAfter(context: ChartContext, userTransition: UserTransition | undefined, rank?: number): ChartContext {
+  return userTransition?.afterTransition
+    ? withTasks(context, { kind: 'after', path: '', rank, userTransition })
+    : context;
 }
 
 /** The context after an exit transition, which lets the parent's pending transition go. */
-function exited(scope: Scope, context: ChartContext, way?: Way): ChartContext {
-  return withTasks(withAfter(withPending(context, scope.path, undefined), way), ...release(scope.parent));
+function exited(scope: Scope, context: ChartContext, userTransition?: UserTransition): ChartContext {
+  return withTasks(withAfter(withPending(context, scope.path, undefined), userTransition), ...release(scope.parent));
 }

@@ -4,15 +4,15 @@ import { ENGINE } from '../../runtime/engine/call.js';
 import { FramechartError, quote, unknownState } from '../../runtime/errors.js';
 import { CALLBACK, FLAG, orNone, type Rule } from '../../runtime/options.js';
 import { type AnimatedState, checkMeta } from '../animated-state.js';
-import { labelOf, type NamedEngine } from '../named-engine.js';
+import { type ClassicEngine, labelOf } from '../classic-engine.js';
 import type { StateMachineOptions } from '../options.js';
 import { placeOf } from '../rules.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import { HOLDER, LIST, type StateNode } from '../state-node.js';
 import type { ChartContext, Pending } from './chart-context.js';
-import type { Part } from './nested-layout.js';
-import type { Way } from './route.js';
+import type { CompiledState } from './nested-layout.js';
+import type { UserTransition } from './route.js';
 
 /** The key of the level behind a `StateMachine` or a `ParallelStates`. */
 export const LEVEL: unique symbol = /* @__PURE__ */ Symbol('level');
@@ -53,11 +53,11 @@ export function notActive(level: Level, method: string): FramechartError {
 }
 
 /** A state in its level. */
-export class Member {
+export class TreeState {
   /** It has been entered, and not left. */
   isActive = false;
   /** What it is in the last chart that had it. */
-  part = undefined as unknown as Part;
+  compiled = undefined as unknown as CompiledState;
   readonly id: StateId;
   /** For a child, its `hooks`. */
   readonly state: AnyState;
@@ -90,28 +90,28 @@ export class Member {
 /** The states of one machine, or the regions of parallel states. */
 export class Level {
   /** In the order added. */
-  readonly members: Member[] = [];
+  readonly members: TreeState[] = [];
   /** The state that it is, in its parent. */
-  holder: Member | undefined = undefined;
+  holder: TreeState | undefined = undefined;
   /** The engine of the whole tree. Parallel states have none until they are added to a machine. */
-  engine: NamedEngine | undefined = undefined;
+  engine: ClassicEngine | undefined = undefined;
   start: StateId | null = null;
   /** The state that was entered last, whether or not it has been left since. */
-  current: Member | undefined = undefined;
+  current: TreeState | undefined = undefined;
   /** How many times it has entered a state. */
   entries = 0;
   /** Its transitions from any state. */
-  readonly any: Way[] = [];
+  readonly any: UserTransition[] = [];
   /** The `StateMachine` or the `ParallelStates` that it is behind. */
   facade = undefined as unknown as object;
   /** Its `nextState`. The root's passes through the engine first. */
   request: StateId | null = null;
   /** The delays that were computed on entry. */
-  delays: Map<Way, number> | undefined = undefined;
+  delays: Map<UserTransition, number> | undefined = undefined;
   listeners: Set<(key: never) => void> | undefined = undefined;
-  private readonly byId = new Map<unknown, Member>();
+  private readonly byId = new Map<unknown, TreeState>();
   /** By their keys in the chart. */
-  readonly byKey = new Map<string, Member>();
+  readonly byKey = new Map<string, TreeState>();
 
   constructor(
     readonly isParallel: boolean,
@@ -120,12 +120,12 @@ export class Level {
   ) {}
 
   /** Its current state, unless it has none or has been left. */
-  get active(): Member | undefined {
+  get active(): TreeState | undefined {
     return this.current?.isActive ? this.current : undefined;
   }
 
   /** The states that are active while it is. */
-  get inner(): readonly Member[] {
+  get inner(): readonly TreeState[] {
     return this.isParallel ? this.members : this.current ? [this.current] : [];
   }
 
@@ -170,12 +170,12 @@ export class Level {
     this.engine?.change();
   }
 
-  find(id: unknown): Member | undefined {
+  find(id: unknown): TreeState | undefined {
     return this.byId.get(id);
   }
 
   /** A state. An id that it lacks throws. */
-  memberOf(id: unknown): Member {
+  memberOf(id: unknown): TreeState {
     const member = this.byId.get(id);
     if (!member) throw unknownState(this.where(), id, this.byId.keys());
     return member;
@@ -192,12 +192,12 @@ export class Level {
   }
 
   /** The states that are active while it is, at every depth and outermost first. */
-  line(): Member[] {
+  line(): TreeState[] {
     return this.inner.flatMap((member) => [member, ...(member.child?.line() ?? [])]);
   }
 
   /** The transitions that can be taken in a state, in an order that a save can refer to. */
-  waysFrom(member: Member): Way[] {
+  transitionsFrom(member: TreeState): UserTransition[] {
     return [...member.node[LIST], ...this.any];
   }
 
@@ -210,7 +210,7 @@ export class Level {
     for (const { state, id } of levels.flatMap(({ members }) => members)) {
       checkMeta(engine, state, () => placeOf(`${this.name}/${label}`, id));
     }
-    const member = new Member(this, node, label, stateKey(label, this.byKey), child, options);
+    const member = new TreeState(this, node, label, stateKey(label, this.byKey), child, options);
     this.byKey.set(member.key, member);
     this.byId.set(member.id, member);
     this.members.push(member);
@@ -234,7 +234,8 @@ export class Level {
     }
     if (child.holder)
       refuse(`is already ${quote(child.name)}, and a machine can have only one parent. Make one for each`);
-    if (child.engine?.extras?.escort?.link) refuse('has an animator of its own. Give that to the outermost machine');
+    if (child.engine?.extras?.frameHooks?.link)
+      refuse('has an animator of its own. Give that to the outermost machine');
     if (child.current || child.engine?.running === false) {
       refuse('has been started by itself. Give a child its first state with SetStartState, and not with SetState');
     }

@@ -11,7 +11,7 @@ import { ChartWriter, nestedOf, RECHECK, UPDATED, type UserCode } from './chart-
 import type { LevelOutline } from './outline.js';
 
 /** One state of a shared chart, with the guards that its machine polls while it is current. */
-export class Part {
+export class CompiledState {
   readonly slot: number;
   readonly recheck: Question[];
   readonly own: Question[];
@@ -48,7 +48,7 @@ export class Part {
 export interface NestedLayout extends Shared {
   readonly steps: StepCache;
   /** By the states' numbers. */
-  readonly parts: readonly Part[];
+  readonly compiledStates: readonly CompiledState[];
 }
 
 type Keyed = { [ENGINE]?: { current(): { hooks?: UserCode & { layout: NestedLayout } } | undefined } };
@@ -70,13 +70,13 @@ function makeLayout(outline: LevelOutline, text: string, coroutine: AnyActorLogi
     actors: coroutine ? { coroutine } : {},
   });
   const steps = stepsOf(machine);
-  const parts: Part[] = [];
+  const compiledStates: CompiledState[] = [];
   let weight = 0;
   for (const node of steps.chart.states.keys()) {
-    if (node.meta?.nested.number >= 0) parts[node.meta.nested.number] = new Part(steps.chart, node);
+    if (node.meta?.nested.number >= 0) compiledStates[node.meta.nested.number] = new CompiledState(steps.chart, node);
     weight += [...node.transitions.values()].flat().length + 1;
   }
-  layout = { text, steps, parts, weight, uses: 0 };
+  layout = { text, steps, compiledStates, weight, uses: 0 };
   return layout;
 }
 

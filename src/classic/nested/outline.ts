@@ -1,5 +1,5 @@
 // A tree of machines as plain data: all that its chart depends on. Machines with the same outline share one chart.
-import type { Act } from '../animated-state.js';
+import type { StateAnimation } from '../animated-state.js';
 import type { StateId } from '../state-base.js';
 
 /** The target of an exit transition, and of one whose state has not been added. */
@@ -46,6 +46,6 @@ export interface StateOutline {
   holds: string | undefined;
   hasCanExit: boolean;
   hasCoroutine: boolean;
-  act: Act | undefined;
+  animation: StateAnimation | undefined;
   child: LevelOutline | undefined;
 }

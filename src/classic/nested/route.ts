@@ -76,10 +76,10 @@ export class Route extends Transition<StateId> {
 }
 
 /** Either kind of transition. A plain one has none of a route's fields. */
-export type Way = Transition<StateId> & Partial<Route>;
+export type UserTransition = Transition<StateId> & Partial<Route>;
 
 /** What a diagram writes for all that a transition waits for, or null if that is nothing. */
-export function guardLabelOf({ Condition, after, isExit }: Way): string | null {
+export function guardLabelOf({ Condition, after, isExit }: UserTransition): string | null {
   const parts = [
     isExit && 'parent waits',
     after !== undefined && `after ${typeof after === 'number' ? `${after} s` : 'a computed delay'}`,

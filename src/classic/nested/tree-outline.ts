@@ -1,21 +1,21 @@
 import type { AnyActorLogic } from 'xstate';
-import { actOf } from '../animated-state.js';
+import { animationOf } from '../animated-state.js';
 import { LIST } from '../state-node.js';
-import type { Level, Member } from './level.js';
+import type { Level, TreeState } from './level.js';
 import { type Edge, EXIT, type LevelOutline, MISSING, type StateOutline } from './outline.js';
-import { guardLabelOf, type Way } from './route.js';
+import { guardLabelOf, type UserTransition } from './route.js';
 
 /** The key under which a coroutine state has the logic that runs it, so that only games with one download that. */
 export const COROUTINE: unique symbol = /* @__PURE__ */ Symbol('coroutine');
 
 /** One of the chart's transitions: its level, and its state unless it is from any. */
 export interface Numbered {
-  readonly way: Way;
+  readonly userTransition: UserTransition;
   readonly level: Level;
-  readonly from: Member | undefined;
+  readonly from: TreeState | undefined;
 }
 
-function holdOf({ holds, canExit, child }: Member): string | undefined {
+function holdOf({ holds, canExit, child }: TreeState): string | undefined {
   if (!holds) return undefined;
   if (canExit) return canExit.name && canExit.name !== 'canExit' ? `canExit [${canExit.name}]` : 'canExit';
   if (!child) return 'StateCanExit';
@@ -24,8 +24,8 @@ function holdOf({ holds, canExit, child }: Member): string | undefined {
 
 /** A tree's outline, with its states and transitions by their numbers. */
 export class TreeOutline {
-  readonly members: Member[] = [];
-  readonly ways: Numbered[] = [];
+  readonly members: TreeState[] = [];
+  readonly userTransitions: Numbered[] = [];
   coroutine: AnyActorLogic | undefined;
   readonly root: LevelOutline;
   private ranked = 0;
@@ -40,15 +40,15 @@ export class TreeOutline {
   private level(level: Level): LevelOutline {
     const { isParallel, holder, members } = level;
     const positions = new Map<unknown, number>(members.map(({ id }, position) => [id, position]));
-    const edgesOf = (ways: readonly Way[], from: Member | undefined): Edge[] =>
-      ways.map((way) => ({
-        at: this.ways.push({ way, level, from }) - 1,
-        type: way.trigger ?? (from ? 'frame' : 'interrupt'),
-        target: way.isExit ? EXIT : (positions.get(way.To) ?? MISSING),
-        label: guardLabelOf(way),
-        force: !!way.force,
-        reenter: !!way.reenter,
-        hasAfterTransition: !!way.afterTransition,
+    const edgesOf = (userTransitions: readonly UserTransition[], from: TreeState | undefined): Edge[] =>
+      userTransitions.map((userTransition) => ({
+        at: this.userTransitions.push({ userTransition, level, from }) - 1,
+        type: userTransition.trigger ?? (from ? 'frame' : 'interrupt'),
+        target: userTransition.isExit ? EXIT : (positions.get(userTransition.To) ?? MISSING),
+        label: guardLabelOf(userTransition),
+        force: !!userTransition.force,
+        reenter: !!userTransition.reenter,
+        hasAfterTransition: !!userTransition.afterTransition,
       }));
     const any = edgesOf(level.any, undefined);
     const states = members.map((member): StateOutline => {
@@ -66,7 +66,7 @@ export class TreeOutline {
         holds: holdOf(member),
         hasCanExit: !!member.canExit,
         hasCoroutine: !!coroutine,
-        act: this.isAnimated ? actOf(state) : undefined,
+        animation: this.isAnimated ? animationOf(state) : undefined,
         child: child && this.level(child),
         rank: this.ranked++,
       };

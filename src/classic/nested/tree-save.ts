@@ -3,12 +3,12 @@ import type { AnyStateNode } from 'xstate';
 import { quote } from '../../runtime/errors.js';
 import type { Saved, SavedTime } from '../../runtime/saves/save.js';
 import { between, flag, list, optional, record, type Shape, shape, text } from '../../runtime/saves/shape.js';
-import { type ClassicSave, classicShape } from '../named-engine.js';
+import { type ClassicSave, classicShape } from '../classic-engine.js';
 import type { StateId } from '../state-base.js';
 import { type ChartContext, type Pending, withHolding, withPending } from './chart-context.js';
-import type { Level, Member } from './level.js';
-import type { Part } from './nested-layout.js';
-import type { Way } from './route.js';
+import type { Level, TreeState } from './level.js';
+import type { CompiledState } from './nested-layout.js';
+import type { UserTransition } from './route.js';
 
 /** One machine of the tree. Transitions go by their place among those of its current state. */
 interface SavedLevel {
@@ -39,7 +39,7 @@ function makeLevelsShape(): Shape {
 const levelsShape = /* @__PURE__ */ makeLevelsShape();
 
 /** The history state of a child that remembers. */
-export function historyOf({ node }: Part): AnyStateNode | undefined {
+export function historyOf({ node }: CompiledState): AnyStateNode | undefined {
   return node.type === 'compound' && node.initial.target[0].type === 'history' ? node.initial.target[0] : undefined;
 }
 
@@ -50,15 +50,18 @@ export function saveTree(root: Level): ClassicSave & { levels?: SavedLevel[] } {
   const levels = root.tree().flatMap((level): SavedLevel[] => {
     const { current, path, pending, request, holder } = level;
     if (!current || !(active.has(current) || holder?.remember)) return [];
-    const ways = level.waysFrom(current);
-    const delays = [...(level.delays ?? [])].map(([way, seconds]): [number, number] => [ways.indexOf(way), seconds]);
+    const userTransitions = level.transitionsFrom(current);
+    const delays = [...(level.delays ?? [])].map(([userTransition, seconds]): [number, number] => [
+      userTransitions.indexOf(userTransition),
+      seconds,
+    ]);
     return [
       {
         path,
         id: current.id,
-        keys: active.has(current) ? current.part.node.path : undefined,
+        keys: active.has(current) ? current.compiled.node.path : undefined,
         waiting: pending && {
-          at: ways.indexOf(pending.way as Way),
+          at: userTransitions.indexOf(pending.userTransition as UserTransition),
           to: level.byKey.get(pending.to as string)?.id ?? null,
         },
         isFree: current.holds && !holding?.[level.keyPath],
@@ -81,16 +84,18 @@ function planOf(level: Level | undefined, saved: SavedLevel, refuse: (problem: s
   const gone = (what: unknown): never => refuse(`the state ${quote([...path, what].join('/'))} is gone`);
   const current = (!level?.isParallel && level?.find(id)) || gone(id);
   for (const each of [request, waiting?.to ?? null]) if (each !== null && !current.level.find(each)) gone(each);
-  const ways = current.level.waysFrom(current);
-  let way: Way | undefined;
+  const userTransitions = current.level.transitionsFrom(current);
+  let userTransition: UserTransition | undefined;
   if (waiting && waiting.at >= 0) {
     // If transitions have been added or moved since, it is the first that leads to the same place.
-    const fits = (each: Way | undefined): boolean => each?.To === waiting.to;
-    way = fits(ways[waiting.at]) ? ways[waiting.at] : ways.find(fits);
-    if (!way) refuse(`the transition that is waiting in ${quote([...path, id].join('/'))} is gone`);
+    const fits = (each: UserTransition | undefined): boolean => each?.To === waiting.to;
+    userTransition = fits(userTransitions[waiting.at]) ? userTransitions[waiting.at] : userTransitions.find(fits);
+    if (!userTransition) refuse(`the transition that is waiting in ${quote([...path, id].join('/'))} is gone`);
   }
-  const timed = delays.filter(([at]) => ways[at]?.isTimedOnEntry).map(([at, seconds]) => [ways[at], seconds] as const);
-  const pending = waiting && { to: current.level.find(waiting.to)?.key ?? null, way };
+  const timed = delays
+    .filter(([at]) => userTransitions[at]?.isTimedOnEntry)
+    .map(([at, seconds]) => [userTransitions[at], seconds] as const);
+  const pending = waiting && { to: current.level.find(waiting.to)?.key ?? null, userTransition };
   return { current, pending, isFree, request, delays: timed.length > 0 ? new Map(timed) : undefined };
 }
 
@@ -118,11 +123,11 @@ export function adaptTreeSave(
   if ((plans.get(root)?.current?.id ?? null) !== id)
     refuse('its "classic" field is damaged (its levels lack its state)');
 
-  const active: Member[] = [];
-  const visit = (member: Member, time: SavedTime): void => {
-    const { child, part } = member;
+  const active: TreeState[] = [];
+  const visit = (member: TreeState, time: SavedTime): void => {
+    const { child, compiled } = member;
     active.push(member);
-    saved.states.push({ path: part.node.path, time });
+    saved.states.push({ path: compiled.node.path, time });
     if (child?.isParallel) for (const region of child.members) visit(region, time);
     else if (child) enter(child);
   };
@@ -136,8 +141,8 @@ export function adaptTreeSave(
   // The check of a save wants some state, so one that has not started borrows the first.
   else if (root.members[0]) saved.states.push({ path: [root.members[0].key], time: [0, 0] });
   saved.history = [...plans].flatMap(([{ holder }, { current }]) => {
-    const history = holder && historyOf(holder.part);
-    return history && current ? [{ path: history.path, states: [current.part.node.path] }] : [];
+    const history = holder && historyOf(holder.compiled);
+    return history && current ? [{ path: history.path, states: [current.compiled.node.path] }] : [];
   });
 
   return (restored) => {

@@ -1,16 +1,16 @@
 import type { AnyEventObject } from 'xstate';
 import { attempt, type Call } from '../../runtime/engine/call.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { escortOf } from '../../runtime/link/escort.js';
+import { frameHooksOf } from '../../runtime/link/frame-hooks.js';
 import { FIRST_SLOT } from '../../runtime/time/clock.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
-import { type NamedEngine, TAKE_REQUEST } from '../named-engine.js';
+import { type ClassicEngine, TAKE_REQUEST } from '../classic-engine.js';
 import { LIST } from '../state-node.js';
 import type { ChartContext, Task } from './chart-context.js';
 import type { UserCode } from './chart-writer.js';
-import type { AnyState, Level, Member } from './level.js';
+import type { AnyState, Level, TreeState } from './level.js';
 import type { NestedLayout } from './nested-layout.js';
-import { isSeconds, type Way } from './route.js';
+import { isSeconds, type UserTransition } from './route.js';
 import type { Numbered } from './tree-outline.js';
 
 /** One tree's states and conditions, as its chart's guards and actions call them. It decides nothing. */
@@ -19,19 +19,19 @@ export class UserHooks implements UserCode {
   entries = 0;
 
   constructor(
-    private readonly engine: NamedEngine,
+    private readonly engine: ClassicEngine,
     private readonly root: Level,
     readonly layout: NestedLayout,
-    readonly members: readonly Member[],
-    readonly ways: readonly Numbered[],
+    readonly members: readonly TreeState[],
+    readonly userTransitions: readonly Numbered[],
   ) {}
 
   stateAt(state: number): AnyState {
     return this.members[state].state;
   }
 
-  wayAt(at: number): Way {
-    return this.ways[at].way;
+  transitionAt(at: number): UserTransition {
+    return this.userTransitions[at].userTransition;
   }
 
   /** A machine, by the number of the state that it is. */
@@ -45,24 +45,26 @@ export class UserHooks implements UserCode {
 
   /** Whether a transition's time has come and its condition holds. It throws if its target cannot be entered. */
   isReady(at: number, event: AnyEventObject, isJustEntered: boolean): boolean {
-    const { way, level, from } = this.ways[at];
-    if (way.trigger !== undefined) {
-      const source = (from ?? level.holder)?.part.node ?? this.layout.steps.chart.machine.root;
-      if (escortOf(this.engine)?.link?.isHeardBy(source, event) === false) return false;
+    const { userTransition, level, from } = this.userTransitions[at];
+    if (userTransition.trigger !== undefined) {
+      const source = (from ?? level.holder)?.compiled.node ?? this.layout.steps.chart.machine.root;
+      if (frameHooksOf(this.engine)?.link?.isHeardBy(source, event) === false) return false;
     }
-    if (!this.holds(level, way, from, isJustEntered)) return false;
-    level.find(way.To)?.child?.checkStart();
+    if (!this.holds(level, userTransition, from, isJustEntered)) return false;
+    level.find(userTransition.To)?.child?.checkStart();
     return true;
   }
 
   /** Whether a pending transition is to be dropped, since it rechecks and no longer holds. */
-  hasLapsed(state: number, way: Way | undefined): boolean {
-    if (!way?.recheck) return false;
+  hasLapsed(state: number, userTransition: UserTransition | undefined): boolean {
+    if (!userTransition?.recheck) return false;
     const level = this.levelAt(state);
     const call = this.engine.ownCall();
-    if (call) call.slot = (level.current as Member).part.slot;
-    if (way.isExit && !level.holder?.level.timing.pending) return true;
-    return !attempt(() => this.holds(level, way, level.any.includes(way) ? undefined : level.current, false));
+    if (call) call.slot = (level.current as TreeState).compiled.slot;
+    if (userTransition.isExit && !level.holder?.level.timing.pending) return true;
+    return !attempt(() =>
+      this.holds(level, userTransition, level.any.includes(userTransition) ? undefined : level.current, false),
+    );
   }
 
   canEnter(state: number): boolean {
@@ -123,9 +125,9 @@ export class UserHooks implements UserCode {
     }
   }
 
-  runCallback({ kind, path, way }: Task): void {
+  runCallback({ kind, path, userTransition }: Task): void {
     if (kind === 'after') {
-      way?.afterTransition?.call(undefined);
+      userTransition?.afterTransition?.call(undefined);
       return;
     }
     const keys = path.split('.');
@@ -136,42 +138,52 @@ export class UserHooks implements UserCode {
 
   /** A transition's target was missing when the chart was made. Its own condition may have added it since. */
   runMissing(at: number): void {
-    const { way, level } = this.ways[at];
-    const event = { type: `next.${level.memberOf(way.To).key}`, within: level.path, waits: !way.force };
+    const { userTransition, level } = this.userTransitions[at];
+    const event = {
+      type: `next.${level.memberOf(userTransition.To).key}`,
+      within: level.path,
+      waits: !userTransition.force,
+    };
     const call = this.engine.ownCall() as Call;
     call.queue ??= [];
     call.queue.splice(call.handled, 0, [event, call.chain]);
   }
 
-  private holds(level: Level, way: Way, from: Member | undefined, isJustEntered: boolean): boolean {
-    const { after } = way;
+  private holds(
+    level: Level,
+    userTransition: UserTransition,
+    from: TreeState | undefined,
+    isJustEntered: boolean,
+  ): boolean {
+    const { after } = userTransition;
     if (after !== undefined) {
       const source = from ?? level.holder;
-      const time = isJustEntered ? 0 : this.engine.timeIn(source ? source.part.slot : FIRST_SLOT);
-      const seconds = typeof after === 'number' ? after : (level.delays?.get(way) ?? this.delayOf(level, way));
+      const time = isJustEntered ? 0 : this.engine.timeIn(source ? source.compiled.slot : FIRST_SLOT);
+      const seconds =
+        typeof after === 'number' ? after : (level.delays?.get(userTransition) ?? this.delayOf(level, userTransition));
       if (time < seconds - SAME_INSTANT) return false;
     }
-    return way.Condition.Evaluate();
+    return userTransition.Condition.Evaluate();
   }
 
   /** Asks for the delays that are computed on entry. */
-  private computeDelays(level: Level, ways: readonly Way[]): void {
-    for (const way of ways) {
-      if (!way.isTimedOnEntry) continue;
-      level.delays?.delete(way);
-      this.delayOf(level, way);
+  private computeDelays(level: Level, userTransitions: readonly UserTransition[]): void {
+    for (const userTransition of userTransitions) {
+      if (!userTransition.isTimedOnEntry) continue;
+      level.delays?.delete(userTransition);
+      this.delayOf(level, userTransition);
     }
   }
 
-  private delayOf(level: Level, way: Way): number {
-    const seconds = (way.after as () => unknown)();
+  private delayOf(level: Level, userTransition: UserTransition): number {
+    const seconds = (userTransition.after as () => unknown)();
     if (!isSeconds(seconds)) {
       throw new FramechartError('BAD_ARGUMENT', `${level.where()}: "after" gave ${quote(seconds)}. Return seconds.`);
     }
-    if (way.isTimedOnEntry) {
+    if (userTransition.isTimedOnEntry) {
       level.delays ??= new Map();
       // A save cannot hold Infinity.
-      level.delays.set(way, Math.min(seconds, 1e15));
+      level.delays.set(userTransition, Math.min(seconds, 1e15));
     }
     return seconds;
   }

@@ -5,7 +5,7 @@ import { graphOf } from '../../controller/parse-controller.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import type { Engine } from '../../runtime/engine/engine.js';
 import { quote } from '../../runtime/errors.js';
-import type { Link } from '../../runtime/link/link.js';
+import type { AnimatorLink } from '../../runtime/link/animator-link.js';
 import { ANY, badArgument, checkOptions } from '../../runtime/options.js';
 import type { Finding } from './finding.js';
 import { hints } from './hints.js';
@@ -37,9 +37,9 @@ export function graphFor(controller: unknown, clips: string[] | undefined): Grap
 
 /** The controller of the animator that a running target drives, if it drives one. */
 export function drivenBy(source: object): Graph | undefined {
-  const link = (source as { [ENGINE]?: Engine })[ENGINE]?.extras?.escort?.link as Link | undefined;
-  // The puppet is a DrivenAnimator, whose type would bring three.js's with it.
-  return (link?.puppet as { performer: { playback: { graph: Graph } } } | undefined)?.performer.playback.graph;
+  const link = (source as { [ENGINE]?: Engine })[ENGINE]?.extras?.frameHooks?.link as AnimatorLink | undefined;
+  // The adapter is a DrivenAnimator, whose type would bring three.js's with it.
+  return (link?.adapter as { core: { playback: { graph: Graph } } } | undefined)?.core.playback.graph;
 }
 
 /** A finding for each clip that a controller names and that is not there. */

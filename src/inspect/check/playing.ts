@@ -12,7 +12,7 @@ import {
 import { nameOf } from '../../runtime/chart/implementations.js';
 import { lineOf, transitionsOf, treeOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
-import type { Playing } from '../../runtime/link/puppet.js';
+import type { Playing } from '../../runtime/link/animator-adapter.js';
 import type { Implementation, Reference } from '../../runtime/xstate/internals.js';
 import { playsOf, setsOf } from '../plays.js';
 import { canCoexist } from '../topology.js';

@@ -7,13 +7,13 @@ import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js
 import type { FrameOrder } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
-import { linkAnimator } from '../link/escort.js';
+import { linkAnimator } from '../link/frame-hooks.js';
 import { ANY, checkOptions, FLAG } from '../options.js';
 import { ORDER, Runner, type RunnerOptions } from '../runner.js';
 import { RunningChart } from '../running-chart.js';
 import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
-import { Member, Roster } from './roster.js';
+import { MemberEngine, Roster } from './roster.js';
 
 /** One of a crowd. It is a Runner whose chart cannot be replaced. */
 export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'replace'>;
@@ -50,7 +50,7 @@ function whyActorsAreNeeded(chart: Chart): string | undefined {
 function isBusy(roster: Roster): boolean {
   for (let depth = calls.depth; depth > 0; depth--) {
     const { subject } = calls.stack[depth];
-    if (subject === roster || (subject as Member).roster === roster) return true;
+    if (subject === roster || (subject as MemberEngine).roster === roster) return true;
   }
   return false;
 }
@@ -114,7 +114,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     const roster = this[ENGINE];
     const { initial } = stepsOf(this.machine);
     if (!isBusy(roster)) roster.tidy(false);
-    const member = new Member(roster, initial.to);
+    const member = new MemberEngine(roster, initial.to);
     linkAnimator(member, options?.animator)?.claim();
     member.face = Reflect.construct(RunningChart, [member], Runner);
     roster.admit(member);
@@ -130,7 +130,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
 
   /** Takes a member out and runs its exit actions. Returns whether it was a member. A restore brings it back. */
   remove(member: CrowdMember<TMachine>): boolean {
-    const engine = (member as unknown as RunningChart | undefined)?.[ENGINE] as Member | undefined;
+    const engine = (member as unknown as RunningChart | undefined)?.[ENGINE] as MemberEngine | undefined;
     if (!this[ENGINE].dismiss(engine)) return false;
     engine.stop();
     return true;

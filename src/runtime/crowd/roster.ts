@@ -12,7 +12,7 @@ import type { Handover, Seating, SharedLoop } from './generated-loop.js';
 import { Wakes } from './wakes.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
-export class Member extends Engine {
+export class MemberEngine extends Engine {
   /** Its seat, or -1; and its place in the order added, which is negative while it is out of the crowd. */
   seat = -1;
   rank = 0;
@@ -95,7 +95,9 @@ export class Member extends Engine {
     if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
     const wake = times[at + WAKE];
     const isQuiet =
-      running === true && this.isRequested === false && !(extras?.watcher || extras?.error || extras?.escort?.isBusy);
+      running === true &&
+      this.isRequested === false &&
+      !(extras?.watcher || extras?.error || extras?.frameHooks?.isBusy);
     roster.cases[seat] = isQuiet && roster.clock[0] + roster.clock[1] < wake ? roster.loop.caseOf(this.place) : 0;
     roster.contexts[seat] = this.context;
     roster.wakes.set(seat, wake);
@@ -124,7 +126,7 @@ export class Roster implements Subject, Seating {
   count = 0;
   disturbed = -1;
   /** Undefined where a member has left, until the gaps are closed. */
-  readonly members: (Member | undefined)[] = [];
+  readonly members: (MemberEngine | undefined)[] = [];
   readonly cases: number[] = [];
   readonly contexts: (MachineContext | undefined)[] = [];
   readonly wakes = new Wakes();
@@ -142,7 +144,7 @@ export class Roster implements Subject, Seating {
     private readonly mayGenerate: boolean,
   ) {}
 
-  current(): Member | undefined {
+  current(): MemberEngine | undefined {
     return this.cursor < 0 ? undefined : this.members[this.cursor];
   }
 
@@ -152,7 +154,7 @@ export class Roster implements Subject, Seating {
   }
 
   /** Counts a new or returning member in, and seats it last. */
-  admit(member: Member): void {
+  admit(member: MemberEngine): void {
     member.rank = -member.rank;
     this.size++;
     if (member.seat >= 0) return;
@@ -164,22 +166,22 @@ export class Roster implements Subject, Seating {
   }
 
   /** Counts a member out, and returns whether it was in. It keeps its seat until it has stopped. */
-  dismiss(member: Member | undefined): member is Member {
+  dismiss(member: MemberEngine | undefined): member is MemberEngine {
     if (member?.roster !== this || member.rank < 0) return false;
     member.rank = -member.rank;
     this.size--;
     return true;
   }
 
-  vacate(member: Member): void {
+  vacate(member: MemberEngine): void {
     member.disturb();
     if (member.seat >= 0) this.members[member.seat] = this.contexts[member.seat] = undefined;
     member.seat = -1;
   }
 
   /** The members, in the order added. */
-  list(): Member[] {
-    const members = this.members.filter((member) => member && member.rank > 0) as Member[];
+  list(): MemberEngine[] {
+    const members = this.members.filter((member) => member && member.rank > 0) as MemberEngine[];
     return this.isInOrder ? members : members.sort((a, b) => a.rank - b.rank);
   }
 

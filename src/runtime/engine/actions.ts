@@ -114,7 +114,7 @@ function runSpecial(host: ActionHost, call: Call, place: Place, effect: Effect, 
     const event = withOutput(host, params as AnyEventObject);
     extras.output = undefined;
     extras.output = evaluate(node?.output, node?.parent ? args : new ActionArgs(host, args.context, event));
-  } else if (kind === 'leave') host.extras?.escort?.link?.end(node?.id as string);
+  } else if (kind === 'leave') host.extras?.frameHooks?.link?.end(node?.id as string);
   else if (host.extras?.live || kind === 'builtIn' || kind === 'invoke') {
     return runBuiltIn(host, call, place, effect, args, params);
   } else if (kind === 'cancel') host.clock.cancel(hasId, evaluate(action.sendId, args, params));

@@ -89,12 +89,12 @@ export class Engine {
       if (!this.switchFirst) this.stay(call, this.place.onStay, deltaTime);
       this.afterStay(call, deltaTime);
     }
-    this.extras?.escort?.link?.close(call);
+    this.extras?.frameHooks?.link?.close(call);
   }
 
   /** Time and Switch, with what the stay actions asked for. What entry, exit and guards ask for waits a frame. */
   afterStay(call: Call, deltaTime: number): void {
-    const hooks = this.extras?.escort;
+    const hooks = this.extras?.frameHooks;
     hooks?.ask(call);
     const { request, isRequested } = this;
     this.isRequested = false;
@@ -143,7 +143,7 @@ export class Engine {
     if (choice === undefined && asked !== undefined) {
       type = asked;
       choice = selectRequest(call, place, asked, watcher);
-      if (choice !== undefined) this.extras?.escort?.granted(request);
+      if (choice !== undefined) this.extras?.frameHooks?.granted(request);
     }
     if (choice === undefined && place.frame.length > 0) {
       type = 'frame';
@@ -306,7 +306,7 @@ export class Engine {
 
   /** The guards to ask for an event. */
   protected questionsFor(place: Place, event: AnyEventObject): Question[] {
-    const link = this.extras?.escort?.link;
+    const link = this.extras?.frameHooks?.link;
     const questions = place.onEvent(event.type);
     return link ? questions.filter(({ transition }) => link.isHeardBy(transition.source, event)) : questions;
   }
@@ -341,11 +341,11 @@ export class Engine {
   entered({ node, slot }: Effect, args?: Args): void {
     this.clock.enter(slot);
     this.extras?.watcher?.entered(node as never);
-    this.extras?.escort?.link?.entered(node as never, slot, args);
+    this.extras?.frameHooks?.link?.entered(node as never, slot, args);
   }
 
   stop(): void {
-    this.extras?.escort?.link?.release();
+    this.extras?.frameHooks?.link?.release();
     this.post(STOP);
   }
 

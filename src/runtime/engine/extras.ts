@@ -1,13 +1,13 @@
 import type { AnyMachineSnapshot } from 'xstate';
 import type { Inspector, LiveActor } from '../xstate/live-actor.js';
-import type { Escorting } from './escorting.js';
+import type { HookPoints } from './hook-points.js';
 import type { Subscribers } from './subscribers.js';
 import type { Watcher } from './watcher.js';
 
 /** The parts that most machines never have, and so get only on demand. */
 export class Extras {
   watcher?: Watcher = undefined;
-  escort?: Escorting = undefined;
+  frameHooks?: HookPoints = undefined;
   live?: LiveActor = undefined;
   inspect?: Inspector = undefined;
   subscribers?: Subscribers = undefined;

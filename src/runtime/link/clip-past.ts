@@ -4,15 +4,15 @@ import { compatible } from '../chart/tree.js';
 import { calls } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
+import type { AnimatorLink } from './animator-link.js';
 import { type Cue, cuesOf } from './cues.js';
-import { escortOf } from './escort.js';
-import type { Link } from './link.js';
+import { frameHooksOf } from './frame-hooks.js';
 
 /** Sixtieths are not floats, and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
 
-function isPast(link: Link, cue: Cue, normalizedTime: number): boolean {
-  if (link.puppet.measure(cue.id, cue.plays[0])) return link.puppet.progress >= normalizedTime - SAME_POINT;
+function isPast(link: AnimatorLink, cue: Cue, normalizedTime: number): boolean {
+  if (link.adapter.measure(cue.id, cue.plays[0])) return link.adapter.progress >= normalizedTime - SAME_POINT;
   // Something else has taken its place, so its timer says how far it would have got.
   const timer = link.timerOf(cue);
   link.watch(timer);
@@ -39,7 +39,7 @@ function findPlayers(node: AnyStateNode, chart: Chart): AnyStateNode[] {
 }
 
 /** Whether the clip of any active one of `players` has got this far. One that holds an active player gives way to it. */
-function isAnyPast(link: Link, players: readonly AnyStateNode[], normalizedTime: number): boolean {
+function isAnyPast(link: AnimatorLink, players: readonly AnyStateNode[], normalizedTime: number): boolean {
   let last: AnyStateNode | undefined;
   for (let i = 0; i < players.length; i++) {
     const cue = link.cueAt(players[i]);
@@ -67,7 +67,7 @@ export function clipPast(normalizedTime: number): () => boolean {
     const engine = call.current() as Engine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
-    const link = escortOf(engine)?.link;
+    const link = frameHooksOf(engine)?.link;
     const node = link?.slots[call.slot];
     const players = node && playersFor(node, engine.place.chart);
     if (link && players?.length) return isAnyPast(link, players, normalizedTime);

@@ -1,7 +1,7 @@
 import type { AnyStateNode } from 'xstate';
 import type { Chart } from '../chart/chart.js';
 import { FramechartError } from '../errors.js';
-import type { Playing, Puppet } from './puppet.js';
+import type { AnimatorAdapter, Playing } from './animator-adapter.js';
 
 /** What a state asks of its animator on entry. */
 export interface Cue {
@@ -20,10 +20,10 @@ export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | unde
 }
 
 /** Refuses a cue that names something which the animator lacks. `where` names the machine and the state. */
-export function checkCue({ plays, sets }: Cue, puppet: Puppet, where: string): void {
+export function checkCue({ plays, sets }: Cue, adapter: AnimatorAdapter, where: string): void {
   try {
-    for (const playing of plays) puppet.checkPlay(Object(playing));
-    for (const [name] of sets) puppet.checkSet(name);
+    for (const playing of plays) adapter.checkPlay(Object(playing));
+    for (const [name] of sets) adapter.checkSet(name);
   } catch (cause) {
     const { code, message } = cause as FramechartError;
     throw new FramechartError(code, `${where}: its meta does not fit the animator. ${message}`, { cause });

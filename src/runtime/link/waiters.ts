@@ -1,6 +1,6 @@
 import type { Call } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
-import { needEscort } from './escort.js';
+import { needFrameHooks } from './frame-hooks.js';
 
 /** A coroutine that waits for frames. */
 export interface Waiter {
@@ -20,16 +20,16 @@ export class Waiters {
 
   /** Adds a waiter to a machine's, and gives those. */
   static join(engine: Engine, waiter: Waiter): Waiters {
-    const escort = needEscort(engine);
-    const waiters = (escort.waiters as Waiters | undefined) ?? new Waiters(engine);
+    const frameHooks = needFrameHooks(engine);
+    const waiters = (frameHooks.waiters as Waiters | undefined) ?? new Waiters(engine);
     waiters.list = [...waiters.list, waiter];
-    escort.waiters = waiters;
+    frameHooks.waiters = waiters;
     return waiters;
   }
 
   remove(waiter: Waiter): void {
     this.list = this.list.filter((other) => other !== waiter);
-    if (this.list.length === 0) needEscort(this.engine).waiters = undefined;
+    if (this.list.length === 0) needFrameHooks(this.engine).waiters = undefined;
   }
 
   open(): void {

@@ -8,7 +8,7 @@ import { runEffects } from '../engine/actions.js';
 import { ActionArgs, attempt } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
-import { escortOf, needEscort } from '../link/escort.js';
+import { frameHooksOf, needFrameHooks } from '../link/frame-hooks.js';
 import { coarsePart } from '../time/seconds.js';
 import { type Alarm, type Timer, withTimer } from '../time/timers.js';
 import { type Implementation, nodesOf } from '../xstate/internals.js';
@@ -76,7 +76,7 @@ function validateSave(input: unknown, refuse: (problem: string) => never): Saved
 }
 
 /** What `FSM` and `StateMachine` add: it checks and edits the save's copy, and returns its own part of the restore. */
-export type Adapter = (saved: Saved, refuse: (problem: string) => never) => () => void;
+export type SaveAdapter = (saved: Saved, refuse: (problem: string) => never) => () => void;
 
 /** The chart that a machine moves to as it is restored, and the context that it takes along. */
 interface Replacement {
@@ -107,7 +107,7 @@ function contextFrom(saved: Saved, { context: now, place }: Engine): MachineCont
 }
 
 /** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors that are no machines start afresh. */
-export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter, into?: Replacement): void {
+export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapter, into?: Replacement): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
   const { chart } = into ?? engine.view();
   const { root } = chart.machine;
@@ -228,10 +228,10 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter, i
     }),
   );
 
-  const link = escortOf(engine)?.link;
+  const link = frameHooksOf(engine)?.link;
   if (animator !== undefined && !link) refuse('it holds the save of an animator, and this machine has no animator');
   if (into) link?.check(chart);
-  const restoreAnimator = animator === undefined ? undefined : link?.puppet.planRestore(animator);
+  const restoreAnimator = animator === undefined ? undefined : link?.adapter.planRestore(animator);
 
   // An error held from before the restore belongs to a history that is being thrown away.
   if (engine.extras || place.isDone) {
@@ -243,7 +243,7 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: Adapter, i
     engine.reset(place, running, timers);
     Object.assign(engine, { context, request, isRequested: true });
     restoreRest?.();
-    if (buffered || escortOf(engine)) needEscort(engine).buffer(buffered?.request, buffered?.seconds ?? 0);
+    if (buffered || frameHooksOf(engine)) needFrameHooks(engine).buffer(buffered?.request, buffered?.seconds ?? 0);
     if (restoreAnimator) attempt(restoreAnimator);
     link?.resume(animator === undefined ? {} : playing);
     link?.[status === 'stopped' ? 'release' : 'claim']();

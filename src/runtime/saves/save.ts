@@ -2,7 +2,7 @@ import type { AnyEventObject, AnyStateNode } from 'xstate';
 import { compatible, lineOf } from '../chart/tree.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, reentrantCall } from '../errors.js';
-import { escortOf } from '../link/escort.js';
+import { frameHooksOf } from '../link/frame-hooks.js';
 import { nodesOf } from '../xstate/internals.js';
 import { checkChildren, descendants, isMachine, type SavedChild, saveChildren, withChildIds } from './children.js';
 import { copyJson, type Json } from './plain-json.js';
@@ -112,7 +112,7 @@ export function saveEngine(
       const event = typeof input === 'function' && extras?.live?.startedBy.get(id);
       return event ? [[id, savedEvent(event)]] : [];
     });
-  const { request, seconds, link } = escortOf(engine) ?? {};
+  const { request, seconds, link } = frameHooksOf(engine) ?? {};
   const unset = Object.entries(context).flatMap(([key, value]) => (value === undefined && key !== 'owner' ? key : []));
   const saved = {
     version: 1,
@@ -132,7 +132,7 @@ export function saveEngine(
     nextState: engine.request,
     output: isDone ? extras?.output : undefined,
     buffered: request === undefined ? undefined : { request, seconds },
-    animator: link?.puppet.save(),
+    animator: link?.adapter.save(),
     playing: link?.save(),
     classic,
   };

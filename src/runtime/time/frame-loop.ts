@@ -1,5 +1,5 @@
 import { badDeltaTime, FramechartError, isDeltaTime, quote } from '../errors.js';
-import { PUPPET, type Puppet } from '../link/puppet.js';
+import { ADAPTER, type AnimatorAdapter } from '../link/animator-adapter.js';
 import { ANY, checkOptions } from '../options.js';
 import { SAME_INSTANT } from './seconds.js';
 
@@ -59,7 +59,7 @@ class Inside {
         if (!machine) (isFixed ? options.fixedUpdate : options.update)?.call(options, deltaTime);
         else if (removals !== this.removals && !this.machines.has(machine)) continue;
         else if ('FSMRun' in machine) (isFixed ? machine.fixedRun : machine.FSMRun)?.call(machine, deltaTime);
-        else if (!isFixed && !(machine as { [PUPPET]?: Puppet })[PUPPET]?.driver) machine.update(deltaTime);
+        else if (!isFixed && !(machine as { [ADAPTER]?: AnimatorAdapter })[ADAPTER]?.driver) machine.update(deltaTime);
       } catch (error) {
         this.failure ??= [error];
       }

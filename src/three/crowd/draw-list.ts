@@ -1,4 +1,4 @@
-import { PERFORMER } from '../../animation/controls.js';
+import { CORE } from '../../animation/controls.js';
 import { SAME_POINT } from '../../animation/playback/playhead.js';
 import type { Figure } from './figure.js';
 import type { Level } from './level.js';
@@ -151,7 +151,7 @@ export class DrawList implements CrowdTables {
       if (steps === 0) {
         plays.reserve(this.played + poseSize);
         data = plays.data;
-        data.set(member[PERFORMER].frozen[rows[at + START]], this.played * 4);
+        data.set(member[CORE].frozen[rows[at + START]], this.played * 4);
         data[to] = -this.played;
         data[to + 1] = 0;
         this.played += poseSize;

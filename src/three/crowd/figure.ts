@@ -9,7 +9,7 @@ import { listed, type Warn } from '../warnings.js';
 import { Armature } from './armature.js';
 import { BakedClips, BakePlan } from './bake.js';
 import { type Batch, batchesOf } from './batches.js';
-import type { MemberPerformer } from './member-performer.js';
+import type { MemberCore } from './member-core.js';
 import type { CrowdSettings } from './options.js';
 import { ROWS } from './painter.js';
 import { PieceReader } from './pieces.js';
@@ -123,9 +123,9 @@ export class Figure implements Placed {
   }
 
   /** A member's pose now, in room that the next one will use. */
-  pose(performer: MemberPerformer): SkeletonPose {
-    performer.catchUp();
-    performer.stack.sample(this.rig.nodes.skeleton.rest.local, this.blend);
+  pose(core: MemberCore): SkeletonPose {
+    core.catchUp();
+    core.stack.sample(this.rig.nodes.skeleton.rest.local, this.blend);
     this.posed.changed(0);
     return this.posed;
   }

@@ -1,14 +1,14 @@
 import { Color, Matrix4, type Quaternion, type Vector3 } from 'three';
-import { AnimatorControls, PERFORMER } from '../../animation/controls.js';
+import { AnimatorControls, CORE } from '../../animation/controls.js';
 import type { HumanoidBone } from '../../controller/humanoid-bones.js';
 import type { Names } from '../../controller/names.js';
 import type { Engine } from '../../runtime/engine/engine.js';
-import type { Link } from '../../runtime/link/link.js';
-import { LINK, PUPPET } from '../../runtime/link/puppet.js';
+import { ADAPTER, LINK } from '../../runtime/link/animator-adapter.js';
+import type { AnimatorLink } from '../../runtime/link/animator-link.js';
 import type { Figure } from './figure.js';
+import { MemberAdapter } from './member-adapter.js';
+import type { MemberCore } from './member-core.js';
 import { FIGURE, HIDDEN, SIZE, TINT } from './member-keys.js';
-import type { MemberPerformer } from './member-performer.js';
-import { MemberPuppet } from './member-puppet.js';
 
 /** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
 export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
@@ -24,13 +24,13 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   /** @internal The bits of the props that it hides. */
   [HIDDEN]: number;
   /** @internal */
-  declare readonly [PERFORMER]: MemberPerformer;
+  declare readonly [CORE]: MemberCore;
   /** @internal */
   readonly [FIGURE]: Figure;
 
   /** @internal */
-  constructor(performer: MemberPerformer, figure: Figure) {
-    super(performer);
+  constructor(core: MemberCore, figure: Figure) {
+    super(core);
     this[FIGURE] = figure;
     this.position = figure.position.clone();
     this.quaternion = figure.quaternion.clone();
@@ -42,9 +42,9 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   /** It starts as the model's. */
   get scale(): Vector3 {
     if (this[SIZE] === this[FIGURE].scale) this[SIZE] = this[SIZE].clone();
-    this[PERFORMER].scale = this[SIZE];
+    this[CORE].scale = this[SIZE];
     // It may be about to change, and a gait tree's pace with it.
-    if (this[FIGURE].rig.clipSet.stride) this[PERFORMER].catchUp();
+    if (this[FIGURE].rig.clipSet.stride) this[CORE].catchUp();
     return this[SIZE];
   }
 
@@ -56,18 +56,18 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
 
   /** With `rootMotion`: how far the last update carried it, in its own space. The vector is reused. */
   get deltaPosition(): Vector3 {
-    return this[PERFORMER].travel.position;
+    return this[CORE].travel.position;
   }
 
   /** With `rootMotion.turning`: how far the last update turned it. The quaternion is reused. */
   get deltaRotation(): Quaternion {
-    return this[PERFORMER].travel.rotation;
+    return this[CORE].travel.rotation;
   }
 
   /** Shows or hides, on this member alone, one of the nodes that the crowd's `props` option names. */
   showProp(name: string, shown = true): void {
     const bit = this[FIGURE].bitOf(name);
-    if (typeof shown !== 'boolean') this[PERFORMER].refuse('shown', shown, 'true or false');
+    if (typeof shown !== 'boolean') this[CORE].refuse('shown', shown, 'true or false');
     this[HIDDEN] = shown ? this[HIDDEN] & ~bit : this[HIDDEN] | bit;
   }
 
@@ -78,31 +78,31 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   boneMatrix(name: HumanoidBone | (string & {}), target: Matrix4 = new Matrix4()): Matrix4 {
     const figure = this[FIGURE];
     const node = figure.indexOf(name);
-    return figure.placeOf(this, target).multiply(figure.pose(this[PERFORMER]).matrixOf(node));
+    return figure.placeOf(this, target).multiply(figure.pose(this[CORE]).matrixOf(node));
   }
 
   /** @internal */
-  override [LINK](engine: Engine): Link {
-    this[PUPPET] ??= new MemberPuppet(this[PERFORMER], this);
+  override [LINK](engine: Engine): AnimatorLink {
+    this[ADAPTER] ??= new MemberAdapter(this[CORE], this);
     return super[LINK](engine);
   }
 
   /** @internal Code that was written for an Animator is told why this will not do. */
   addConstraint(): never {
-    throw this[PERFORMER].fault(
+    throw this[CORE].fault(
       'a member cannot have constraints, since the GPU poses it. Give this character an Animator.',
     );
   }
 
   /** @internal */
   attach(): never {
-    throw this[PERFORMER].fault(
+    throw this[CORE].fault(
       "a member has no bones of its own to attach to. Attach the prop to the model before you make the crowd, and name it in the crowd's props.",
     );
   }
 
   /** @internal */
   update(): never {
-    throw this[PERFORMER].fault("a member has no update() of its own. Call the crowd's, once a frame.");
+    throw this[CORE].fault("a member has no update() of its own. Call the crowd's, once a frame.");
   }
 }

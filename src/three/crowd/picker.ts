@@ -10,7 +10,7 @@ import {
   Sphere,
   Vector3,
 } from 'three';
-import { PERFORMER } from '../../animation/controls.js';
+import { CORE } from '../../animation/controls.js';
 import type { Names } from '../../controller/names.js';
 import type { Batch } from './batches.js';
 import type { Figure } from './figure.js';
@@ -72,7 +72,7 @@ export class Picker {
   /** Sets the joints' matrices, and gives a box that holds every vertex. */
   private pose(member: AnimatorCrowdMember): Box3 {
     const { figure } = this;
-    const pose = figure.pose(member[PERFORMER]);
+    const pose = figure.pose(member[CORE]);
     figure.placeOf(member, place);
     box.makeEmpty();
     for (const [i, { node, offset, bounds }] of figure.armature.joints.entries()) {

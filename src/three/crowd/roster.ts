@@ -1,17 +1,17 @@
-import { PERFORMER } from '../../animation/controls.js';
+import { CORE } from '../../animation/controls.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { PUPPET } from '../../runtime/link/puppet.js';
+import { ADAPTER } from '../../runtime/link/animator-adapter.js';
 import type { Figure } from './figure.js';
 import { AnimatorCrowdMember } from './member.js';
+import { MemberCore } from './member-core.js';
 import { FIGURE } from './member-keys.js';
-import { MemberPerformer } from './member-performer.js';
-import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, Timetable } from './timetable.js';
+import { AGE, CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, Timetable } from './timetable.js';
 
 /** Never read: it keeps the compiler from dropping the loops in `preload`. */
 const preloaded = new Float64Array(1);
 
 /** Reads what a step will need in tight loops, where the cache misses overlap. In the step, each would be waited for in turn. */
-function preload(due: readonly MemberPerformer[], count: number): void {
+function preload(due: readonly MemberCore[], count: number): void {
   let sum = 0;
   for (let i = 0; i < count; i++) sum += due[i].own.speed + due[i].deltaTime + due[i].announcer.offset;
   for (let i = 0; i < count; i++) {
@@ -39,9 +39,9 @@ export class Roster {
   deltaTime = 0.5;
   private readonly gaps: number[] = [];
   /** The next few to be stepped. */
-  private readonly due = new Array<MemberPerformer>(16);
+  private readonly due = new Array<MemberCore>(16);
   /** Those whose listeners are owed a call. */
-  private readonly speakers: MemberPerformer[] = [];
+  private readonly speakers: MemberCore[] = [];
 
   constructor(
     private readonly figure: Figure,
@@ -55,7 +55,7 @@ export class Roster {
     const slot = this.gaps.pop() ?? members.length;
     this.timetable.open(slot);
     const member = new AnimatorCrowdMember(
-      new MemberPerformer(figure.rig, figure.scale, this.timetable, slot, this.title),
+      new MemberCore(figure.rig, figure.scale, this.timetable, slot, this.title),
       figure,
     );
     members[slot] = member;
@@ -68,12 +68,12 @@ export class Roster {
       const what = member instanceof AnimatorCrowdMember ? 'a member of another crowd' : quote(member);
       throw new FramechartError('BAD_ARGUMENT', `${this.title}: remove() was given ${what}. Pass what add() returned.`);
     }
-    const performer = member[PERFORMER];
-    if (performer.status === 'disposed') return;
-    performer.release();
-    this.timetable.close(performer.slot);
-    this.members[performer.slot] = undefined;
-    this.gaps.push(performer.slot);
+    const core = member[CORE];
+    if (core.status === 'disposed') return;
+    core.release();
+    this.timetable.close(core.slot);
+    this.members[core.slot] = undefined;
+    this.gaps.push(core.slot);
     this.size--;
   }
 
@@ -86,14 +86,14 @@ export class Roster {
       const member = members[slot] as AnimatorCrowdMember;
       const { rows } = timetable;
       const at = slot * timetable.stride;
-      if (rows[at + CHARTED] === 1 && member[PUPPET]?.driver) {
-        if (rows[at + LULL] === STIRRED) member[PERFORMER].settle();
-      } else if (rows[at + OWED] + deltaTime < rows[at + LULL]) {
+      if (rows[at + CHARTED] === 1 && member[ADAPTER]?.driver) {
+        if (rows[at + IDLE_TIME] === DIRTY) member[CORE].settle();
+      } else if (rows[at + OWED] + deltaTime < rows[at + IDLE_TIME]) {
         rows[at + OWED] += deltaTime;
         rows[at + AGE] += deltaTime;
         rows[at + SKIPPED] = 1;
       } else {
-        due[count++] = member[PERFORMER];
+        due[count++] = member[CORE];
         if (count < due.length) continue;
         this.stepDue(count);
         count = 0;
@@ -106,9 +106,9 @@ export class Roster {
   announce(): void {
     if (this.speakers.length === 0) return;
     const errors: unknown[] = [];
-    for (const performer of this.speakers.splice(0)) {
+    for (const core of this.speakers.splice(0)) {
       try {
-        performer.finish();
+        core.finish();
       } catch (error) {
         errors.push(error);
       }
@@ -120,12 +120,12 @@ export class Roster {
     const { due } = this;
     preload(due, count);
     for (let i = 0; i < count; i++) {
-      const performer = due[i];
-      if (performer.status === 'disposed') continue;
-      performer.deltaTime = this.deltaTime;
-      performer.step();
-      const { queue, errors } = performer.announcer;
-      if (queue.length > 0 || errors.length > 0) this.speakers.push(performer);
+      const core = due[i];
+      if (core.status === 'disposed') continue;
+      core.deltaTime = this.deltaTime;
+      core.step();
+      const { queue, errors } = core.announcer;
+      if (queue.length > 0 || errors.length > 0) this.speakers.push(core);
     }
   }
 }

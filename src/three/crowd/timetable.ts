@@ -1,4 +1,4 @@
-import { isRewinding, Lull } from '../../animation/playback/lull.js';
+import { IdleCheck, isRewinding } from '../../animation/playback/idle-check.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Play, PlayReader } from '../../animation/playback/playing-layer.js';
 import type { LayerStack } from '../../animation/stages/layers.js';
@@ -9,8 +9,8 @@ import { type BakePlan, writePose } from './bake.js';
 export const OWED = 0;
 /** 1 if it has sat out any frame since its playback last moved, even one of no length. */
 export const SKIPPED = 1;
-/** How far behind it may fall. It is `STIRRED` once something has called it. */
-export const LULL = 2;
+/** How far behind it may fall. It is `DIRTY` once something has called it. */
+export const IDLE_TIME = 2;
 /** Seconds since its courses were set. */
 export const AGE = 3;
 /** How many courses follow. */
@@ -19,9 +19,9 @@ export const COURSES = 4;
 export const CHARTED = 5;
 export const HEAD = 6;
 
-export const STIRRED = -1;
+export const DIRTY = -1;
 
-// A course says how one clip will play through the lull.
+// A course says how one clip will play through the idle time.
 /** The strip's first texel and its steps. A frozen pose has no steps, and its layer's index for a start. */
 export const START = 0;
 export const STEPS = 1;
@@ -37,7 +37,7 @@ export const COVER = 7;
 export const COURSE_SIZE = 8;
 
 /** Seconds. It bounds the rounding that adding up frames gathers. */
-const LONGEST_LULL = 100;
+const LONGEST_IDLE = 100;
 
 /** What the timetable reads of a member. */
 export interface Timed {
@@ -57,7 +57,7 @@ export class Timetable implements PlayReader {
   rows = new Float64Array(0);
   stride = HEAD + 2 * COURSE_SIZE;
   private slots = 0;
-  private readonly lull = new Lull();
+  private readonly idleCheck = new IdleCheck();
   /** What `read` is being called about. */
   private member = undefined as unknown as Timed;
   private layer = 0;
@@ -68,12 +68,12 @@ export class Timetable implements PlayReader {
   open(slot: number): void {
     if (slot >= this.slots) this.reshape(Math.max(16, slot * 2), this.stride);
     this.rows.fill(0, slot * this.stride, slot * this.stride + HEAD);
-    this.rows[slot * this.stride + LULL] = STIRRED;
+    this.rows[slot * this.stride + IDLE_TIME] = DIRTY;
   }
 
   /** Makes the row of a member that has gone rest for ever. */
   close(slot: number): void {
-    this.rows[slot * this.stride + LULL] = Infinity;
+    this.rows[slot * this.stride + IDLE_TIME] = Infinity;
     this.rows[slot * this.stride + CHARTED] = 0;
   }
 
@@ -81,11 +81,11 @@ export class Timetable implements PlayReader {
   forecast(member: Timed, mayRest: boolean): void {
     const { own, slot } = member;
     const at = slot * this.stride;
-    this.rows[at + AGE] = this.rows[at + COURSES] = this.rows[at + LULL] = 0;
+    this.rows[at + AGE] = this.rows[at + COURSES] = this.rows[at + IDLE_TIME] = 0;
     if (mayRest) {
-      this.lull.measure(own);
+      this.idleCheck.measure(own);
       // The slot staggers them, so that those who began together do not all wake in one frame.
-      this.rows[at + LULL] = Math.max(0, Math.min(this.lull.seconds, LONGEST_LULL + (slot % 1000) / 10));
+      this.rows[at + IDLE_TIME] = Math.max(0, Math.min(this.idleCheck.seconds, LONGEST_IDLE + (slot % 1000) / 10));
     }
     this.member = member;
     for (this.layer = 0; this.layer < own.layers.length; this.layer++) {

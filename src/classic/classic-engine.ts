@@ -38,7 +38,7 @@ function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
 }
 
 /** The engine of a class: it shares its chart with all of the same shape, under a name of its own. */
-export abstract class NamedEngine extends Engine {
+export abstract class ClassicEngine extends Engine {
   /** The current state's id. A `StateMachine` has none until it starts. */
   id: StateId | null = null;
   readonly title: string;

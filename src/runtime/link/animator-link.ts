@@ -8,8 +8,8 @@ import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js'
 import { coarsePart, SAME_INSTANT } from '../time/seconds.js';
 import type { Alarm, Timer } from '../time/timers.js';
 import type { Args } from '../xstate/internals.js';
+import type { AnimatorAdapter } from './animator-adapter.js';
 import { type Cue, checkCue, cuesOf } from './cues.js';
-import type { Puppet } from './puppet.js';
 
 const END = 'clip.end';
 /** Seconds to the end of a playing that stands still. Its timer must stay, as it is all that says that the end is owed. */
@@ -39,7 +39,7 @@ const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && 
  * as an `after` does. It is moved whenever the playing's speed changes, and left alone if the playing is cut short.
  * The animator makes it, so that a game with no animator does not download it.
  */
-export class Link {
+export class AnimatorLink {
   /** The cues of the active states. */
   private playing: readonly Cue[] = [];
   /** The state that was entered last in each slot. A guard's slot tells `clipPast` whose guard it is. */
@@ -47,25 +47,25 @@ export class Link {
   /** What `watch` found. Returning a fraction would allocate a box for it. */
   due = 0;
   private isOpen = false;
-  private readonly closePuppet = (): void => this.puppet.close();
+  private readonly closeAdapter = (): void => this.adapter.close();
 
   constructor(
     private readonly engine: Engine,
-    readonly puppet: Puppet,
+    readonly adapter: AnimatorAdapter,
   ) {}
 
   /** Refuses a chart that names something which the animator lacks. */
   check(chart: Chart): void {
-    for (const [node, cue] of cuesOf(chart)) checkCue(cue, this.puppet, chart.where(node));
+    for (const [node, cue] of cuesOf(chart)) checkCue(cue, this.adapter, chart.where(node));
   }
 
   /** Takes the animator over, from any other chart. */
   claim(): void {
-    this.puppet.driver = this;
+    this.adapter.driver = this;
   }
 
   release(): void {
-    if (this.puppet.driver === this) this.puppet.driver = undefined;
+    if (this.adapter.driver === this) this.adapter.driver = undefined;
   }
 
   entered(node: AnyStateNode, slot: number, args?: Args): void {
@@ -76,9 +76,9 @@ export class Link {
 
   /** Sets a cue's parameters, and starts what it plays, whichever of them throw. */
   begin(cue: Cue, args: Args = new ActionArgs(this.engine, this.engine.context, { type: 'frame' })): void {
-    const { puppet } = this;
-    for (const [name, value] of cue.sets) attempt(() => puppet.set(name, evaluate(value, args)));
-    for (const playing of cue.plays) attempt(() => puppet.play(playing, cue.id));
+    const { adapter } = this;
+    for (const [name, value] of cue.sets) attempt(() => adapter.set(name, evaluate(value, args)));
+    for (const playing of cue.plays) attempt(() => adapter.play(playing, cue.id));
     this.playing = [...this.playing, cue];
     if (cue.plays.length > 0) this.time(cue, undefined);
   }
@@ -86,7 +86,7 @@ export class Link {
   /** The state of this id is being left, and hears no more of its playing. */
   end(id: string): void {
     this.playing = this.playing.filter((cue) => cue.id !== id);
-    this.puppet.forget(id);
+    this.adapter.forget(id);
     this.engine.clock.cancel(endsOf, id);
   }
 
@@ -116,14 +116,14 @@ export class Link {
 
   /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
   advance(call: Call): void {
-    const { engine, puppet } = this;
+    const { engine, adapter } = this;
     const { clock } = engine;
     const { deltaTime } = call.event;
     const coarse = clock.times[clock.at] + coarsePart(deltaTime);
     const fine = clock.times[clock.at + 1] + (deltaTime - coarsePart(deltaTime));
     const isHeld = this.open(call);
     for (let elapsed = 0, pieces = 0, last = false; !last; pieces++) {
-      if (isHeld) puppet.look();
+      if (isHeld) adapter.look();
       for (let i = 0; isHeld && i < this.playing.length; i++) {
         const timer = this.timerOf(this.playing[i]);
         if (timer) this.time(this.playing[i], timer);
@@ -132,22 +132,22 @@ export class Link {
       const { timers, times, at } = clock;
       const left = deltaTime - elapsed;
       this.watch(timers);
-      if (!isHeld || !engine.running || pieces >= MOST_PIECES) puppet.deltaTime = Infinity;
-      const isDue = timers !== undefined && this.due <= puppet.deltaTime;
-      if (isDue) puppet.deltaTime = Math.max(0, this.due);
-      last = left - puppet.deltaTime <= SAME_INSTANT;
-      if (last) puppet.deltaTime = left;
-      if (isHeld) puppet.run();
-      elapsed += puppet.deltaTime;
-      const part = coarsePart(puppet.deltaTime);
+      if (!isHeld || !engine.running || pieces >= MOST_PIECES) adapter.deltaTime = Infinity;
+      const isDue = timers !== undefined && this.due <= adapter.deltaTime;
+      if (isDue) adapter.deltaTime = Math.max(0, this.due);
+      last = left - adapter.deltaTime <= SAME_INSTANT;
+      if (last) adapter.deltaTime = left;
+      if (isHeld) adapter.run();
+      elapsed += adapter.deltaTime;
+      const part = coarsePart(adapter.deltaTime);
       times[at] = last ? coarse : isDue ? timers.coarse : times[at] + part;
-      times[at + 1] = last ? fine : isDue ? timers.fine : times[at + 1] + (puppet.deltaTime - part);
+      times[at + 1] = last ? fine : isDue ? timers.fine : times[at + 1] + (adapter.deltaTime - part);
       // Events that start each other's clips make a cycle in which no time passes.
       if (pieces === MAX_TRANSITIONS && elapsed < SAME_INSTANT) {
         call.fail(transitionCycle(engine.where(), Object.keys(this.save())));
         pieces = MOST_PIECES;
       }
-      if (isHeld && puppet.heard.length > 0) this.tell(call);
+      if (isHeld && adapter.heard.length > 0) this.tell(call);
       this.watch(engine.clock.timers);
       if (this.due <= SAME_INSTANT) engine.fireTimers(call, clock.times[clock.at], clock.times[clock.at + 1]);
     }
@@ -155,18 +155,18 @@ export class Link {
 
   /** Ends the frame with the pose. The animator of a machine that has finished plays on. */
   close(call: Call): void {
-    if (!this.isOpen && this.puppet.driver === this) this.advance(call);
+    if (!this.isOpen && this.adapter.driver === this) this.advance(call);
     if (!this.isOpen) return;
     this.isOpen = false;
-    attempt(this.closePuppet);
+    attempt(this.closeAdapter);
     if (call.queue !== undefined) this.engine.drain(call);
   }
 
   /** Begins the animator's frame, and says whether it is this machine's to run. */
   private open(call: Call): boolean {
-    const { puppet } = this;
-    this.isOpen = puppet.driver === this;
-    if (this.isOpen) puppet.open(call.event);
+    const { adapter } = this;
+    this.isOpen = adapter.driver === this;
+    if (this.isOpen) adapter.open(call.event);
     else {
       const problem = 'another machine has taken its animator. Stop this one, or give each its own.';
       call.fail(new FramechartError('BAD_ARGUMENT', `${this.engine.where()}: ${problem}`));
@@ -176,7 +176,7 @@ export class Link {
 
   private tell(call: Call): void {
     const { engine } = this;
-    const { heard } = this.puppet;
+    const { heard } = this.adapter;
     // One at a time: an event that ends a playing takes that playing's other events off the list.
     for (let next = heard.shift(); next; next = heard.shift()) {
       const { name, argument, weight, cue } = next;
@@ -208,12 +208,12 @@ export class Link {
 
   /** Sets the timer for a playing's end, in place of `timer` unless that is right. */
   private time({ id, plays }: Cue, timer: Timer | undefined): void {
-    const { puppet, engine } = this;
-    const isPlaying = puppet.measure(id, plays[0]);
+    const { adapter, engine } = this;
+    const isPlaying = adapter.measure(id, plays[0]);
     if (!isPlaying && timer && timer.alarm.duration < STALLED) return;
     // One that could not start, or was cut short while it stood still, has no time at which it would have ended.
-    const duration = isPlaying ? Math.min(meant(puppet.length), STALLED) : 0;
-    const remaining = Math.max(0, 1 - puppet.progress) * duration;
+    const duration = isPlaying ? Math.min(meant(adapter.length), STALLED) : 0;
+    const remaining = Math.max(0, 1 - adapter.progress) * duration;
     this.watch(timer);
     if (Math.abs(this.due - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
     if (timer) engine.clock.cancel(endsOf, id);

@@ -3,7 +3,7 @@ import type { LayerPlayer } from './layer-player.js';
 import type { Playback } from './playback.js';
 import { type Playhead, SAME_POINT } from './playhead.js';
 
-/** A lull ends this many seconds early, and some `SAME_POINT`s too, so that rounding never carries an event into it. */
+/** An idle time ends this many seconds early, and some `SAME_POINT`s too, so that rounding never carries an event into it. */
 const MARGIN = 1e-6;
 
 /** False only if asking a layer's machine now is sure to change nothing, since none of its guards passes. */
@@ -51,7 +51,7 @@ export function isRewinding({ rate, loop, state }: Playhead): boolean {
  * How long a playback that nobody calls will have no event, no transition and no end of a fade. For that long, each
  * clip's time and weight change at a steady rate.
  */
-export class Lull {
+export class IdleCheck {
   /** In the game's seconds. It is 0 or less if the playback must be stepped on the next frame. */
   seconds = 0.5;
   private margin = 0.5;

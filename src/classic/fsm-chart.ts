@@ -7,12 +7,12 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
-import { type Act, metaOf } from './animated-state.js';
+import { metaOf, type StateAnimation } from './animated-state.js';
 import { type Shared, sharedLayout } from './shared-layouts.js';
 import type { StateId } from './state-base.js';
 
 /** All that the chart depends on. The first state is the initial one. The machine's name is no part of it. */
-export type Outline = [id: StateId, label: string, act?: Act][];
+export type Outline = [id: StateId, label: string, animation?: StateAnimation][];
 
 /** The chart that all machines of one outline share. */
 export interface Layout extends Shared {
@@ -49,17 +49,17 @@ function makeLayout(outline: Outline, text: string): Layout {
   const taken = new Set<string>();
   for (const [, label] of outline) taken.add(stateKey(label, taken));
   const keys = [...taken];
-  const states = outline.map(([id, label, act], position) => {
+  const states = outline.map(([id, label, animation], position) => {
     // Diagrams show the function's name.
     const { OnEnter } = { OnEnter: (args: Args): void => hooksOf(args).runEnter?.(position) };
     const meta = {
       onStay: 'OnStay',
-      ...(act && metaOf(act, (args) => hooksOf(args).stateOf?.(id))),
+      ...(animation && metaOf(animation, (args) => hooksOf(args).stateOf?.(id))),
       ...(label !== keys[position] && { label }),
     };
     return [
       keys[position],
-      { entry: OnEnter, exit: 'OnExit', meta, on: act?.[1] ? { 'clip.*': { actions: 'OnClip' } } : {} },
+      { entry: OnEnter, exit: 'OnExit', meta, on: animation?.[1] ? { 'clip.*': { actions: 'OnClip' } } : {} },
     ];
   });
   const config = {

@@ -13,7 +13,7 @@ import type { LayerStack } from './stages/layers.js';
 import type { RootDelta } from './stages/root-motion.js';
 
 /** A playback and whatever shows it: a model, or a place in a crowd. It keeps the order of work in an update. */
-export abstract class Performer {
+export abstract class AnimatorCore {
   readonly announcer = new Announcer();
   /** How errors name it. */
   title = 'Animator';

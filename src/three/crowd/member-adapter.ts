@@ -1,22 +1,22 @@
 import { DrivenAnimator } from '../../animation/driven.js';
-import { isRewinding } from '../../animation/playback/lull.js';
+import { isRewinding } from '../../animation/playback/idle-check.js';
 import type { Playhead } from '../../animation/playback/playhead.js';
-import type { Playing } from '../../runtime/link/puppet.js';
-import type { MemberPerformer } from './member-performer.js';
+import type { Playing } from '../../runtime/link/animator-adapter.js';
+import type { MemberCore } from './member-core.js';
 
 /**
- * How a chart drives a member. A frame that lies within a lull is only counted. If the chart calls the member in the
+ * How a chart drives a member. A frame that lies within an idle time is only counted. If the chart calls the member in the
  * middle of one, the frame is opened after all, and goes on as an Animator's does.
  */
-export class MemberPuppet extends DrivenAnimator {
+export class MemberAdapter extends DrivenAnimator {
   private resting = false;
   /** Of the frame that it is resting through: its length, what has been played, and whether the layers have been looked at. */
   private readonly frame = { deltaTime: 0.5, spent: 0.5, looked: false };
-  /** The playhead that was measured last in this lull. */
+  /** The playhead that was measured last in this idle time. */
   private head: Playhead | undefined = undefined;
 
   constructor(
-    private readonly member: MemberPerformer,
+    private readonly member: MemberCore,
     calls: ConstructorParameters<typeof DrivenAnimator>[1],
   ) {
     super(member, calls);

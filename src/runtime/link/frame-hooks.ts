@@ -1,15 +1,15 @@
 import { lineOf } from '../chart/tree.js';
 import type { Call } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
-import type { Escorting } from '../engine/escorting.js';
+import type { HookPoints } from '../engine/hook-points.js';
 import { FramechartError, quote, unknownState } from '../errors.js';
 import { SAME_INSTANT } from '../time/seconds.js';
-import type { Link } from './link.js';
-import { type Animated, LINK } from './puppet.js';
+import { type Animated, LINK } from './animator-adapter.js';
+import type { AnimatorLink } from './animator-link.js';
 
 /** What goes along with the frames of a few machines: an animator, a buffered request, coroutines. */
-export class Escort implements Escorting {
-  link: Link | undefined = undefined;
+export class FrameHooks implements HookPoints {
+  link: AnimatorLink | undefined = undefined;
   /** The buffered request, and the seconds that it has left. */
   request: unknown = undefined;
   seconds = 0;
@@ -49,23 +49,23 @@ export class Escort implements Escorting {
   }
 }
 
-/** A machine's escort, made now if it has none. Its next frame goes by way of it. */
-export function needEscort(engine: Engine): Escort {
+/** A machine's frame hooks, made now if it has none. Its next frame calls them. */
+export function needFrameHooks(engine: Engine): FrameHooks {
   const extras = engine.needExtras();
-  extras.escort ??= new Escort(engine);
+  extras.frameHooks ??= new FrameHooks(engine);
   engine.disturb();
-  return extras.escort as Escort;
+  return extras.frameHooks as FrameHooks;
 }
 
-/** A machine's escort, if it has one. */
-export function escortOf(engine: Engine | undefined): Escort | undefined {
-  return engine?.extras?.escort as Escort | undefined;
+/** A machine's frame hooks, if it has any. */
+export function frameHooksOf(engine: Engine | undefined): FrameHooks | undefined {
+  return engine?.extras?.frameHooks as FrameHooks | undefined;
 }
 
 const seen = new WeakSet<object>();
 
 /** Gives a machine that has yet to start its animator, if there is one. It is for the caller to claim it. */
-export function linkAnimator(engine: Engine, animator: Animated | undefined): Link | undefined {
+export function linkAnimator(engine: Engine, animator: Animated | undefined): AnimatorLink | undefined {
   const { chart } = engine.place;
   if (animator === undefined) {
     // A chart that plays clips and waits on them is warned of once.
@@ -77,11 +77,11 @@ export function linkAnimator(engine: Engine, animator: Animated | undefined): Li
     seen.add(chart);
     return undefined;
   }
-  const link = (animator as { [LINK]?(engine: Engine): Link })?.[LINK]?.(engine);
+  const link = (animator as { [LINK]?(engine: Engine): AnimatorLink })?.[LINK]?.(engine);
   if (!link)
     throw new FramechartError('BAD_ARGUMENT', `The option "animator" is ${quote(animator)}. Pass an Animator.`);
   link.check(chart);
-  needEscort(engine).link = link;
+  needFrameHooks(engine).link = link;
   return link;
 }
 
@@ -95,6 +95,6 @@ export function bufferRequest(engine: Engine, request: unknown, seconds: number)
     );
   }
   if (!isNone && !engine.canRequest(request)) throw unknownState(engine.where(), request, engine.requestable());
-  if (engine.running) needEscort(engine).buffer(isNone ? undefined : request, seconds);
+  if (engine.running) needFrameHooks(engine).buffer(isNone ? undefined : request, seconds);
   else engine.ignore('bufferRequest');
 }

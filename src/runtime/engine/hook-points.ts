@@ -3,7 +3,7 @@ import type { Args } from '../xstate/internals.js';
 import type { Call } from './call.js';
 
 /** Where the engine calls what goes along with a machine's frames. Only machines that have any import it: see link/. */
-export interface Escorting {
+export interface HookPoints {
   /** Whether the next frame needs it. */
   readonly isBusy: boolean;
   readonly link:

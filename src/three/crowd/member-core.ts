@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from 'three';
-import { Performer } from '../../animation/performer.js';
+import { AnimatorCore } from '../../animation/animator-core.js';
+import { isEager } from '../../animation/playback/idle-check.js';
 import type { LayerPlayer } from '../../animation/playback/layer-player.js';
-import { isEager } from '../../animation/playback/lull.js';
 import type { Span } from '../../animation/playback/parameters.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Visit } from '../../animation/playback/playhead.js';
@@ -10,9 +10,9 @@ import type { LayerStack } from '../../animation/stages/layers.js';
 import type { RootDelta, RootMotion } from '../../animation/stages/root-motion.js';
 import { defaultState, type GraphNode } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import type { Playing } from '../../runtime/link/puppet.js';
+import type { Playing } from '../../runtime/link/animator-adapter.js';
 import { type Rig, stagesOf } from '../rig.js';
-import { AGE, CHARTED, LULL, OWED, SKIPPED, STIRRED, type Timed, type Timetable } from './timetable.js';
+import { AGE, CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
 const RESTLESS = 2;
@@ -20,15 +20,15 @@ const RESTLESS = 2;
 const arrears = { deltaTime: 0.5 };
 
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
-export class MemberPerformer extends Performer implements Timed {
+export class MemberCore extends AnimatorCore implements Timed {
   readonly own: Playback;
   readonly stack: LayerStack;
   readonly frozen: Float32Array[] = [];
   readonly rootMotion: RootMotion | undefined;
   /** The last update's root motion, made when it is first needed. */
   private moved: RootDelta | undefined = undefined;
-  /** It is up to date, and the timetable knows that its courses may not be. */
-  private stirred = true;
+  /** True once it has been stepped or called since the timetable last worked out its clips' times. */
+  private dirty = true;
   /** For how many frames running it has been called. */
   private calledFrames = 0;
   /** Is told when it has caught up. */
@@ -102,19 +102,19 @@ export class MemberPerformer extends Performer implements Timed {
     return this.timetable.rows[this.slot * this.timetable.stride + OWED];
   }
 
-  /** Takes on the puppet by which charts drive it. */
-  attach(puppet: { wake(): void }): void {
-    this.waker = puppet;
+  /** Takes on the adapter by which charts drive it. */
+  attach(adapter: { wake(): void }): void {
+    this.waker = adapter;
     if (this.status !== 'disposed') this.timetable.rows[this.slot * this.timetable.stride + CHARTED] = 1;
   }
 
-  /** Whether the next `deltaTime` seconds lie within its lull. */
+  /** Whether the next `deltaTime` seconds lie within its idle time. */
   mayRest(): boolean {
     const at = this.slot * this.timetable.stride;
-    return this.timetable.rows[at + OWED] + this.deltaTime < this.timetable.rows[at + LULL];
+    return this.timetable.rows[at + OWED] + this.deltaTime < this.timetable.rows[at + IDLE_TIME];
   }
 
-  /** Sits out some seconds of its lull. */
+  /** Sits out some seconds of its idle time. */
   rest({ deltaTime }: Span): void {
     const { rows, stride } = this.timetable;
     rows[this.slot * stride + OWED] += deltaTime;
@@ -124,16 +124,16 @@ export class MemberPerformer extends Performer implements Timed {
 
   /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */
   peek({ state, layer }: Playing): LayerPlayer {
-    const { stirred } = this;
-    this.stirred = true;
+    const { dirty } = this;
+    this.dirty = true;
     const player = this.locate(state, layer);
-    this.stirred = stirred;
+    this.dirty = dirty;
     return player;
   }
 
   /** Begins a frame that it does not sit out. */
   noteCalls(): void {
-    this.calledFrames = this.stirred ? Math.min(this.calledFrames + 1, RESTLESS) : 0;
+    this.calledFrames = this.dirty ? Math.min(this.calledFrames + 1, RESTLESS) : 0;
   }
 
   /** Plays `deltaTime` seconds as an Animator's update does, short of calling the listeners. */
@@ -158,16 +158,16 @@ export class MemberPerformer extends Performer implements Timed {
   settle(): void {
     if (this.status === 'disposed') return;
     this.timetable.forecast(this, this.calledFrames < RESTLESS && !this.rootMotion);
-    this.stirred = false;
+    this.dirty = false;
   }
 
   /** Plays the frames that it has sat out. Whoever asks may go on to change it, so its next frame is a full step. */
   catchUp(): void {
-    if (this.stirred) return;
+    if (this.dirty) return;
     const { rows, stride } = this.timetable;
     const at = this.slot * stride;
-    this.stirred = true;
-    rows[at + LULL] = STIRRED;
+    this.dirty = true;
+    rows[at + IDLE_TIME] = DIRTY;
     if (rows[at + SKIPPED] !== 0) {
       this.own.parameters.pose();
       arrears.deltaTime = rows[at + OWED];

@@ -4,8 +4,8 @@ import type { Json } from '../saves/plain-json.js';
 /** The key of the method by which an animator links itself to a machine. */
 export const LINK: unique symbol = /* @__PURE__ */ Symbol.for('framechart.link');
 
-/** The key under which an animator keeps its puppet, once a chart has asked for one. */
-export const PUPPET: unique symbol = /* @__PURE__ */ Symbol.for('framechart.puppet');
+/** The key under which an animator keeps its adapter, once a chart has asked for one. */
+export const ADAPTER: unique symbol = /* @__PURE__ */ Symbol.for('framechart.adapter');
 
 /** What the `animator` option takes: an `Animator`, or a member of an `AnimatorCrowd`. */
 export interface Animated {
@@ -44,7 +44,7 @@ export interface Heard {
  * An animator as a chart drives it. A frame is `open`, then `look` and `run` in turn until its time is used up, then
  * `close`. Fractions come back in fields, which allocates nothing.
  */
-export interface Puppet {
+export interface AnimatorAdapter {
   /** The chart that runs it, if any. */
   driver: object | undefined;
   readonly heard: Heard[];
