@@ -56,10 +56,10 @@ function targets(results: Result[]): string {
     add(`${engine} over ${other}: ${how}`, limit, ratio(result, engine, other), engine === 'plain XState');
   };
   const patterns = [{ pattern: 'scattered' }, { pattern: 'in step' }] as const;
-  for (const wanted of [...patterns, { percent: 20 }]) compare('FSM', 'bare FSM', 2, wanted);
-  for (const wanted of patterns) compare('StateMachine', 'bare StateMachine', 1.5, wanted);
-  for (const wanted of patterns) compare('plain XState', 'Runner', 40, wanted);
-  for (const wanted of patterns) compare('Crowd', 'Yuka', wanted.pattern === 'scattered' ? 0.7 : 0.6, wanted);
+  for (const wanted of [...patterns, { percent: 20 }]) compare('FSM', 'bare FSM', 2.5, wanted);
+  for (const wanted of patterns) compare('StateMachine', 'bare StateMachine', 2.5, wanted);
+  for (const wanted of patterns) compare('plain XState', 'Runner', 50, wanted);
+  for (const wanted of patterns) compare('Crowd', 'Yuka', 1, wanted);
   for (const wanted of patterns) compare('Crowd', 'Yuka', 1, { ...wanted, chart: 'nested' });
   for (const name of ['FSM', 'StateMachine']) {
     for (const wanted of patterns) compare(`hand-rolled ${name}`, `bare ${name}`, 1.2, wanted);

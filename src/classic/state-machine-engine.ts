@@ -4,7 +4,7 @@ import type { Place } from '../runtime/chart/place.js';
 import { transitionsOf } from '../runtime/chart/tree.js';
 import { ActionArgs, attempt, type Call } from '../runtime/engine/call.js';
 import { STOP } from '../runtime/engine/engine.js';
-import { firstToPass, select } from '../runtime/engine/select.js';
+import { select } from '../runtime/engine/select.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import { frameHooksOf, linkAnimator } from '../runtime/link/frame-hooks.js';
 import type { Saved } from '../runtime/saves/save.js';
@@ -13,7 +13,7 @@ import { ClassicEngine, type ClassicSave, TAKE_REQUEST } from './classic-engine.
 import type { ChartContext } from './nested/chart-context.js';
 import { CAN_EXIT, nestedOf } from './nested/chart-writer.js';
 import { Level, notActive, type TreeState } from './nested/level.js';
-import { nestedLayoutFor } from './nested/nested-layout.js';
+import { type CompiledState, nestedLayoutFor } from './nested/nested-layout.js';
 import type { UserTransition } from './nested/route.js';
 import { TreeOutline } from './nested/tree-outline.js';
 import { adaptTreeSave, historyOf, saveTree } from './nested/tree-save.js';
@@ -21,6 +21,7 @@ import { UserHooks } from './nested/user-hooks.js';
 import type { StateMachineOptions } from './options.js';
 import { notStarted } from './rules.js';
 import { outgrow } from './shared-layouts.js';
+import type { State } from './state.js';
 import type { StateId } from './state-base.js';
 
 /**
@@ -28,6 +29,11 @@ import type { StateId } from './state-base.js';
  * transition. This keeps the chart up to date with the states, and gives each machine of the tree its turn in a frame.
  */
 export class StateMachineEngine extends ClassicEngine {
+  // Copies of what a quiet frame reads, while the outermost machine is in a plain state. With 10,000 machines, fetching
+  // these from the tree costs more in cache misses than all the rest of the frame.
+  private plainState: State | undefined = undefined;
+  private compiled = undefined as unknown as CompiledState;
+  private conditions = undefined as unknown as UserHooks['conditions'];
   readonly root: Level;
   /** What the chart's guards and actions call. There are none until there is a chart. */
   hooks = undefined as unknown as UserHooks;
@@ -120,11 +126,47 @@ export class StateMachineEngine extends ClassicEngine {
     if (!isRequested) return;
     if (!this.isRequested || this.request !== null) this.root.request = request as StateId | null;
     if (!this.isRequested) this.request = null;
+    this.plainState = undefined;
   }
 
   protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
-    if (stays === this.place.onStay) this.update(call, this.root, deltaTime);
-    else super.stay(call, stays, deltaTime);
+    if (stays !== this.place.onStay) super.stay(call, stays, deltaTime);
+    else if (this.plainState !== undefined && this.extras?.watcher === undefined) this.updatePlain(call, deltaTime);
+    else {
+      this.update(call, this.root, deltaTime);
+      this.copyCurrent();
+    }
+  }
+
+  /** The same turn as `update` gives, for a machine with no request whose state has no child and holds nothing back. */
+  private updatePlain(call: Call, deltaTime: number): void {
+    let choice = this.firstOf(call, this.compiled.any);
+    if (choice === undefined && this.stale) this.refresh();
+    choice ??= this.firstOf(call, this.compiled.own);
+    if (choice !== undefined) this.takePolled(call, choice);
+    if (call.chain > 0 || call.queue !== undefined) this.drain(call);
+    if (this.plainState === undefined) this.updateState(call, this.root.current as TreeState, deltaTime);
+    else if (this.running) this.runUpdate(call, this.plainState, this.compiled.slot, deltaTime);
+  }
+
+  private copyCurrent(): void {
+    const { active, request } = this.root;
+    this.plainState = active && !active.child && !active.holds && request === null ? active.state : undefined;
+    if (active) this.compiled = active.compiled;
+  }
+
+  private runUpdate(call: Call, state: State, slot: number, deltaTime: number): void {
+    call.slot = slot;
+    try {
+      state.OnUpdate(deltaTime);
+    } catch (error) {
+      call.fail(error);
+    }
+    if (call.queue !== undefined) this.drain(call);
+  }
+
+  private takePolled(call: Call, choice: Question): void {
+    this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
   }
 
   private update(call: Call, level: Level, deltaTime: number): void {
@@ -139,15 +181,7 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   private updateState(call: Call, member: TreeState, deltaTime: number): void {
-    if (member.isActive && member.isHooked) {
-      call.slot = member.compiled.slot;
-      try {
-        member.state.OnUpdate(deltaTime);
-      } catch (error) {
-        call.fail(error);
-      }
-      if (call.queue !== undefined) this.drain(call);
-    }
+    if (member.isActive && member.isHooked) this.runUpdate(call, member.state, member.compiled.slot, deltaTime);
     if (member.child !== undefined && member.isActive) this.update(call, member.child, deltaTime);
     if (member.canExit === undefined || !member.isActive) return;
     this.pollPending(call, member.compiled.updated);
@@ -161,7 +195,7 @@ export class StateMachineEngine extends ClassicEngine {
     if (current.holds) this.pollPending(call, current.compiled.recheck);
     const watcher = this.extras?.watcher;
     const { request } = level;
-    level.request = null;
+    if (request !== null) level.request = null;
     const asked = request === null ? undefined : this.memberOrFail(level, request);
     watcher?.polling(asked?.id, asked && `next.${asked.key}`);
     let choice = this.firstOf(call, current.compiled.any);
@@ -174,19 +208,37 @@ export class StateMachineEngine extends ClassicEngine {
     }
     choice ??= this.firstOf(call, current.compiled.own);
     watcher?.polled(choice?.transitions);
-    if (choice !== undefined) this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
+    if (choice !== undefined) this.takePolled(call, choice);
   }
 
+  /**
+   * The first transition whose guard passes. A guard that is only a condition is asked from here: going by way of the
+   * chart reads so much more memory that a frame of 10,000 machines takes several times as long.
+   */
   private firstOf(call: Call, questions: Question[]): Question | undefined {
+    const watcher = this.extras?.watcher;
+    const { conditions } = this;
     call.args.context = this.context;
-    const index = firstToPass(call, questions, call.args, this.extras?.watcher);
-    return index < 0 ? undefined : questions[index];
+    for (let index = 0; index < questions.length; index++) {
+      const question = questions[index];
+      const { run, params } = question;
+      const condition = typeof params === 'number' ? conditions[params] : undefined;
+      call.slot = question.slot;
+      try {
+        if (watcher) {
+          if (watcher.ask(call, question, call.args)) return question;
+        } else if (condition ? condition.Evaluate() : run(call.args, params)) return question;
+      } catch (error) {
+        call.fail(error);
+      }
+    }
+    return undefined;
   }
 
   /** Polls the transitions that drop or release a pending one. */
   private pollPending(call: Call, questions: Question[]): void {
     const choice = this.firstOf(call, questions);
-    if (choice) this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
+    if (choice) this.takePolled(call, choice);
   }
 
   /** A machine's state. If there is none of that id, the call fails. */
@@ -269,6 +321,7 @@ export class StateMachineEngine extends ClassicEngine {
     const { hooks } = this;
     const { entries } = hooks;
     super.move(call, args, choice);
+    this.copyCurrent();
     const { tasks }: ChartContext = this.context;
     if (tasks?.length) {
       // A cycle was broken, and must not go on with the next event.
@@ -293,6 +346,7 @@ export class StateMachineEngine extends ClassicEngine {
     if (!this.root.current) throw notStarted(this.where());
     if (this.isOutdated) this.rebuild();
     this.stale = false;
+    this.copyCurrent();
   }
 
   protected rebuild(): void {
@@ -309,6 +363,8 @@ export class StateMachineEngine extends ClassicEngine {
     clock.reserve(layout.steps.chart.timesLength);
     for (const [index, { compiled }] of active.entries()) clock.times.set(times[index], clock.at + compiled.slot);
     this.hooks = new UserHooks(this, this.root, layout, members, userTransitions);
+    this.conditions = this.hooks.conditions;
+    this.copyCurrent();
     this.place = this.placeNow();
     this.isOutdated = false;
     if (old === layout) return;

@@ -9,7 +9,7 @@ import { ClassicChart } from './classic-chart.js';
 import { Condition } from './condition.js';
 import { addState } from './nested/add-state.js';
 import { REQUEST_EXIT } from './nested/chart-writer.js';
-import { LEVEL, type Level, STATE_RULES, type StateOptions } from './nested/level.js';
+import { IS_CHILD, LEVEL, type Level, STATE_RULES, type StateOptions } from './nested/level.js';
 import {
   addRoute,
   allowExit,
@@ -51,6 +51,8 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   declare readonly [ENGINE]: StateMachineEngine;
   /** @internal */
   declare readonly [LEVEL]: Level;
+  /** Known here as well as in its level, which a quiet frame then need not read. @internal */
+  [IS_CHILD] = false;
 
   constructor(options: StateMachineOptions = {}) {
     checkOptions('StateMachine', options, { ...MACHINE_RULES, animator: ANY });
@@ -259,7 +261,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** At each level, outermost first: takes the first transition that holds, if any, then updates the current state. */
   Update(deltaTime = 0): void {
-    checkOutermost(this, 'Update');
+    if (this[IS_CHILD]) checkOutermost(this, 'Update');
     this[ENGINE].run('Update', deltaTime);
   }
 

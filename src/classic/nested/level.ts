@@ -17,6 +17,9 @@ import type { UserTransition } from './route.js';
 /** The key of the level behind a `StateMachine` or a `ParallelStates`. */
 export const LEVEL: unique symbol = /* @__PURE__ */ Symbol('level');
 
+/** The key under which a `StateMachine` knows that it is a state of another. */
+export const IS_CHILD: unique symbol = /* @__PURE__ */ Symbol('is child');
+
 /** Options of a `StateMachine`'s state. */
 export interface StateOptions<TOwner = unknown> {
   /** Holds transitions back until this is true. It is asked when one begins to wait, and after each `OnUpdate`. */
@@ -216,6 +219,7 @@ export class Level {
     this.members.push(member);
     node[HOLDER] = this;
     if (child) child.holder = member;
+    if (child && !child.isParallel) Object.assign(child.facade, { [IS_CHILD]: true });
     for (const level of levels) {
       level.engine = engine;
       if (engine && !level.isParallel) Object.assign(level.facade, { [ENGINE]: engine });

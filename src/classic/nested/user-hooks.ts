@@ -5,6 +5,7 @@ import { frameHooksOf } from '../../runtime/link/frame-hooks.js';
 import { FIRST_SLOT } from '../../runtime/time/clock.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import { type ClassicEngine, TAKE_REQUEST } from '../classic-engine.js';
+import type { Condition } from '../condition.js';
 import { LIST } from '../state-node.js';
 import type { ChartContext, Task } from './chart-context.js';
 import type { UserCode } from './chart-writer.js';
@@ -17,6 +18,8 @@ import type { Numbered } from './tree-outline.js';
 export class UserHooks implements UserCode {
   /** How many states have been entered. */
   entries = 0;
+  /** By number, the condition of each transition that waits for nothing else and leads to a plain state. */
+  readonly conditions: readonly (Condition | undefined)[];
 
   constructor(
     private readonly engine: ClassicEngine,
@@ -24,7 +27,11 @@ export class UserHooks implements UserCode {
     readonly layout: NestedLayout,
     readonly members: readonly TreeState[],
     readonly userTransitions: readonly Numbered[],
-  ) {}
+  ) {
+    this.conditions = userTransitions.map(({ userTransition: { Condition, after, To }, level }) =>
+      after === undefined && !level.find(To)?.child ? Condition : undefined,
+    );
+  }
 
   stateAt(state: number): AnyState {
     return this.members[state].state;
@@ -168,7 +175,8 @@ export class UserHooks implements UserCode {
 
   /** Asks for the delays that are computed on entry. */
   private computeDelays(level: Level, userTransitions: readonly UserTransition[]): void {
-    for (const userTransition of userTransitions) {
+    for (let index = 0; index < userTransitions.length; index++) {
+      const userTransition = userTransitions[index];
       if (!userTransition.isTimedOnEntry) continue;
       level.delays?.delete(userTransition);
       this.delayOf(level, userTransition);
