@@ -3,6 +3,7 @@ import { controllerMachines } from '../animation/playback/layer-machine.js';
 import type { Controller } from '../controller/controller.js';
 import { parseController } from '../controller/parse-controller.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { checkXState } from '../runtime/xstate/compatibility.js';
 import { type Inspectable, isInspectable, probesOf } from './probe.js';
 
 /** What can be drawn, exported or checked: an XState machine, something that is running, or a controller. */
@@ -35,6 +36,7 @@ export function controllerOf(source: ChartSource): Controller | undefined {
 
 /** The charts in a source: one, or one for each layer of a controller or an Animator. */
 export function chartsOf(source: ChartSource): NamedChart[] {
+  checkXState();
   if (isMachine(source)) return [{ name: source.id, machine: source }];
   if (isController(source)) return [...controllerMachines(parseController(source))];
   if (!isInspectable(source)) {
