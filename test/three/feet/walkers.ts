@@ -35,7 +35,7 @@ const loaded = new Map();
 
 export function load(body) {
   const files = GAITS[body]?.files?.map((file) => modelsFolder + file) ?? [];
-  if (!loaded.has(body)) loaded.set(body, loadCharacter(modelsFolder + BODIES[body], files, { onWarning() {} }));
+  if (!loaded.has(body)) loaded.set(body, loadCharacter(modelsFolder + BODIES[body], files));
   return loaded.get(body);
 }
 
