@@ -65,6 +65,7 @@ export class Runner<
     const { initial, chart } = stepsOf(machine);
     const engine = new Engine(initial.to, chart.timesLength, order === 'switch-first');
     super(engine);
+    engine.input = input as object | undefined;
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };
     if (inspector) engine.needExtras().inspect = withoutOwner(inspector, given.owner);

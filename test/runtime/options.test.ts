@@ -5,6 +5,7 @@ import { Animator, AnimatorCrowd, humanoid, lookAt } from 'framechart/three';
 import { importController } from 'framechart/unity';
 import { Object3D, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { createMachine } from 'xstate';
 import { chart, thrown } from '../support/calls.js';
 
 test.each([
@@ -29,4 +30,23 @@ test.each([
     code: 'BAD_ARGUMENT',
     message: expect.stringContaining(`there is no option "${wrong}". Did you mean "${right}"?`),
   });
+});
+
+test('a FrameLoop takes an instance of a class that has fields of its own', () => {
+  class Game {
+    time = 0;
+    update(deltaTime) {
+      this.time += deltaTime;
+    }
+  }
+  const game = new Game();
+  new FrameLoop(game).advance(0.125);
+  expect(game.time).toBe(0.125);
+});
+
+test('the option inspect is shown Infinity as a number', () => {
+  const seen = [];
+  const inspect = (event) => event.type === '@xstate.snapshot' && seen.push(event.snapshot.context.range);
+  new Runner(createMachine({ context: { range: Infinity } }), { inspect });
+  expect(seen.at(-1)).toBe(Infinity);
 });

@@ -119,6 +119,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     member.face = Reflect.construct(RunningChart, [member], Runner);
     roster.admit(member);
     try {
+      member.input = input as object | undefined;
       member.start(initial, { owner, ...input });
     } catch (error) {
       roster.dismiss(member);

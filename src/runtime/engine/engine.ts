@@ -47,6 +47,8 @@ export class Engine {
   depth = 0;
   running = true;
   context = undefined as unknown as MachineContext;
+  /** The input that it was made with, for the context fields that a save lacks. */
+  input: object | undefined = undefined;
   readonly clock: Clock;
   extras: Extras | undefined = undefined;
   /** The value of `nextState`, and whether it has been written since a frame last took it up. */

@@ -3,7 +3,7 @@ import { attempt, ENGINE } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
 import { checkOptions, FLAG } from '../options.js';
-import type { Restartable } from '../saves/children.js';
+import type { Restartable } from '../saves/coroutines.js';
 import { type Waiter, Waiters } from './waiters.js';
 
 /** What a coroutine may yield: nothing, for a frame; seconds of game time; or a condition to wait for. */

@@ -10,9 +10,8 @@ import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { frameHooksOf, needFrameHooks } from '../link/frame-hooks.js';
 import { coarsePart } from '../time/seconds.js';
-import { type Alarm, type Timer, withTimer } from '../time/timers.js';
+import { type Timer, withTimer } from '../time/timers.js';
 import { type Implementation, nodesOf } from '../xstate/internals.js';
-import { descendants, ended, logicFor, resuming, type SavedChild, withChildRefs } from './children.js';
 import { copyJson } from './plain-json.js';
 import { isOrphanTimer, type Saved, type SavedTime } from './save.js';
 import { between, list, oneOf, optional, record, type Shape, shape, text } from './shape.js';
@@ -36,19 +35,7 @@ function makeSaveShape(): Shape {
     states: list(record({ path, time })),
     history: list(record({ path, states: list(path) })),
     context: record({}),
-    timers: list(
-      record({
-        event,
-        id: optional(text),
-        duration: seconds,
-        remaining: time,
-        from: optional(path),
-        to: optional(path),
-      }),
-    ),
-    children: optional(
-      record({}, record({ snapshot: optional(record({})), src: optional(text), systemId: optional(text) })),
-    ),
+    timers: list(record({ event, id: optional(text), duration: seconds, remaining: time })),
     unset: optional(path),
     invoked: optional(record({}, event)),
     buffered: optional(record({ seconds })),
@@ -95,18 +82,22 @@ export function defaultsOf({ config: { context } }: AnyStateMachine, input: obje
 }
 
 /** A save's context, with the machine's own owner and the initial value of each field that the chart has gained. */
-function contextFrom(saved: Saved, { context: now, place }: Engine): MachineContext {
+function contextFrom(saved: Saved, { context: now, place, input }: Engine): MachineContext {
   const { owner: _forged, ...rest } = saved.context;
   const context: MachineContext = 'owner' in now ? { owner: now.owner, ...rest } : rest;
-  const gained = Object.keys(now).filter((key) => !Object.hasOwn(context, key) && !saved.unset?.includes(key));
-  const defaults: MachineContext = (gained.length > 0 && defaultsOf(place.chart.machine, context)) || {};
+  const missing = Object.keys(now).filter((key) => !Object.hasOwn(context, key));
+  // An older save has no `unset`, so any field that it lacks may have been undefined.
+  const { unset = missing } = saved;
+  const gained = missing.filter((key) => !unset.includes(key));
+  const defaults: MachineContext =
+    (gained.length > 0 && defaultsOf(place.chart.machine, { ...context, ...input })) || {};
   for (const key of gained) if (Object.hasOwn(defaults, key)) context[key] = defaults[key];
   // They stay as fields, so that the next save tells them from new ones too.
-  for (const key of saved.unset ?? []) if (Object.hasOwn(now, key) && key !== 'owner') context[key] = undefined;
+  for (const key of missing) if (unset.includes(key)) context[key] = undefined;
   return context;
 }
 
-/** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors that are no machines start afresh. */
+/** Puts a machine back as a save had it, or refuses the save whole. No action runs, but invoked actors start afresh. */
 export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapter, into?: Replacement): void {
   if (engine.ownCall()) throw reentrantCall(engine.where(), 'restore');
   const { chart } = into ?? engine.view();
@@ -164,14 +155,10 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
   const restart: Effect[] = [];
   // On another chart, a delay that the old one lacked is due at once if its state has outlasted it.
   const isNew = (type: string): boolean => !!into && isOrphanTimer(type, engine.place.active);
-  const pending = new Set(saved.timers.filter(({ from }) => !from).map(({ event }) => event.type));
-  // A timer that concerns a child gets its sender and its receiver once those are back.
-  const routed: [alarm: Alarm, from: string[], to: string[]][] = [];
-  for (const { event, id, duration, remaining, from, to = [] } of saved.timers) {
-    const alarm = { event, id, duration };
-    if (from) routed.push([alarm, from, to]);
-    else if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
-    timers = withTimer(timers, alarm, 0, remaining[1], remaining[0]);
+  const pending = new Set(saved.timers.map(({ event }) => event.type));
+  for (const { event, id, duration, remaining } of saved.timers) {
+    if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
+    timers = withTimer(timers, { event, id, duration }, 0, remaining[1], remaining[0]);
   }
   for (const node of nodes) {
     const [seconds, residue] = timeOf.get(node) ?? [0, 0];
@@ -197,34 +184,15 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
   }
   const context = into?.context ?? contextFrom(saved, engine);
   const running = status === 'active';
-  const children = new Map(Object.entries((running && saved.children) || {}));
-  const resume = (id: string, { snapshot = null }: SavedChild, logic: unknown, options: object): Effect => {
-    if (!(logic as AnyStateMachine | undefined)?.root) refuse(`the child machine ${quote(id)} is gone`);
-    try {
-      return resuming(logic as AnyStateMachine, snapshot, context.owner, { ...options, id });
-    } catch (error) {
-      return refuse(`the child machine ${quote(id)} cannot go on (${error})`);
-    }
-  };
-  const { machine: copy } = place.traced;
-  const spawns = [...children]
-    .filter(([, { src }]) => src !== undefined)
-    .map(([id, child]) => resume(id, child, logicFor(copy, child.src), { systemId: child.systemId }));
   const invokes = (running ? place.active : []).flatMap((node) =>
-    node.invoke.flatMap((invoke, index): [Effect, ActionArgs][] => {
-      const child = children.get(invoke.id);
-      if (child && !child.snapshot) return [[ended(invoke.id), new ActionArgs(engine, context, RESTORE)]];
+    node.invoke.map((invoke) => {
       const args = new ActionArgs(engine, context, Object.hasOwn(invoked, invoke.id) ? invoked[invoke.id] : RESTORE);
-      if (child) {
-        const options = { systemId: invoke.systemId, syncSnapshot: !!invoke.onSnapshot };
-        return [[resume(invoke.id, child, logicFor(copy, invoke.src, node, index), options), args]];
-      }
       try {
         evaluate(invoke.input, args);
       } catch (error) {
         refuse(`the input of ${quote(invoke.id)} threw ${error}`);
       }
-      return [[invoking(node, invoke), args]];
+      return [invoking(node, invoke), args] as const;
     }),
   );
 
@@ -248,25 +216,9 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
     link?.resume(animator === undefined ? {} : playing);
     link?.[status === 'stopped' ? 'release' : 'claim']();
     if (engine.extras?.inspect) engine.needActor();
-    runEffects(engine, call, place, [...restart, ...spawns], new ActionArgs(engine, context, RESTORE));
+    runEffects(engine, call, place, restart, new ActionArgs(engine, context, RESTORE));
     for (const [effect, args] of invokes) runEffects(engine, call, place, [effect], args);
-    const live = engine.extras?.live;
-    const actor = live?.actor;
-    if (live && children.size > 0) {
-      // A later save names a spawned machine as this one did.
-      for (const [id, { src }] of children) if (src !== undefined) Object.assign(live.children[id] ?? {}, { src });
-      engine.context = withChildRefs(context, live.children);
-    }
-    if (routed.length > 0) {
-      const actors = new Map(
-        [[actor, []] as const, ...descendants(live?.children)].map(([each, path]) => [JSON.stringify(path), each]),
-      );
-      for (const [alarm, from, to] of routed) {
-        const [source, target] = [from, to].map((path) => actors.get(JSON.stringify(path)));
-        if (source && target) Object.assign(alarm, { source, target });
-        else engine.clock.cancel((each) => each === alarm);
-      }
-    }
+    const actor = engine.extras?.live?.actor;
     if (actor && running) engine.updateActor(RESTORE);
     // A restore runs no hook, so what the new children have already sent waits for the next frame.
     for (const [event] of call.queue?.splice(0) ?? []) {

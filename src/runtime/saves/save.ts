@@ -1,10 +1,10 @@
 import type { AnyEventObject, AnyStateNode } from 'xstate';
 import { compatible, lineOf } from '../chart/tree.js';
 import type { Engine } from '../engine/engine.js';
-import { FramechartError, reentrantCall } from '../errors.js';
+import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { frameHooksOf } from '../link/frame-hooks.js';
 import { nodesOf } from '../xstate/internals.js';
-import { checkChildren, descendants, isMachine, type SavedChild, saveChildren, withChildIds } from './children.js';
+import { unsavableCoroutine } from './coroutines.js';
 import { copyJson, type Json } from './plain-json.js';
 
 /** Seconds, then what that float rounds away. With both, a restored machine keeps time to the last bit. */
@@ -21,11 +21,9 @@ export interface Saved {
   states: { path: string[]; time: SavedTime }[];
   history: { path: string[]; states: string[][] }[];
   context: { [key: string]: Json };
-  /** In the order that they will fire. One that concerns a child has the ids that lead to its sender and its receiver. */
-  timers: { event: SavedEvent; id?: string; duration: number; remaining: SavedTime; from?: string[]; to?: string[] }[];
-  /** By id, the child machines that are running, and the invoked actors that have ended. */
-  children?: { [id: string]: SavedChild };
-  /** The fields of the context that are `undefined`, which JSON leaves out. */
+  /** In the order that they will fire. */
+  timers: { event: SavedEvent; id?: string; duration: number; remaining: SavedTime }[];
+  /** The fields of the context that are `undefined`, which JSON leaves out. Older saves lack it. */
   unset?: string[];
   /** By id, the event that each running invoke's `input` function was given. */
   invoked?: { [id: string]: SavedEvent };
@@ -64,7 +62,7 @@ export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
   return type.startsWith('xstate.') && !nodes.some((node) => node.transitions.has(type));
 }
 
-/** Writes a save. One for `replace` has no children, which start afresh under the new chart. */
+/** Writes a save. One for `replace` may have waiting coroutines, which start afresh under the new chart. */
 export function saveEngine(
   engine: Engine,
   classic?: object,
@@ -84,27 +82,21 @@ export function saveEngine(
   const refuse = (problem: string): never => {
     throw new FramechartError('UNSAVABLE', `${engine.where()} cannot be saved: ${problem}.`);
   };
-  const live = isForReplace || !engine.running ? undefined : extras?.live;
-  const invokedIds = active.flatMap((node) => node.invoke.map(({ id }) => id));
-  if (live) checkChildren(live.children, invokedIds, refuse);
-  const children = saveChildren(live?.children ?? {}, invokedIds, engine.context.owner);
-  // A timer is kept if a machine set it, for an actor that a restore brings back.
-  const paths = new Map<unknown, string[]>(live && [[live.actor, []], ...descendants(live.children)]);
-  const isKept = (path: string[] | undefined): boolean =>
-    !!path && (!path[0] || path[0] in children || invokedIds.includes(path[0]));
+  const coroutine = isForReplace || !engine.running ? undefined : unsavableCoroutine(extras?.live?.children);
+  if (coroutine !== undefined) {
+    refuse(
+      `the coroutine ${quote(coroutine)} is waiting, and a restore would run it again from its top. ` +
+        'If that is safe, give it { restartable: true }. If not, save when its state has been left, or write it as states',
+    );
+  }
   // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
   const timers: unknown[] = (call?.queue?.slice(call.handled) ?? [])
     .filter(([{ type }]) => !/^(xstate|framechart)\./.test(type))
     .map(([event]) => ({ event, duration: 0, remaining: [0, 0] }));
   for (let timer = engine.clock.timers; timer; timer = timer.next) {
-    const { event, id, duration, source, target } = timer.alarm;
+    const { event, id, duration, source } = timer.alarm;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
     if (!source && !isOrphanTimer(event.type, states)) timers.push({ event, id, duration, remaining });
-    const [from, to] = [paths.get(source), paths.get(target)];
-    // One from the machine to itself holds what a restarted child has sent, which it will send again.
-    const isResent = from?.length === 0 && to?.length === 0;
-    if (source && !isResent && isKept(from) && isKept(to) && isMachine(source))
-      timers.push({ event, id, duration, remaining, from, to });
   }
   const invoked = active
     .flatMap((node) => node.invoke)
@@ -124,9 +116,8 @@ export function saveEngine(
     history: [...chart.states.keys()]
       .filter(({ id, type }) => type === 'history' && Object.hasOwn(historyValue, id) && historyValue[id].length > 0)
       .map(({ id, path }) => ({ path, states: compatible(historyValue[id]).map((node) => node.path) })),
-    context: withChildIds({ ...context, owner: undefined }, live?.children ?? {}, children),
-    unset: unset.length > 0 ? unset : undefined,
-    children: Object.keys(children).length > 0 ? children : undefined,
+    context: { ...context, owner: undefined },
+    unset,
     timers,
     invoked: invoked.length ? Object.fromEntries(invoked) : undefined,
     nextState: engine.request,

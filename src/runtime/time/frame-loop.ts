@@ -84,7 +84,13 @@ export class FrameLoop {
   declare readonly [INSIDE]: Inside;
 
   constructor(options: FrameLoopOptions = {}) {
-    checkOptions('FrameLoop', options, { fixedUpdate: ANY, update: ANY, render: ANY, fixedStep: ANY, maxDelta: ANY });
+    // An instance of a class, such as the game itself, has fields of its own beside the options.
+    const isInstance =
+      Object(options) === options &&
+      !Array.isArray(options) &&
+      ![Object.prototype, null].includes(Object.getPrototypeOf(options));
+    if (!isInstance)
+      checkOptions('FrameLoop', options, { fixedUpdate: ANY, update: ANY, render: ANY, fixedStep: ANY, maxDelta: ANY });
     this.fixedStep = checked('fixedStep', options.fixedStep ?? 1 / 60, 0.0001);
     this[INSIDE] = new Inside(options, checked('maxDelta', options.maxDelta ?? 0.25, 0.0001));
   }

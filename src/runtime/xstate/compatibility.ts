@@ -53,8 +53,8 @@ export function checkXState(): void {
       holds('built-in guards', () => combinatorOf(not) === 'not' && stateIn.check && stateIn.stateValue === 'b') &&
       holds('steps', () => nodesOf(machine.getInitialSnapshot(inertScope))[1] === b) &&
       holds('actors', () => {
-        const options = { parent: xstate.createActor(machine), syncSnapshot: true };
-        const { logic, update, _send, _stop, _snapshot, _parent, _syncSnapshot, system } = xstate.createActor(
+        const options = { parent: xstate.createActor(machine) };
+        const { logic, update, _send, _stop, _snapshot, _parent, system } = xstate.createActor(
           machine,
           options,
         ) as unknown as ActorInside;
@@ -65,7 +65,6 @@ export function checkXState(): void {
           _stop,
           _snapshot,
           _parent,
-          _syncSnapshot,
           system._relay,
           system._sendInspectionEvent,
           system.scheduler,

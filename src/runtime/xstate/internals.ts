@@ -55,8 +55,6 @@ export type Reference = string | Implementation | { type: string; params?: unkno
 /** An actor, with the members that XState keeps to itself. */
 export type ActorInside = AnyActorRef & {
   logic: AnyStateMachine;
-  systemId: string | undefined;
-  _syncSnapshot: boolean;
   _snapshot: AnyMachineSnapshot;
   /** Takes a snapshot as the result of an event: runs what was deferred, and tells observers. */
   update(snapshot: AnyMachineSnapshot, event: AnyEventObject): void;

@@ -17,9 +17,14 @@ function fieldsOf(object: object, limit: number): [string, unknown][] {
 
 /**
  * A small copy of a context or an event, as plain JSON. The owner, and every other instance of a class that is more
- * than a few numbers, is replaced by a short text: a scene node leads to the whole scene.
+ * than a few numbers, is replaced by a short text: a scene node leads to the whole scene. So is a number that fails
+ * `isNumber`, since JSON has no `Infinity`.
  */
-export function viewable(record: object, owner: unknown): Record<string, unknown> {
+export function viewable(
+  record: object,
+  owner: unknown,
+  isNumber: (value: unknown) => boolean = Number.isFinite,
+): Record<string, unknown> {
   const open = new Set<unknown>([record]);
   let budget = MAX_VALUES;
   const copyFields = (fields: [string, unknown][]): Record<string, unknown> =>
@@ -45,7 +50,7 @@ export function viewable(record: object, owner: unknown): Record<string, unknown
   const copy = (value: unknown): unknown => {
     budget--;
     if (typeof value === 'string') return value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT)}…` : value;
-    if (value == null || typeof value === 'boolean' || Number.isFinite(value)) return value ?? null;
+    if (value == null || typeof value === 'boolean' || isNumber(value)) return value ?? null;
     if (value === owner) return '[owner]';
     if (typeof value === 'function') return '[function]';
     if (typeof value !== 'object') return String(value);

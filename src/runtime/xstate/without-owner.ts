@@ -4,7 +4,7 @@ import { viewable } from './viewable.js';
 
 /** An inspector that is never shown the owner, and whose errors cannot leave an actor's mailbox stuck. */
 export function withoutOwner(inspector: Inspector, owner: unknown): Inspector {
-  const show = (value: unknown): unknown => viewable({ value }, owner).value;
+  const show = (value: unknown): unknown => viewable({ value }, owner, (each) => typeof each === 'number').value;
   const showSnapshot = (snapshot: unknown): unknown => {
     const copy = { ...(snapshot as Record<string, unknown>) };
     for (const key of ['context', 'input', 'output']) copy[key] &&= show(copy[key]);
