@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
-import type { Choice } from '../runtime/chart/chart.js';
-import type { Place } from '../runtime/chart/place.js';
+import type { Selection } from '../runtime/chart/chart.js';
+import type { Configuration } from '../runtime/chart/configuration.js';
 import { stateKey } from '../runtime/chart/state-key.js';
 import type { ActionArgs, Call } from '../runtime/engine/call.js';
 import { Engine } from '../runtime/engine/engine.js';
@@ -9,7 +9,7 @@ import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import { nodesOf } from '../runtime/xstate/internals.js';
 import type { StateMachineOptions } from './options.js';
-import { placeOf } from './rules.js';
+import { machineAt } from './rules.js';
 import type { StateId } from './state-base.js';
 
 /** A chart has a slot for the root, and then one that all its outermost states share. */
@@ -51,7 +51,7 @@ export abstract class ClassicEngine extends Engine {
     private readonly kind: 'FSM' | 'StateMachine',
     options: StateMachineOptions,
   ) {
-    super(undefined as unknown as Place, STATE_SLOT + 2, kind === 'StateMachine');
+    super(undefined as unknown as Configuration, STATE_SLOT + 2, kind === 'StateMachine');
     this.title = options.name ?? kind;
     this.names = options.names;
     this.stale = true;
@@ -70,9 +70,9 @@ export abstract class ClassicEngine extends Engine {
   }
 
   /** A hook sees the chart that its step began on. */
-  override view(): Place {
-    if (this.isOutdated && (this.depth === 0 || !this.place || this.ownCall()?.notifying)) this.rebuild();
-    return this.place;
+  override view(): Configuration {
+    if (this.isOutdated && (this.depth === 0 || !this.configuration || this.ownCall()?.notifying)) this.rebuild();
+    return this.configuration;
   }
 
   /** Tells the actor and the watcher of a new chart. The actor keeps its children and its subscribers. */
@@ -82,7 +82,7 @@ export abstract class ClassicEngine extends Engine {
   }
 
   override where(): string {
-    return placeOf(this.title, this.id);
+    return machineAt(this.title, this.id);
   }
 
   /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
@@ -111,8 +111,8 @@ export abstract class ClassicEngine extends Engine {
   }
 
   /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
-  protected override argsFor(call: Call, choice: Choice, type: string): ActionArgs {
-    if (this.extras !== undefined) return super.argsFor(call, choice, type);
+  protected override argsFor(call: Call, selection: Selection, type: string): ActionArgs {
+    if (this.extras !== undefined) return super.argsFor(call, selection, type);
     call.args.context = this.context;
     return call.args;
   }

@@ -8,14 +8,14 @@ import { timing } from '../runtime/frame-types.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { metaOf, type StateAnimation } from './animated-state.js';
-import { type Shared, sharedLayout } from './shared-layouts.js';
+import { type Shared, sharedChart } from './shared-charts.js';
 import type { StateId } from './state-base.js';
 
 /** All that the chart depends on. The first state is the initial one. The machine's name is no part of it. */
 export type Outline = [id: StateId, label: string, animation?: StateAnimation][];
 
 /** The chart that all machines of one outline share. */
-export interface Layout extends Shared {
+export interface FsmChart extends Shared {
   readonly steps: StepCache;
   /** In the outline's order. */
   readonly ids: readonly StateId[];
@@ -44,7 +44,7 @@ const actions = {
   OnStay: (args: Args): void => hooksOf(args).runStay?.(timing(args.event).deltaTime),
 };
 
-function makeLayout(outline: Outline, text: string): Layout {
+function makeLayout(outline: Outline, text: string): FsmChart {
   checkXState();
   const taken = new Set<string>();
   for (const [, label] of outline) taken.add(stateKey(label, taken));
@@ -77,6 +77,6 @@ function makeLayout(outline: Outline, text: string): Layout {
 }
 
 /** The layout of an outline: the one that other machines have, or else a new one. */
-export function layoutFor(outline: Outline): Layout {
-  return sharedLayout(outline, makeLayout);
+export function layoutFor(outline: Outline): FsmChart {
+  return sharedChart(outline, makeLayout);
 }

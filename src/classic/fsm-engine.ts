@@ -1,7 +1,7 @@
 import type { AnyEventObject } from 'xstate';
-import type { Choice, Stay } from '../runtime/chart/chart.js';
+import type { Selection, Stay } from '../runtime/chart/chart.js';
+import type { Configuration } from '../runtime/chart/configuration.js';
 import type { Effect } from '../runtime/chart/effects.js';
-import type { Place } from '../runtime/chart/place.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import { quote, unknownState } from '../runtime/errors.js';
 import { frameHooksOf, linkAnimator } from '../runtime/link/frame-hooks.js';
@@ -9,9 +9,9 @@ import type { Saved } from '../runtime/saves/save.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { type AnimatedState, animationOf } from './animated-state.js';
 import { ClassicEngine, type ClassicSave, classicShape, labelOf, STATE_SLOT, TAKE_REQUEST } from './classic-engine.js';
-import { type Hooks, type Layout, layoutFor } from './fsm-chart.js';
+import { type FsmChart, type Hooks, layoutFor } from './fsm-chart.js';
 import type { FSMOptions } from './options.js';
-import { outgrow } from './shared-layouts.js';
+import { outgrow } from './shared-charts.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /** Runs an `FSM` on a chart of its states. It adds when a request is cleared, the arguments of a switch, and redirects. */
@@ -27,7 +27,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
   private switching = false;
   /** The state that `OnExit` has sent the running switch on to. */
   private redirect: StateId | undefined = undefined;
-  private layout = undefined as unknown as Layout;
+  private layout = undefined as unknown as FsmChart;
 
   constructor(
     private readonly initial: StateId,
@@ -38,7 +38,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
     this.inside = !options.enterInitial;
     if (options.animator === undefined) return;
     // The link is made for a chart, though this one has no states yet.
-    this.place = placeIn(layoutFor([]), undefined);
+    this.configuration = configurationIn(layoutFor([]), undefined);
     linkAnimator(this, options.animator)?.claim();
   }
 
@@ -82,8 +82,8 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
   }
 
   /** The request stays set through `OnExit`, which may change it, and `OnEnter`. */
-  protected override retire(choice: Choice | undefined): void {
-    this.switching = choice !== undefined;
+  protected override retire(selection: Selection | undefined): void {
+    this.switching = selection !== undefined;
   }
 
   private clearRequest(): void {
@@ -97,9 +97,9 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
     const { request } = this;
     this.isRequested = false;
     const type = this.accept(call, request);
-    const choice = type === undefined ? undefined : this.place.onRequest(type)[0];
-    this.retire(choice);
-    if (choice) this.take(call, choice, type as string);
+    const selection = type === undefined ? undefined : this.configuration.onRequest(type)[0];
+    this.retire(selection);
+    if (selection) this.take(call, selection, type as string);
     // The frame's switch then sees that any request from before has been taken back.
     this.isRequested = true;
   }
@@ -188,8 +188,8 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
     if (!this.state) throw unknownState(this.where(), this.id, this.states.keys());
     if (!this.inside) {
       const { request, args } = this;
-      const choice = this.choiceFor(this.id as StateId);
-      this.take(call, choice, choice.transitions[0].eventType);
+      const selection = this.selectionFor(this.id as StateId);
+      this.take(call, selection, selection.transitions[0].eventType);
       // As after any `OnEnter`, what it wrote is erased. A request from before the first frame stands.
       this.request = request;
       this.args = args;
@@ -205,18 +205,18 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
   }
 
   /** A redirected switch passes through the state first asked for, with no hook, in the same macrostep. */
-  protected override move(call: Call, args: Args, choice: Choice | undefined): boolean {
-    const hasMoved = super.move(call, args, choice);
+  protected override move(call: Call, args: Args, selection: Selection | undefined): boolean {
+    const hasMoved = super.move(call, args, selection);
     const { redirect } = this;
     if (redirect === undefined) return hasMoved;
     this.redirect = undefined;
-    return super.move(call, args, this.choiceFor(redirect));
+    return super.move(call, args, this.selectionFor(redirect));
   }
 
   /** The chart's transition to a state, from any. */
-  private choiceFor(id: StateId): Choice {
+  private selectionFor(id: StateId): Selection {
     const type = this.eventFor(id) as string;
-    return this.place.onEvent(type)[0];
+    return this.configuration.onEvent(type)[0];
   }
 
   // Saves.
@@ -248,7 +248,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
     this.layout = layoutFor(
       ids.map((id) => [id, labelOf(id, this.names), link && animationOf((states.get(id) ?? {}) as AnimatedState)]),
     );
-    this.place = placeIn(this.layout, this.id);
+    this.configuration = configurationIn(this.layout, this.id);
     this.isOutdated = false;
     // The first state is current without having been entered, and plays as soon as the chart has it.
     if (this.inside) link?.resume(link.save());
@@ -258,6 +258,6 @@ export class FsmEngine<TOwner> extends ClassicEngine implements Hooks {
   }
 }
 
-function placeIn({ steps, nodes, ids }: Layout, id: unknown): Place {
-  return steps.placeIn(nodes[ids.indexOf(id as StateId)] ?? steps.chart.machine.root);
+function configurationIn({ steps, nodes, ids }: FsmChart, id: unknown): Configuration {
+  return steps.configurationIn(nodes[ids.indexOf(id as StateId)] ?? steps.chart.machine.root);
 }

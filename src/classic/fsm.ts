@@ -4,7 +4,7 @@ import { checkMeta } from './animated-state.js';
 import { ClassicChart } from './classic-chart.js';
 import { FsmEngine } from './fsm-engine.js';
 import type { FSMOptions } from './options.js';
-import { checkId, checkState, FSM_RULES, placeOf, stateInUse } from './rules.js';
+import { checkId, checkState, FSM_RULES, machineAt, stateInUse } from './rules.js';
 import type { StateBase, StateId } from './state-base.js';
 
 /**
@@ -41,7 +41,7 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
     const engine = this[ENGINE];
     checkState(() => engine.where(), id, state, 'OnStay');
     if (engine.states.has(id)) return;
-    checkMeta(engine, state, () => placeOf(engine.title, id));
+    checkMeta(engine, state, () => machineAt(engine.title, id));
     engine.states.set(id, state);
     if (id === engine.id) engine.state = state;
     engine.change();

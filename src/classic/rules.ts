@@ -24,7 +24,7 @@ export const MACHINE_RULES: Readonly<Record<keyof StateMachineOptions, Rule>> = 
 export const FSM_RULES: Readonly<Record<keyof FSMOptions, Rule>> = { name: ANY, names: ANY, enterInitial: FLAG };
 
 /** How an error message names a machine and its state. */
-export function placeOf(name: string, current: unknown): string {
+export function machineAt(name: string, current: unknown): string {
   return `Machine ${quote(name)}${current === null ? '' : `, state ${quote(current)}`}`;
 }
 

@@ -1,5 +1,5 @@
 import type { EventObject } from 'xstate';
-import { calls, ENGINE, type Subject } from '../runtime/engine/call.js';
+import { type CallTarget, calls, ENGINE } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
 import { checkStay } from './rules.js';
 import type { State } from './state.js';
@@ -31,9 +31,9 @@ interface OwnConfig<TOwner> {
 
 /** The engine, or else the plain actor, whose action is running. It reads `self` last, since that can make an actor. */
 function machineOf(args: { self?: unknown }): object {
-  type Keyed = { [ENGINE]?: Subject } | undefined;
-  const subject = (args as Keyed)?.[ENGINE] ?? (args.self as Keyed)?.[ENGINE];
-  return subject?.current() ?? args.self ?? (calls.stack[calls.depth].current() as object);
+  type Keyed = { [ENGINE]?: CallTarget } | undefined;
+  const target = (args as Keyed)?.[ENGINE] ?? (args.self as Keyed)?.[ENGINE];
+  return target?.current() ?? args.self ?? (calls.stack[calls.depth].current() as object);
 }
 
 /**

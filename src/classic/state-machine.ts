@@ -7,25 +7,29 @@ import { ANY, CALLBACK, checkArgument, checkOptions, isGiven } from '../runtime/
 import type { Saved } from '../runtime/saves/save.js';
 import { ClassicChart } from './classic-chart.js';
 import { Condition } from './condition.js';
-import { addState } from './nested/add-state.js';
-import { REQUEST_EXIT } from './nested/chart-writer.js';
-import { IS_CHILD, LEVEL, type Level, STATE_RULES, type StateOptions } from './nested/level.js';
-import {
-  addRoute,
-  allowExit,
-  checkOutermost,
-  mayCall,
-  routeTo,
-  sendWithin,
-  triggerEvent,
-  whereIs,
-} from './nested/machine-calls.js';
-import { Route, TRANSITION_RULES, type TransitionOptions } from './nested/route.js';
 import type { StateMachineOptions } from './options.js';
 import { checkId, MACHINE_RULES } from './rules.js';
 import type { State } from './state.js';
 import type { StateId } from './state-base.js';
-import { StateMachineEngine } from './state-machine-engine.js';
+import { addState } from './state-machine/add-state.js';
+import { REQUEST_EXIT } from './state-machine/chart-writer.js';
+import {
+  ConfiguredTransition,
+  TRANSITION_RULES,
+  type TransitionOptions,
+} from './state-machine/configured-transition.js';
+import { StateMachineEngine } from './state-machine/engine.js';
+import { IS_CHILD, LEVEL, type Level, STATE_RULES, type StateOptions } from './state-machine/level.js';
+import {
+  addTransition,
+  allowExit,
+  checkOutermost,
+  mayCall,
+  sendWithin,
+  transitionTo,
+  triggerEvent,
+  whereIs,
+} from './state-machine/machine-calls.js';
 import type { StateNode } from './state-node.js';
 import { Transition } from './transition.js';
 
@@ -122,7 +126,8 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   /** Adds a transition out of a state, after those that it has. One to the same state re-enters it. */
   AddTransition(from: TKey, to: TKey, condition: Condition | null, options?: TransitionOptions): void {
     checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
-    if (hasAny(options) || condition === null) addRoute(this, from, routeTo(this, to, condition ?? null, options));
+    if (hasAny(options) || condition === null)
+      addTransition(this, from, transitionTo(this, to, condition ?? null, options));
     else this[LEVEL].memberOf(from).node.AddTransition(to, condition);
   }
 
@@ -133,7 +138,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
     options: TransitionOptions & { reenter?: boolean } = {},
   ): void {
     checkOptions(() => whereIs(this), options ?? {}, ANY_RULES);
-    addRoute(this, null, routeTo(this, to, hasAny(options) ? (condition ?? null) : condition, options));
+    addTransition(this, null, transitionTo(this, to, hasAny(options) ? (condition ?? null) : condition, options));
   }
 
   /** Adds a transition from `a` to `b` while a condition holds, and one back while it does not. */
@@ -152,13 +157,13 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
   AddExitTransition(from: TKey, condition: Condition | null = null, options?: TransitionOptions): void {
     checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
     checkId(() => whereIs(this), from);
-    addRoute(this, from, new Route(null, condition, options ?? {}));
+    addTransition(this, from, new ConfiguredTransition(null, condition, options ?? {}));
   }
 
   /** Adds an exit transition that is tried in every state. */
   AddExitTransitionFromAny(condition: Condition | null = null, options?: TransitionOptions): void {
     checkOptions(() => whereIs(this), options ?? {}, TRANSITION_RULES);
-    addRoute(this, null, new Route(null, condition, options ?? {}));
+    addTransition(this, null, new ConfiguredTransition(null, condition, options ?? {}));
   }
 
   /** The state of this key, or null. For a child machine or parallel states, it is that object. */

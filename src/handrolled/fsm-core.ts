@@ -1,4 +1,4 @@
-import { checkId, checkState, FSM_RULES, type FSMOptions, placeOf, stateInUse } from '../classic/rules.js';
+import { checkId, checkState, FSM_RULES, type FSMOptions, machineAt, stateInUse } from '../classic/rules.js';
 import type { StateBase, StateId } from '../classic/state-base.js';
 import { badDeltaTime, isDeltaTime, reentrantCall, unknownState } from '../runtime/errors.js';
 import { checkOptions } from '../runtime/options.js';
@@ -106,7 +106,7 @@ export class FsmCore<TOwner> {
   }
 
   private where(): string {
-    return placeOf(this.title, this.id);
+    return machineAt(this.title, this.id);
   }
 
   private troubled(): Trouble {

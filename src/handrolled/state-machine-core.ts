@@ -3,8 +3,8 @@ import {
   checkState,
   duplicateState,
   MACHINE_RULES,
+  machineAt,
   notStarted,
-  placeOf,
   type StateMachineOptions,
 } from '../classic/rules.js';
 import type { State } from '../classic/state.js';
@@ -136,7 +136,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   }
 
   private where(): string {
-    return placeOf(this.title, this.curState);
+    return machineAt(this.title, this.curState);
   }
 
   private troubled(): Trouble {

@@ -1,7 +1,7 @@
 // What the chart of a `StateMachine` says of itself. Its levels ask one after another, outermost first, so a
 // transition competes only with those of its own level.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { NestedMeta } from '../classic/nested/chart-writer.js';
+import type { NestedMeta } from '../classic/state-machine/chart-writer.js';
 
 /** Whether a state is in such a chart. In any other, `meta.nested` is the author's. */
 export function isInTree({ machine }: AnyStateNode): boolean {

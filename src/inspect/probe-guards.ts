@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
 import * as xstate from 'xstate';
-import type { Question } from '../runtime/chart/chart.js';
+import type { Candidate } from '../runtime/chart/chart.js';
 import { type Bound, nameOf } from '../runtime/chart/implementations.js';
 import { report } from '../runtime/engine/call.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
@@ -40,23 +40,23 @@ function partOf(machine: AnyStateMachine, bound: Bound, reference: Reference, ne
 export class GuardAsker {
   /** After a guard has failed: the part that did. It is undefined if no part is more to blame than the whole. */
   culprit: string | undefined;
-  private readonly known = new WeakMap<Question['run'], Part>();
+  private readonly known = new WeakMap<Candidate['run'], Part>();
 
-  ask(question: Question, args: Args): boolean {
-    const { run, transition } = question;
+  ask(candidate: Candidate, args: Args): boolean {
+    const { run, transition } = candidate;
     if ('parts' in run && authoredGuard(transition) === transition.guard)
-      return this.holds(this.wholeOf(question), args);
-    const passed = askWhole(question, args);
+      return this.holds(this.wholeOf(candidate), args);
+    const passed = askWhole(candidate, args);
     this.culprit = undefined;
     return passed;
   }
 
-  private wholeOf(question: Question): Part {
-    const { run, transition } = question;
+  private wholeOf(candidate: Candidate): Part {
+    const { run, transition } = candidate;
     let whole = this.known.get(run);
     if (whole) return whole;
     const prefix = transition.meta?.label === undefined ? '' : `${guardLabel(transition)} › `;
-    const part = partOf(transition.source.machine, question, transition.guard as Reference, false, prefix);
+    const part = partOf(transition.source.machine, candidate, transition.guard as Reference, false, prefix);
     whole = { ...part, text: undefined };
     this.known.set(run, whole);
     return whole;

@@ -1,7 +1,7 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { StateMachineEngine } from '../classic/state-machine-engine.js';
-import type { Question } from '../runtime/chart/chart.js';
-import type { Place } from '../runtime/chart/place.js';
+import type { StateMachineEngine } from '../classic/state-machine/engine.js';
+import type { Candidate } from '../runtime/chart/chart.js';
+import type { Configuration } from '../runtime/chart/configuration.js';
 import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
 import { type Call, report } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
@@ -35,7 +35,7 @@ export class Recorder implements Watcher {
   private readonly asker = new GuardAsker();
   private readonly engine: Engine;
   /** The states that the running switch or step started from. */
-  private before: Place;
+  private before: Configuration;
   /** When each guard last said no, counted in selections, which tells this one's answers from older ones. */
   private readonly deniedAt = new Map<Transition, number>();
   private selection = 0;
@@ -70,10 +70,10 @@ export class Recorder implements Watcher {
     this.wasPolled = chosen !== undefined;
   }
 
-  ask(call: Call, question: Question, args: Args): boolean {
+  ask(call: Call, candidate: Candidate, args: Args): boolean {
     const { errors } = call;
-    if (this.asker.ask(question, args)) return true;
-    const { transition } = question;
+    if (this.asker.ask(candidate, args)) return true;
+    const { transition } = candidate;
     if (call.errors > errors) this.note(transition, 'threw');
     else this.note(transition, 'failed', undefined, this.asker.culprit);
     this.deniedAt.set(transition, this.selection);
@@ -94,7 +94,7 @@ export class Recorder implements Watcher {
   stepped(event: AnyEventObject): void {
     const { taken, engine } = this;
     if (taken.length > 0) {
-      for (const { transition } of this.before.questions(event.type, this.wasPolled)) {
+      for (const { transition } of this.before.candidates(event.type, this.wasPolled)) {
         if (this.verdicts.get(transition)?.outcome !== 'active') this.outrank(transition, taken);
       }
     }
@@ -109,7 +109,7 @@ export class Recorder implements Watcher {
     this.taken = [];
     this.wasPolled = false;
     this.selection++;
-    this.before = engine.place;
+    this.before = engine.configuration;
     if (taken.length === 0) return;
     const snapshot = snapshotWith(engine.snapshot(), { machine: this.before.chart.machine });
     this.tell({ kind: 'step', frame: this.frame(), event, transitions: taken, snapshot });
@@ -117,7 +117,7 @@ export class Recorder implements Watcher {
   }
 
   reset(): void {
-    this.before = this.engine.place;
+    this.before = this.engine.configuration;
     this.verdicts.clear();
     this.deniedAt.clear();
     this.refusal = this.waiting = undefined;
@@ -178,16 +178,16 @@ export class Recorder implements Watcher {
   private obstacleTo(request: string, chosen: readonly Transition[]): Pick<Refusal, 'reason' | 'by'> | undefined {
     const { requestType: type, before } = this;
     if (!type) return { reason: 'unknown', by: [] };
-    const questions = before.questions(type, true);
-    if (questions.some(({ transition }) => chosen.includes(transition))) return undefined;
+    const candidates = before.candidates(type, true);
+    if (candidates.some(({ transition }) => chosen.includes(transition))) return undefined;
     if (chosen[0]?.eventType === 'interrupt') {
-      for (const { transition } of questions) this.outrank(transition, chosen);
+      for (const { transition } of candidates) this.outrank(transition, chosen);
       return { reason: 'interrupt', by: chosen };
     }
     const isDenied = (transition: Transition): boolean => this.deniedAt.get(transition) === this.selection;
-    const reached = questions.filter(({ transition }) => before.hasReached(transition) && !isDenied(transition));
+    const reached = candidates.filter(({ transition }) => before.hasReached(transition) && !isDenied(transition));
     for (const { transition } of reached) this.note(transition, 'active');
-    const by = questions.map(({ transition }) => transition).filter(isDenied);
+    const by = candidates.map(({ transition }) => transition).filter(isDenied);
     const isActive = reached.length > 0 || before.active.some(({ key, parent }) => parent && key === request);
     return { reason: by.length > 0 ? 'guard' : isActive ? 'active' : 'unhandled', by };
   }

@@ -6,7 +6,7 @@ import type {
   AnyTransitionDefinition,
 } from 'xstate';
 import type { LayerHandle } from '../animation/playback/layer-view.js';
-import type { StateMachineEngine } from '../classic/state-machine-engine.js';
+import type { StateMachineEngine } from '../classic/state-machine/engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
@@ -70,7 +70,7 @@ class EngineProbe implements Probe {
     const views: TimerView[] = [];
     this.engine.syncClock();
     for (let timer = this.engine.clock.timers; timer; timer = timer.next) {
-      const { event, duration, source } = timer.alarm;
+      const { event, duration, source } = timer.delayed;
       const remaining = Math.max(0, timer.coarse - times[at] + (timer.fine - times[at + 1]));
       const state = event.type === 'clip.end' ? event.state : undefined;
       if (!source) views.push({ eventType: event.type, state, duration, remaining });
@@ -130,7 +130,7 @@ class EngineProbe implements Probe {
     const extras = this.engine.needExtras();
     const own = (note: Note): void => listener(note);
     extras.watcher = recorder;
-    this.engine.disturb();
+    this.engine.markDirty();
     recorder.listeners.add(own);
     if (this.clock) recorder.clock = this.clock;
     return () => {

@@ -78,7 +78,7 @@ export class Runner<
     engine.during('start', (call) => {
       // Whatever the context factory spawns is never started: the restore drops it.
       call.held = [];
-      engine.context = initialContext(engine, call, engine.place, { type: 'xstate.init', input: given });
+      engine.context = initialContext(engine, call, engine.configuration, { type: 'xstate.init', input: given });
       call.held = undefined;
     });
     restoreEngine(engine, saved);
@@ -95,7 +95,7 @@ export class Runner<
    */
   replace(machine: TMachine): void {
     const engine = this[ENGINE];
-    if (!('roster' in engine)) replaceChart(engine, machine);
+    if (!('list' in engine)) replaceChart(engine, machine);
     else throw new FramechartError('BAD_ARGUMENT', `${this[ENGINE].where()}: a crowd has one chart. Make a new crowd.`);
   }
 }

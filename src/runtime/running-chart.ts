@@ -39,7 +39,7 @@ export class RunningChart<
 
   /** The first active leaf. */
   get curState(): TState {
-    return this[ENGINE].place.leaf.key as TState;
+    return this[ENGINE].configuration.leaf.key as TState;
   }
 
   /** The active states, as XState writes them. */
@@ -54,7 +54,7 @@ export class RunningChart<
 
   /** Seconds of game time since `curState` was entered. */
   get timeInState(): number {
-    return this[ENGINE].timeIn(this[ENGINE].place.leafSlot);
+    return this[ENGINE].timeIn(this[ENGINE].configuration.leafSlot);
   }
 
   /** The XState machine that this runs. */

@@ -22,7 +22,7 @@ export class LayerRunner {
   }
 
   get value(): unknown {
-    return this[ENGINE].place.snapshot.value;
+    return this[ENGINE].configuration.snapshot.value;
   }
 
   subscribe(subscriber: () => void): unknown {
@@ -58,7 +58,7 @@ export class LayerRunner {
       engine.clock.times.fill(0, engine.clock.at, engine.clock.at + steps.chart.timesLength);
       engine.clock.times[engine.clock.at] = coarsePart(seconds);
       engine.clock.times[engine.clock.at + 1] = seconds - coarsePart(seconds);
-      engine.reset(steps.placeIn(node), true, undefined);
+      engine.reset(steps.configurationIn(node), true, undefined);
       engine.announceReset(call);
       engine.drain(call);
     } catch (error) {

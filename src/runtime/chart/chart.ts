@@ -12,7 +12,7 @@ export interface Stay extends Bound {
 }
 
 /** The transitions that one microstep takes. */
-export interface Choice {
+export interface Selection {
   /** The same for the same transitions. */
   readonly id: number | string;
   readonly transitions: readonly AnyTransitionDefinition[];
@@ -21,7 +21,7 @@ export interface Choice {
 }
 
 /** A transition's guard, to ask. If it alone passes, it is the choice. */
-export interface Question extends Bound, Choice {
+export interface Candidate extends Bound, Selection {
   readonly transition: AnyTransitionDefinition;
   readonly isGuarded: boolean;
 }
@@ -48,9 +48,9 @@ export class Chart {
   readonly requests = new Map<string, string>();
   /** How many numbers one running machine's times take. */
   readonly timesLength: number;
-  private readonly questions = new Map<AnyTransitionDefinition, Question>();
+  private readonly candidates = new Map<AnyTransitionDefinition, Candidate>();
   /** Transitions whose guards use `stateIn`. */
-  private readonly placeBound = new Set<AnyTransitionDefinition>();
+  private readonly usesStateIn = new Set<AnyTransitionDefinition>();
 
   constructor(readonly machine: AnyStateMachine) {
     this.timesLength = this.add(machine.root, FIRST_SLOT);
@@ -71,26 +71,26 @@ export class Chart {
   }
 
   /** A state's transitions for an event, as XState ranks them: the exact name, then wildcards, longest first. */
-  candidates(node: AnyStateNode, type: string, polled: boolean): AnyTransitionDefinition[] {
+  transitionsFor(node: AnyStateNode, type: string, polled: boolean): AnyTransitionDefinition[] {
     const wildcards = this.factsOf(node).wildcards.filter((key) => key !== type && isWildcardFor(key, type, polled));
     return [type, ...wildcards].flatMap((key) => node.transitions.get(key) ?? []);
   }
 
   /** A transition's question in a snapshot's states. All states share it, unless its guard asks which are active. */
-  questionOf(transition: AnyTransitionDefinition, snapshot?: AnyMachineSnapshot): Question {
-    const known = this.questions.get(transition);
-    if (known && !this.placeBound.has(transition)) return known;
+  candidateOf(transition: AnyTransitionDefinition, snapshot?: AnyMachineSnapshot): Candidate {
+    const known = this.candidates.get(transition);
+    if (known && !this.usesStateIn.has(transition)) return known;
     const { guard, source } = transition;
     const { run, params } = bindGuard(
       this.machine,
       (guard as Reference) || unguarded,
       this.where(source),
       (stateIn) => {
-        this.placeBound.add(transition);
+        this.usesStateIn.add(transition);
         return snapshot && stateIn.check?.(snapshot, snapshot as never, stateIn);
       },
     );
-    const id = known?.id ?? this.questions.size;
+    const id = known?.id ?? this.candidates.size;
     return {
       run,
       params,
@@ -104,7 +104,7 @@ export class Chart {
 
   /** Records a state and those below it. Returns the first slot that they leave free. */
   private add(node: AnyStateNode, slot: number): number {
-    const { questions } = this;
+    const { candidates } = this;
     this.states.set(node, {
       index: this.states.size,
       slot,
@@ -113,7 +113,7 @@ export class Chart {
     });
     for (const transition of transitionsOf(node)) {
       const { eventType } = transition;
-      questions.set(transition, this.questionOf(transition));
+      candidates.set(transition, this.candidateOf(transition));
       if (/^next\.(?!\*$)/.test(eventType)) this.requests.set(eventType.slice(5), eventType);
     }
     if (node.parent) this.requests.set(node.key, `next.${node.key}`);

@@ -1,7 +1,7 @@
 import type { AnyStateNode } from 'xstate';
 import * as xstate from 'xstate';
 import { attempt } from '../engine/call.js';
-import type { Alarm } from '../time/timers.js';
+import type { DelayedEvent } from '../time/timers.js';
 import type { Args, Implementation, Reference } from '../xstate/internals.js';
 import type { Chart } from './chart.js';
 import { actionOf, nameOf, paramsOf } from './implementations.js';
@@ -34,13 +34,13 @@ export interface Effect {
   /** For `enter`: the offset of the state's entry time. */
   readonly slot: number;
   /** For a `raise` whose event and delay never change. */
-  readonly alarm: Alarm | undefined;
+  readonly delayed: DelayedEvent | undefined;
 }
 
 /** An effect. All have the same fields in the same order, so that the loop that runs them sees one shape. */
 export function effect(kind: Effect['kind'], fields: Partial<Effect>): Effect {
-  const { action, params, name, node, slot = 0, alarm } = fields;
-  return { kind, action, params, name, node, slot, alarm } as Effect;
+  const { action, params, name, node, slot = 0, delayed } = fields;
+  return { kind, action, params, name, node, slot, delayed } as Effect;
 }
 
 /** What an action does in a replay. `node` is the state whose entry action it is. */
@@ -57,8 +57,8 @@ export function effectOf(chart: Chart, reference: Reference, node?: AnyStateNode
         ? (['assign', 'raise', 'cancel'].find((each) => type === `xstate.${each}`) ?? 'builtIn')
         : 'action';
   const isConstant = typeof event === 'object' && typeof delay === 'number' && !params;
-  const alarm = isConstant ? { event, id, duration: delay > 0 ? delay / 1000 : 0 } : undefined;
-  return effect(kind as Effect['kind'], { action, params, name: nameOf(reference) || '(anonymous)', node, alarm });
+  const delayed = isConstant ? { event, id, duration: delay > 0 ? delay / 1000 : 0 } : undefined;
+  return effect(kind as Effect['kind'], { action, params, name: nameOf(reference) || '(anonymous)', node, delayed });
 }
 
 /** The effect that starts one of a state's invoked actors. If its `input` throws, it starts with none. */

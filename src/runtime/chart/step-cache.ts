@@ -7,9 +7,9 @@ import type {
 } from 'xstate';
 import { privateCopy } from '../xstate/children.js';
 import { type Args, chooseTransitions, inertScope, marker, nodesOf, snapshotWith } from '../xstate/internals.js';
-import { type Chart, type Choice, chartOf } from './chart.js';
+import { type Chart, chartOf, type Selection } from './chart.js';
+import { Configuration, type Step, type StepSource } from './configuration.js';
 import { type Effect, effect, effectsOf } from './effects.js';
-import { Place, type Step, type StepSource } from './place.js';
 import { treeOf } from './tree.js';
 
 /** Regions and history multiply a chart's places. Past this many steps and places, the cache starts afresh. */
@@ -38,10 +38,10 @@ export class StepCache implements StepSource {
   size = 0;
   /** The tracer's node for each of the user's, and the reverse. */
   private readonly twins = new Map<AnyStateNode, AnyStateNode>();
-  private readonly places = new Map<string, Place>();
-  private readonly placesByLeaf = new Map<AnyStateNode, Place>();
-  /** Places that hold steps. One that a machine is in can outlive its entry in `places`. */
-  private readonly filled = new Set<Place>();
+  private readonly configurations = new Map<string, Configuration>();
+  private readonly byLeaf = new Map<AnyStateNode, Configuration>();
+  /** Places that hold steps. One that a machine is in can outlive its entry in `configurations`. */
+  private readonly filled = new Set<Configuration>();
   /** The tracer with only its root active. */
   private readonly blank: AnyMachineSnapshot;
   private effects: Effect[] = [];
@@ -77,14 +77,14 @@ export class StepCache implements StepSource {
     });
     const first = tracer.getInitialSnapshot(inertScope);
     if (first.status === 'error') throw first.error;
-    this.initial = { effects: this.effects, to: this.placeOf(first), moved: true, isEmpty: false };
+    this.initial = { effects: this.effects, to: this.configurationOf(first), moved: true, isEmpty: false };
     this.blank = snapshotWith(first, { status: 'active', value: {}, tags: new Set() }, [tracer.root]);
   }
 
-  trace(from: Place, { id, transitions }: Choice): Step {
+  trace(from: Configuration, { id, transitions }: Selection): Step {
     const next = this.take(from.traced, transitions);
     const isEmpty = transitions.every(({ target, actions }) => !target && actions.length === 0);
-    const step = { effects: this.effects, to: this.placeOf(next), moved: next !== from.traced, isEmpty };
+    const step = { effects: this.effects, to: this.configurationOf(next), moved: next !== from.traced, isEmpty };
     this.makeRoom(1);
     from.steps.set(id, step);
     this.filled.add(from);
@@ -92,22 +92,24 @@ export class StepCache implements StepSource {
   }
 
   /** The place with this state active and no history. For the root, it has no other state. */
-  placeIn(leaf: AnyStateNode): Place {
-    let place = this.placesByLeaf.get(leaf);
-    if (!place) {
-      place = this.placeOf(leaf.parent ? this.enter([leaf]) : this.blank);
-      this.placesByLeaf.set(leaf, place);
+  configurationIn(leaf: AnyStateNode): Configuration {
+    let configuration = this.byLeaf.get(leaf);
+    if (!configuration) {
+      configuration = this.configurationOf(leaf.parent ? this.enter([leaf]) : this.blank);
+      this.byLeaf.set(leaf, configuration);
     }
-    return place;
+    return configuration;
   }
 
   /** The place with these states active, in this order, and the initial children and regions that they lack. */
-  placeWith(nodes: AnyStateNode[], history: [id: string, AnyStateNode[]][], isDone: boolean): Place {
+  configurationWith(nodes: AnyStateNode[], history: [id: string, AnyStateNode[]][], isDone: boolean): Configuration {
     const parents = new Set(nodes.map(({ parent }) => parent));
     const entered = this.enter(nodes.filter((node) => !parents.has(node)));
     const historyValue = Object.fromEntries(history.map(([id, states]) => [id, this.twinsOf(states)]));
     const all = new Set([...this.twinsOf(nodes), ...nodesOf(entered)]);
-    return this.placeOf(snapshotWith(entered, isDone ? { historyValue, status: 'done' } : { historyValue }, [...all]));
+    return this.configurationOf(
+      snapshotWith(entered, isDone ? { historyValue, status: 'done' } : { historyValue }, [...all]),
+    );
   }
 
   private twinsOf(nodes: readonly AnyStateNode[]): AnyStateNode[] {
@@ -134,7 +136,7 @@ export class StepCache implements StepSource {
     return this.take(this.blank, [{ source: this.chart.machine.root, target, actions: [] } as never]);
   }
 
-  private take(snapshot: AnyMachineSnapshot, transitions: Choice['transitions']): AnyMachineSnapshot {
+  private take(snapshot: AnyMachineSnapshot, transitions: Selection['transitions']): AnyMachineSnapshot {
     this.effects = [];
     this.chosen = transitions.map((transition) => ({
       ...transition,
@@ -145,30 +147,30 @@ export class StepCache implements StepSource {
     return this.tracer.transition(snapshot, { type: 'step' }, inertScope);
   }
 
-  private placeOf(traced: AnyMachineSnapshot): Place {
+  private configurationOf(traced: AnyMachineSnapshot): Configuration {
     const { chart } = this;
     const nodes = this.twinsOf(nodesOf(traced));
     const history = Object.entries(traced.historyValue).map(([id, states]) => [id, this.twinsOf(states)] as const);
     const indexes = (states: AnyStateNode[]): number[] => states.map((node) => chart.factsOf(node).index);
     const key = [traced.status, indexes(nodes), ...history.map(([id, states]) => `${id} ${indexes(states)}`).sort()];
-    let place = this.places.get(key.join(';'));
-    if (!place) {
+    let configuration = this.configurations.get(key.join(';'));
+    if (!configuration) {
       const fields = { machine: chart.machine, output: undefined, historyValue: Object.fromEntries(history) };
-      place = new Place(this, snapshotWith(traced, fields, nodes), traced);
+      configuration = new Configuration(this, snapshotWith(traced, fields, nodes), traced);
       // Each place has its own list of the transitions from any state, and a hundred of them weigh as much as it does.
-      this.makeRoom(1 + Math.floor((place.interrupts.length + place.frame.length) / 100));
-      this.places.set(key.join(';'), place);
+      this.makeRoom(1 + Math.floor((configuration.interrupts.length + configuration.frame.length) / 100));
+      this.configurations.set(key.join(';'), configuration);
     }
-    return place;
+    return configuration;
   }
 
   private makeRoom(weight: number): void {
     this.size += weight;
     if (this.size <= Math.max(MAX_CACHED, this.chart.states.size * ROOM_PER_STATE)) return;
-    for (const place of this.filled) place.steps.clear();
+    for (const configuration of this.filled) configuration.steps.clear();
     this.filled.clear();
-    this.places.clear();
-    this.placesByLeaf.clear();
+    this.configurations.clear();
+    this.byLeaf.clear();
     this.size = weight;
   }
 }

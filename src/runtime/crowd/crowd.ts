@@ -13,7 +13,7 @@ import { ORDER, Runner, type RunnerOptions } from '../runner.js';
 import { RunningChart } from '../running-chart.js';
 import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
-import { MemberEngine, Roster } from './roster.js';
+import { MemberEngine, MemberList } from './member-list.js';
 
 /** One of a crowd. It is a Runner whose chart cannot be replaced. */
 export type CrowdMember<TMachine extends AnyStateMachine = AnyStateMachine> = Omit<Runner<TMachine>, 'replace'>;
@@ -47,23 +47,23 @@ function whyActorsAreNeeded(chart: Chart): string | undefined {
 }
 
 /** Whether a hook of one of a crowd's members is running. */
-function isBusy(roster: Roster): boolean {
+function isBusy(list: MemberList): boolean {
   for (let depth = calls.depth; depth > 0; depth--) {
-    const { subject } = calls.stack[depth];
-    if (subject === roster || (subject as MemberEngine).roster === roster) return true;
+    const { target } = calls.stack[depth];
+    if (target === list || (target as MemberEngine).list === list) return true;
   }
   return false;
 }
 
 function open(crowd: Crowd, method: string, deltaTime: number): Call {
-  const roster = crowd[ENGINE];
+  const list = crowd[ENGINE];
   const isValid = isDeltaTime(deltaTime);
-  if (!isValid || isBusy(roster)) {
+  if (!isValid || isBusy(list)) {
     const where = stepsOf(crowd.machine).chart.where();
     throw isValid ? reentrantCall(where, method) : badDeltaTime(where, deltaTime);
   }
-  roster.tidy(true);
-  const call = openCall(roster);
+  list.compact(true);
+  const call = openCall(list);
   call.event.deltaTime = deltaTime;
   return call;
 }
@@ -73,7 +73,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   /** The XState machine that every member runs. */
   readonly machine: TMachine;
   /** @internal */
-  declare readonly [ENGINE]: Roster;
+  declare readonly [ENGINE]: MemberList;
 
   constructor(machine: TMachine, options: CrowdOptions = {}) {
     checkOptions('Crowd', options, { order: ORDER, generateCode: FLAG });
@@ -82,7 +82,7 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     const loop = loops.get(chart) ?? new SharedLoop();
     loops.set(chart, loop);
     this.machine = machine;
-    this[ENGINE] = new Roster(loop, order === 'switch-first', generateCode ?? true);
+    this[ENGINE] = new MemberList(loop, order === 'switch-first', generateCode ?? true);
   }
 
   /**
@@ -100,8 +100,8 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
 
   /** The members, in the order added. */
   [Symbol.iterator](): Iterator<CrowdMember<TMachine>> {
-    const faces = this[ENGINE].list().map(({ face }) => face as CrowdMember<TMachine>);
-    return faces.values();
+    const facades = this[ENGINE].inOrder().map(({ facade }) => facade as CrowdMember<TMachine>);
+    return facades.values();
   }
 
   /** Adds a member and runs its entry actions. One added during a frame has its first frame on the next. */
@@ -111,28 +111,28 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     options?: Pick<RunnerOptions, 'animator'>,
   ): CrowdMember<TMachine> {
     checkOptions('Crowd.add', options, { animator: ANY });
-    const roster = this[ENGINE];
+    const list = this[ENGINE];
     const { initial } = stepsOf(this.machine);
-    if (!isBusy(roster)) roster.tidy(false);
-    const member = new MemberEngine(roster, initial.to);
+    if (!isBusy(list)) list.compact(false);
+    const member = new MemberEngine(list, initial.to);
     linkAnimator(member, options?.animator)?.claim();
-    member.face = Reflect.construct(RunningChart, [member], Runner);
-    roster.admit(member);
+    member.facade = Reflect.construct(RunningChart, [member], Runner);
+    list.add(member);
     try {
       member.input = input as object | undefined;
       member.start(initial, { owner, ...input });
     } catch (error) {
-      roster.dismiss(member);
-      roster.vacate(member);
+      list.remove(member);
+      list.freeIndex(member);
       throw error;
     }
-    return member.face as CrowdMember<TMachine>;
+    return member.facade as CrowdMember<TMachine>;
   }
 
   /** Takes a member out and runs its exit actions. Returns whether it was a member. A restore brings it back. */
   remove(member: CrowdMember<TMachine>): boolean {
     const engine = (member as unknown as RunningChart | undefined)?.[ENGINE] as MemberEngine | undefined;
-    if (!this[ENGINE].dismiss(engine)) return false;
+    if (!this[ENGINE].remove(engine)) return false;
     engine.stop();
     return true;
   }
@@ -148,9 +148,9 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
   fixedRun(deltaTime = 0): void {
     const call = open(this, 'fixedRun', deltaTime);
     const { members } = this[ENGINE];
-    for (let seat = 0, count = members.length; seat < count; seat++) {
+    for (let index = 0, count = members.length; index < count; index++) {
       try {
-        members[seat]?.runFixed('fixedRun', deltaTime);
+        members[index]?.runFixed('fixedRun', deltaTime);
       } catch (error) {
         call.fail(error);
       }

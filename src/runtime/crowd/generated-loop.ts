@@ -1,6 +1,6 @@
 import type { MachineContext } from 'xstate';
 import type { Stay } from '../chart/chart.js';
-import type { Place } from '../chart/place.js';
+import type { Configuration } from '../chart/configuration.js';
 import type { Call } from '../engine/call.js';
 import { nodesOf } from '../xstate/internals.js';
 
@@ -8,14 +8,14 @@ import { nodesOf } from '../xstate/internals.js';
 export type Handover = 'start' | 'stay' | 'interrupt' | 'frame' | 'switch' | 'end';
 
 /** What the generated loop reads and writes of a crowd. The arrays have an item for each seat. */
-export interface Seating {
+export interface LoopState {
   /** The seat whose turn it is, and the last one whose time has moved on. */
   cursor: number;
   timed: number;
   /** How many seats the running frame has. Later ones were taken during it. */
   readonly count: number;
   /** The last seat whose member was asked for something in its own turn. */
-  readonly disturbed: number;
+  readonly dirty: number;
   /** The member's case in the loop, or 0 for the plain way. */
   readonly cases: number[];
   readonly contexts: (MachineContext | undefined)[];
@@ -24,7 +24,7 @@ export interface Seating {
 }
 
 /** Runs one frame of a crowd. */
-export type Loop = (seating: Seating, call: Call) => void;
+export type Loop = (state: LoopState, call: Call) => void;
 
 /** V8 does not optimise a function past a certain size, so only this many calls get a place in the loop. */
 const MAX_CALL_SITES = 250;
@@ -39,14 +39,14 @@ let serial = 0;
  * The source is built from numbers alone. Users' functions reach it as arguments, and their names never do.
  * It throws where a Content Security Policy forbids generated code.
  */
-function generateLoop(places: Place[], switchFirst: boolean): Loop {
+function generateLoop(configurations: Configuration[], switchFirst: boolean): Loop {
   const values: unknown[] = [];
   const nameOf = (value: unknown): string => {
     if (value === undefined) return 'undefined';
     return `v${values.includes(value) ? values.indexOf(value) : values.push(value) - 1}`;
   };
   const handOver = (from: Handover, passed: number): string => `{ from = '${from}'; passed = ${passed}; break; }`;
-  const ifDisturbed = (from: Handover): string => `if (seating.disturbed === i) ${handOver(from, -1)}`;
+  const ifDirty = (from: Handover): string => `if (state.dirty === i) ${handOver(from, -1)}`;
   const each = (list: Stay[], code: (call: string, index: number) => string): string[] =>
     list.map(({ run, params, slot }, index) => {
       const setSlot = slot === list[index - 1]?.slot ? '' : `call.slot = ${slot};`;
@@ -56,28 +56,28 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
   const guards = (list: Stay[], from: Handover): string[] =>
     each(list, (call, index) => `try { if (${call}) ${handOver(from, index)} } catch (e) { call.fail(e); }`);
 
-  const cases = places.flatMap(({ onStay, interrupts, frame }, index) => [
+  const cases = configurations.flatMap(({ onStay, interrupts, frame }, index) => [
     `case ${index + 1}:`,
-    ...(switchFirst ? [] : [...stays(onStay), ifDisturbed('stay')]),
-    'seating.timed = i;',
+    ...(switchFirst ? [] : [...stays(onStay), ifDirty('stay')]),
+    'state.timed = i;',
     ...(interrupts.length
       ? ['call.isInterrupt = true;', ...guards(interrupts, 'interrupt'), 'call.isInterrupt = false;']
       : []),
     ...guards(frame, 'frame'),
-    ...(switchFirst ? [ifDisturbed('switch'), ...stays(onStay)] : []),
-    ifDisturbed('end'),
+    ...(switchFirst ? [ifDirty('switch'), ...stays(onStay)] : []),
+    ifDirty('end'),
     'continue;',
   ]);
   const source = `'use strict'; // ${serial++}
     const [${values.map((_, index) => `v${index}`)}] = values;
-    return (seating, call) => {
-      const { cases, contexts, count } = seating, { args } = call;
+    return (state, call) => {
+      const { cases, contexts, count } = state, { args } = call;
       for (let i = 0; i < count; i++) {
         let from = 'start', passed = -1;
-        seating.cursor = i;
+        state.cursor = i;
         args.context = contexts[i];
         switch (cases[i]) { ${cases.join('\n')} }
-        seating.resume(call, from, passed);
+        state.resume(call, from, passed);
       }
     };`;
   return new Function('values', source)(values);
@@ -85,7 +85,7 @@ function generateLoop(places: Place[], switchFirst: boolean): Loop {
 
 /** The generated loop of one chart, which all its crowds share. It gains a case for each new set of active states. */
 export class SharedLoop {
-  private readonly places: Place[] = [];
+  private readonly configurations: Configuration[] = [];
   /** By the active states. */
   private readonly cases = new Map<string, number>();
   private callSites = 0;
@@ -94,15 +94,15 @@ export class SharedLoop {
   private isForbidden = false;
 
   /** A place's case, or 0 if the loop is full. */
-  caseOf(place: Place): number {
-    if (place.loopCase < 0) place.loopCase = this.add(place);
-    return place.loopCase;
+  caseOf(configuration: Configuration): number {
+    if (configuration.loopCase < 0) configuration.loopCase = this.add(configuration);
+    return configuration.loopCase;
   }
 
   /** The loop, unless generated code is forbidden. */
   generated(switchFirst: boolean): Loop | undefined {
     try {
-      if (!this.isForbidden) this.loops[+switchFirst] ??= generateLoop(this.places, switchFirst);
+      if (!this.isForbidden) this.loops[+switchFirst] ??= generateLoop(this.configurations, switchFirst);
     } catch (error) {
       // Chrome, Firefox and Node throw an EvalError under a policy, or a TypeError under Trusted Types.
       if (error instanceof SyntaxError) throw error;
@@ -111,8 +111,8 @@ export class SharedLoop {
     return this.loops[+switchFirst];
   }
 
-  private add(place: Place): number {
-    const { onStay, interrupts, frame, snapshot } = place;
+  private add(configuration: Configuration): number {
+    const { onStay, interrupts, frame, snapshot } = configuration;
     // Places that differ only in their history have the same quiet frame.
     const value = JSON.stringify([
       snapshot.value,
@@ -126,7 +126,7 @@ export class SharedLoop {
     if (callSites > MAX_CALL_SITES) return 0;
     this.callSites = callSites;
     this.loops = [];
-    this.cases.set(value, this.places.push(place));
-    return this.places.length;
+    this.cases.set(value, this.configurations.push(configuration));
+    return this.configurations.length;
   }
 }

@@ -1,24 +1,24 @@
 // Carries out the effects of a microstep: the user's actions, and XState's own. Only some of those need an actor.
 import type { AnyEventObject, MachineContext } from 'xstate';
 import * as xstate from 'xstate';
+import type { Configuration } from '../chart/configuration.js';
 import { type Effect, effectOf } from '../chart/effects.js';
 import { evaluate } from '../chart/implementations.js';
-import type { Place } from '../chart/place.js';
 import type { Clock } from '../time/clock.js';
-import type { Alarm } from '../time/timers.js';
+import type { DelayedEvent } from '../time/timers.js';
 import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
 import type { LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, type Call, type Subject } from './call.js';
+import { ActionArgs, type Call, type CallTarget } from './call.js';
 import type { Extras } from './extras.js';
 
 /** What actions act on. */
-export interface ActionHost extends Subject {
+export interface ActionHost extends CallTarget {
   readonly clock: Clock;
   readonly extras: Extras | undefined;
   needExtras(): Extras;
   needActor(input?: unknown): LiveActor;
   entered(effect: Effect, args: Args): void;
-  schedule(alarm: Alarm): void;
+  schedule(delayed: DelayedEvent): void;
 }
 
 /** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
@@ -26,7 +26,7 @@ class AssignArgs extends ActionArgs {
   declare input: unknown;
   readonly spawn: (...parts: unknown[]) => unknown;
 
-  constructor(host: ActionHost, call: Call, place: Place, args: Args) {
+  constructor(host: ActionHost, call: Call, configuration: Configuration, args: Args) {
     super(host, args.context, args.event);
     this.spawn = (...parts) => {
       let child: unknown;
@@ -34,13 +34,13 @@ class AssignArgs extends ActionArgs {
         child = (spawn as AssignArgs['spawn'])(...parts);
         return {};
       });
-      runBuiltIn(host, call, place, { action } as never, args);
+      runBuiltIn(host, call, configuration, { action } as never, args);
       return child;
     };
   }
 }
 
-const hasId = (alarm: Alarm, id: unknown): boolean => alarm.id === id;
+const hasId = (delayed: DelayedEvent, id: unknown): boolean => delayed.id === id;
 
 /** A new context. V8 gives spread copies of one object several shapes, and each hook would have to tell them apart. */
 function merged(context: MachineContext, changes?: MachineContext): MachineContext {
@@ -53,27 +53,38 @@ function raise(call: Call, event: AnyEventObject): void {
 }
 
 /** The context that a machine starts with. `event` holds its input. */
-export function initialContext(host: ActionHost, call: Call, place: Place, event: AnyEventObject): MachineContext {
-  const made = place.chart.machine.config.context;
+export function initialContext(
+  host: ActionHost,
+  call: Call,
+  configuration: Configuration,
+  event: AnyEventObject,
+): MachineContext {
+  const made = configuration.chart.machine.config.context;
   if (host.extras?.inspect) host.needActor(event.input);
   if (typeof made !== 'function') return made ?? {};
-  const args = new AssignArgs(host, call, place, { context: {}, event });
+  const args = new AssignArgs(host, call, configuration, { context: {}, event });
   args.input = event.input;
   return merged(made(args));
 }
 
 /**
- * Runs every effect of a microstep that starts from `place`, whichever of them throw. It returns the arguments for
+ * Runs every effect of a microstep that starts from `configuration`, whichever of them throw. It returns the arguments for
  * what follows, which are new ones if XState would have made a new snapshot.
  */
-export function runEffects(host: ActionHost, call: Call, place: Place, effects: Effect[], first: Args): Args {
+export function runEffects(
+  host: ActionHost,
+  call: Call,
+  configuration: Configuration,
+  effects: Effect[],
+  first: Args,
+): Args {
   let args = first;
   for (let index = 0; index < effects.length; index++) {
     const effect = effects[index];
     try {
       if (effect.kind === 'enter') host.entered(effect, args);
       else if (effect.kind === 'action') runAction(host, call, effect, args);
-      else args = runSpecial(host, call, place, effect, args);
+      else args = runSpecial(host, call, configuration, effect, args);
     } catch (error) {
       call.fail(error);
     }
@@ -97,12 +108,12 @@ function execute(host: ActionHost, call: Call, type: unknown, params: unknown, w
 }
 
 /** Any effect that is not one of the user's functions. */
-function runSpecial(host: ActionHost, call: Call, place: Place, effect: Effect, args: Args): Args {
-  const { kind, action, alarm, node } = effect;
+function runSpecial(host: ActionHost, call: Call, configuration: Configuration, effect: Effect, args: Args): Args {
+  const { kind, action, delayed, node } = effect;
   const params = evaluate(effect.params, args);
   if (kind === 'assign') {
     const { assignment } = action;
-    const given = new AssignArgs(host, call, place, args);
+    const given = new AssignArgs(host, call, configuration, args);
     const changes: MachineContext = {};
     if (typeof assignment === 'function') Object.assign(changes, assignment(given, params));
     else for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
@@ -116,12 +127,12 @@ function runSpecial(host: ActionHost, call: Call, place: Place, effect: Effect, 
     extras.output = evaluate(node?.output, node?.parent ? args : new ActionArgs(host, args.context, event));
   } else if (kind === 'leave') host.extras?.frameHooks?.link?.end(node?.id as string);
   else if (host.extras?.live || kind === 'builtIn' || kind === 'invoke') {
-    return runBuiltIn(host, call, place, effect, args, params);
+    return runBuiltIn(host, call, configuration, effect, args, params);
   } else if (kind === 'cancel') host.clock.cancel(hasId, evaluate(action.sendId, args, params));
-  else if (alarm) host.schedule(alarm);
+  else if (delayed) host.schedule(delayed);
   else {
     const event = evaluate(action.event, args, params) as AnyEventObject;
-    const delay = evaluate(place.chart.delayOf(action), args, params);
+    const delay = evaluate(configuration.chart.delayOf(action), args, params);
     if (typeof delay === 'number') host.schedule({ event, id: action.id, duration: delay > 0 ? delay / 1000 : 0 });
     else raise(call, event);
   }
@@ -134,12 +145,19 @@ function withOutput(host: ActionHost, event: AnyEventObject): AnyEventObject {
 }
 
 /** Has XState carry out one of its own actions, on the live actor. */
-function runBuiltIn(host: ActionHost, call: Call, place: Place, effect: Effect, args: Args, params?: unknown): Args {
+function runBuiltIn(
+  host: ActionHost,
+  call: Call,
+  configuration: Configuration,
+  effect: Effect,
+  args: Args,
+  params?: unknown,
+): Args {
   const { kind, action, node } = effect;
   const live = host.needActor();
   const { scope, retries } = live;
   const { resolve, execute: carryOut, retryResolve } = action as Required<Implementation>;
-  const before = snapshotWith(place.traced, { context: args.context, children: live.children });
+  const before = snapshotWith(configuration.traced, { context: args.context, children: live.children });
   const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
   const [after, resolved, more = []] = resolve(scope, before, args, params, action, extra);
   live.children = after.children;
@@ -148,11 +166,11 @@ function runBuiltIn(host: ActionHost, call: Call, place: Place, effect: Effect, 
   if (kind === 'invoke') live.startedBy.set(action.id as string, args.event);
   if (kind === 'invoke' && node) for (const retry of retries.splice(0)) retry(after);
   if (carryOut) execute(host, call, action.type, resolved, () => carryOut(scope, resolved));
-  const effects = more.map((reference) => effectOf(place.chart, reference, node));
+  const effects = more.map((reference) => effectOf(configuration.chart, reference, node));
   return runEffects(
     host,
     call,
-    place,
+    configuration,
     effects,
     after === before ? args : new ActionArgs(host, args.context, args.event),
   );

@@ -13,7 +13,7 @@ export interface Hooked {
 }
 
 /** What a call is made on: a machine, or a crowd. `current` is the machine whose turn it is. */
-export interface Subject {
+export interface CallTarget {
   /** The depth of the call that is running on it, or 0. Storing a number costs less than storing the call. */
   depth: number;
   current(): Hooked | undefined;
@@ -42,12 +42,12 @@ export class ActionArgs implements Args {
   declare context: MachineContext;
   declare readonly event: AnyEventObject;
   declare readonly self: AnyActorRef | undefined;
-  declare readonly [ENGINE]: Subject;
+  declare readonly [ENGINE]: CallTarget;
 
-  constructor(subject: Subject, context: MachineContext, event: AnyEventObject) {
+  constructor(target: CallTarget, context: MachineContext, event: AnyEventObject) {
     this.context = context;
     this.event = event;
-    this[ENGINE] = subject;
+    this[ENGINE] = target;
     // They are its own properties, so that `{ ...args }` has them.
     Object.defineProperty(this, 'self', SELF.self);
     Object.defineProperty(this, 'system', SELF.system);
@@ -81,7 +81,7 @@ function timeInState(this: { [ENGINE]: Call }): number {
  * another machine, and there is one of these for each depth, reused, so that a frame allocates nothing.
  */
 export class Call {
-  subject: Subject | undefined = undefined;
+  target: CallTarget | undefined = undefined;
   /** Offset of the entry time of the state whose stay action or guard is running. */
   slot = 0;
   /** What is being polled, if it is not `frame`. */
@@ -109,7 +109,7 @@ export class Call {
   notifying = false;
 
   current(): Hooked | undefined {
-    return this.subject === undefined ? undefined : this.subject.current();
+    return this.target === undefined ? undefined : this.target.current();
   }
 
   /** Keeps the first error, to throw when the call ends. */
@@ -122,28 +122,28 @@ export class Call {
 export const calls = { depth: 0, stack: [/* @__PURE__ */ new Call()] };
 
 /** Begins a call. Catch whatever it runs, and end it with `closeCall`. */
-export function openCall(subject: Subject): Call {
+export function openCall(target: CallTarget): Call {
   const { stack } = calls;
   const depth = calls.depth + 1;
   if (depth === stack.length) stack.push(new Call());
   const call = stack[depth];
-  call.subject = subject;
-  subject.depth = calls.depth = depth;
+  call.target = target;
+  target.depth = calls.depth = depth;
   return call;
 }
 
 /** Ends a call, and throws its first error. */
-export function closeCall(call: Call, subject: Subject): void {
-  calls.depth = subject.depth - 1;
-  subject.depth = 0;
+export function closeCall(call: Call, target: CallTarget): void {
+  calls.depth = target.depth - 1;
+  target.depth = 0;
   // An owner must not be kept alive by the last frame that it ran.
-  call.subject = call.args.context = undefined as never;
+  call.target = call.args.context = undefined as never;
   if (call.errors > 0) abandon(call);
 }
 
 /** Drops a call that an error may have left in any state, and those inside it, which may have had no stack to close. */
 function abandon({ error }: Call): never {
-  for (const { subject } of calls.stack.splice(calls.depth + 1)) if (subject) subject.depth = 0;
+  for (const { target } of calls.stack.splice(calls.depth + 1)) if (target) target.depth = 0;
   throw error;
 }
 

@@ -1,10 +1,10 @@
 // A cycle is a chain of cause and effect that does not end. Many events from one cause are not one.
-import type { Choice } from '../chart/chart.js';
+import type { Selection } from '../chart/chart.js';
 import { MAX_FAN_OUT, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
 import { attempt, type Call } from './call.js';
 
 /** Whether the running chain has room for one more transition. If not, the cycle ends where it is. */
-export function admit(call: Call, machine: { where(): string }): boolean {
+export function mayContinue(call: Call, machine: { where(): string }): boolean {
   if (call.chain >= MAX_TRANSITIONS && !call.halted) {
     call.fail(transitionCycle(machine.where(), call.cycle ?? []));
     call.halted = true;
@@ -13,7 +13,7 @@ export function admit(call: Call, machine: { where(): string }): boolean {
 }
 
 /** Notes the states of a microstep, or the event of a timer, in a chain that is long enough to look like a cycle. */
-export function noteLink(call: Call, link: Choice | string): void {
+export function noteInCycle(call: Call, link: Selection | string): void {
   if (!call.cycle || call.chain === MAX_TRANSITIONS / 2) call.cycle = new Set();
   if (typeof link === 'string') call.cycle.add(link);
   else

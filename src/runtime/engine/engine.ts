@@ -6,9 +6,9 @@ import type {
   MachineContext,
   Subscription,
 } from 'xstate';
-import type { Choice, Question, Stay } from '../chart/chart.js';
+import type { Candidate, Selection, Stay } from '../chart/chart.js';
+import type { Configuration, Step } from '../chart/configuration.js';
 import type { Effect } from '../chart/effects.js';
-import type { Place, Step } from '../chart/place.js';
 import {
   badDeltaTime,
   FramechartError,
@@ -20,12 +20,12 @@ import {
   warnStopped,
 } from '../errors.js';
 import { Clock } from '../time/clock.js';
-import type { Alarm, Timer } from '../time/timers.js';
+import type { DelayedEvent, Timer } from '../time/timers.js';
 import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
 import { LiveActor } from '../xstate/live-actor.js';
 import { initialContext } from './actions.js';
 import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
-import { admit, MAX_NESTING, noteLink, runFlat } from './chains.js';
+import { MAX_NESTING, mayContinue, noteInCycle, runFlat } from './chains.js';
 import { drain, fireTimers } from './event-queue.js';
 import { Extras } from './extras.js';
 import { exitStep, macrostep } from './macrostep.js';
@@ -58,9 +58,9 @@ export class Engine {
   stale = false;
   protected frames = 0;
 
-  /** `place` is its active states. Its times take `timesLength` numbers. */
+  /** `configuration` is its active states. Its times take `timesLength` numbers. */
   constructor(
-    public place: Place,
+    public configuration: Configuration,
     timesLength: number,
     readonly switchFirst: boolean,
   ) {
@@ -88,7 +88,7 @@ export class Engine {
     if (this.stale && this.running) this.prepare(call);
     if (this.running) {
       this.frames++;
-      if (!this.switchFirst) this.stay(call, this.place.onStay, deltaTime);
+      if (!this.switchFirst) this.stay(call, this.configuration.onStay, deltaTime);
       this.afterStay(call, deltaTime);
     }
     this.extras?.frameHooks?.link?.close(call);
@@ -105,7 +105,7 @@ export class Engine {
       if (hooks) hooks.advance(call);
       else this.clock.advance(call, this);
     }
-    const hasWork = isRequested || this.place.isPolled || this.stale || this.extras !== undefined;
+    const hasWork = isRequested || this.configuration.isPolled || this.stale || this.extras !== undefined;
     if (hasWork && this.running) this.switch(call, isRequested, request);
     this.afterSwitch(call, deltaTime);
   }
@@ -114,7 +114,7 @@ export class Engine {
     if (call.queue !== undefined) this.drain(call);
     if (!this.switchFirst || !this.running) return;
     if (this.stale) this.refresh();
-    this.stay(call, this.place.onStay, deltaTime);
+    this.stay(call, this.configuration.onStay, deltaTime);
     if (call.queue !== undefined) this.drain(call);
   }
 
@@ -138,33 +138,33 @@ export class Engine {
     watcher?.polling(undefined, undefined);
     const asked = isRequested ? this.accept(call, request) : undefined;
     if (this.stale) this.refresh();
-    const { place } = this;
+    const { configuration } = this;
     call.args.context = this.context;
     let type = 'interrupt';
-    let choice = place.interrupts.length > 0 ? selectInterrupt(call, place, watcher) : undefined;
-    if (choice === undefined && asked !== undefined) {
+    let selection = configuration.interrupts.length > 0 ? selectInterrupt(call, configuration, watcher) : undefined;
+    if (selection === undefined && asked !== undefined) {
       type = asked;
-      choice = selectRequest(call, place, asked, watcher);
-      if (choice !== undefined) this.extras?.frameHooks?.granted(request);
+      selection = selectRequest(call, configuration, asked, watcher);
+      if (selection !== undefined) this.extras?.frameHooks?.granted(request);
     }
-    if (choice === undefined && place.frame.length > 0) {
+    if (selection === undefined && configuration.frame.length > 0) {
       type = 'frame';
-      choice = select(call, place, place.frame, call.args, watcher);
+      selection = select(call, configuration, configuration.frame, call.args, watcher);
     }
-    if (isRequested) this.retire(choice);
-    watcher?.polled(choice?.transitions);
-    if (choice !== undefined) this.take(call, choice, type);
+    if (isRequested) this.retire(selection);
+    watcher?.polled(selection?.transitions);
+    if (selection !== undefined) this.take(call, selection, type);
   }
 
   /** Takes the transitions that a frame has chosen, with the event that was polled. */
-  take(call: Call, choice: Choice, type: string): void {
-    this.step(call, this.argsFor(call, choice, type), choice);
+  take(call: Call, selection: Selection, type: string): void {
+    this.step(call, this.argsFor(call, selection, type), selection);
     if (call.halted) this.drain(call);
     else if (call.queue === undefined) call.chain = 0;
   }
 
   /** What the actions of a polled switch are given. They may keep it, so it is not the frame's own event. */
-  protected argsFor(call: Call, { slot }: Choice, type: string): ActionArgs {
+  protected argsFor(call: Call, { slot }: Selection, type: string): ActionArgs {
     const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(slot) };
     this.extras?.live?.inspect('event', { sourceRef: undefined, event });
     return new ActionArgs(this, this.context, event);
@@ -175,7 +175,7 @@ export class Engine {
     const call = this.openFrame(method, deltaTime);
     try {
       if (this.stale && this.running) this.refresh();
-      if (this.running) this.stay(call, this.place.onFixedStay, deltaTime);
+      if (this.running) this.stay(call, this.configuration.onFixedStay, deltaTime);
       this.drain(call);
     } catch (error) {
       call.fail(error);
@@ -203,7 +203,7 @@ export class Engine {
     if (!this.running && !this.isNoRequest(request)) this.ignore('nextState');
     this.request = request;
     this.isRequested = true;
-    this.disturb();
+    this.markDirty();
   }
 
   isNoRequest(request: unknown): boolean {
@@ -212,7 +212,7 @@ export class Engine {
 
   /** The event that asks for a state, or undefined if there is no such name. */
   eventFor(request: unknown): string | undefined {
-    return this.place.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
+    return this.configuration.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
   }
 
   canRequest(request: unknown): boolean {
@@ -221,7 +221,7 @@ export class Engine {
 
   /** What an error offers in place of an unknown request. */
   requestable(): Iterable<unknown> {
-    return this.place.chart.requests.keys();
+    return this.configuration.chart.requests.keys();
   }
 
   /** Takes up a request as the switch begins, and returns the event to poll for it, if any. */
@@ -235,7 +235,7 @@ export class Engine {
   }
 
   /** Ends a request once the guards have been asked, whether or not it was granted. */
-  protected retire(_choice: Choice | undefined): void {
+  protected retire(_choice: Selection | undefined): void {
     if (!this.isRequested) this.request = 0;
   }
 
@@ -247,7 +247,7 @@ export class Engine {
       const event = { type: 'xstate.init', input };
       const held: (() => void)[] = [];
       call.held = held;
-      this.context = initialContext(this, call, this.place, event);
+      this.context = initialContext(this, call, this.configuration, event);
       macrostep(this, call, new ActionArgs(this, this.context, event), undefined, first);
       call.held = undefined;
       if (this.extras?.live) this.extras.live.start(this.snapshot(), held);
@@ -273,7 +273,7 @@ export class Engine {
       if (from === this.extras?.live) this.post(event);
     } catch (error) {
       this.needExtras().error ??= [error];
-      this.disturb();
+      this.markDirty();
     }
   }
 
@@ -284,7 +284,7 @@ export class Engine {
     if (own) {
       own.queue ??= [];
       own.queue.push([event, own.chain]);
-      this.disturb();
+      this.markDirty();
     } else if (calls.depth < MAX_NESTING) handleNow();
     else runFlat(this, handleNow);
   }
@@ -296,26 +296,34 @@ export class Engine {
 
   /** Takes a macrostep with the transitions that an event enables. */
   handle(call: Call, event: AnyEventObject): void {
-    let choice: Choice | undefined;
+    let selection: Selection | undefined;
     // Guards that send events can make a cycle with no transition in it.
-    const isOpen = this.running && event !== STOP && (call.chain > MAX_TRANSITIONS ? admit(call, this) : !call.halted);
+    const isOpen =
+      this.running && event !== STOP && (call.chain > MAX_TRANSITIONS ? mayContinue(call, this) : !call.halted);
     const args = new ActionArgs(this, this.context, event);
-    if (isOpen) choice = select(call, this.place, this.questionsFor(this.place, event), args, this.extras?.watcher);
-    if (!choice && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
-    if (isOpen) this.step(call, args, choice && admit(call, this) ? choice : undefined);
+    if (isOpen)
+      selection = select(
+        call,
+        this.configuration,
+        this.candidatesFor(this.configuration, event),
+        args,
+        this.extras?.watcher,
+      );
+    if (!selection && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
+    if (isOpen) this.step(call, args, selection && mayContinue(call, this) ? selection : undefined);
     else if (event === STOP && this.running) this.halt(call, args);
   }
 
   /** The guards to ask for an event. */
-  protected questionsFor(place: Place, event: AnyEventObject): Question[] {
+  protected candidatesFor(configuration: Configuration, event: AnyEventObject): Candidate[] {
     const link = this.extras?.frameHooks?.link;
-    const questions = place.onEvent(event.type);
-    return link ? questions.filter(({ transition }) => link.isHeardBy(transition.source, event)) : questions;
+    const candidates = configuration.onEvent(event.type);
+    return link ? candidates.filter(({ transition }) => link.isHeardBy(transition.source, event)) : candidates;
   }
 
   /** Takes a macrostep, and tells the actor, the watcher and the subscribers. */
-  protected step(call: Call, args: Args, choice: Choice | undefined): void {
-    const hasMoved = this.move(call, args, choice);
+  protected step(call: Call, args: Args, selection: Selection | undefined): void {
+    const hasMoved = this.move(call, args, selection);
     if (this.extras === undefined) return;
     if (this.extras.live) this.updateActor(args.event);
     if (!this.running) this.clock.setTimers(undefined);
@@ -324,18 +332,18 @@ export class Engine {
   }
 
   /** Takes a macrostep, and returns whether subscribers are to hear of it. */
-  protected move(call: Call, args: Args, choice: Choice | undefined): boolean {
-    return macrostep(this, call, args, choice);
+  protected move(call: Call, args: Args, selection: Selection | undefined): boolean {
+    return macrostep(this, call, args, selection);
   }
 
   /** Comes before a microstep's actions. */
-  beginMicrostep(call: Call, _place: Place, _args: Args, choice: Choice): void {
-    if (this.isInChain(choice) && ++call.chain >= MAX_TRANSITIONS / 2) noteLink(call, choice);
-    this.extras?.watcher?.took(choice.transitions);
+  beginMicrostep(call: Call, _place: Configuration, _args: Args, selection: Selection): void {
+    if (this.isInChain(selection) && ++call.chain >= MAX_TRANSITIONS / 2) noteInCycle(call, selection);
+    this.extras?.watcher?.took(selection.transitions);
   }
 
   /** Whether a microstep counts towards the length of a cycle. */
-  protected isInChain(_choice: Choice): boolean {
+  protected isInChain(_choice: Selection): boolean {
     return true;
   }
 
@@ -355,7 +363,7 @@ export class Engine {
   private halt(call: Call, args: Args): void {
     call.halted = true;
     this.extras?.live?.inspect('event', { sourceRef: undefined, event: STOP });
-    macrostep(this, call, args, undefined, exitStep(this.place));
+    macrostep(this, call, args, undefined, exitStep(this.configuration));
     if (this.extras?.live) this.updateActor(STOP);
     this.running = false;
     this.extras?.live?.stop();
@@ -364,11 +372,11 @@ export class Engine {
   }
 
   /** Puts the machine in a place, with no action run and no actor. It is for the caller to set the times and announce it. */
-  reset(place: Place, running: boolean, timers: Timer | undefined): void {
+  reset(configuration: Configuration, running: boolean, timers: Timer | undefined): void {
     const live = this.extras?.live;
     if (this.extras) this.extras.live = undefined;
     live?.stop();
-    this.place = place;
+    this.configuration = configuration;
     this.running = running;
     this.clock.setTimers(timers);
   }
@@ -380,11 +388,11 @@ export class Engine {
     return this.clock.timeIn(slot);
   }
 
-  schedule(alarm: Alarm, seconds: number = alarm.duration): void {
+  schedule(delayed: DelayedEvent, seconds: number = delayed.duration): void {
     if (seconds === Infinity) return;
     this.syncClock();
-    this.disturb();
-    this.clock.schedule(alarm, seconds);
+    this.markDirty();
+    this.clock.schedule(delayed, seconds);
   }
 
   fireTimers(call: Call, coarse: number, fine: number): void {
@@ -395,7 +403,7 @@ export class Engine {
   syncClock(): void {}
 
   /** For a crowd's member: says that its next frame, or the rest of this one, is not quiet. */
-  disturb(): void {}
+  markDirty(): void {}
 
   // Calls. Each one from outside gathers the events that hooks send, and throws its first error only when it ends.
 
@@ -449,7 +457,7 @@ export class Engine {
 
   /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
   ignore(what: string, memory: { hasWarned?: boolean } = this.needExtras()): void {
-    if (this.place.isDone || memory.hasWarned || this.depth > 0) return;
+    if (this.configuration.isDone || memory.hasWarned || this.depth > 0) return;
     memory.hasWarned = true;
     warnStopped(this.where(), what);
   }
@@ -457,8 +465,8 @@ export class Engine {
   // What users see of it.
 
   /** The place as users see it. A machine whose states can change brings its chart up to date for this. */
-  view(): Place {
-    return this.place;
+  view(): Configuration {
+    return this.configuration;
   }
 
   /** The machine that its snapshots and its actor name. */
@@ -468,7 +476,7 @@ export class Engine {
 
   /** How an error message names the machine and its state. */
   where(): string {
-    return this.place.chart.where(this.place.leaf);
+    return this.configuration.chart.where(this.configuration.leaf);
   }
 
   /** XState's snapshot as of the last whole macrostep. It is the same object for as long as nothing changes. */

@@ -4,7 +4,7 @@ import type { Clock } from '../time/clock.js';
 import { NO_DELAY, SAME_INSTANT } from '../time/seconds.js';
 import type { ActorInside } from '../xstate/internals.js';
 import type { Call } from './call.js';
-import { admit, noteLink, resumeChain } from './chains.js';
+import { mayContinue, noteInCycle, resumeChain } from './chains.js';
 
 /** The machine that the events are for. */
 export interface Receiver {
@@ -37,16 +37,16 @@ export function fireTimers(call: Call, machine: Receiver, coarse: number, fine: 
     clock.times[clock.at] = left > SAME_INSTANT ? timer.coarse : coarse;
     clock.times[clock.at + 1] = left > SAME_INSTANT ? timer.fine : fine;
     clock.setTimers(timer.next);
-    const { event, duration, source, target } = timer.alarm;
+    const { event, duration, source, target } = timer.delayed;
     // Timers with no delay that come of one another are a chain too, though they may belong to a child. Many from
     // one cause are not, so the first rounds of them do not count.
     round = duration < NO_DELAY ? round + Number(timer.isFresh) : 0;
     for (let each = clock.timers; timer.isFresh && each; each = each.next) each.isFresh = false;
     call.chain = chain = round > 3 ? chain + 1 : 0;
-    if (source && chain > 0) noteLink(call, event.type);
-    if (admit(call, machine) && !source) machine.handle(call, event);
+    if (source && chain > 0) noteInCycle(call, event.type);
+    if (mayContinue(call, machine) && !source) machine.handle(call, event);
     else if (!call.halted) (source as unknown as ActorInside).system._relay(source, target, event);
     // After a cycle through timers with no delay, the others like them would start it again.
-    if (drain(call, machine) && duration < NO_DELAY) clock.cancel((alarm) => alarm.duration < NO_DELAY);
+    if (drain(call, machine) && duration < NO_DELAY) clock.cancel((delayed) => delayed.duration < NO_DELAY);
   }
 }

@@ -1,5 +1,5 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { Question } from '../chart/chart.js';
+import type { Candidate } from '../chart/chart.js';
 import type { Args } from '../xstate/internals.js';
 import type { Call } from './call.js';
 
@@ -10,7 +10,7 @@ export interface Watcher {
   /** The switch has chosen, or found nothing. */
   polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
   /** Asks a guard in the machine's place, so as to see why it says no. */
-  ask(call: Call, question: Question, args: Args): boolean;
+  ask(call: Call, candidate: Candidate, args: Args): boolean;
   took(transitions: readonly AnyTransitionDefinition[]): void;
   entered(node: AnyStateNode): void;
   /** An event and all that it set off have been handled. */

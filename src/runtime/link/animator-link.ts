@@ -6,7 +6,7 @@ import { ActionArgs, attempt, type Call } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
 import { coarsePart, SAME_INSTANT } from '../time/seconds.js';
-import type { Alarm, Timer } from '../time/timers.js';
+import type { DelayedEvent, Timer } from '../time/timers.js';
 import type { Args } from '../xstate/internals.js';
 import type { AnimatorAdapter } from './animator-adapter.js';
 import { type Cue, checkCue, cuesOf } from './cues.js';
@@ -32,7 +32,7 @@ const summary = ({ plays }: Cue): string =>
     .map(({ state, layer, loop, speed, rootMotion }) => [state, layer, loop, speed].concat(rootMotion ?? []))
     .join(';');
 
-const endsOf = ({ event }: Alarm, id: string): boolean => event.type === END && event.state === id;
+const endsOf = ({ event }: DelayedEvent, id: string): boolean => event.type === END && event.state === id;
 
 /**
  * A machine's hold on its animator. The end of each playing is one of the machine's own timers, which is why it behaves
@@ -70,7 +70,7 @@ export class AnimatorLink {
 
   entered(node: AnyStateNode, slot: number, args?: Args): void {
     this.slots[slot] = node;
-    const cue = cuesOf(this.engine.place.chart).get(node);
+    const cue = cuesOf(this.engine.configuration.chart).get(node);
     if (cue) this.begin(cue, args);
   }
 
@@ -92,9 +92,9 @@ export class AnimatorLink {
 
   /** Goes on after a restore. What the active states play begins, unless the save has it playing already. */
   resume(saved: Readonly<Record<string, unknown>>, cues?: readonly Cue[]): void {
-    const { place, running } = this.engine;
-    for (const node of place.active) this.slots[place.chart.factsOf(node).slot] = node;
-    const all = cues ?? place.active.flatMap((node) => cuesOf(place.chart).get(node) ?? []);
+    const { configuration, running } = this.engine;
+    for (const node of configuration.active) this.slots[configuration.chart.factsOf(node).slot] = node;
+    const all = cues ?? configuration.active.flatMap((node) => cuesOf(configuration.chart).get(node) ?? []);
     const kept = all.filter((cue) => saved[cue.id] === summary(cue));
     for (const id of Object.keys(saved)) if (!kept.some((cue) => cue.id === id)) this.end(id);
     this.playing = kept;
@@ -195,7 +195,7 @@ export class AnimatorLink {
 
   timerOf({ id }: Cue): Timer | undefined {
     let timer = this.engine.clock.timers;
-    while (timer && !endsOf(timer.alarm, id)) timer = timer.next;
+    while (timer && !endsOf(timer.delayed, id)) timer = timer.next;
     return timer;
   }
 
@@ -210,14 +210,14 @@ export class AnimatorLink {
   private time({ id, plays }: Cue, timer: Timer | undefined): void {
     const { adapter, engine } = this;
     const isPlaying = adapter.measure(id, plays[0]);
-    if (!isPlaying && timer && timer.alarm.duration < STALLED) return;
+    if (!isPlaying && timer && timer.delayed.duration < STALLED) return;
     // One that could not start, or was cut short while it stood still, has no time at which it would have ended.
     const duration = isPlaying ? Math.min(meant(adapter.length), STALLED) : 0;
     const remaining = Math.max(0, 1 - adapter.progress) * duration;
     this.watch(timer);
     if (Math.abs(this.due - remaining) <= (duration === STALLED ? 1e4 : 1e-6 * duration)) return;
     if (timer) engine.clock.cancel(endsOf, id);
-    const alarm = { event: { type: END, state: id }, id: undefined, duration };
-    engine.schedule(alarm, remaining);
+    const delayed = { event: { type: END, state: id }, id: undefined, duration };
+    engine.schedule(delayed, remaining);
   }
 }

@@ -16,7 +16,7 @@ function isPast(link: AnimatorLink, cue: Cue, normalizedTime: number): boolean {
   // Something else has taken its place, so its timer says how far it would have got.
   const timer = link.timerOf(cue);
   link.watch(timer);
-  return !timer || 1 - link.due / timer.alarm.duration >= normalizedTime - SAME_POINT;
+  return !timer || 1 - link.due / timer.delayed.duration >= normalizedTime - SAME_POINT;
 }
 
 function isWithin(node: AnyStateNode | undefined, outer: AnyStateNode): boolean {
@@ -69,7 +69,7 @@ export function clipPast(normalizedTime: number): () => boolean {
     if (!engine) return false;
     const link = frameHooksOf(engine)?.link;
     const node = link?.slots[call.slot];
-    const players = node && playersFor(node, engine.place.chart);
+    const players = node && playersFor(node, engine.configuration.chart);
     if (link && players?.length) return isAnyPast(link, players, normalizedTime);
     throw new FramechartError(
       'BAD_ARGUMENT',

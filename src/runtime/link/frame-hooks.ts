@@ -53,7 +53,7 @@ export class FrameHooks implements HookPoints {
 export function needFrameHooks(engine: Engine): FrameHooks {
   const extras = engine.needExtras();
   extras.frameHooks ??= new FrameHooks(engine);
-  engine.disturb();
+  engine.markDirty();
   return extras.frameHooks as FrameHooks;
 }
 
@@ -66,7 +66,7 @@ const seen = new WeakSet<object>();
 
 /** Gives a machine that has yet to start its animator, if there is one. It is for the caller to claim it. */
 export function linkAnimator(engine: Engine, animator: Animated | undefined): AnimatorLink | undefined {
-  const { chart } = engine.place;
+  const { chart } = engine.configuration;
   if (animator === undefined) {
     // A chart that plays clips and waits on them is warned of once.
     for (const node of seen.has(chart) ? [] : chart.states.keys()) {

@@ -42,7 +42,7 @@ export class Waiters {
   }
 
   private findSlot(invoked: string): number {
-    const { active, chart } = this.engine.place;
+    const { active, chart } = this.engine.configuration;
     const node = active.find(({ invoke }) => invoke.some(({ id }) => id === invoked));
     return chart.factsOf(node ?? chart.machine.root).slot;
   }

@@ -82,7 +82,7 @@ export function defaultsOf({ config: { context } }: AnyStateMachine, input: obje
 }
 
 /** A save's context, with the machine's own owner and the initial value of each field that the chart has gained. */
-function contextFrom(saved: Saved, { context: now, place, input }: Engine): MachineContext {
+function contextFrom(saved: Saved, { context: now, configuration, input }: Engine): MachineContext {
   const { owner: _forged, ...rest } = saved.context;
   const context: MachineContext = 'owner' in now ? { owner: now.owner, ...rest } : rest;
   const missing = Object.keys(now).filter((key) => !Object.hasOwn(context, key));
@@ -90,7 +90,7 @@ function contextFrom(saved: Saved, { context: now, place, input }: Engine): Mach
   const { unset = missing } = saved;
   const gained = missing.filter((key) => !unset.includes(key));
   const defaults: MachineContext =
-    (gained.length > 0 && defaultsOf(place.chart.machine, { ...context, ...input })) || {};
+    (gained.length > 0 && defaultsOf(configuration.chart.machine, { ...context, ...input })) || {};
   for (const key of gained) if (Object.hasOwn(defaults, key)) context[key] = defaults[key];
   // They stay as fields, so that the next save tells them from new ones too.
   for (const key of missing) if (unset.includes(key)) context[key] = undefined;
@@ -145,16 +145,16 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
     if (!states.length || !states.every(isInside)) refuse(`the history of ${quote(path.join('.'))} is damaged`);
     return [node.id, remembered];
   });
-  const place = stepsOf(chart.machine).placeWith(listed, history, status === 'done' && !into);
-  if (into && status !== 'stopped') status = place.isDone ? 'done' : 'active';
-  if (place.isDone && status === 'active') refuse('it is active in a final state');
-  const nodes = nodesOf(place.snapshot);
+  const configuration = stepsOf(chart.machine).configurationWith(listed, history, status === 'done' && !into);
+  if (into && status !== 'stopped') status = configuration.isDone ? 'done' : 'active';
+  if (configuration.isDone && status === 'active') refuse('it is active in a final state');
+  const nodes = nodesOf(configuration.snapshot);
 
   let timers: Timer | undefined;
   const times = new Float64Array(chart.timesLength);
   const restart: Effect[] = [];
   // On another chart, a delay that the old one lacked is due at once if its state has outlasted it.
-  const isNew = (type: string): boolean => !!into && isOrphanTimer(type, engine.place.active);
+  const isNew = (type: string): boolean => !!into && isOrphanTimer(type, engine.configuration.active);
   const pending = new Set(saved.timers.map(({ event }) => event.type));
   for (const { event, id, duration, remaining } of saved.timers) {
     if (isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
@@ -170,11 +170,11 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
       const { id } = action;
       if (!id?.startsWith('xstate.after.') || pending.has(id) || status !== 'active') continue;
       const gained = effectOf(chart, action);
-      const { alarm } = gained;
-      if (!alarm) {
+      const { delayed } = gained;
+      if (!delayed) {
         if (!timeOf.has(node)) restart.push(gained);
-      } else if (alarm.duration < Infinity && (alarm.duration > seconds + 1e-6 || !timeOf.has(node) || isNew(id))) {
-        timers = withTimer(timers, alarm, times[slot], times[slot + 1], Math.max(alarm.duration, seconds));
+      } else if (delayed.duration < Infinity && (delayed.duration > seconds + 1e-6 || !timeOf.has(node) || isNew(id))) {
+        timers = withTimer(timers, delayed, times[slot], times[slot + 1], Math.max(delayed.duration, seconds));
       }
     }
   }
@@ -184,7 +184,7 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
   }
   const context = into?.context ?? contextFrom(saved, engine);
   const running = status === 'active';
-  const invokes = (running ? place.active : []).flatMap((node) =>
+  const invokes = (running ? configuration.active : []).flatMap((node) =>
     node.invoke.map((invoke) => {
       const args = new ActionArgs(engine, context, Object.hasOwn(invoked, invoke.id) ? invoked[invoke.id] : RESTORE);
       try {
@@ -202,13 +202,13 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
   const restoreAnimator = animator === undefined ? undefined : link?.adapter.planRestore(animator);
 
   // An error held from before the restore belongs to a history that is being thrown away.
-  if (engine.extras || place.isDone) {
+  if (engine.extras || configuration.isDone) {
     Object.assign(engine.needExtras(), { error: undefined, hasWarned: false, output: saved.output });
   }
   engine.during('restore', (call) => {
     engine.clock.reserve(chart.timesLength);
     engine.clock.times.set(times, engine.clock.at);
-    engine.reset(place, running, timers);
+    engine.reset(configuration, running, timers);
     Object.assign(engine, { context, request, isRequested: true });
     restoreRest?.();
     if (buffered || frameHooksOf(engine)) needFrameHooks(engine).buffer(buffered?.request, buffered?.seconds ?? 0);
@@ -216,8 +216,8 @@ export function restoreEngine(engine: Engine, input: unknown, adapt?: SaveAdapte
     link?.resume(animator === undefined ? {} : playing);
     link?.[status === 'stopped' ? 'release' : 'claim']();
     if (engine.extras?.inspect) engine.needActor();
-    runEffects(engine, call, place, restart, new ActionArgs(engine, context, RESTORE));
-    for (const [effect, args] of invokes) runEffects(engine, call, place, [effect], args);
+    runEffects(engine, call, configuration, restart, new ActionArgs(engine, context, RESTORE));
+    for (const [effect, args] of invokes) runEffects(engine, call, configuration, [effect], args);
     const actor = engine.extras?.live?.actor;
     if (actor && running) engine.updateActor(RESTORE);
     // A restore runs no hook, so what the new children have already sent waits for the next frame.

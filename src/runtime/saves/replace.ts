@@ -28,7 +28,7 @@ function renamePlaying(saved: Saved, old: readonly AnyStateNode[], machine: AnyS
 export function replaceChart(engine: Engine, machine: AnyStateMachine): void {
   const chart = chartOf(machine);
   const saved = saveEngine(engine, undefined, {}, true);
-  renamePlaying(saved, engine.place.active, machine);
+  renamePlaying(saved, engine.configuration.active, machine);
   const stateAt = (path: string[]): AnyStateNode | undefined => {
     const node = nodeAt(machine, path);
     return node?.type === 'history' ? undefined : node;
@@ -46,7 +46,7 @@ export function replaceChart(engine: Engine, machine: AnyStateMachine): void {
   const context = { ...defaultsOf(machine, engine.context), ...engine.context };
   restoreEngine(engine, saved, undefined, { chart, context });
   for (const { path } of lost) {
-    const near = engine.place.active.findLast((node) =>
+    const near = engine.configuration.active.findLast((node) =>
       path.slice(0, -1).every((key, depth) => node.path[depth] === key),
     );
     console.warn(

@@ -94,7 +94,7 @@ export function saveEngine(
     .filter(([{ type }]) => !/^(xstate|framechart)\./.test(type))
     .map(([event]) => ({ event, duration: 0, remaining: [0, 0] }));
   for (let timer = engine.clock.timers; timer; timer = timer.next) {
-    const { event, id, duration, source } = timer.alarm;
+    const { event, id, duration, source } = timer.delayed;
     const remaining = savedTime(timer.coarse - times[at], timer.fine - times[at + 1]);
     if (!source && !isOrphanTimer(event.type, states)) timers.push({ event, id, duration, remaining });
   }

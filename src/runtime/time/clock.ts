@@ -1,11 +1,11 @@
 import { coarsePart, NO_DELAY } from './seconds.js';
-import { type Alarm, type Timer, withoutTimers, withTimer } from './timers.js';
+import { type DelayedEvent, type Timer, withoutTimers, withTimer } from './timers.js';
 
 // A clock's times are a run of numbers in an array, each time as a coarse and a fine part (see seconds.ts):
 // [now (2), the next deadline (1), when each active state was entered (2 a slot)].
 
 /** Offset of the next timer's rough deadline. */
-export const WAKE = 2;
+export const NEXT_DEADLINE = 2;
 
 /** Offset of the first state's entry time. */
 export const FIRST_SLOT = 3;
@@ -61,22 +61,22 @@ export class Clock {
     const part = coarsePart(deltaTime);
     const coarse = this.times[this.at] + part;
     const fine = this.times[this.at + 1] + (deltaTime - part);
-    if (this.timers !== undefined && coarse + fine >= this.times[this.at + WAKE])
+    if (this.timers !== undefined && coarse + fine >= this.times[this.at + NEXT_DEADLINE])
       machine.fireTimers(call, coarse, fine);
     this.times[this.at] = coarse;
     this.times[this.at + 1] = fine;
   }
 
-  schedule(alarm: Alarm, seconds: number): void {
-    this.setTimers(withTimer(this.timers, alarm, this.times[this.at], this.times[this.at + 1], seconds));
+  schedule(delayed: DelayedEvent, seconds: number): void {
+    this.setTimers(withTimer(this.timers, delayed, this.times[this.at], this.times[this.at + 1], seconds));
   }
 
-  cancel<TKey>(matches: (alarm: Alarm, key: TKey) => boolean, key?: TKey): void {
+  cancel<TKey>(matches: (delayed: DelayedEvent, key: TKey) => boolean, key?: TKey): void {
     this.setTimers(withoutTimers(this.timers, matches, key as TKey));
   }
 
   setTimers(first: Timer | undefined): void {
     this.timers = first;
-    this.times[this.at + WAKE] = first ? first.coarse + first.fine - NO_DELAY : Infinity;
+    this.times[this.at + NEXT_DEADLINE] = first ? first.coarse + first.fine - NO_DELAY : Infinity;
   }
 }

@@ -2,7 +2,7 @@ import type { AnyActorRef, AnyEventObject } from 'xstate';
 import { coarsePart, SAME_INSTANT } from './seconds.js';
 
 /** What a timer sends, and under which name it can be cancelled. Machines on one chart share these. */
-export interface Alarm {
+export interface DelayedEvent {
   readonly event: AnyEventObject;
   readonly id: string | undefined;
   /** In seconds. */
@@ -14,7 +14,7 @@ export interface Alarm {
 
 /** A pending timer, in a list ordered by deadline. */
 export interface Timer {
-  readonly alarm: Alarm;
+  readonly delayed: DelayedEvent;
   coarse: number;
   fine: number;
   /** It was set since the running round of timers began. */
@@ -25,13 +25,13 @@ export interface Timer {
 /** The list with one more timer, due `seconds` after a time. Timers due together keep the order they were set in. */
 export function withTimer(
   first: Timer | undefined,
-  alarm: Alarm,
+  delayed: DelayedEvent,
   coarse: number,
   fine: number,
   seconds: number,
 ): Timer {
   const part = coarsePart(seconds);
-  const timer: Timer = { alarm, coarse: coarse + part, fine: fine + (seconds - part), isFresh: true, next: first };
+  const timer: Timer = { delayed, coarse: coarse + part, fine: fine + (seconds - part), isFresh: true, next: first };
   let before: Timer | undefined;
   while (timer.next && timer.next.coarse - timer.coarse + (timer.next.fine - timer.fine) <= SAME_INSTANT) {
     before = timer.next;
@@ -45,13 +45,13 @@ export function withTimer(
 /** The list without the timers that match. `key` is passed on, so that the test need not be a new closure. */
 export function withoutTimers<TKey>(
   first: Timer | undefined,
-  matches: (alarm: Alarm, key: TKey) => boolean,
+  matches: (delayed: DelayedEvent, key: TKey) => boolean,
   key: TKey,
 ): Timer | undefined {
   let head = first;
-  while (head && matches(head.alarm, key)) head = head.next;
+  while (head && matches(head.delayed, key)) head = head.next;
   for (let timer = head; timer; timer = timer.next) {
-    while (timer.next && matches(timer.next.alarm, key)) timer.next = timer.next.next;
+    while (timer.next && matches(timer.next.delayed, key)) timer.next = timer.next.next;
   }
   return head;
 }

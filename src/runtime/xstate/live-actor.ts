@@ -2,7 +2,7 @@ import type { AnyActorRef, AnyActorScope, AnyEventObject, AnyMachineSnapshot, An
 import * as xstate from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
 import type { Clock } from '../time/clock.js';
-import type { Alarm } from '../time/timers.js';
+import type { DelayedEvent } from '../time/timers.js';
 import { type ActorInside, NO_CHILDREN } from './internals.js';
 
 /** What an actor hands over to the engine behind it. `receive` is for an event from another actor. */
@@ -10,7 +10,7 @@ export interface ActorHost {
   send(event: AnyEventObject): void;
   stop(): void;
   receive(from: LiveActor, event: AnyEventObject): void;
-  schedule(alarm: Alarm): void;
+  schedule(delayed: DelayedEvent): void;
   readonly clock: Clock;
 }
 
@@ -49,14 +49,14 @@ export class LiveActor {
       if (actor._snapshot.status === 'active') host.stop();
       return actor;
     };
-    const isFrom = (alarm: Alarm, source: AnyActorRef): boolean => (alarm.source ?? actor) === source;
+    const isFrom = (delayed: DelayedEvent, source: AnyActorRef): boolean => (delayed.source ?? actor) === source;
     const { scheduler } = actor.system;
     scheduler.schedule = (source, target, event, delay, id) => {
-      const alarm = { event, id, duration: delay > 0 ? delay / 1000 : 0 };
-      host.schedule(source === actor && target === actor ? alarm : { ...alarm, source, target });
+      const delayed = { event, id, duration: delay > 0 ? delay / 1000 : 0 };
+      host.schedule(source === actor && target === actor ? delayed : { ...delayed, source, target });
     };
-    scheduler.cancel = (source, id) => host.clock.cancel((alarm) => alarm.id === id && isFrom(alarm, source));
-    scheduler.cancelAll = (source) => host.clock.cancel((alarm) => isFrom(alarm, source));
+    scheduler.cancel = (source, id) => host.clock.cancel((delayed) => delayed.id === id && isFrom(delayed, source));
+    scheduler.cancelAll = (source) => host.clock.cancel((delayed) => isFrom(delayed, source));
   }
 
   /** Starts in the machine's first stable state: the children, and then the actions that were held back. */

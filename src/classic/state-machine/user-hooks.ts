@@ -9,9 +9,9 @@ import type { Condition } from '../condition.js';
 import { LIST } from '../state-node.js';
 import type { ChartContext, Task } from './chart-context.js';
 import type { UserCode } from './chart-writer.js';
+import { isSeconds, type UserTransition } from './configured-transition.js';
 import type { AnyState, Level, TreeState } from './level.js';
-import type { NestedLayout } from './nested-layout.js';
-import { isSeconds, type UserTransition } from './route.js';
+import type { TreeChart } from './tree-chart.js';
 import type { Numbered } from './tree-outline.js';
 
 /** One tree's states and conditions, as its chart's guards and actions call them. It decides nothing. */
@@ -24,7 +24,7 @@ export class UserHooks implements UserCode {
   constructor(
     private readonly engine: ClassicEngine,
     private readonly root: Level,
-    readonly layout: NestedLayout,
+    readonly layout: TreeChart,
     readonly members: readonly TreeState[],
     readonly userTransitions: readonly Numbered[],
   ) {

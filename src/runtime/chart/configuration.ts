@@ -1,13 +1,13 @@
 import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
 import { nodesOf } from '../xstate/internals.js';
-import type { Chart, Choice, Question, Stay } from './chart.js';
+import type { Candidate, Chart, Selection, Stay } from './chart.js';
 import type { Effect } from './effects.js';
 import { lineOf } from './tree.js';
 
 /** One microstep, as XState took it. */
 export interface Step {
   readonly effects: Effect[];
-  readonly to: Place;
+  readonly to: Configuration;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
   /** Its transitions have neither targets nor actions: they only forbid. */
@@ -17,7 +17,7 @@ export interface Step {
 /** Where a place gets the steps that it does not know yet. */
 export interface StepSource {
   readonly chart: Chart;
-  trace(from: Place, choice: Choice): Step;
+  trace(from: Configuration, selection: Selection): Step;
 }
 
 /** Event types can be made up without end, so a place remembers only so many. */
@@ -33,13 +33,13 @@ function remember<T>(known: Map<string, T>, key: string, value: T): T {
  * Everything but context that decides what a machine does next: its active states and its history. All that a
  * frame does there is laid out in flat lists, which every machine on the chart shares.
  */
-export class Place {
+export class Configuration {
   readonly onStay: Stay[];
   /** Outermost first. One whose targets are active is left out, unless it re-enters. */
-  readonly interrupts: Question[];
-  readonly frame: Question[];
+  readonly interrupts: Candidate[];
+  readonly frame: Candidate[];
   /** For each active leaf, its `always` transitions and then its parents'. */
-  readonly always: Question[][];
+  readonly always: Candidate[][];
   /** A frame has guards to ask here. */
   readonly isPolled: boolean;
   /** More than one transition can be taken at once. */
@@ -47,7 +47,7 @@ export class Place {
   /** The machine has reached its top-level final state. */
   readonly isDone: boolean;
   /** The steps from here that XState has computed, by the id of their choice. */
-  readonly steps = new Map<Choice['id'], Step>();
+  readonly steps = new Map<Selection['id'], Step>();
   /** Its case in the generated loop of the chart's crowds: 0 for none, and -1 until one asks. */
   loopCase = -1;
   /** The first active leaf, and the offset of its entry time. */
@@ -59,8 +59,8 @@ export class Place {
   readonly chart: Chart;
   /** The active states in the order in which XState asks them: children before parents. */
   private readonly innermostFirst: AnyStateNode[] = [];
-  private readonly requested = new Map<string, Question[]>();
-  private sent: Map<string, Question[]> | undefined;
+  private readonly requested = new Map<string, Candidate[]>();
+  private sent: Map<string, Candidate[]> | undefined;
   private matched: Map<string, boolean> | undefined;
 
   /** The snapshots have no context. They are of the user's machine and of the tracing copy. */
@@ -89,22 +89,22 @@ export class Place {
     this.leafSlot = chart.factsOf(this.leaf).slot;
     this.onStay = this.active.flatMap((node) => chart.factsOf(node).onStay);
     this.onFixedStay = this.active.flatMap((node) => chart.factsOf(node).onFixedStay);
-    this.frame = this.questions('frame', true);
-    this.interrupts = this.questions('interrupt', true, outermostFirst)
+    this.frame = this.candidates('frame', true);
+    this.interrupts = this.candidates('interrupt', true, outermostFirst)
       .filter(({ transition }) => transition.reenter || !this.hasReached(transition))
       .slice();
     this.isPolled = this.frame.length + this.interrupts.length > 0;
     this.always = nodesOf(snapshot)
       .filter(({ type }) => type === 'atomic' || type === 'final')
       .map((leaf) =>
-        lineOf(leaf).flatMap((node) => (node.always ?? []).map((each) => chart.questionOf(each, snapshot))),
+        lineOf(leaf).flatMap((node) => (node.always ?? []).map((each) => chart.candidateOf(each, snapshot))),
       )
       .filter((chain) => chain.length > 0);
   }
 
   /** The step that a choice makes from here. */
-  step(choice: Choice): Step {
-    return this.steps.get(choice.id) ?? this.source.trace(this, choice);
+  step(selection: Selection): Step {
+    return this.steps.get(selection.id) ?? this.source.trace(this, selection);
   }
 
   /** XState's `matches`, which allocates, remembered for strings. */
@@ -120,27 +120,27 @@ export class Place {
   }
 
   /** The questions for an event that is sent. */
-  onEvent(type: string): Question[] {
+  onEvent(type: string): Candidate[] {
     this.sent ??= new Map();
-    return this.sent.get(type) ?? remember(this.sent, type, this.questions(type, false));
+    return this.sent.get(type) ?? remember(this.sent, type, this.candidates(type, false));
   }
 
   /** The questions for a request's event. There are none if it could only lead to where the machine is. */
-  onRequest(type: string): Question[] {
+  onRequest(type: string): Candidate[] {
     return this.requested.get(type) ?? this.listRequest(type);
   }
 
   /** The guards that XState would ask for an event, in its order. */
-  questions(type: string, polled: boolean, nodes: AnyStateNode[] = this.innermostFirst): Question[] {
+  candidates(type: string, polled: boolean, nodes: AnyStateNode[] = this.innermostFirst): Candidate[] {
     const { chart, snapshot } = this;
     return nodes.flatMap((node) =>
-      chart.candidates(node, type, polled).map((each) => chart.questionOf(each, snapshot)),
+      chart.transitionsFor(node, type, polled).map((each) => chart.candidateOf(each, snapshot)),
     );
   }
 
-  private listRequest(type: string): Question[] {
-    const questions = this.questions(type, true);
-    const isPointless = questions.every(({ transition }) => this.hasReached(transition));
-    return remember(this.requested, type, isPointless ? [] : questions);
+  private listRequest(type: string): Candidate[] {
+    const candidates = this.candidates(type, true);
+    const isPointless = candidates.every(({ transition }) => this.hasReached(transition));
+    return remember(this.requested, type, isPointless ? [] : candidates);
   }
 }

@@ -6,9 +6,9 @@ import { between, flag, list, optional, record, type Shape, shape, text } from '
 import { type ClassicSave, classicShape } from '../classic-engine.js';
 import type { StateId } from '../state-base.js';
 import { type ChartContext, type Pending, withHolding, withPending } from './chart-context.js';
+import type { UserTransition } from './configured-transition.js';
 import type { Level, TreeState } from './level.js';
-import type { CompiledState } from './nested-layout.js';
-import type { UserTransition } from './route.js';
+import type { CompiledState } from './tree-chart.js';
 
 /** One machine of the tree. Transitions go by their place among those of its current state. */
 interface SavedLevel {

@@ -49,7 +49,7 @@ export function eventOf(trigger: string | number): string {
 }
 
 /** A transition with options. One that leads nowhere is an exit, which lets the parent's waiting transition go. */
-export class Route extends Transition<StateId> {
+export class ConfiguredTransition extends Transition<StateId> {
   readonly isExit: boolean;
   readonly trigger: string | undefined;
   readonly after: TransitionOptions['after'];
@@ -76,7 +76,7 @@ export class Route extends Transition<StateId> {
 }
 
 /** Either kind of transition. A plain one has none of a route's fields. */
-export type UserTransition = Transition<StateId> & Partial<Route>;
+export type UserTransition = Transition<StateId> & Partial<ConfiguredTransition>;
 
 /** What a diagram writes for all that a transition waits for, or null if that is nothing. */
 export function guardLabelOf({ Condition, after, isExit }: UserTransition): string | null {

@@ -2,9 +2,9 @@ import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleU
 import { attempt, ENGINE } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
+import { type Waiter, Waiters } from '../link/waiters.js';
 import { checkOptions, FLAG } from '../options.js';
 import type { Restartable } from '../saves/coroutines.js';
-import { type Waiter, Waiters } from './waiters.js';
 
 /** What a coroutine may yield: nothing, for a frame; seconds of game time; or a condition to wait for. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a bare `yield` has this type.

@@ -1,28 +1,28 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import type { Choice, Question, Stay } from '../runtime/chart/chart.js';
-import type { Place } from '../runtime/chart/place.js';
-import { transitionsOf } from '../runtime/chart/tree.js';
-import { ActionArgs, attempt, type Call } from '../runtime/engine/call.js';
-import { STOP } from '../runtime/engine/engine.js';
-import { select } from '../runtime/engine/select.js';
-import { FramechartError, quote } from '../runtime/errors.js';
-import { frameHooksOf, linkAnimator } from '../runtime/link/frame-hooks.js';
-import type { Saved } from '../runtime/saves/save.js';
-import type { Args } from '../runtime/xstate/internals.js';
-import { ClassicEngine, type ClassicSave, TAKE_REQUEST } from './classic-engine.js';
-import type { ChartContext } from './nested/chart-context.js';
-import { CAN_EXIT, nestedOf } from './nested/chart-writer.js';
-import { Level, notActive, type TreeState } from './nested/level.js';
-import { type CompiledState, nestedLayoutFor } from './nested/nested-layout.js';
-import type { UserTransition } from './nested/route.js';
-import { TreeOutline } from './nested/tree-outline.js';
-import { adaptTreeSave, historyOf, saveTree } from './nested/tree-save.js';
-import { UserHooks } from './nested/user-hooks.js';
-import type { StateMachineOptions } from './options.js';
-import { notStarted } from './rules.js';
-import { outgrow } from './shared-layouts.js';
-import type { State } from './state.js';
-import type { StateId } from './state-base.js';
+import type { Candidate, Selection, Stay } from '../../runtime/chart/chart.js';
+import type { Configuration } from '../../runtime/chart/configuration.js';
+import { transitionsOf } from '../../runtime/chart/tree.js';
+import { ActionArgs, attempt, type Call } from '../../runtime/engine/call.js';
+import { STOP } from '../../runtime/engine/engine.js';
+import { select } from '../../runtime/engine/select.js';
+import { FramechartError, quote } from '../../runtime/errors.js';
+import { frameHooksOf, linkAnimator } from '../../runtime/link/frame-hooks.js';
+import type { Saved } from '../../runtime/saves/save.js';
+import type { Args } from '../../runtime/xstate/internals.js';
+import { ClassicEngine, type ClassicSave, TAKE_REQUEST } from '../classic-engine.js';
+import type { StateMachineOptions } from '../options.js';
+import { notStarted } from '../rules.js';
+import { outgrow } from '../shared-charts.js';
+import type { State } from '../state.js';
+import type { StateId } from '../state-base.js';
+import type { ChartContext } from './chart-context.js';
+import { CAN_EXIT, nestedOf } from './chart-writer.js';
+import type { UserTransition } from './configured-transition.js';
+import { Level, notActive, type TreeState } from './level.js';
+import { type CompiledState, nestedLayoutFor } from './tree-chart.js';
+import { TreeOutline } from './tree-outline.js';
+import { adaptTreeSave, historyOf, saveTree } from './tree-save.js';
+import { UserHooks } from './user-hooks.js';
 
 /**
  * Runs a `StateMachine`, flat or nested, on the chart that chart-writer.ts writes for it. The chart decides every
@@ -115,7 +115,7 @@ export class StateMachineEngine extends ClassicEngine {
       this.context = restoreTree(this.context);
       this.id = this.root.current?.id ?? null;
       this.stale = true;
-      if (this.id === null) this.place = this.placeNow();
+      if (this.id === null) this.configuration = this.configurationNow();
     };
   }
 
@@ -130,7 +130,7 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   protected override stay(call: Call, stays: Stay[], deltaTime: number): void {
-    if (stays !== this.place.onStay) super.stay(call, stays, deltaTime);
+    if (stays !== this.configuration.onStay) super.stay(call, stays, deltaTime);
     else if (this.plainState !== undefined && this.extras?.watcher === undefined) this.updatePlain(call, deltaTime);
     else {
       this.update(call, this.root, deltaTime);
@@ -140,10 +140,10 @@ export class StateMachineEngine extends ClassicEngine {
 
   /** The same turn as `update` gives, for a machine with no request whose state has no child and holds nothing back. */
   private updatePlain(call: Call, deltaTime: number): void {
-    let choice = this.firstOf(call, this.compiled.any);
-    if (choice === undefined && this.stale) this.refresh();
-    choice ??= this.firstOf(call, this.compiled.own);
-    if (choice !== undefined) this.takePolled(call, choice);
+    let selection = this.firstOf(call, this.compiled.any);
+    if (selection === undefined && this.stale) this.refresh();
+    selection ??= this.firstOf(call, this.compiled.own);
+    if (selection !== undefined) this.takePolled(call, selection);
     if (call.chain > 0 || call.queue !== undefined) this.drain(call);
     if (this.plainState === undefined) this.updateState(call, this.root.current as TreeState, deltaTime);
     else if (this.running) this.runUpdate(call, this.plainState, this.compiled.slot, deltaTime);
@@ -165,8 +165,8 @@ export class StateMachineEngine extends ClassicEngine {
     if (call.queue !== undefined) this.drain(call);
   }
 
-  private takePolled(call: Call, choice: Question): void {
-    this.step(call, this.argsFor(call, choice, choice.transition.eventType), choice);
+  private takePolled(call: Call, selection: Candidate): void {
+    this.step(call, this.argsFor(call, selection, selection.transition.eventType), selection);
   }
 
   private update(call: Call, level: Level, deltaTime: number): void {
@@ -198,36 +198,36 @@ export class StateMachineEngine extends ClassicEngine {
     if (request !== null) level.request = null;
     const asked = request === null ? undefined : this.memberOrFail(level, request);
     watcher?.polling(asked?.id, asked && `next.${asked.key}`);
-    let choice = this.firstOf(call, current.compiled.any);
+    let selection = this.firstOf(call, current.compiled.any);
     // A condition may have added transitions.
-    if (choice === undefined && this.stale) this.refresh();
-    if (choice === undefined && asked !== undefined && asked !== current) {
+    if (selection === undefined && this.stale) this.refresh();
+    if (selection === undefined && asked !== undefined && asked !== current) {
       if (level === this.root) this.extras?.frameHooks?.granted(request);
       this.takeRequest(call, asked);
       return;
     }
-    choice ??= this.firstOf(call, current.compiled.own);
-    watcher?.polled(choice?.transitions);
-    if (choice !== undefined) this.takePolled(call, choice);
+    selection ??= this.firstOf(call, current.compiled.own);
+    watcher?.polled(selection?.transitions);
+    if (selection !== undefined) this.takePolled(call, selection);
   }
 
   /**
    * The first transition whose guard passes. A guard that is only a condition is asked from here: going by way of the
    * chart reads so much more memory that a frame of 10,000 machines takes several times as long.
    */
-  private firstOf(call: Call, questions: Question[]): Question | undefined {
+  private firstOf(call: Call, candidates: Candidate[]): Candidate | undefined {
     const watcher = this.extras?.watcher;
     const { conditions } = this;
     call.args.context = this.context;
-    for (let index = 0; index < questions.length; index++) {
-      const question = questions[index];
-      const { run, params } = question;
+    for (let index = 0; index < candidates.length; index++) {
+      const candidate = candidates[index];
+      const { run, params } = candidate;
       const condition = typeof params === 'number' ? conditions[params] : undefined;
-      call.slot = question.slot;
+      call.slot = candidate.slot;
       try {
         if (watcher) {
-          if (watcher.ask(call, question, call.args)) return question;
-        } else if (condition ? condition.Evaluate() : run(call.args, params)) return question;
+          if (watcher.ask(call, candidate, call.args)) return candidate;
+        } else if (condition ? condition.Evaluate() : run(call.args, params)) return candidate;
       } catch (error) {
         call.fail(error);
       }
@@ -236,9 +236,9 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   /** Polls the transitions that drop or release a pending one. */
-  private pollPending(call: Call, questions: Question[]): void {
-    const choice = this.firstOf(call, questions);
-    if (choice) this.takePolled(call, choice);
+  private pollPending(call: Call, candidates: Candidate[]): void {
+    const selection = this.firstOf(call, candidates);
+    if (selection) this.takePolled(call, selection);
   }
 
   /** A machine's state. If there is none of that id, the call fails. */
@@ -249,10 +249,16 @@ export class StateMachineEngine extends ClassicEngine {
   private takeRequest(call: Call, { level, key }: TreeState): void {
     const event = { type: `next.${key}`, ...level.address, ...(level.current?.holds && { waits: true }) };
     const args = new ActionArgs(this, this.context, event);
-    const choice = select(call, this.place, this.place.onEvent(event.type), args, this.extras?.watcher);
-    this.extras?.watcher?.polled(choice?.transitions);
+    const selection = select(
+      call,
+      this.configuration,
+      this.configuration.onEvent(event.type),
+      args,
+      this.extras?.watcher,
+    );
+    this.extras?.watcher?.polled(selection?.transitions);
     this.extras?.live?.inspect('event', { sourceRef: undefined, event });
-    this.step(call, args, choice);
+    this.step(call, args, selection);
   }
 
   private writeRequest(level: Level, id: StateId | null): void {
@@ -278,16 +284,16 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   /** The guards themselves say which states hear a clip event. */
-  protected override questionsFor(place: Place, { type }: AnyEventObject): Question[] {
-    return place.onEvent(type);
+  protected override candidatesFor(configuration: Configuration, { type }: AnyEventObject): Candidate[] {
+    return configuration.onEvent(type);
   }
 
   /** Calls the `OnClip` of each active state that hears a clip event, before any transition is tried. */
   private tellOfClip(call: Call, event: AnyEventObject): void {
-    for (const question of super.questionsFor(this.place, event)) {
-      const { eventType, source } = question.transition;
+    for (const candidate of super.candidatesFor(this.configuration, event)) {
+      const { eventType, source } = candidate.transition;
       if (eventType !== 'clip.*') continue;
-      this.step(call, new ActionArgs(this, this.context, { ...event, tell: source.meta.nested.number }), question);
+      this.step(call, new ActionArgs(this, this.context, { ...event, tell: source.meta.nested.number }), candidate);
     }
   }
 
@@ -300,27 +306,27 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   /** Hooks and callbacks see the states of the last microstep. `onTransition` comes before any exit action can. */
-  override beginMicrostep(call: Call, place: Place, args: Args, choice: Choice): void {
+  override beginMicrostep(call: Call, configuration: Configuration, args: Args, selection: Selection): void {
     const { context } = args;
-    this.place = place;
+    this.configuration = configuration;
     this.context = context;
-    super.beginMicrostep(call, place, args, choice);
-    for (const transition of choice.transitions) {
+    super.beginMicrostep(call, configuration, args, selection);
+    for (const transition of selection.transitions) {
       const onTransition = this.userTransitionOf(transition, context)?.onTransition;
       if (onTransition) attempt(onTransition);
     }
   }
 
   /** Only the transitions that enter a state can make a cycle. */
-  protected override isInChain({ transitions }: Choice): boolean {
+  protected override isInChain({ transitions }: Selection): boolean {
     return transitions[0].target !== undefined;
   }
 
   /** Subscribers hear of a macrostep only if it entered a state. */
-  protected override move(call: Call, args: Args, choice: Choice | undefined): boolean {
+  protected override move(call: Call, args: Args, selection: Selection | undefined): boolean {
     const { hooks } = this;
     const { entries } = hooks;
-    super.move(call, args, choice);
+    super.move(call, args, selection);
     this.copyCurrent();
     const { tasks }: ChartContext = this.context;
     if (tasks?.length) {
@@ -365,7 +371,7 @@ export class StateMachineEngine extends ClassicEngine {
     this.hooks = new UserHooks(this, this.root, layout, members, userTransitions);
     this.conditions = this.hooks.conditions;
     this.copyCurrent();
-    this.place = this.placeNow();
+    this.configuration = this.configurationNow();
     this.isOutdated = false;
     if (old === layout) return;
     if (old) outgrow(old);
@@ -375,16 +381,16 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   /** The chart's place for what the tree has active, and remembers. */
-  private placeNow(): Place {
+  private configurationNow(): Configuration {
     const { layout, members } = this.hooks;
     const { root } = layout.steps.chart.machine;
     const active = this.root.line().map(({ compiled }) => compiled.node);
-    if (active.length === 0) return layout.steps.placeIn(root);
+    if (active.length === 0) return layout.steps.configurationIn(root);
     const history = members.flatMap(({ child, compiled }): [string, AnyStateNode[]][] => {
       const node = historyOf(compiled);
       return node && child?.current ? [[node.id, [child.current.compiled.node]]] : [];
     });
-    return layout.steps.placeWith([root, ...active], history, false);
+    return layout.steps.configurationWith([root, ...active], history, false);
   }
 }
 

@@ -23,7 +23,7 @@ function forget({ text, weight }: Shared): void {
 }
 
 /** The layout of an outline: the one that other machines have, or else a new one. */
-export function sharedLayout<TOutline, TLayout extends Shared>(
+export function sharedChart<TOutline, TLayout extends Shared>(
   outline: TOutline,
   make: (outline: TOutline, text: string) => TLayout,
 ): TLayout {

@@ -6,13 +6,13 @@ import { CALLBACK, FLAG, orNone, type Rule } from '../../runtime/options.js';
 import { type AnimatedState, checkMeta } from '../animated-state.js';
 import { type ClassicEngine, labelOf } from '../classic-engine.js';
 import type { StateMachineOptions } from '../options.js';
-import { placeOf } from '../rules.js';
+import { machineAt } from '../rules.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import { HOLDER, LIST, type StateNode } from '../state-node.js';
 import type { ChartContext, Pending } from './chart-context.js';
-import type { CompiledState } from './nested-layout.js';
-import type { UserTransition } from './route.js';
+import type { UserTransition } from './configured-transition.js';
+import type { CompiledState } from './tree-chart.js';
 
 /** The key of the level behind a `StateMachine` or a `ParallelStates`. */
 export const LEVEL: unique symbol = /* @__PURE__ */ Symbol('level');
@@ -165,7 +165,7 @@ export class Level {
 
   /** How an error message names it and its state. */
   where(): string {
-    return placeOf(this.name, (this.holder?.isActive === false ? undefined : this.current?.id) ?? null);
+    return machineAt(this.name, (this.holder?.isActive === false ? undefined : this.current?.id) ?? null);
   }
 
   /** Says that its states or transitions have changed. */
@@ -209,9 +209,9 @@ export class Level {
     const { engine } = this;
     const label = labelOf(node.Key, this.names);
     const levels = child?.tree() ?? [];
-    checkMeta(engine, node.State, () => placeOf(this.name, node.Key));
+    checkMeta(engine, node.State, () => machineAt(this.name, node.Key));
     for (const { state, id } of levels.flatMap(({ members }) => members)) {
-      checkMeta(engine, state, () => placeOf(`${this.name}/${label}`, id));
+      checkMeta(engine, state, () => machineAt(`${this.name}/${label}`, id));
     }
     const member = new TreeState(this, node, label, stateKey(label, this.byKey), child, options);
     this.byKey.set(member.key, member);

@@ -22,8 +22,8 @@ import {
   withPending,
   withTasks,
 } from './chart-context.js';
+import type { UserTransition } from './configured-transition.js';
 import { type Edge, EXIT, type LevelOutline, MISSING, type StateOutline } from './outline.js';
-import type { UserTransition } from './route.js';
 
 /** The events of `StateCanExit` and `RequestExit`. */
 export const CAN_EXIT = 'framechart.canExit';

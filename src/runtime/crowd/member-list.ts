@@ -1,58 +1,58 @@
 import type { MachineContext } from 'xstate';
-import type { Choice } from '../chart/chart.js';
-import type { Place } from '../chart/place.js';
-import { type Call, calls, type Subject } from '../engine/call.js';
+import type { Selection } from '../chart/chart.js';
+import type { Configuration } from '../chart/configuration.js';
+import { type Call, type CallTarget, calls } from '../engine/call.js';
 import { Engine } from '../engine/engine.js';
 import { select, selectInterrupt } from '../engine/select.js';
 import { reentrantCall } from '../errors.js';
-import { FIRST_SLOT, WAKE } from '../time/clock.js';
+import { FIRST_SLOT, NEXT_DEADLINE } from '../time/clock.js';
 import { coarsePart } from '../time/seconds.js';
 import type { Timer } from '../time/timers.js';
-import type { Handover, Seating, SharedLoop } from './generated-loop.js';
-import { Wakes } from './wakes.js';
+import { Deadlines } from './deadlines.js';
+import type { Handover, LoopState, SharedLoop } from './generated-loop.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
 export class MemberEngine extends Engine {
   /** Its seat, or -1; and its place in the order added, which is negative while it is out of the crowd. */
-  seat = -1;
+  index = -1;
   rank = 0;
   /** What users hold. */
-  face: object | undefined = undefined;
+  facade: object | undefined = undefined;
 
   constructor(
-    readonly roster: Roster,
-    place: Place,
+    readonly list: MemberList,
+    configuration: Configuration,
   ) {
-    super(place, place.chart.timesLength, roster.switchFirst);
-    this.rank = -++roster.added;
+    super(configuration, configuration.chart.timesLength, list.switchFirst);
+    this.rank = -++list.added;
   }
 
   override frameCount(): number {
-    return this.roster.frames;
+    return this.list.frames;
   }
 
   override ownCall(): Call | undefined {
-    return this.roster.current() === this ? calls.stack[this.roster.depth] : super.ownCall();
+    return this.list.current() === this ? calls.stack[this.list.depth] : super.ownCall();
   }
 
-  override disturb(): void {
-    const { roster, seat } = this;
-    if (seat >= 0) roster.cases[seat] = 0;
-    if (seat === roster.cursor) roster.disturbed = seat;
+  override markDirty(): void {
+    const { list, index } = this;
+    if (index >= 0) list.cases[index] = 0;
+    if (index === list.cursor) list.dirty = index;
   }
 
   override syncClock(): void {
-    if (this.depth > 0 || this.running === false || this.seat < 0) return;
-    const { roster } = this;
+    if (this.depth > 0 || this.running === false || this.index < 0) return;
+    const { list } = this;
     const { times, at } = this.clock;
-    const offset = roster.clockOf(this.seat);
-    times[at] = roster.clock[offset];
-    times[at + 1] = roster.clock[offset + 1];
+    const offset = list.clockOf(this.index);
+    times[at] = list.clock[offset];
+    times[at + 1] = list.clock[offset + 1];
   }
 
   /** One warning does for a whole crowd, in which thousands may have died. */
   override ignore(what: string): void {
-    super.ignore(what, this.roster);
+    super.ignore(what, this.list);
   }
 
   override open(method: string): Call {
@@ -62,51 +62,51 @@ export class MemberEngine extends Engine {
   }
 
   override close(call: Call): void {
-    this.rest();
+    this.writeBack();
     super.close(call);
   }
 
   /** A member that was removed comes back with its save, which is how a game rolls back across a death. */
-  override reset(place: Place, running: boolean, timers: Timer | undefined): void {
-    super.reset(place, running, timers);
-    if (this.rank < 0 && (running || place.isDone)) this.roster.admit(this);
+  override reset(configuration: Configuration, running: boolean, timers: Timer | undefined): void {
+    super.reset(configuration, running, timers);
+    if (this.rank < 0 && (running || configuration.isDone)) this.list.add(this);
   }
 
   /** Goes on with a frame from a guard of `interrupt` or of `frame` that has passed in the crowd's loop. */
   afterGuard(call: Call, type: 'interrupt' | 'frame', passed: number): void {
-    const { place } = this;
+    const { configuration } = this;
     const watcher = this.extras?.watcher;
-    const choice =
+    const selection =
       type === 'frame'
-        ? select(call, place, place.frame, call.args, watcher, passed)
-        : selectInterrupt(call, place, watcher, passed);
-    this.take(call, choice as Choice, type);
+        ? select(call, configuration, configuration.frame, call.args, watcher, passed)
+        : selectInterrupt(call, configuration, watcher, passed);
+    this.take(call, selection as Selection, type);
     this.afterSwitch(call, 0);
   }
 
   /** Ends a call or a frame: tells the roster all that its next quiet frame needs. */
-  rest(): void {
-    const { roster, seat, extras, running } = this;
+  writeBack(): void {
+    const { list, index, extras, running } = this;
     const { times, at } = this.clock;
-    if (seat < 0) return;
-    const offset = roster.clockOf(seat);
-    const coarse = roster.clock[offset] - times[at];
-    const fine = roster.clock[offset + 1] - times[at + 1];
+    if (index < 0) return;
+    const offset = list.clockOf(index);
+    const coarse = list.clock[offset] - times[at];
+    const fine = list.clock[offset + 1] - times[at + 1];
     if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
-    const wake = times[at + WAKE];
+    const deadline = times[at + NEXT_DEADLINE];
     const isQuiet =
       running === true &&
       this.isRequested === false &&
       !(extras?.watcher || extras?.error || extras?.frameHooks?.isBusy);
-    roster.cases[seat] = isQuiet && roster.clock[0] + roster.clock[1] < wake ? roster.loop.caseOf(this.place) : 0;
-    roster.contexts[seat] = this.context;
-    roster.wakes.set(seat, wake);
-    if (this.rank < 0 && !running) roster.vacate(this);
+    list.cases[index] = isQuiet && list.clock[0] + list.clock[1] < deadline ? list.loop.caseOf(this.configuration) : 0;
+    list.contexts[index] = this.context;
+    list.deadlines.set(index, deadline);
+    if (this.rank < 0 && !running) list.freeIndex(this);
   }
 
   /** Moves all its times by as much as its clock is off the crowd's: after a restore, or a frame of its own. */
   private shift(coarse: number, fine: number): void {
-    for (let slot = 0; slot < this.place.chart.timesLength; slot += slot ? 2 : FIRST_SLOT) {
+    for (let slot = 0; slot < this.configuration.chart.timesLength; slot += slot ? 2 : FIRST_SLOT) {
       this.clock.times[this.clock.at + slot] += coarse;
       this.clock.times[this.clock.at + slot + 1] += fine;
     }
@@ -119,17 +119,17 @@ export class MemberEngine extends Engine {
 }
 
 /** A crowd's members in the order added. What a quiet frame reads of them is in parallel arrays. */
-export class Roster implements Subject, Seating {
+export class MemberList implements CallTarget, LoopState {
   depth = 0;
   cursor = -1;
   timed = -1;
   count = 0;
-  disturbed = -1;
+  dirty = -1;
   /** Undefined where a member has left, until the gaps are closed. */
   readonly members: (MemberEngine | undefined)[] = [];
   readonly cases: number[] = [];
   readonly contexts: (MachineContext | undefined)[] = [];
-  readonly wakes = new Wakes();
+  readonly deadlines = new Deadlines();
   /** The crowd's time after the running frame, and then before it. See seconds.ts. */
   readonly clock = new Float64Array(4);
   size = 0;
@@ -149,55 +149,55 @@ export class Roster implements Subject, Seating {
   }
 
   /** The offset in `clock` of a seat's time. */
-  clockOf(seat: number): number {
-    return seat > this.timed && seat < this.count ? 2 : 0;
+  clockOf(index: number): number {
+    return index > this.timed && index < this.count ? 2 : 0;
   }
 
   /** Counts a new or returning member in, and seats it last. */
-  admit(member: MemberEngine): void {
+  add(member: MemberEngine): void {
     member.rank = -member.rank;
     this.size++;
-    if (member.seat >= 0) return;
+    if (member.index >= 0) return;
     if (member.rank < this.added) this.isInOrder = false;
-    member.seat = this.members.push(member) - 1;
+    member.index = this.members.push(member) - 1;
     this.cases.push(0);
     this.contexts.push(undefined);
-    this.wakes.set(member.seat, Infinity);
+    this.deadlines.set(member.index, Infinity);
   }
 
   /** Counts a member out, and returns whether it was in. It keeps its seat until it has stopped. */
-  dismiss(member: MemberEngine | undefined): member is MemberEngine {
-    if (member?.roster !== this || member.rank < 0) return false;
+  remove(member: MemberEngine | undefined): member is MemberEngine {
+    if (member?.list !== this || member.rank < 0) return false;
     member.rank = -member.rank;
     this.size--;
     return true;
   }
 
-  vacate(member: MemberEngine): void {
-    member.disturb();
-    if (member.seat >= 0) this.members[member.seat] = this.contexts[member.seat] = undefined;
-    member.seat = -1;
+  freeIndex(member: MemberEngine): void {
+    member.markDirty();
+    if (member.index >= 0) this.members[member.index] = this.contexts[member.index] = undefined;
+    member.index = -1;
   }
 
   /** The members, in the order added. */
-  list(): MemberEngine[] {
+  inOrder(): MemberEngine[] {
     const members = this.members.filter((member) => member && member.rank > 0) as MemberEngine[];
     return this.isInOrder ? members : members.sort((a, b) => a.rank - b.rank);
   }
 
   /** Closes the gaps once they are worth it, and before a frame gives those who came back their old places. */
-  tidy(isBeforeFrame: boolean): void {
-    const { members, cases, contexts, wakes } = this;
+  compact(isBeforeFrame: boolean): void {
+    const { members, cases, contexts, deadlines } = this;
     if (this.size * 8 >= members.length * 7 && (this.isInOrder || !isBeforeFrame)) return;
-    const kept = this.list();
-    for (const member of members) if (member) member.seat = -1;
+    const kept = this.inOrder();
+    for (const member of members) if (member) member.index = -1;
     members.length = cases.length = contexts.length = kept.length;
-    wakes.clear();
-    for (const [seat, member] of kept.entries()) {
-      members[seat] = member;
-      member.seat = seat;
+    deadlines.clear();
+    for (const [index, member] of kept.entries()) {
+      members[index] = member;
+      member.index = index;
       member.syncClock();
-      member.rest();
+      member.writeBack();
     }
     this.isInOrder = true;
   }
@@ -210,9 +210,9 @@ export class Roster implements Subject, Seating {
     clock[0] += part;
     clock[1] += call.event.deltaTime - part;
     this.frames++;
-    this.timed = this.disturbed = -1;
+    this.timed = this.dirty = -1;
     this.count = this.members.length;
-    this.wakes.rouse(clock, this.cases);
+    this.deadlines.markDue(clock, this.cases);
     try {
       const loop = this.mayGenerate && this.loop.generated(this.switchFirst);
       if (loop) loop(this, call);
@@ -242,6 +242,6 @@ export class Roster implements Subject, Seating {
     }
     member.depth = 0;
     this.timed = this.cursor;
-    member.rest();
+    member.writeBack();
   }
 }

@@ -1,9 +1,9 @@
 import type { AnyActorLogic } from 'xstate';
 import { animationOf } from '../animated-state.js';
 import { LIST } from '../state-node.js';
+import { guardLabelOf, type UserTransition } from './configured-transition.js';
 import type { Level, TreeState } from './level.js';
 import { type Edge, EXIT, type LevelOutline, MISSING, type StateOutline } from './outline.js';
-import { guardLabelOf, type UserTransition } from './route.js';
 
 /** The key under which a coroutine state has the logic that runs it, so that only games with one download that. */
 export const COROUTINE: unique symbol = /* @__PURE__ */ Symbol('coroutine');

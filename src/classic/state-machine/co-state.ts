@@ -1,8 +1,8 @@
 import type { AnyActorLogic } from 'xstate';
 import { FramechartError } from '../../runtime/errors.js';
-import { fromCoroutine, type Wait } from '../../runtime/link/coroutine.js';
 import { checkArgument, FLAG } from '../../runtime/options.js';
 import type { Restartable } from '../../runtime/saves/coroutines.js';
+import { fromCoroutine, type Wait } from '../../runtime/time/coroutine.js';
 import { FunctionState, type StateFunctions } from './function-state.js';
 import { COROUTINE } from './tree-outline.js';
 

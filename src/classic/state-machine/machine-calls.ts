@@ -5,11 +5,11 @@ import { checkArgument } from '../../runtime/options.js';
 import type { Condition } from '../condition.js';
 import { checkId, notStarted } from '../rules.js';
 import type { StateId } from '../state-base.js';
-import type { StateMachineEngine } from '../state-machine-engine.js';
 import type { Nestable } from './add-state.js';
 import { CAN_EXIT } from './chart-writer.js';
+import { ConfiguredTransition, eventOf, TRIGGER, type TransitionOptions } from './configured-transition.js';
+import type { StateMachineEngine } from './engine.js';
 import { LEVEL, type Level, notActive } from './level.js';
-import { eventOf, Route, TRIGGER, type TransitionOptions } from './route.js';
 
 interface Machine extends Nestable {
   readonly [ENGINE]: StateMachineEngine;
@@ -35,21 +35,21 @@ export function allowExit(level: Level): void {
 }
 
 /** A transition to a state, which may be added later. */
-export function routeTo(
+export function transitionTo(
   machine: Machine,
   to: StateId,
   condition: Condition | null,
   options?: TransitionOptions,
-): Route {
+): ConfiguredTransition {
   checkId(() => whereIs(machine), to);
-  return new Route(to, condition, options ?? {});
+  return new ConfiguredTransition(to, condition, options ?? {});
 }
 
 /** Adds a transition out of a state or, with null, out of any. */
-export function addRoute(machine: Machine, from: StateId | null, route: Route): void {
+export function addTransition(machine: Machine, from: StateId | null, transition: ConfiguredTransition): void {
   const level = machine[LEVEL];
-  if (from === null) level.any.push(route);
-  else level.memberOf(from).node.Transitions.add(route);
+  if (from === null) level.any.push(transition);
+  else level.memberOf(from).node.Transitions.add(transition);
   level.change();
 }
 

@@ -1,6 +1,6 @@
 // The context of a `StateMachine`'s chart, and the pure functions with which its guards read it and its actions change it.
 // A path is the keys that lead to a state, joined by dots. A machine has its state's path, and the outermost has ''.
-import type { UserTransition } from './route.js';
+import type { UserTransition } from './configured-transition.js';
 
 /** A transition that the current state is holding back. `to` is its target's key, or null for an exit. */
 export interface Pending {

@@ -1,22 +1,22 @@
 // The chart that all trees of one outline share, with the lists of guards that a frame polls in it.
 import type { AnyActorLogic, AnyStateNode } from 'xstate';
 import * as xstate from 'xstate';
-import type { Chart, Question } from '../../runtime/chart/chart.js';
+import type { Candidate, Chart } from '../../runtime/chart/chart.js';
 import { type StepCache, stepsOf } from '../../runtime/chart/step-cache.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import { checkXState } from '../../runtime/xstate/compatibility.js';
 import type { Args } from '../../runtime/xstate/internals.js';
-import { type Shared, sharedLayout } from '../shared-layouts.js';
+import { type Shared, sharedChart } from '../shared-charts.js';
 import { ChartWriter, nestedOf, RECHECK, UPDATED, type UserCode } from './chart-writer.js';
 import type { LevelOutline } from './outline.js';
 
 /** One state of a shared chart, with the guards that its machine polls while it is current. */
 export class CompiledState {
   readonly slot: number;
-  readonly recheck: Question[];
-  readonly own: Question[];
-  readonly updated: Question[];
-  private anyCache: Question[] | undefined;
+  readonly recheck: Candidate[];
+  readonly own: Candidate[];
+  readonly updated: Candidate[];
+  private anyCache: Candidate[] | undefined;
 
   constructor(
     private readonly chart: Chart,
@@ -29,7 +29,7 @@ export class CompiledState {
   }
 
   /** Those from any state. As in every chart, an `interrupt` is not polled in its target unless it re-enters. */
-  get any(): Question[] {
+  get any(): Candidate[] {
     // They are listed when first needed, since every state has its own list.
     this.anyCache ??= this.list(this.node.parent as AnyStateNode, 'interrupt').filter(({ transition }, at, all) => {
       const { reenter, role } = nestedOf(transition);
@@ -39,23 +39,23 @@ export class CompiledState {
     return this.anyCache;
   }
 
-  private list(node: AnyStateNode, type: string): Question[] {
-    return (node.transitions.get(type) ?? []).map((each) => this.chart.questionOf(each));
+  private list(node: AnyStateNode, type: string): Candidate[] {
+    return (node.transitions.get(type) ?? []).map((each) => this.chart.candidateOf(each));
   }
 }
 
 /** A shared chart. */
-export interface NestedLayout extends Shared {
+export interface TreeChart extends Shared {
   readonly steps: StepCache;
   /** By the states' numbers. */
   readonly compiledStates: readonly CompiledState[];
 }
 
-type Keyed = { [ENGINE]?: { current(): { hooks?: UserCode & { layout: NestedLayout } } | undefined } };
+type Keyed = { [ENGINE]?: { current(): { hooks?: UserCode & { layout: TreeChart } } | undefined } };
 
-function makeLayout(outline: LevelOutline, text: string, coroutine: AnyActorLogic | undefined): NestedLayout {
+function makeLayout(outline: LevelOutline, text: string, coroutine: AnyActorLogic | undefined): TreeChart {
   checkXState();
-  let layout: NestedLayout | undefined;
+  let layout: TreeChart | undefined;
   // Where XState makes the arguments, as under `transition()`, the engine is found through the owner.
   const userOf = (args: Args): UserCode | undefined => {
     const engine = ((args as Keyed)[ENGINE] ?? (args.context.owner as Keyed | undefined)?.[ENGINE])?.current();
@@ -81,6 +81,6 @@ function makeLayout(outline: LevelOutline, text: string, coroutine: AnyActorLogi
 }
 
 /** The layout of an outline. `coroutine` is the logic that runs a state's coroutine, if any state has one. */
-export function nestedLayoutFor(root: LevelOutline, coroutine: AnyActorLogic | undefined): NestedLayout {
-  return sharedLayout(root, (outline, text) => makeLayout(outline, text, coroutine));
+export function nestedLayoutFor(root: LevelOutline, coroutine: AnyActorLogic | undefined): TreeChart {
+  return sharedChart(root, (outline, text) => makeLayout(outline, text, coroutine));
 }
