@@ -30,6 +30,6 @@ export {
 export type { Playing } from './runtime/link/animator-adapter.js';
 export { clipPast } from './runtime/link/clip-past.js';
 export { Runner, type RunnerOptions } from './runtime/runner.js';
-export type { Saved } from './runtime/saves/save.js';
-export { type Coroutine, fromCoroutine } from './runtime/time/coroutine.js';
+export type { Saved } from './runtime/saves/saved.js';
 export { FrameLoop, type FrameLoopOptions } from './runtime/time/frame-loop.js';
+export { type Coroutine, fromCoroutine } from './runtime/time/from-coroutine.js';

@@ -5,7 +5,7 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { quote } from '../runtime/errors.js';
 import { Runner } from '../runtime/runner.js';
 import { restoreEngine } from '../runtime/saves/load.js';
-import type { Saved } from '../runtime/saves/save.js';
+import type { Saved } from '../runtime/saves/saved.js';
 import type { Animator } from '../three/animator.js';
 import { type CharacterChart, characterChart } from './chart.js';
 import { type CharacterMachine, type CharacterStates, machineOf } from './machine.js';

@@ -1,4 +1,4 @@
-import type { Saved } from '../runtime/saves/save.js';
+import type { Saved } from '../runtime/saves/saved.js';
 import { between, flag, list, optional, record, type Shape } from '../runtime/saves/shape.js';
 import type { Parts } from './parts.js';
 

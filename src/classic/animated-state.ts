@@ -3,7 +3,6 @@ import { evaluate } from '../runtime/chart/implementations.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import type { Playing } from '../runtime/link/animator-adapter.js';
 import { checkCue, cueOf } from '../runtime/link/cues.js';
-import { frameHooksOf } from '../runtime/link/frame-hooks.js';
 import type { Args } from '../runtime/xstate/internals.js';
 
 /** What `OnClip` is told. The end of a clip has no `argument` or `weight`. */
@@ -21,7 +20,7 @@ export interface AnimatedState {
     readonly play?: string | Playing | readonly (string | Playing)[];
     readonly set?: Readonly<Record<string, number | boolean | (() => number | boolean)>>;
   };
-  /** Hears an event of its own playing, or `'end'`. A `nextState` that it writes is taken at that instant. */
+  /** Hears an event of its own clip, or `'end'`. A `nextState` that it writes is taken at that instant. */
   OnClip?(name: string, event: ClipNotice): void;
 }
 
@@ -30,7 +29,7 @@ export type StateAnimation = [meta: { play?: unknown; set?: Record<string, unkno
 
 /** Refuses a state that names something which the machine's animator lacks. `where` names the machine and the state. */
 export function checkMeta(engine: Engine | undefined, state: object, where: () => string): void {
-  const link = frameHooksOf(engine)?.link;
+  const link = engine?.extras?.link;
   const cue = link && cueOf('', (state as AnimatedState).meta);
   if (cue) checkCue(cue, link.adapter, where());
 }

@@ -2,7 +2,8 @@ import type { Actor, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 
 import { ENGINE } from '../runtime/engine/call.js';
 import { RunningChart } from '../runtime/running-chart.js';
 import { restoreEngine } from '../runtime/saves/load.js';
-import { type Saved, saveEngine } from '../runtime/saves/save.js';
+import { saveEngine } from '../runtime/saves/save.js';
+import type { Saved } from '../runtime/saves/saved.js';
 import { type ClassicEngine, STATE_SLOT } from './classic-engine.js';
 
 /** The members that `FSM` and `StateMachine` have in common: a Runner's, with ids where it has keys. */
@@ -41,7 +42,7 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
   }
 
   override save(): Saved {
-    return saveEngine(this[ENGINE], this[ENGINE].saveExtra(), {});
+    return saveEngine(this[ENGINE], this[ENGINE].saveExtra());
   }
 
   override restore(saved: Saved): void {

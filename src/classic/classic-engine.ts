@@ -1,12 +1,15 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
-import type { Selection } from '../runtime/chart/chart.js';
+import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, MachineContext } from 'xstate';
+import * as xstate from 'xstate';
 import type { Configuration } from '../runtime/chart/configuration.js';
 import { stateKey } from '../runtime/chart/state-key.js';
-import type { ActionArgs, Call } from '../runtime/engine/call.js';
+import { stepsOf } from '../runtime/chart/step-cache.js';
+import type { Call } from '../runtime/engine/call.js';
 import { Engine } from '../runtime/engine/engine.js';
-import type { Saved } from '../runtime/saves/save.js';
+import { linkAnimator } from '../runtime/link/link-animator.js';
+import type { Refuse, Saved } from '../runtime/saves/saved.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
+import { checkXState } from '../runtime/xstate/compatibility.js';
 import { nodesOf } from '../runtime/xstate/internals.js';
 import type { StateMachineOptions } from './options.js';
 import { machineAt } from './rules.js';
@@ -31,13 +34,27 @@ export const classicShape: Shape = /* @__PURE__ */ record({
 /** Takes the `nextState` that an `OnClip` has written. */
 export const TAKE_REQUEST = 'framechart.request';
 
+let blank: Configuration | undefined;
+
+/** Where a machine is until its first chart is made. */
+function blankConfiguration(): Configuration {
+  checkXState();
+  if (blank) return blank;
+  const machine = xstate.createMachine({ initial: 'none', states: { none: {} } });
+  blank = stepsOf(machine).configurationIn(machine.root);
+  return blank;
+}
+
 /** XState's `getMeta`, by the ids that the states have in a named machine and not in the shared one. */
 function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
   const nodes = nodesOf(this).filter(({ meta }) => meta !== undefined);
   return Object.fromEntries(nodes.map(({ path, meta }) => [[this.machine.id, ...path].join('.'), meta]));
 }
 
-/** The engine of a class: it shares its chart with all of the same shape, under a name of its own. */
+/**
+ * The engine of a class. Its chart is written from its states, and again after each change to them. Machines of one shape
+ * share that chart, each under its own name.
+ */
 export abstract class ClassicEngine extends Engine {
   /** The current state's id. A `StateMachine` has none until it starts. */
   id: StateId | null = null;
@@ -51,10 +68,10 @@ export abstract class ClassicEngine extends Engine {
     private readonly kind: 'FSM' | 'StateMachine',
     options: StateMachineOptions,
   ) {
-    super(undefined as unknown as Configuration, STATE_SLOT + 2, kind === 'StateMachine');
+    super(blankConfiguration(), kind === 'StateMachine');
     this.title = options.name ?? kind;
     this.names = options.names;
-    this.stale = true;
+    linkAnimator(this, options.animator)?.claim();
   }
 
   /** Moves to the chart of the states that it has now, with no hook run. */
@@ -62,23 +79,42 @@ export abstract class ClassicEngine extends Engine {
   /** What it adds to a save. */
   abstract saveExtra(): ClassicSave;
   /** Checks what a save adds, and finds its states by id, since a key depends on `names` and on the siblings. */
-  abstract adaptSave(saved: Saved, refuse: (problem: string) => never): () => void;
+  abstract adaptSave(saved: Saved, refuse: Refuse): () => void;
 
   /** Says that the states or transitions have changed. */
   change(): void {
-    this.isOutdated = this.stale = true;
+    this.isOutdated = true;
+  }
+
+  /** Brings the chart up to date. No microstep may be running. */
+  protected refresh(): void {
+    if (!this.isOutdated) return;
+    const { chart } = this.configuration;
+    this.rebuild();
+    this.isOutdated = false;
+    if (chart === this.configuration.chart) return;
+    // The actor keeps its subscribers.
+    this.extras?.live?.moveTo(this.snapshot());
+    this.extras?.watcher?.reset();
+  }
+
+  override handle(call: Call, event: AnyEventObject): void {
+    if (this.running) this.refresh();
+    super.handle(call, event);
+  }
+
+  /** What follows a switch sees its outcome, and any states that its hooks have added. */
+  override resume(configuration: Configuration, context: MachineContext): Configuration {
+    this.configuration = configuration;
+    this.context = context;
+    this.refresh();
+    return this.configuration;
   }
 
   /** A hook sees the chart that its step began on. */
   override view(): Configuration {
-    if (this.isOutdated && (this.depth === 0 || !this.configuration || this.ownCall()?.notifying)) this.rebuild();
+    if (this.depth === 0 || this.configuration === blank || this.ownCall()?.notifying) this.refresh();
     return this.configuration;
-  }
-
-  /** Tells the actor and the watcher of a new chart. The actor keeps its children and its subscribers. */
-  protected announceChart(): void {
-    this.extras?.live?.moveTo(this.logic(), this.snapshot());
-    this.extras?.watcher?.reset();
   }
 
   override where(): string {
@@ -108,18 +144,6 @@ export abstract class ClassicEngine extends Engine {
     if (!this.named) return logic;
     this.named.machine ??= logic.provide({});
     return this.named.machine;
-  }
-
-  /** Hooks never see an action's arguments, so a switch that nobody watches makes none. */
-  protected override argsFor(call: Call, selection: Selection, type: string): ActionArgs {
-    if (this.extras !== undefined) return super.argsFor(call, selection, type);
-    call.args.context = this.context;
-    return call.args;
-  }
-
-  override updateActor(event: AnyEventObject): void {
-    // A hook has asked for the actor in the middle of such a switch, whose event is the frame's own.
-    super.updateActor(event === this.ownCall()?.event ? { ...event, type: `next.${this.view().leaf.key}` } : event);
   }
 }
 

@@ -5,7 +5,6 @@ import { stateKey } from '../runtime/chart/state-key.js';
 import { type StepCache, stepsOf } from '../runtime/chart/step-cache.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import { timing } from '../runtime/frame-types.js';
-import { checkXState } from '../runtime/xstate/compatibility.js';
 import type { Args } from '../runtime/xstate/internals.js';
 import { metaOf, type StateAnimation } from './animated-state.js';
 import { type Shared, sharedChart } from './shared-charts.js';
@@ -24,9 +23,9 @@ export interface FsmChart extends Shared {
   readonly events: ReadonlyMap<unknown, string>;
 }
 
-/** What the chart's actions call. A state goes by its position in the outline. */
-export interface Hooks {
-  runEnter(position: number): void;
+/** What the chart's actions call. */
+export interface FsmHooks {
+  runEnter(id: StateId): void;
   runExit(): void;
   runStay(deltaTime: number): void;
   runClip(event: AnyEventObject): void;
@@ -34,8 +33,8 @@ export interface Hooks {
 }
 
 /** There are no hooks when a visualizer or a test runs the chart by itself. */
-function hooksOf(args: Args): Partial<Hooks> {
-  return (args as { [ENGINE]?: { current(): Partial<Hooks> } })[ENGINE]?.current() ?? {};
+function hooksOf(args: Args): Partial<FsmHooks> {
+  return (args as { [ENGINE]?: { current(): Partial<FsmHooks> } })[ENGINE]?.current() ?? {};
 }
 
 const actions = {
@@ -44,14 +43,13 @@ const actions = {
   OnStay: (args: Args): void => hooksOf(args).runStay?.(timing(args.event).deltaTime),
 };
 
-function makeLayout(outline: Outline, text: string): FsmChart {
-  checkXState();
+function makeChart(outline: Outline, text: string): FsmChart {
   const taken = new Set<string>();
   for (const [, label] of outline) taken.add(stateKey(label, taken));
   const keys = [...taken];
   const states = outline.map(([id, label, animation], position) => {
     // Diagrams show the function's name.
-    const { OnEnter } = { OnEnter: (args: Args): void => hooksOf(args).runEnter?.(position) };
+    const { OnEnter } = { OnEnter: (args: Args): void => hooksOf(args).runEnter?.(id) };
     const meta = {
       onStay: 'OnStay',
       ...(animation && metaOf(animation, (args) => hooksOf(args).stateOf?.(id))),
@@ -76,7 +74,7 @@ function makeLayout(outline: Outline, text: string): FsmChart {
   return { text, steps, ids, nodes, events, weight: 1 + keys.length, uses: 0 };
 }
 
-/** The layout of an outline: the one that other machines have, or else a new one. */
-export function layoutFor(outline: Outline): FsmChart {
-  return sharedChart(outline, makeLayout);
+/** The chart of an outline: the one that other machines have, or else a new one. */
+export function fsmChartFor(outline: Outline): FsmChart {
+  return sharedChart(outline, makeChart);
 }

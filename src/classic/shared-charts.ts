@@ -9,37 +9,37 @@ export interface Shared {
   uses: number;
 }
 
-/** The states and transitions that remembered layouts may have in all, which is about 15 MB. */
+/** The states and transitions that remembered charts may have in all, which is about 15 MB. */
 const MAX_WEIGHT = 4000;
 
-/** A layout this small is worth keeping, even if only one machine has passed through it. */
+/** A chart this small is worth keeping, even if only one machine has passed through it. */
 const SMALL = 30;
 
-const layouts = new Map<string, Shared>();
+const charts = new Map<string, Shared>();
 let totalWeight = 0;
 
 function forget({ text, weight }: Shared): void {
-  if (layouts.delete(text)) totalWeight -= weight;
+  if (charts.delete(text)) totalWeight -= weight;
 }
 
-/** The layout of an outline: the one that other machines have, or else a new one. */
-export function sharedChart<TOutline, TLayout extends Shared>(
+/** The chart of an outline: the one that other machines have, or else a new one. */
+export function sharedChart<TOutline, TChart extends Shared>(
   outline: TOutline,
-  make: (outline: TOutline, text: string) => TLayout,
-): TLayout {
+  make: (outline: TOutline, text: string) => TChart,
+): TChart {
   const text = JSON.stringify(outline);
-  let layout = layouts.get(text) as TLayout | undefined;
-  if (!layout) {
-    layout = make(outline, text);
-    totalWeight += layout.weight;
-    for (const old of layouts.values()) if (totalWeight > MAX_WEIGHT) forget(old);
-    layouts.set(text, layout);
+  let chart = charts.get(text) as TChart | undefined;
+  if (!chart) {
+    chart = make(outline, text);
+    totalWeight += chart.weight;
+    for (const old of charts.values()) if (totalWeight > MAX_WEIGHT) forget(old);
+    charts.set(text, chart);
   }
-  layout.uses++;
-  return layout;
+  chart.uses++;
+  return chart;
 }
 
-/** Says that a machine has outgrown a layout. If no other has had it, it is not kept. */
-export function outgrow(layout: Shared): void {
-  if (layout.uses === 1 && layout.weight > SMALL) forget(layout);
+/** Says that a machine has outgrown a chart. If no other has had it, it is not kept. */
+export function outgrow(chart: Shared): void {
+  if (chart.uses === 1 && chart.weight > SMALL) forget(chart);
 }

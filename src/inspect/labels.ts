@@ -78,19 +78,15 @@ export function routedState({ eventType, source, target }: AnyTransitionDefiniti
 /** The guard that a transition's author wrote. To a route's, XState adds one of its own that tests the event's `to`. */
 export function authoredGuard(transition: AnyTransitionDefinition): AnyTransitionDefinition['guard'] {
   const routed = routedState(transition);
-  const guard = transition.guard as Implementation | undefined;
-  if (guard?.isInternal) return guard.shown as never;
+  // A StateMachine adds checks of its own, and its `label` is the name of the user's condition.
+  if (isInTree(transition.source)) return transition.meta?.label && { type: transition.meta.label };
   return routed ? routed.config.route?.guard : transition.guard;
 }
 
 /** The text of a transition's guard: its `meta.label`, or else `guardText`. Undefined if it has no guard. */
 export function guardLabel(transition: AnyTransitionDefinition): string | undefined {
-  const { meta, source } = transition;
   const guard = authoredGuard(transition);
-  if (!guard) return undefined;
-  // A StateMachine's guard is named after its Condition. The parameters only say where that is kept.
-  const isCondition = typeof guard === 'object' && isInTree(source);
-  return labelIn(meta) ?? guardText(isCondition ? guard.type : guard);
+  return guard && (labelIn(transition.meta) ?? guardText(guard));
 }
 
 /** A guard in any of XState's forms: `moving`, `near(range: 2)`, `armed and not (hurt or in air.falling)`. */

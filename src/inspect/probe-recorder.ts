@@ -7,9 +7,8 @@ import { type Call, report } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
-import { frameHooksOf } from '../runtime/link/frame-hooks.js';
 import { type Args, snapshotWith } from '../runtime/xstate/internals.js';
-import { canCompete } from './nested.js';
+import { canCompete, isInTree, isRule, shownTransition, transitionTraits } from './nested.js';
 import { GuardAsker } from './probe-guards.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
@@ -20,6 +19,11 @@ const MAX_REFUSALS = 4;
 /** The number of a machine's frame: by the clock that a probe was given, or else by its own count. */
 export function frameOf(engine: Engine, clock: (() => number) | undefined): number {
   return clock?.() ?? engine.frameCount();
+}
+
+/** The transition that diagrams show for one that was asked. A `StateMachine`'s chart has copies of the user's. */
+function shownFor(transition: Transition): Transition {
+  return (isRule(transition) && shownTransition(transition.source, transitionTraits(transition).number)) || transition;
 }
 
 /** Turns what an engine does into verdicts, refusals and notes. A watched machine runs just as any other does. */
@@ -56,8 +60,10 @@ export class Recorder implements Watcher {
     this.requestType = type;
   }
 
-  polled(chosen: readonly Transition[] | undefined): void {
-    const { active, interrupts, frame } = this.before;
+  polled(selected: readonly Transition[] | undefined): void {
+    const chosen = selected?.map(shownFor);
+    const { active } = this.before;
+    const { interrupts, frame } = this.before.lists;
     for (const node of active) {
       for (const transition of node.transitions.get('interrupt') ?? []) {
         if (!transition.reenter && this.before.hasReached(transition)) this.note(transition, 'active');
@@ -72,17 +78,20 @@ export class Recorder implements Watcher {
 
   ask(call: Call, candidate: Candidate, args: Args): boolean {
     const { errors } = call;
-    if (this.asker.ask(candidate, args)) return true;
-    const { transition } = candidate;
+    const transition = shownFor(candidate.transition);
+    if (this.asker.ask(candidate, args)) {
+      // The twin of a transition that is held back passes, after the transition itself has said no.
+      if (transition !== candidate.transition) this.verdicts.delete(transition);
+      return true;
+    }
     if (call.errors > errors) this.note(transition, 'threw');
     else this.note(transition, 'failed', undefined, this.asker.culprit);
     this.deniedAt.set(transition, this.selection);
     return false;
   }
 
-  took(transitions: readonly Transition[]): void {
-    const engine = this.engine as Partial<Pick<StateMachineEngine, 'shownAs'>>;
-    const shown = transitions.flatMap((each) => (engine.shownAs ? (engine.shownAs(each) ?? []) : each));
+  took(transitions: readonly Transition[], event: AnyEventObject): void {
+    const shown = transitions.flatMap((each) => (isInTree(each.source) ? (this.takenInTree(each, event) ?? []) : each));
     this.taken.push(...shown);
     for (const transition of shown) this.note(transition, 'taken');
   }
@@ -118,12 +127,21 @@ export class Recorder implements Watcher {
 
   reset(): void {
     this.before = this.engine.configuration;
+    this.taken = [];
     this.verdicts.clear();
     this.deniedAt.clear();
     this.refusal = this.waiting = undefined;
     this.refusals = [];
     this.tell({ kind: 'reset' });
     if (!this.engine.running) this.tell({ kind: 'stop' });
+  }
+
+  /** A `StateMachine` may take a user's transition in several steps. The one that counts is the switch, or the exit. */
+  private takenInTree(transition: Transition, { type, via }: AnyEventObject): Transition | undefined {
+    const isExit = /^framechart\.exit\b/.test(type) && !transition.guard;
+    if (!transition.target && !isExit) return undefined;
+    if (via) return shownTransition(transition.source, (this.engine as StateMachineEngine).user.numberOf(via));
+    return isRule(transition) ? undefined : transition;
   }
 
   private frame(): number {
@@ -164,7 +182,7 @@ export class Recorder implements Watcher {
     const parts = obstacle?.by.map((transition) => this.verdicts.get(transition)?.part) ?? [];
     const refusal = obstacle && { request, ...obstacle, parts, frame: this.frame() };
     // A buffered request is asked again in the next frame, so it has not been refused until its time is up.
-    if (refusal && frameHooksOf(this.engine)?.request === this.request) {
+    if (refusal && this.engine.extras?.buffered?.request === this.request) {
       this.waiting = { asked: this.request, refusal };
       return;
     }

@@ -10,9 +10,9 @@ import type { StateMachineEngine } from '../classic/state-machine/engine.js';
 import { ENGINE } from '../runtime/engine/call.js';
 import type { Engine } from '../runtime/engine/engine.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { frameHooksOf } from '../runtime/link/frame-hooks.js';
 import { snapshotWith } from '../runtime/xstate/internals.js';
 import { type LayerView, viewOf } from './layer-view.js';
+import { transitionTraits } from './nested.js';
 import { frameOf, Recorder } from './probe-recorder.js';
 import type { Note, Probe, Refusal, TimerView, Verdict } from './probe-types.js';
 
@@ -66,14 +66,14 @@ class EngineProbe implements Probe {
   }
 
   get timers(): TimerView[] {
-    const { times, at } = this.engine.clock;
+    const { clock } = this.engine;
     const views: TimerView[] = [];
     this.engine.syncClock();
-    for (let timer = this.engine.clock.timers; timer; timer = timer.next) {
-      const { event, duration, source } = timer.delayed;
-      const remaining = Math.max(0, timer.coarse - times[at] + (timer.fine - times[at + 1]));
+    for (let timer = clock.timers; timer; timer = timer.next) {
+      const { event, duration, source, callback } = timer.delayed;
+      const remaining = Math.max(0, clock.timeUntil(timer));
       const state = event.type === 'clip.end' ? event.state : undefined;
-      if (!source) views.push({ eventType: event.type, state, duration, remaining });
+      if (!source && !callback) views.push({ eventType: event.type, state, duration, remaining });
     }
     return views;
   }
@@ -88,9 +88,9 @@ class EngineProbe implements Probe {
 
   get buffered(): Probe['buffered'] {
     const waiting = this.recorder?.waiting;
-    const frameHooks = frameHooksOf(this.engine);
-    return frameHooks && waiting && frameHooks.request === waiting.asked
-      ? { ...waiting.refusal, remaining: frameHooks.seconds }
+    const buffered = this.engine.extras?.buffered;
+    return buffered && waiting && buffered.request === waiting.asked
+      ? { ...waiting.refusal, remaining: buffered.seconds }
       : undefined;
   }
 
@@ -108,7 +108,9 @@ class EngineProbe implements Probe {
   }
 
   holdOn(transition: AnyTransitionDefinition): string | undefined {
-    return (this.engine as Partial<Pick<StateMachineEngine, 'holdOn'>>).holdOn?.(transition);
+    return transitionTraits(transition).level === undefined
+      ? undefined
+      : (this.engine as StateMachineEngine).holdOn(transition);
   }
 
   request(state: AnyStateNode): void {

@@ -5,7 +5,7 @@ import {
   initialTransition,
   type StateValue,
 } from 'xstate';
-import type { Saved } from '../runtime/saves/save.js';
+import type { Saved } from '../runtime/saves/saved.js';
 import { nodesOf } from '../runtime/xstate/internals.js';
 
 /** The states of a save that lie inside a node, as XState writes them. Those that the chart has lost are left out. */

@@ -77,7 +77,7 @@ export function transitionCycle(where: string, states: Iterable<unknown>): Frame
   return new FramechartError(
     'TRANSITION_CYCLE',
     `${where}: more than 1,000 transitions at one instant, in a cycle through ${[...states].map(quote).join(', ')}. ` +
-      'Break it with a guard or a delay.',
+      'Break the loop with a guard or a delay.',
   );
 }
 

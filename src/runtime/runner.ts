@@ -2,17 +2,17 @@ import type { Actor, AnyStateMachine, EventFromLogic, InspectionEvent, Observer,
 import { stepsOf } from './chart/step-cache.js';
 import { initialContext } from './engine/actions.js';
 import { ENGINE } from './engine/call.js';
-import type { FrameOrder } from './engine/engine.js';
-import { Engine } from './engine/engine.js';
+import { childLogic } from './engine/child-engine.js';
+import { Engine, type FrameOrder } from './engine/engine.js';
 import { FramechartError } from './errors.js';
 import type { InputOf, Ownerless, OwnerOf, RequestOf, StateKeyOf, WithOwner } from './frame-types.js';
 import type { Animated } from './link/animator-adapter.js';
-import { linkAnimator } from './link/frame-hooks.js';
+import { linkAnimator } from './link/link-animator.js';
 import { ANY, checkOptions, oneOfRule, type Rule } from './options.js';
 import { RunningChart } from './running-chart.js';
 import { restoreEngine } from './saves/load.js';
 import { replaceChart } from './saves/replace.js';
-import type { Saved } from './saves/save.js';
+import type { Saved } from './saves/saved.js';
 import { withoutOwner } from './xstate/without-owner.js';
 
 /** Options of a `Runner`. */
@@ -62,10 +62,9 @@ export class Runner<
   constructor(machine: TMachine, options: RunnerOptions<TMachine> = {}) {
     checkOptions('Runner', options, RUNNER_RULES);
     const { owner, input, order, inspect, animator, saved } = options;
-    const { initial, chart } = stepsOf(machine);
-    const engine = new Engine(initial.to, chart.timesLength, order === 'switch-first');
+    const { initial } = stepsOf(machine);
+    const engine = new Engine(initial.to, order === 'switch-first', childLogic);
     super(engine);
-    engine.input = input as object | undefined;
     const inspector = typeof inspect === 'object' ? inspect?.next?.bind(inspect) : inspect;
     const given = { owner, ...input };
     if (inspector) engine.needExtras().inspect = withoutOwner(inspector, given.owner);
@@ -75,10 +74,11 @@ export class Runner<
       engine.start(initial, given);
       return;
     }
+    engine.input = given;
     engine.during('start', (call) => {
       // Whatever the context factory spawns is never started: the restore drops it.
       call.held = [];
-      engine.context = initialContext(engine, call, engine.configuration, { type: 'xstate.init', input: given });
+      engine.context = initialContext(engine, call, { type: 'xstate.init', input: given });
       call.held = undefined;
     });
     restoreEngine(engine, saved);

@@ -1,9 +1,10 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue, Subscription } from 'xstate';
 import { ENGINE } from './engine/call.js';
 import type { Engine } from './engine/engine.js';
-import { bufferRequest } from './link/frame-hooks.js';
+import { FramechartError, quote, unknownState } from './errors.js';
 import { restoreEngine } from './saves/load.js';
-import { type Saved, saveEngine } from './saves/save.js';
+import { saveEngine } from './saves/save.js';
+import type { Saved } from './saves/saved.js';
 
 /** A function that takes each new snapshot, or an observer with one as its `next`. */
 export type Subscriber<TSnapshot> =
@@ -54,7 +55,8 @@ export class RunningChart<
 
   /** Seconds of game time since `curState` was entered. */
   get timeInState(): number {
-    return this[ENGINE].timeIn(this[ENGINE].configuration.leafSlot);
+    const { chart, leaf } = this[ENGINE].configuration;
+    return this[ENGINE].timeIn(chart.factsOf(leaf).slot);
   }
 
   /** The XState machine that this runs. */
@@ -77,7 +79,16 @@ export class RunningChart<
    * pressed just too early still counts. A later call takes its place, and `nextState` comes first.
    */
   bufferRequest(request: TRequest, seconds: number): void {
-    bufferRequest(this[ENGINE], request, seconds);
+    const engine = this[ENGINE];
+    const isNone = engine.isNoRequest(request);
+    if (!(typeof seconds === 'number' && seconds >= 0 && seconds <= 1e9)) {
+      const problem = `the buffer is ${quote(seconds)}. Pass seconds, such as 0.2.`;
+      throw new FramechartError('BAD_ARGUMENT', `${engine.where()}: ${problem}`);
+    }
+    if (!isNone && !engine.canRequest(request)) throw unknownState(engine.where(), request, engine.requestable());
+    if (engine.running) engine.needExtras().buffered = isNone ? undefined : { request, seconds };
+    else engine.ignore('bufferRequest');
+    engine.markDirty();
   }
 
   /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */
@@ -97,7 +108,7 @@ export class RunningChart<
 
   /** Calls `subscriber` after every step that takes a transition, and after a restore. It outlives the actor. */
   subscribe(subscriber: Subscriber<TSnapshot>): Subscription {
-    return this[ENGINE].subscribe(subscriber as never);
+    return this[ENGINE].needExtras().subscribe(subscriber as never);
   }
 
   /** The machine's whole state as plain JSON, without `context.owner`. */

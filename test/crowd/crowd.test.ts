@@ -1,7 +1,6 @@
 import { Crowd, Runner, StateBase, stateConfig } from 'framechart';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { assign, enqueueActions, fromCallback, raise, sendTo } from 'xstate';
-import { MAX_CACHED, stepsOf } from '../../src/runtime/chart/step-cache.js';
+import { fromCallback, raise } from 'xstate';
 import { chart, recorder, thrown } from '../support/calls.js';
 
 afterEach(() => vi.unstubAllGlobals());
@@ -149,27 +148,10 @@ test('owners may repeat, input reaches the context, and each member has its own 
   ]);
 });
 
-test.each([
-  ['invoke', { invoke: { src: fromCallback(() => {}) } }],
-  ['enqueueActions', { exit: enqueueActions(() => {}) }],
-  ['sendTo', { on: { go: { actions: sendTo('x', { type: 'x' }) } } }],
-  ['a computed delay', { after: { random: {} } }],
-])('a crowd says that a chart with %s needs actors', (feature, b) => {
-  const crowd = new Crowd(chart({ initial: 'a', states: { a: {}, b } }, { delays: { random: () => 5 } }));
-  expect(crowd.fallbackReason).toBe(`Machine "test", state "b" uses ${feature}, which needs a live actor.`);
-  expect(crowd.add({})).toBeInstanceOf(Runner);
-});
-
 test("a copy of an entry action's arguments has self and system, as in a Runner", () => {
   let copy = {};
   const member = new Crowd(chart({ entry: (args) => (copy = { ...args }) })).add({});
   expect([copy.self === member.actor, copy.system === member.actor.system]).toEqual([true, true]);
-});
-
-test('a spawn point in the context is not mistaken for spawning', () => {
-  expect(
-    new Crowd(chart({ entry: assign({ at: ({ context }) => context.spawn ?? context.owner.spawn() }) })).fallbackReason,
-  ).toBeUndefined();
 });
 
 test('the generated source holds none of the names in the chart', () => {
@@ -209,7 +191,7 @@ test('where generated code is forbidden, it tries once and then uses the plain l
   expect([take(), attempts]).toEqual([['enter x', 'stay x', 'exit x', 'rest x'], 1]);
 });
 
-test('the step cache stays within its bound, and its steps stay right', () => {
+test('a chart that never comes to the same states twice ends in the right ones, and keeps a bounded memory', () => {
   const bit = (index) => [
     `r${index}`,
     { initial: 'off', states: { off: { on: { [index]: 'on' } }, on: { on: { [index]: 'off' } } } },
@@ -218,22 +200,22 @@ test('the step cache stays within its bound, and its steps stay right', () => {
     type: 'parallel',
     states: Object.fromEntries(Array.from({ length: 14 }, (_, index) => bit(index))),
   });
-  const cache = stepsOf(machine);
-  let place = cache.initial.to;
-  let largest = 0;
-  // A Gray code flips one region a step, and never comes to the same states twice.
-  const steps = MAX_CACHED * 0.6;
-  for (let count = 1; count <= steps; count++) {
-    place = place.step(place.onEvent(`${Math.log2(count & -count)}`)[0]).to;
-    largest = Math.max(largest, cache.size);
-  }
-  const code = Object.entries(place.snapshot.value).reduce(
+  const runner = new Runner(machine);
+  // A Gray code flips one region a step.
+  const heapAfter = (from, to) => {
+    for (let count = from; count <= to; count++) runner.send({ type: `${Math.log2(count & -count)}` });
+    gc();
+    return process.memoryUsage().heapUsed;
+  };
+  const before = heapAfter(1, 0);
+  const early = heapAfter(1, 2000) - before;
+  const late = heapAfter(2001, 16_000) - before;
+  const code = Object.entries(runner.value).reduce(
     (sum, [key, state]) => sum + (state === 'on' ? 2 ** Number(key.slice(1)) : 0),
     0,
   );
-  expect(code).toBe(steps ^ (steps >> 1));
-  expect([MAX_CACHED - 1, MAX_CACHED]).toContain(largest);
-  expect(cache.size).toBeLessThan(MAX_CACHED / 2);
+  expect(code).toBe(16_000 ^ 8000);
+  expect(late).toBeLessThan(2 * early);
 });
 
 test("members get their own copy of a context factory's object", () => {

@@ -19,7 +19,7 @@ const OF_UNITY_HFSM = [
 test.each([
   ['a Runner', () => new Runner(chart({})), `${MEMBER} actor replace`],
   ['a crowd member', () => new Crowd(chart({})).add({}), `${MEMBER} actor replace`],
-  ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fallbackReason fixedRun machine remove size'],
+  ['a Crowd', () => new Crowd(chart({})), 'FSMRun add fixedRun machine remove size'],
   ['an FSM', () => new FSM(1), `${MEMBER} actor ${OF_FSM}`],
   ['a StateMachine', () => new StateMachine(), `${MEMBER} actor ${OF_STATE_MACHINE} ${OF_UNITY_HFSM}`],
   ['a hand-rolled FSM', () => new handrolled.FSM(1), `${BASIC} ${OF_FSM}`],

@@ -152,8 +152,12 @@ describe('machines that are made and stopped leave nothing behind', () => {
     const first = new WeakRef(live());
     expect(growth(MACHINES, live)).toBeLessThan(300_000);
     const last = new WeakRef(live());
-    await new Promise((resolve) => setTimeout(resolve));
-    heap();
+    // While V8 compiles a function in the background, it holds on to objects that the function has seen.
+    for (let tries = 0; tries < 50; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, tries));
+      heap();
+      if (!first.deref() && !last.deref()) break;
+    }
     expect([first.deref(), last.deref()]).toEqual([undefined, undefined]);
   });
 });

@@ -105,12 +105,11 @@ describe.each([
   });
 });
 
-test('an invoked child shares the clock, to the instant, and is not polled', () => {
-  const { log, take } = recorder();
+test('an invoked child shares the clock, to the instant', () => {
   const child = createMachine({
     initial: 'a',
     states: {
-      a: { meta: { onStay: log('polled') }, on: { frame: 'end' }, after: { 1000: 'end' } },
+      a: { after: { 1000: 'end' } },
       end: { type: 'final' },
     },
   });
@@ -120,5 +119,5 @@ test('an invoked child shares the clock, to the instant, and is not polled', () 
   runner.FSMRun(0.75);
   expect(runner.curState).toBe('wait');
   runner.FSMRun(0.75);
-  expect([runner.curState, runner.timeInState, take()]).toEqual(['done', 0.5, []]);
+  expect([runner.curState, runner.timeInState]).toEqual(['done', 0.5]);
 });

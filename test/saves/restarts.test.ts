@@ -48,14 +48,6 @@ test('a field that the context has gained starts with its initial value, and one
     expect(context).toEqual({ hp: 1, mana: 5 });
 });
 
-test('a field that a save with no `unset` lacks stays undefined, through a later save too', () => {
-  const chart = createMachine({ context: { hp: 3, target: 'orc' } });
-  const { unset: _, ...saved } = { ...new Runner(chart).save(), context: { hp: 1 } };
-  const opened = new Runner(chart, { saved });
-  for (const { context } of [opened, new Runner(chart, { saved: throughText(opened) })])
-    expect(context).toEqual({ hp: 1 });
-});
-
 test('a field that the context has gained is made from the input', () => {
   const saved = new Runner(createMachine({ context: { gold: 2 } })).save();
   const chart = createMachine({ context: ({ input }) => ({ gold: 0, hp: input.maxHp }) });

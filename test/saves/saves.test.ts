@@ -183,7 +183,7 @@ test('a scene node may be the owner, and is refused anywhere else, by its path',
   ]);
 });
 
-test('a restore stops invoked actors and starts those of the restored states afresh', () => {
+test('a restore starts invoked callbacks afresh, while the machine that invokes them keeps its time', () => {
   const { log, take } = recorder();
   const child = createMachine({
     invoke: { src: fromCallback(() => log('start', log('stop'))()) },
@@ -192,9 +192,9 @@ test('a restore stops invoked actors and starts those of the restored states afr
   const runner = new Runner(chart({ invoke: { src: child } }));
   runner.FSMRun(0.75);
   runner.restore(runner.save());
-  runner.FSMRun(0.75);
+  runner.FSMRun(0.125);
   expect(take()).toEqual(['start', 'stop', 'start']);
-  runner.FSMRun(0.25);
+  runner.FSMRun(0.125);
   expect(take()).toEqual(['ring']);
 });
 

@@ -2,7 +2,6 @@ import type { GraphNode, GraphState, StateGraph } from '../../controller/graph.j
 import { type StepCache, stepsOf } from '../../runtime/chart/step-cache.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import { Engine } from '../../runtime/engine/engine.js';
-import { coarsePart } from '../../runtime/time/seconds.js';
 import { type LayerMachine, type LayerOwner, playEvent, runningMachine } from './layer-machine.js';
 
 /** Runs one layer's XState machine on the engine. It is the only place where the Animator touches the engine. */
@@ -17,7 +16,7 @@ export class LayerRunner {
     this.keys = keys;
     this.steps = stepsOf(machine);
     const { initial } = this.steps;
-    this[ENGINE] = new Engine(initial.to, initial.to.chart.timesLength, false);
+    this[ENGINE] = new Engine(initial.to);
     this[ENGINE].start(initial, { owner });
   }
 
@@ -26,7 +25,7 @@ export class LayerRunner {
   }
 
   subscribe(subscriber: () => void): unknown {
-    return this[ENGINE].subscribe(subscriber);
+    return this[ENGINE].needExtras().subscribe(subscriber);
   }
 
   /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
@@ -55,10 +54,9 @@ export class LayerRunner {
     for (const key of this.keys.get(state) ?? []) node = node.states[key];
     const call = engine.open('restore');
     try {
-      engine.clock.times.fill(0, engine.clock.at, engine.clock.at + steps.chart.timesLength);
-      engine.clock.times[engine.clock.at] = coarsePart(seconds);
-      engine.clock.times[engine.clock.at + 1] = seconds - coarsePart(seconds);
-      engine.reset(steps.configurationIn(node), true, undefined);
+      engine.reset(steps.configurationIn(node), true);
+      for (const each of engine.configuration.nodes)
+        engine.clock.setTimeIn(steps.chart.factsOf(each).slot, [seconds, 0]);
       engine.announceReset(call);
       engine.drain(call);
     } catch (error) {

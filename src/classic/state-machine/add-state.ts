@@ -1,48 +1,64 @@
-import { FramechartError, quote } from '../../runtime/errors.js';
-import { checkId, checkState, checkStay, duplicateState } from '../rules.js';
+import { ENGINE } from '../../runtime/engine/call.js';
+import { quote } from '../../runtime/errors.js';
+import { badArgument } from '../../runtime/options.js';
+import { checkMeta } from '../animated-state.js';
+import { labelOf } from '../classic-engine.js';
+import { checkId, checkState, checkStay, duplicateState, machineAt } from '../rules.js';
 import { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import { StateNode } from '../state-node.js';
 import { LEVEL, type Level, type StateOptions } from './level.js';
 
-/** A machine, or parallel states. */
-export interface Nestable {
-  readonly [LEVEL]: Level;
-}
-
 const NO_HOOKS = /* @__PURE__ */ new State(undefined);
 
-/** Whether this is to be a level. A subclass of a machine that has an `OnUpdate` runs itself, as any state does. */
-export function isNestable(state: unknown): state is Nestable {
-  return LEVEL in Object(state) && !('OnUpdate' in (state as object));
+/** The level behind a machine or parallel states. A subclass of a machine that has an `OnUpdate` runs itself, as any state does. */
+function levelOf(state: unknown): Level | undefined {
+  return 'OnUpdate' in Object(state) ? undefined : Object(state)[LEVEL];
 }
 
-/** Adds a state, a machine or parallel states to a level, and returns its node. The options' kinds have been checked. */
+/** What keeps a level from being a state of another, if anything does. */
+function obstacleTo(parent: Level, child: Level): string | undefined {
+  for (let level: Level | undefined = parent; level; level = level.parentState?.level) {
+    if (level === child) return 'is this machine itself, or one around it, so it would hold itself. Make a new machine';
+  }
+  if (child.parentState)
+    return `is already ${quote(child.name)}, and a machine can have only one parent. Make one for each`;
+  if (child.engine?.extras?.link) return 'has an animator of its own. Give that to the outermost machine';
+  if (!child.current && child.engine?.running !== false) return undefined;
+  return 'has been started by itself. Give a child its first state with SetStartState, and not with SetState';
+}
+
+/** Adds a state, a machine or parallel states to a level, and returns its node. If that is refused, nothing has changed. */
 export function addState(level: Level, id: StateId, state: unknown, options: StateOptions): StateNode<StateId> {
+  const { engine } = level;
+  const child = levelOf(state);
   const where = (): string => level.where();
-  const child = isNestable(state) ? state[LEVEL] : undefined;
-  const refuse = (option: string, fix: string): never => {
-    throw new FramechartError(
-      'BAD_ARGUMENT',
-      `${where()}: the state ${quote(id)} cannot have ${quote(option)}. ${fix}.`,
-    );
+  const refuse = (problem: string | undefined): void => {
+    if (problem) throw badArgument(where, `the state ${quote(id)} ${problem}.`);
   };
   if (child) checkId(where, id);
   else checkState(where, id, state, 'OnUpdate');
   if (level.find(id)) throw duplicateState(where(), id);
-  if (options.hooks && !child) refuse('hooks', 'They are for a child machine or parallel states');
-  if (options.remember && (!child || child.isParallel)) refuse('remember', 'It is for a child machine');
+  if (options.hooks && !child) refuse('cannot have "hooks". They are for a child machine or parallel states');
+  if (options.remember && (!child || child.isParallel)) refuse('cannot have "remember". It is for a child machine');
   checkStay(() => `${where()}: the OnUpdate in the hooks of ${quote(id)}`, options.hooks?.OnUpdate);
-  if (child) level.checkChild(id, child);
-  const subscribers = child?.engine?.extras?.subscribers?.observers;
+  refuse(child && obstacleTo(level, child));
   const node = new StateNode(id, child ? options.hooks || NO_HOOKS : (state as State));
-  level.add(node, child, options);
+  const inside = child?.levels() ?? [];
+  checkMeta(engine, node.State, () => machineAt(level.name, id));
+  for (const each of inside.flatMap(({ states }) => states)) {
+    checkMeta(engine, each.hooks, () => machineAt(`${level.name}/${labelOf(id, level.names)}`, each.id));
+  }
+
   // Those who listened to the child now hear the tree, as any who subscribe to it later do.
-  if (subscribers?.size) {
-    level.engine?.subscribe({
-      next: (snapshot) => subscribers.forEach((each) => void each.next?.(snapshot)),
-      complete: () => subscribers.forEach((each) => void each.complete?.()),
+  const observers = child?.engine?.extras?.subscribers?.observers;
+  if (observers?.size) {
+    engine?.needExtras().subscribe({
+      next: (snapshot) => observers.forEach((each) => void each.next?.(snapshot)),
+      complete: () => observers.forEach((each) => void each.complete?.()),
     });
   }
+  for (const { facade, isParallel } of inside) if (engine && !isParallel) Object.assign(facade, { [ENGINE]: engine });
+  level.add(node, child, options);
   return node;
 }

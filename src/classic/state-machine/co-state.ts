@@ -1,39 +1,45 @@
-import type { AnyActorLogic } from 'xstate';
-import { FramechartError } from '../../runtime/errors.js';
-import { checkArgument, FLAG } from '../../runtime/options.js';
-import type { Restartable } from '../../runtime/saves/coroutines.js';
-import { fromCoroutine, type Wait } from '../../runtime/time/coroutine.js';
-import { FunctionState, type StateFunctions } from './function-state.js';
-import { COROUTINE } from './tree-outline.js';
+import { report } from '../../runtime/engine/call.js';
+import { checkOptions, FLAG } from '../../runtime/options.js';
+import { CoroutineRun, generatorOf, notAGenerator, type Wait } from '../../runtime/time/coroutine.js';
+import type { ClassicEngine } from '../classic-engine.js';
+import { FUNCTION_RULES, FunctionState, type StateFunctions } from './function-state.js';
+import { COROUTINE, type Hooks, type TreeState } from './level.js';
 
-type Run = () => Generator<Wait, unknown, number>;
+type Routine = () => Generator<Wait, unknown, number>;
 
-type Input = { input: () => CoState | false | undefined };
+const WAKE = { type: 'framechart.wake' };
 
-const RESTARTABLE: unique symbol = /* @__PURE__ */ Symbol('restartable');
-const RUN: unique symbol = /* @__PURE__ */ Symbol('run');
-
-/** All coroutine states invoke this, since machines share their charts. It is given the way to its own state. */
-const logic: AnyActorLogic & Restartable = /* @__PURE__ */ Object.assign(
-  /* @__PURE__ */ fromCoroutine(function* ({ input }: Input) {
-    const state = input();
-    if (state) yield* state[RUN]();
-  }),
-  { canRestart: ({ input }: Input) => !!(input() || undefined)?.[RESTARTABLE] },
-);
-
-/** Runs a coroutine again whenever it ends. A pass that has not waited is followed by a frame's wait. */
-function* looped(coroutine: Run): ReturnType<Run> {
-  for (;;) {
-    const pass = coroutine();
+/** Runs a coroutine, and again whenever it ends if it loops. A pass that has not waited is followed by a frame's wait. */
+function* passes(coroutine: Routine, loop: boolean): Generator<Wait, void, number> {
+  do {
+    const pass = generatorOf('CoState', coroutine);
     try {
       let next = pass.next();
-      if (next.done) yield;
+      if (next.done && loop) yield;
       while (!next.done) next = pass.next(yield next.value);
     } finally {
-      pass.return(undefined);
+      // A `yield` in the user's own `finally` comes out here, to be refused.
+      if (!pass.return(undefined).done) yield;
     }
-  }
+  } while (loop);
+}
+
+/** A run on the frames and the timers of a state's machine. */
+function runIn(state: TreeState, generator: ReturnType<Routine>): CoroutineRun {
+  const engine = state.level.engine as ClassicEngine;
+  let callback: (() => void) | undefined;
+  const run: CoroutineRun = new CoroutineRun(generator, {
+    name: state.path,
+    engine,
+    slot: () => state.compiled.slot,
+    setTimer(duration): void {
+      callback = () => run.resume(duration);
+      engine.schedule({ event: WAKE, id: undefined, duration, callback });
+    },
+    cancelTimer: () => callback && engine.clock.cancel((delayed) => delayed.callback === callback),
+    finish: (outcome) => outcome.status === 'error' && report(outcome.error),
+  });
+  return run;
 }
 
 /**
@@ -43,28 +49,16 @@ function* looped(coroutine: Run): ReturnType<Run> {
  */
 export class CoState extends FunctionState {
   /** @internal */
-  declare readonly [COROUTINE]: AnyActorLogic;
-  /** @internal */
-  declare readonly [RUN]: Run;
-  /** @internal */
-  declare readonly [RESTARTABLE]: boolean;
+  declare readonly [COROUTINE]: Hooks[typeof COROUTINE];
 
   constructor(
     coroutine: () => Generator<Wait, unknown, number>,
-    { loop = true, restartable = false, ...functions }: StateFunctions & { loop?: boolean; restartable?: boolean } = {},
+    options: StateFunctions & { loop?: boolean; restartable?: boolean } = {},
   ) {
+    checkOptions('CoState', options, { ...FUNCTION_RULES, loop: FLAG, restartable: FLAG });
+    if (typeof coroutine !== 'function') throw notAGenerator('CoState');
+    const { loop = true, restartable = false, ...functions } = options;
     super(functions);
-    checkArgument('CoState', 'loop', loop, FLAG);
-    checkArgument('CoState', 'restartable', restartable, FLAG);
-    this[RESTARTABLE] = restartable;
-    const refusal = 'CoState: pass a generator function, written function* () { ... }, and not an async one.';
-    const start: Run = () => {
-      const generator = coroutine();
-      if (Symbol.iterator in Object(generator)) return generator;
-      throw new FramechartError('BAD_ARGUMENT', refusal);
-    };
-    if (typeof coroutine !== 'function') throw new FramechartError('BAD_ARGUMENT', refusal);
-    this[COROUTINE] = logic;
-    this[RUN] = loop ? () => looped(start) : start;
+    this[COROUTINE] = { isRestartable: restartable, prepare: (state) => runIn(state, passes(coroutine, loop)) };
   }
 }

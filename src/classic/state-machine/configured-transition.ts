@@ -39,7 +39,7 @@ export const TRANSITION_RULES: Readonly<Record<keyof TransitionOptions, Rule>> =
 });
 
 /** The condition of a transition that has none. */
-export const ALWAYS: Condition = /* @__PURE__ */ new Condition(() => true, 'always');
+const ALWAYS: Condition = /* @__PURE__ */ new Condition(() => true, 'always');
 
 /** The chart's event for a trigger. It is the trigger's own name, unless XState or the frame gives that a meaning. */
 export function eventOf(trigger: string | number): string {
@@ -75,15 +75,15 @@ export class ConfiguredTransition extends Transition<StateId> {
   }
 }
 
-/** Either kind of transition. A plain one has none of a route's fields. */
+/** Either kind of transition. A plain one has none of the other's fields. */
 export type UserTransition = Transition<StateId> & Partial<ConfiguredTransition>;
 
-/** What a diagram writes for all that a transition waits for, or null if that is nothing. */
-export function guardLabelOf({ Condition, after, isExit }: UserTransition): string | null {
+/** What a diagram writes for all that a transition waits for, if anything. */
+export function guardLabelOf({ Condition, after, isExit }: UserTransition): string | undefined {
   const parts = [
     isExit && 'parent waits',
     after !== undefined && `after ${typeof after === 'number' ? `${after} s` : 'a computed delay'}`,
     Condition !== ALWAYS && String(Condition.label ?? 'condition'),
   ];
-  return parts.filter(Boolean).join(' and ') || null;
+  return parts.filter(Boolean).join(' and ') || undefined;
 }

@@ -15,7 +15,8 @@ export interface StateFunctions {
   onClip?: (name: string, event: ClipNotice) => void;
 }
 
-const RULES: Record<keyof StateFunctions, Rule> = /* @__PURE__ */ orNone({
+/** The checks of `StateFunctions`. */
+export const FUNCTION_RULES: Record<keyof StateFunctions, Rule> = /* @__PURE__ */ orNone({
   onEnter: CALLBACK,
   onLogic: CALLBACK,
   onFixedUpdate: CALLBACK,
@@ -38,7 +39,7 @@ export class FunctionState extends State<never> implements AnimatedState {
 
   constructor(functions: StateFunctions = {}) {
     super(undefined as never);
-    checkOptions('FunctionState', functions, RULES);
+    checkOptions('FunctionState', functions, FUNCTION_RULES);
     checkStay(() => 'FunctionState: onLogic', functions.onLogic);
     this[FUNCTIONS] = functions;
     this.meta = functions.meta;

@@ -4,8 +4,8 @@ import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import type { StateMachine } from '../state-machine.js';
 import { addState } from './add-state.js';
+import type { StateMachineEngine } from './engine.js';
 import { LEVEL, Level, STATE_RULES, type StateOptions } from './level.js';
-import { allowExit } from './machine-calls.js';
 
 const { canExit, remember, hooks } = STATE_RULES;
 
@@ -22,7 +22,7 @@ export class ParallelStates<TOwner = unknown> {
   ): this {
     const level = this[LEVEL];
     checkOptions(() => level.where(), options ?? {}, { canExit, remember, hooks });
-    if (level.holder?.isActive) {
+    if (level.parentState?.isActive) {
       const problem = 'a region cannot be added while the others are active. Add it before they are entered.';
       throw new FramechartError('STATE_IN_USE', `${level.where()}: ${problem}`);
     }
@@ -33,7 +33,8 @@ export class ParallelStates<TOwner = unknown> {
   /** Lets the transition go that these states are holding back, unless they have a `canExit`, which then decides. */
   StateCanExit(): void {
     const level = this[LEVEL];
-    for (let at = level; at.isParallel; at = at.holder.level) if (!at.holder?.isActive || at.holder.canExit) return;
-    allowExit(level.timing);
+    for (let at = level; at.isParallel; at = at.parentState.level)
+      if (!at.parentState?.isActive || at.parentState.canExit) return;
+    (level.engine as StateMachineEngine).allowExit(level.nearestMachine);
   }
 }

@@ -3,7 +3,7 @@ import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
 import { authoredGuard } from '../labels.js';
 import { memoised } from '../memoised.js';
-import { canCompete, isInTree, transitionTraits } from '../nested.js';
+import { canCompete, isInTree, isRule, transitionTraits } from '../nested.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
 import type { Report } from './finding.js';
 import { described, named } from './wording.js';
@@ -12,8 +12,7 @@ type Transition = AnyTransitionDefinition;
 
 const isPolled = (type: string): boolean => type === 'frame' || type === 'interrupt' || type.startsWith('next.');
 
-const isUnguarded = (transition: Transition): boolean =>
-  !authoredGuard(transition) && !transitionTraits(transition).role;
+const isUnguarded = (transition: Transition): boolean => !authoredGuard(transition) && !isRule(transition);
 
 /** A state's unguarded transitions for an event: those of the exact name, and then the wildcards'. */
 const unguardedOf = memoised((node: AnyStateNode) => {
@@ -142,9 +141,9 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
   const hidden = new Set<Transition>();
   for (const node of nodes) {
     for (const list of [...node.transitions.values(), node.always ?? []]) {
-      const byLevel = new Map<number | undefined, Earlier>();
+      const byLevel = new Map<string | undefined, Earlier>();
       list.forEach((transition, index) => {
-        if (transitionTraits(transition).role) return;
+        if (isRule(transition)) return;
         const { level } = transitionTraits(transition);
         const earlier = byLevel.get(level) ?? new Earlier();
         byLevel.set(level, earlier);

@@ -15,7 +15,7 @@ function heldBy(node: AnyStateNode): AnyStateNode {
 export function checkHolding(node: AnyStateNode, report: Report<AnyStateNode>): void {
   if (!isInTree(node)) return;
   const isOwn = (each: Parameters<typeof transitionTraits>[0]): boolean =>
-    transitionTraits(each).level === (node.meta?.nested.number ?? -1);
+    transitionTraits(each).level === node.path.join('.');
   const own = node.type === 'history' ? [] : [node, ...childrenOf(node)].flatMap(shownTransitions).filter(isOwn);
   const exits = own.filter(({ actions }) => actions.includes('exit'));
   if (exits.length === 0 && stateTraits(node).holds === 'an exit transition') {

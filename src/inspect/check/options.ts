@@ -5,7 +5,6 @@ import { graphOf } from '../../controller/parse-controller.js';
 import { ENGINE } from '../../runtime/engine/call.js';
 import type { Engine } from '../../runtime/engine/engine.js';
 import { quote } from '../../runtime/errors.js';
-import type { AnimatorLink } from '../../runtime/link/animator-link.js';
 import { ANY, badArgument, checkOptions } from '../../runtime/options.js';
 import type { Finding } from './finding.js';
 import { hints } from './hints.js';
@@ -37,7 +36,7 @@ export function graphFor(controller: unknown, clips: string[] | undefined): Grap
 
 /** The controller of the animator that a running target drives, if it drives one. */
 export function drivenBy(source: object): Graph | undefined {
-  const link = (source as { [ENGINE]?: Engine })[ENGINE]?.extras?.frameHooks?.link as AnimatorLink | undefined;
+  const link = (source as { [ENGINE]?: Engine })[ENGINE]?.extras?.link;
   // The adapter is a DrivenAnimator, whose type would bring three.js's with it.
   return (link?.adapter as { core: { playback: { graph: Graph } } } | undefined)?.core.playback.graph;
 }

@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition, StateValue } from 'xstate';
-import { nodesOf } from '../xstate/internals.js';
+import { snapshotIn, snapshotWith } from '../xstate/internals.js';
 import type { Candidate, Chart, Selection, Stay } from './chart.js';
 import type { Effect } from './effects.js';
 import { lineOf } from './tree.js';
@@ -10,17 +10,31 @@ export interface Step {
   readonly to: Configuration;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
   readonly moved: boolean;
-  /** Its transitions have neither targets nor actions: they only forbid. */
-  readonly isEmpty: boolean;
+  /** It enters no state and runs none of the author's actions, so subscribers do not hear of it. */
+  readonly isSilent: boolean;
 }
 
-/** Where a place gets the steps that it does not know yet. */
+/** By the id of each history state, the states that it remembers. */
+export type History = Readonly<Record<string, AnyStateNode[]>>;
+
+/** Where a configuration gets the steps that it does not know yet. */
 export interface StepSource {
   readonly chart: Chart;
+  /** Any snapshot of the chart's machine. */
+  readonly template: AnyMachineSnapshot;
   trace(from: Configuration, selection: Selection): Step;
 }
 
-/** Event types can be made up without end, so a place remembers only so many. */
+/** What a frame runs and polls in one configuration. */
+export interface FrameLists {
+  readonly onStay: Stay[];
+  readonly onFixedStay: Stay[];
+  /** Outermost first. One whose targets are active is left out, unless it re-enters. */
+  readonly interrupts: Candidate[];
+  readonly frame: Candidate[];
+}
+
+/** Event types can be made up without end, so a configuration remembers only so many. */
 const MAX_REMEMBERED = 1000;
 
 function remember<T>(known: Map<string, T>, key: string, value: T): T {
@@ -30,79 +44,67 @@ function remember<T>(known: Map<string, T>, key: string, value: T): T {
 }
 
 /**
- * Everything but context that decides what a machine does next: its active states and its history. All that a
- * frame does there is laid out in flat lists, which every machine on the chart shares.
+ * A machine's active states and its history: all but the context that decides what it does next. Every machine on a chart
+ * shares these. Each list is made when first read, since a chart with many regions passes through many configurations.
  */
 export class Configuration {
-  readonly onStay: Stay[];
-  /** Outermost first. One whose targets are active is left out, unless it re-enters. */
-  readonly interrupts: Candidate[];
-  readonly frame: Candidate[];
-  /** For each active leaf, its `always` transitions and then its parents'. */
-  readonly always: Candidate[][];
-  /** A frame has guards to ask here. */
-  readonly isPolled: boolean;
-  /** More than one transition can be taken at once. */
-  readonly isParallel: boolean;
-  /** The machine has reached its top-level final state. */
-  readonly isDone: boolean;
-  /** The steps from here that XState has computed, by the id of their choice. */
+  readonly chart: Chart;
+  /** The steps from here that XState has computed, by the id of their selection. */
   readonly steps = new Map<Selection['id'], Step>();
   /** Its case in the generated loop of the chart's crowds: 0 for none, and -1 until one asks. */
   loopCase = -1;
-  /** The first active leaf, and the offset of its entry time. */
-  readonly leaf: AnyStateNode;
-  readonly leafSlot: number;
-  readonly onFixedStay: Stay[];
-  /** In document order, with the root. */
-  readonly active: AnyStateNode[];
-  readonly chart: Chart;
-  /** The active states in the order in which XState asks them: children before parents. */
-  private readonly innermostFirst: AnyStateNode[] = [];
-  private readonly requested = new Map<string, Candidate[]>();
-  private sent: Map<string, Candidate[]> | undefined;
-  private matched: Map<string, boolean> | undefined;
+  private knownLists: FrameLists | undefined = undefined;
+  private knownAlways: Candidate[][] | undefined = undefined;
+  private knownActive: AnyStateNode[] | undefined = undefined;
+  private knownLeaf: AnyStateNode | undefined = undefined;
+  private knownSnapshot: AnyMachineSnapshot | undefined = undefined;
+  private requested: Map<string, Candidate[]> | undefined = undefined;
+  private sent: Map<string, Candidate[]> | undefined = undefined;
+  private matched: Map<string, boolean> | undefined = undefined;
 
-  /** The snapshots have no context. They are of the user's machine and of the tracing copy. */
+  /** `nodes` are the active states in XState's own order. `isDone` says that a top-level final state has been reached. */
   constructor(
     private readonly source: StepSource,
-    readonly snapshot: AnyMachineSnapshot,
-    readonly traced: AnyMachineSnapshot,
+    readonly nodes: AnyStateNode[],
+    readonly history: History,
+    readonly isDone: boolean,
   ) {
-    const { chart } = source;
-    this.chart = chart;
-    this.isDone = snapshot.status === 'done';
-    const outermostFirst: AnyStateNode[] = [];
-    const leaves: AnyStateNode[] = [];
-    const visit = (node: AnyStateNode, value: StateValue): void => {
-      const entries = typeof value === 'string' ? [[value, {}] as const] : Object.entries(value);
-      outermostFirst.push(node);
-      if (entries.length === 0) leaves.push(node);
-      for (const [key, inner] of entries) visit(node.states[key], inner as StateValue);
-      this.innermostFirst.push(node);
-    };
-    visit(chart.machine.root, snapshot.value);
-    const inOrder = (a: AnyStateNode, b: AnyStateNode): number => chart.factsOf(a).index - chart.factsOf(b).index;
-    this.active = [...outermostFirst].sort(inOrder);
-    this.isParallel = leaves.length > 1;
-    this.leaf = leaves.sort(inOrder)[0];
-    this.leafSlot = chart.factsOf(this.leaf).slot;
-    this.onStay = this.active.flatMap((node) => chart.factsOf(node).onStay);
-    this.onFixedStay = this.active.flatMap((node) => chart.factsOf(node).onFixedStay);
-    this.frame = this.candidates('frame', true);
-    this.interrupts = this.candidates('interrupt', true, outermostFirst)
-      .filter(({ transition }) => transition.reenter || !this.hasReached(transition))
-      .slice();
-    this.isPolled = this.frame.length + this.interrupts.length > 0;
-    this.always = nodesOf(snapshot)
-      .filter(({ type }) => type === 'atomic' || type === 'final')
-      .map((leaf) =>
-        lineOf(leaf).flatMap((node) => (node.always ?? []).map((each) => chart.candidateOf(each, snapshot))),
-      )
-      .filter((chain) => chain.length > 0);
+    this.chart = source.chart;
   }
 
-  /** The step that a choice makes from here. */
+  /** The active states in document order, with the root. By way of history, XState's `nodes` can stray from its `value`. */
+  get active(): AnyStateNode[] {
+    const { chart } = this;
+    this.knownActive ??= chart.inDocumentOrder(
+      chart.hasHistory ? statesIn(chart.machine.root, this.snapshot.value) : this.nodes,
+    );
+    return this.knownActive;
+  }
+
+  /** The first active state that has no active child. */
+  get leaf(): AnyStateNode {
+    this.knownLeaf ??= firstLeaf(this.active);
+    return this.knownLeaf;
+  }
+
+  /** XState's snapshot of these states, with no context. */
+  get snapshot(): AnyMachineSnapshot {
+    this.knownSnapshot ??= this.makeSnapshot();
+    return this.knownSnapshot;
+  }
+
+  get lists(): FrameLists {
+    this.knownLists ??= this.listFrame();
+    return this.knownLists;
+  }
+
+  /** For each active leaf, its `always` transitions and then its parents'. */
+  get always(): Candidate[][] {
+    this.knownAlways ??= this.listAlways();
+    return this.knownAlways;
+  }
+
+  /** The step that a selection makes from here. */
   step(selection: Selection): Step {
     return this.steps.get(selection.id) ?? this.source.trace(this, selection);
   }
@@ -119,28 +121,71 @@ export class Configuration {
     return !!target?.length && target.every((node) => this.active.includes(node));
   }
 
-  /** The questions for an event that is sent. */
+  /** The candidates for an event that is sent. */
   onEvent(type: string): Candidate[] {
     this.sent ??= new Map();
     return this.sent.get(type) ?? remember(this.sent, type, this.candidates(type, false));
   }
 
-  /** The questions for a request's event. There are none if it could only lead to where the machine is. */
+  /** The candidates for a request's event. There are none if it could only lead to where the machine is. */
   onRequest(type: string): Candidate[] {
-    return this.requested.get(type) ?? this.listRequest(type);
+    this.requested ??= new Map();
+    return this.requested.get(type) ?? remember(this.requested, type, this.listRequest(type));
   }
 
-  /** The guards that XState would ask for an event, in its order. */
-  candidates(type: string, polled: boolean, nodes: AnyStateNode[] = this.innermostFirst): Candidate[] {
-    const { chart, snapshot } = this;
-    return nodes.flatMap((node) =>
-      chart.transitionsFor(node, type, polled).map((each) => chart.candidateOf(each, snapshot)),
-    );
+  /** The transitions whose guards XState would ask for an event, in its order: children before parents. */
+  candidates(type: string, isPolled: boolean): Candidate[] {
+    const { chart } = this;
+    const handlers = this.active.filter((node) => chart.mayHandle(node, type));
+    return chart.innermostFirst(handlers).flatMap((node) => this.candidatesOf(node, type, isPolled));
+  }
+
+  private makeSnapshot(): AnyMachineSnapshot {
+    const { nodes, history, isDone } = this;
+    const snapshot = snapshotIn(this.source.template, nodes, {
+      status: isDone ? 'done' : 'active',
+      historyValue: history,
+    });
+    // XState would show the initial state for a machine that has yet to enter any.
+    return nodes.length > 1 ? snapshot : snapshotWith(snapshot, { value: {} });
+  }
+
+  private candidatesOf(node: AnyStateNode, type: string, isPolled: boolean): Candidate[] {
+    return this.chart.transitionsFor(node, type, isPolled).map((each) => this.chart.candidateOf(each, this));
+  }
+
+  private listFrame(): FrameLists {
+    const facts = this.active.map((node) => this.chart.factsOf(node));
+    return {
+      onStay: facts.flatMap(({ onStay }) => onStay),
+      onFixedStay: facts.flatMap(({ onFixedStay }) => onFixedStay),
+      interrupts: this.active
+        .flatMap((node) => this.candidatesOf(node, 'interrupt', true))
+        .filter(({ transition }) => transition.reenter || !this.hasReached(transition)),
+      frame: this.candidates('frame', true),
+    };
+  }
+
+  private listAlways(): Candidate[][] {
+    return (this.chart.hasAlways ? this.nodes : [])
+      .filter(({ type }) => type === 'atomic' || type === 'final')
+      .map((leaf) =>
+        lineOf(leaf).flatMap(({ always = [] }) => always.map((each) => this.chart.candidateOf(each, this))),
+      )
+      .filter((chain) => chain.length > 0);
   }
 
   private listRequest(type: string): Candidate[] {
     const candidates = this.candidates(type, true);
-    const isPointless = candidates.every(({ transition }) => this.hasReached(transition));
-    return remember(this.requested, type, isPointless ? [] : candidates);
+    return candidates.every(({ transition }) => this.hasReached(transition)) ? [] : candidates;
   }
+}
+
+function statesIn(node: AnyStateNode, value: StateValue): AnyStateNode[] {
+  const entries = typeof value === 'string' ? [[value, {}] as const] : Object.entries(value);
+  return [node, ...entries.flatMap(([key, inner]) => statesIn(node.states[key], inner as StateValue))];
+}
+
+function firstLeaf(active: AnyStateNode[]): AnyStateNode {
+  return active.find((node, index) => active[index + 1]?.parent !== node) as AnyStateNode;
 }

@@ -1,4 +1,4 @@
-import type { AnyStateNode } from 'xstate';
+import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import * as xstate from 'xstate';
 import { attempt } from '../engine/call.js';
 import type { DelayedEvent } from '../time/timers.js';
@@ -37,7 +37,7 @@ export interface Effect {
   readonly delayed: DelayedEvent | undefined;
 }
 
-/** An effect. All have the same fields in the same order, so that the loop that runs them sees one shape. */
+/** An effect, with defaults for the fields that its kind does not use. */
 export function effect(kind: Effect['kind'], fields: Partial<Effect>): Effect {
   const { action, params, name, node, slot = 0, delayed } = fields;
   return { kind, action, params, name, node, slot, delayed } as Effect;
@@ -61,8 +61,16 @@ export function effectOf(chart: Chart, reference: Reference, node?: AnyStateNode
   return effect(kind as Effect['kind'], { action, params, name: nameOf(reference) || '(anonymous)', node, delayed });
 }
 
+/** The key, in a transition's `meta`, of actions that run before the exit actions. XState has no place for those. */
+export const BEFORE_EXIT: unique symbol = /* @__PURE__ */ Symbol('before exit');
+
+/** What a microstep does before it leaves any state. */
+export function effectsBeforeExit(chart: Chart, transitions: readonly AnyTransitionDefinition[]): Effect[] {
+  return transitions.flatMap(({ meta }) => effectsOf(chart, meta?.[BEFORE_EXIT] ?? []));
+}
+
 /** The effect that starts one of a state's invoked actors. If its `input` throws, it starts with none. */
-export function invoking(node: AnyStateNode, invoke: AnyStateNode['invoke'][number]): Effect {
+function invoking(node: AnyStateNode, invoke: AnyStateNode['invoke'][number]): Effect {
   const { src, input, onSnapshot } = invoke;
   const action = xstate.spawnChild(
     src as never,

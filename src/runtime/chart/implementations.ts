@@ -1,7 +1,8 @@
-import type { AnyStateMachine } from 'xstate';
+import type { AnyActorLogic, AnyStateMachine } from 'xstate';
 import { report } from '../engine/call.js';
 import { FramechartError, quote } from '../errors.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../xstate/internals.js';
+import { actionsOf, treeOf } from './tree.js';
 
 /** A guard or a stay action with its name looked up, to be called as `run(args, params)`. It may throw. */
 export interface Bound {
@@ -39,6 +40,34 @@ export function provided(
 export function actionOf(machine: AnyStateMachine, reference: Reference, where: string): Implementation {
   if (typeof reference === 'function') return reference;
   return provided(machine, 'actions', nameOf(reference), where) as Implementation;
+}
+
+/** The actor logic that an `invoke` or a spawn names. XState gives an inline `invoke` a name that holds its position. */
+export function logicOf(machine: AnyStateMachine, src: unknown): AnyActorLogic | undefined {
+  if (typeof src !== 'string') return src as AnyActorLogic;
+  const [, index, id] = /^xstate\.invoke\.(\d+)\.(.*)/.exec(src) ?? [];
+  if (id === undefined) return machine.implementations.actors[src] as AnyActorLogic | undefined;
+  return [machine.getStateNodeById(id).config.invoke].flat()[+index]?.src as AnyActorLogic;
+}
+
+/** Whether actor logic is a machine. */
+export function isMachine(logic: unknown): logic is AnyStateMachine {
+  return !!(logic as AnyStateMachine | undefined)?.root;
+}
+
+/** The logic that a machine is known to spawn: by its name in `setup()`, or by its position among the inline `spawnChild`s. */
+export function spawnableBy(machine: AnyStateMachine): Map<string, unknown> {
+  const inline = [...treeOf(machine.root).flatMap(actionsOf), ...Object.values(machine.implementations.actions)]
+    .map((action) => (action as Implementation | undefined)?.src)
+    .filter((src) => typeof src === 'object');
+  const numbered = inline.map((src, index) => [`framechart.spawn.${index}`, src] as const);
+  return new Map<string, unknown>([...Object.entries(machine.implementations.actors), ...numbered]);
+}
+
+/** The machines that a machine is known to invoke or spawn. */
+export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
+  const invoked = treeOf(machine.root).flatMap(({ invoke }) => invoke.map(({ src }) => logicOf(machine, src)));
+  return [...invoked, ...spawnableBy(machine).values()].filter(isMachine);
 }
 
 /** A value, or what it returns if it is a function: how XState reads most of an action's fields. */

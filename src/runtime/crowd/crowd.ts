@@ -1,17 +1,14 @@
 import type { AnyStateMachine } from 'xstate';
 import type { Chart } from '../chart/chart.js';
-import { actionOf } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
-import { actionsOf } from '../chart/tree.js';
 import { type Call, calls, closeCall, ENGINE, openCall } from '../engine/call.js';
 import type { FrameOrder } from '../engine/engine.js';
 import { badDeltaTime, isDeltaTime, reentrantCall } from '../errors.js';
 import type { InputOf, OwnerOf } from '../frame-types.js';
-import { linkAnimator } from '../link/frame-hooks.js';
+import { linkAnimator } from '../link/link-animator.js';
 import { ANY, checkOptions, FLAG } from '../options.js';
 import { ORDER, Runner, type RunnerOptions } from '../runner.js';
 import { RunningChart } from '../running-chart.js';
-import type { Implementation } from '../xstate/internals.js';
 import { SharedLoop } from './generated-loop.js';
 import { MemberEngine, MemberList } from './member-list.js';
 
@@ -27,24 +24,6 @@ export interface CrowdOptions {
 }
 
 const loops = new WeakMap<Chart, SharedLoop>();
-
-/** The first thing in a chart that works on an actor or is handed one, as a sentence. */
-function whyActorsAreNeeded(chart: Chart): string | undefined {
-  const featureOf = (action: Implementation): unknown => {
-    const { type, resolve } = action;
-    if (type === 'xstate.raise') return typeof chart.delayOf(action) === 'function' && 'a computed delay';
-    return resolve && type !== 'xstate.cancel' && type !== 'xstate.assign' && type?.replace('xstate.', '');
-  };
-  for (const node of chart.states.keys()) {
-    const feature = [
-      node.invoke.length > 0 && 'invoke',
-      typeof node.output === 'function' && 'a computed output',
-      ...actionsOf(node).map((reference) => featureOf(actionOf(chart.machine, reference, ''))),
-    ].find(Boolean);
-    if (feature) return `${chart.where(node)} uses ${feature}, which needs a live actor.`;
-  }
-  return undefined;
-}
 
 /** Whether a hook of one of a crowd's members is running. */
 function isBusy(list: MemberList): boolean {
@@ -85,14 +64,6 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     this[ENGINE] = new MemberList(loop, order === 'switch-first', generateCode ?? true);
   }
 
-  /**
-   * The first thing in the chart that gives a member an actor, or undefined if there is none.
-   * @deprecated A crowd runs in the same way whatever this says.
-   */
-  get fallbackReason(): string | undefined {
-    return whyActorsAreNeeded(stepsOf(this.machine).chart);
-  }
-
   /** How many members it has. */
   get size(): number {
     return this[ENGINE].size;
@@ -119,7 +90,6 @@ export class Crowd<TMachine extends AnyStateMachine = AnyStateMachine> implement
     member.facade = Reflect.construct(RunningChart, [member], Runner);
     list.add(member);
     try {
-      member.input = input as object | undefined;
       member.start(initial, { owner, ...input });
     } catch (error) {
       list.remove(member);

@@ -1,13 +1,13 @@
-/** Seats are looked at in blocks of 2 to this power. */
+/** Members are looked at in blocks of 2 to this power. */
 const BLOCK_BITS = 4;
 
-/** When the next timer of each of a crowd's seats is due. A frame reads only the blocks of seats that may have one due. */
+/** When the next timer of each of a crowd's members is due. A frame reads only the blocks of members that may have one due. */
 export class Deadlines {
   private readonly byMember: number[] = [];
-  /** No seat in a block is due before its time here. */
+  /** No member in a block is due before its time here. */
   private readonly byBlock: number[] = [];
 
-  /** Seats are first set in order. */
+  /** Members are first set in order. */
   set(index: number, time: number): void {
     const block = index >> BLOCK_BITS;
     this.byMember[index] = time;
@@ -18,7 +18,7 @@ export class Deadlines {
     this.byMember.length = this.byBlock.length = 0;
   }
 
-  /** Zeroes the case of each seat that is due by the time on `clock`. It is passed over until it is set again. */
+  /** Zeroes the case of each member that is due by the time on `clock`. It is passed over until it is set again. */
   markDue(clock: Float64Array, cases: number[]): void {
     const { byMember, byBlock } = this;
     const now = clock[0] + clock[1];

@@ -2,24 +2,24 @@ import type { MachineContext } from 'xstate';
 import type { Stay } from '../chart/chart.js';
 import type { Configuration } from '../chart/configuration.js';
 import type { Call } from '../engine/call.js';
-import { nodesOf } from '../xstate/internals.js';
+import type { FrameStart } from '../engine/engine.js';
 
 /** What a member's frame has come to: its start, the end of a part, or a guard of a polled event that has passed. */
-export type Handover = 'start' | 'stay' | 'interrupt' | 'frame' | 'switch' | 'end';
+export type Handover = FrameStart | 'interrupt' | 'frame' | 'end';
 
-/** What the generated loop reads and writes of a crowd. The arrays have an item for each seat. */
+/** What the generated loop reads and writes of a crowd. The arrays have an item for each member. */
 export interface LoopState {
-  /** The seat whose turn it is, and the last one whose time has moved on. */
+  /** The member whose turn it is, and the last one whose time has moved on. */
   cursor: number;
   timed: number;
-  /** How many seats the running frame has. Later ones were taken during it. */
+  /** How many members the running frame has. Later ones were added during it. */
   readonly count: number;
-  /** The last seat whose member was asked for something in its own turn. */
+  /** The last member that was asked for something in its own turn. */
   readonly dirty: number;
-  /** The member's case in the loop, or 0 for the plain way. */
+  /** The member's case in the loop, or 0 for the engine's own frame. */
   readonly cases: number[];
   readonly contexts: (MachineContext | undefined)[];
-  /** Runs the rest of one member's frame the plain way. */
+  /** Runs the rest of one member's frame on its engine. */
   resume(call: Call, from: Handover, passed: number): void;
 }
 
@@ -56,15 +56,15 @@ function generateLoop(configurations: Configuration[], switchFirst: boolean): Lo
   const guards = (list: Stay[], from: Handover): string[] =>
     each(list, (call, index) => `try { if (${call}) ${handOver(from, index)} } catch (e) { call.fail(e); }`);
 
-  const cases = configurations.flatMap(({ onStay, interrupts, frame }, index) => [
+  const cases = configurations.flatMap(({ lists: { onStay, interrupts, frame } }, index) => [
     `case ${index + 1}:`,
-    ...(switchFirst ? [] : [...stays(onStay), ifDirty('stay')]),
+    ...(switchFirst ? [] : [...stays(onStay), ifDirty('afterStay')]),
     'state.timed = i;',
     ...(interrupts.length
       ? ['call.isInterrupt = true;', ...guards(interrupts, 'interrupt'), 'call.isInterrupt = false;']
       : []),
     ...guards(frame, 'frame'),
-    ...(switchFirst ? [ifDirty('switch'), ...stays(onStay)] : []),
+    ...(switchFirst ? [ifDirty('afterSwitch'), ...stays(onStay)] : []),
     ifDirty('end'),
     'continue;',
   ]);
@@ -112,14 +112,13 @@ export class SharedLoop {
   }
 
   private add(configuration: Configuration): number {
-    const { onStay, interrupts, frame, snapshot } = configuration;
+    const { lists, nodes, chart } = configuration;
+    const { onStay, interrupts, frame } = lists;
     // Places that differ only in their history have the same quiet frame.
-    const value = JSON.stringify([
-      snapshot.value,
-      nodesOf(snapshot)
-        .map(({ id }) => id)
-        .sort(),
-    ]);
+    const value = chart
+      .inDocumentOrder(nodes)
+      .map((node) => chart.factsOf(node).index)
+      .join();
     const known = this.cases.get(value);
     if (known) return known;
     const callSites = this.callSites + 1 + onStay.length + interrupts.length + frame.length;

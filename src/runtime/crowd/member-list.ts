@@ -2,28 +2,30 @@ import type { MachineContext } from 'xstate';
 import type { Selection } from '../chart/chart.js';
 import type { Configuration } from '../chart/configuration.js';
 import { type Call, type CallTarget, calls } from '../engine/call.js';
+import { childLogic } from '../engine/child-engine.js';
 import { Engine } from '../engine/engine.js';
 import { select, selectInterrupt } from '../engine/select.js';
-import { reentrantCall } from '../errors.js';
-import { FIRST_SLOT, NEXT_DEADLINE } from '../time/clock.js';
 import { coarsePart } from '../time/seconds.js';
-import type { Timer } from '../time/timers.js';
 import { Deadlines } from './deadlines.js';
 import type { Handover, LoopState, SharedLoop } from './generated-loop.js';
 
 /** The engine of one of a crowd. While its frames are quiet nothing visits it, so it reads the time off the crowd. */
 export class MemberEngine extends Engine {
-  /** Its seat, or -1; and its place in the order added, which is negative while it is out of the crowd. */
+  /** Its index in the crowd's arrays, or -1. */
   index = -1;
+  /** Its position in the order added, which is negative while it is out of the crowd. */
   rank = 0;
   /** What users hold. */
   facade: object | undefined = undefined;
+  /** How far its clock is ahead of the crowd's: after a restore, or a frame of its own. */
+  private coarseOffset = 0;
+  private fineOffset = 0;
 
   constructor(
     readonly list: MemberList,
     configuration: Configuration,
   ) {
-    super(configuration, configuration.chart.timesLength, list.switchFirst);
+    super(configuration, list.switchFirst, childLogic);
     this.rank = -++list.added;
   }
 
@@ -42,23 +44,15 @@ export class MemberEngine extends Engine {
   }
 
   override syncClock(): void {
-    if (this.depth > 0 || this.running === false || this.index < 0) return;
-    const { list } = this;
-    const { times, at } = this.clock;
-    const offset = list.clockOf(this.index);
-    times[at] = list.clock[offset];
-    times[at + 1] = list.clock[offset + 1];
+    if (this.depth > 0 || !this.running || this.index < 0) return;
+    const { times } = this.list;
+    const at = this.list.timeOf(this.index);
+    this.clock.set(times[at] + this.coarseOffset, times[at + 1] + this.fineOffset);
   }
 
   /** One warning does for a whole crowd, in which thousands may have died. */
   override ignore(what: string): void {
     super.ignore(what, this.list);
-  }
-
-  override open(method: string): Call {
-    if (this.ownCall()) throw reentrantCall(this.where(), method);
-    this.syncClock();
-    return super.open(method);
   }
 
   override close(call: Call): void {
@@ -67,54 +61,38 @@ export class MemberEngine extends Engine {
   }
 
   /** A member that was removed comes back with its save, which is how a game rolls back across a death. */
-  override reset(configuration: Configuration, running: boolean, timers: Timer | undefined): void {
-    super.reset(configuration, running, timers);
+  override reset(configuration: Configuration, running: boolean): void {
+    super.reset(configuration, running);
     if (this.rank < 0 && (running || configuration.isDone)) this.list.add(this);
   }
 
-  /** Goes on with a frame from a guard of `interrupt` or of `frame` that has passed in the crowd's loop. */
-  afterGuard(call: Call, type: 'interrupt' | 'frame', passed: number): void {
+  /** Goes on with its frame from where the crowd's loop has got to. `passed` is the index of a guard that has passed. */
+  continueFrame(call: Call, from: Handover, passed: number): void {
     const { configuration } = this;
-    const watcher = this.extras?.watcher;
-    const selection =
-      type === 'frame'
-        ? select(call, configuration, configuration.frame, call.args, watcher, passed)
-        : selectInterrupt(call, configuration, watcher, passed);
-    this.take(call, selection as Selection, type);
-    this.afterSwitch(call, 0);
+    if (from === 'interrupt' || from === 'frame') {
+      const selection =
+        from === 'frame'
+          ? select(call, configuration, configuration.lists.frame, call.args, undefined, passed)
+          : selectInterrupt(call, configuration, undefined, passed);
+      this.take(call, selection as Selection, from);
+      this.frame(call, 0, 'afterSwitch');
+    } else if (from === 'end') this.drain(call);
+    else this.frame(call, 0, from);
   }
 
-  /** Ends a call or a frame: tells the roster all that its next quiet frame needs. */
+  /** Ends a call or a frame: writes all that its next quiet frame needs into the crowd's arrays. */
   writeBack(): void {
-    const { list, index, extras, running } = this;
-    const { times, at } = this.clock;
+    const { list, index, clock, running } = this;
     if (index < 0) return;
-    const offset = list.clockOf(index);
-    const coarse = list.clock[offset] - times[at];
-    const fine = list.clock[offset + 1] - times[at + 1];
-    if ((coarse !== 0 || fine !== 0) && running) this.shift(coarse, fine);
-    const deadline = times[at + NEXT_DEADLINE];
-    const isQuiet =
-      running === true &&
-      this.isRequested === false &&
-      !(extras?.watcher || extras?.error || extras?.frameHooks?.isBusy);
-    list.cases[index] = isQuiet && list.clock[0] + list.clock[1] < deadline ? list.loop.caseOf(this.configuration) : 0;
+    const at = list.timeOf(index);
+    this.coarseOffset = clock.coarse - list.times[at];
+    this.fineOffset = clock.fine - list.times[at + 1];
+    const deadline = clock.nextDeadline - this.coarseOffset - this.fineOffset;
+    const isQuiet = running && !this.isRequested && !this.extras?.isBusy && list.times[0] + list.times[1] < deadline;
+    list.cases[index] = isQuiet ? list.loop.caseOf(this.configuration) : 0;
     list.contexts[index] = this.context;
     list.deadlines.set(index, deadline);
     if (this.rank < 0 && !running) list.freeIndex(this);
-  }
-
-  /** Moves all its times by as much as its clock is off the crowd's: after a restore, or a frame of its own. */
-  private shift(coarse: number, fine: number): void {
-    for (let slot = 0; slot < this.configuration.chart.timesLength; slot += slot ? 2 : FIRST_SLOT) {
-      this.clock.times[this.clock.at + slot] += coarse;
-      this.clock.times[this.clock.at + slot + 1] += fine;
-    }
-    for (let timer = this.clock.timers; timer; timer = timer.next) {
-      timer.coarse += coarse;
-      timer.fine += fine;
-    }
-    this.clock.setTimers(this.clock.timers);
   }
 }
 
@@ -131,7 +109,7 @@ export class MemberList implements CallTarget, LoopState {
   readonly contexts: (MachineContext | undefined)[] = [];
   readonly deadlines = new Deadlines();
   /** The crowd's time after the running frame, and then before it. See seconds.ts. */
-  readonly clock = new Float64Array(4);
+  readonly times = new Float64Array(4);
   size = 0;
   frames = 0;
   added = 0;
@@ -148,12 +126,12 @@ export class MemberList implements CallTarget, LoopState {
     return this.cursor < 0 ? undefined : this.members[this.cursor];
   }
 
-  /** The offset in `clock` of a seat's time. */
-  clockOf(index: number): number {
+  /** The offset in `times` of a member's time. */
+  timeOf(index: number): number {
     return index > this.timed && index < this.count ? 2 : 0;
   }
 
-  /** Counts a new or returning member in, and seats it last. */
+  /** Counts a new or returning member in, and puts it last. */
   add(member: MemberEngine): void {
     member.rank = -member.rank;
     this.size++;
@@ -165,7 +143,7 @@ export class MemberList implements CallTarget, LoopState {
     this.deadlines.set(member.index, Infinity);
   }
 
-  /** Counts a member out, and returns whether it was in. It keeps its seat until it has stopped. */
+  /** Counts a member out, and returns whether it was in. It keeps its index until it has stopped. */
   remove(member: MemberEngine | undefined): member is MemberEngine {
     if (member?.list !== this || member.rank < 0) return false;
     member.rank = -member.rank;
@@ -204,15 +182,15 @@ export class MemberList implements CallTarget, LoopState {
 
   /** Runs a frame of every member, in a call that is open. */
   frame(call: Call): void {
-    const { clock } = this;
+    const { times } = this;
     const part = coarsePart(call.event.deltaTime);
-    clock.copyWithin(2, 0);
-    clock[0] += part;
-    clock[1] += call.event.deltaTime - part;
+    times.copyWithin(2, 0);
+    times[0] += part;
+    times[1] += call.event.deltaTime - part;
     this.frames++;
     this.timed = this.dirty = -1;
     this.count = this.members.length;
-    this.deadlines.markDue(clock, this.cases);
+    this.deadlines.markDue(times, this.cases);
     try {
       const loop = this.mayGenerate && this.loop.generated(this.switchFirst);
       if (loop) loop(this, call);
@@ -232,11 +210,7 @@ export class MemberList implements CallTarget, LoopState {
     member.depth = this.depth;
     try {
       if (member.extras !== undefined) member.takeHeldError(call);
-      if (from === 'frame' || from === 'interrupt') member.afterGuard(call, from, passed);
-      else if (from === 'start') member.frame(call, 0);
-      else if (from === 'stay') member.afterStay(call, 0);
-      else if (from === 'switch') member.afterSwitch(call, 0);
-      else member.drain(call);
+      member.continueFrame(call, from, passed);
     } catch (error) {
       call.fail(error);
     }

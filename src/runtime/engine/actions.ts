@@ -1,40 +1,39 @@
 // Carries out the effects of a microstep: the user's actions, and XState's own. Only some of those need an actor.
-import type { AnyEventObject, MachineContext } from 'xstate';
+import type { AnyActorLogic, AnyEventObject, AnyStateMachine, MachineContext } from 'xstate';
 import * as xstate from 'xstate';
 import type { Configuration } from '../chart/configuration.js';
-import { type Effect, effectOf } from '../chart/effects.js';
-import { evaluate } from '../chart/implementations.js';
-import type { Clock } from '../time/clock.js';
+import { type Effect, effect, effectOf } from '../chart/effects.js';
+import { evaluate, isMachine, logicOf } from '../chart/implementations.js';
 import type { DelayedEvent } from '../time/timers.js';
 import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
 import type { LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, type Call, type CallTarget } from './call.js';
+import { ActionArgs, type Call } from './call.js';
 import type { Extras } from './extras.js';
+import type { Host } from './host.js';
 
 /** What actions act on. */
-export interface ActionHost extends CallTarget {
-  readonly clock: Clock;
+export interface ActionHost extends Host {
   readonly extras: Extras | undefined;
   needExtras(): Extras;
   needActor(input?: unknown): LiveActor;
-  entered(effect: Effect, args: Args): void;
-  schedule(delayed: DelayedEvent): void;
+  logicForChild(machine: AnyStateMachine, src: unknown): AnyActorLogic;
 }
 
 /** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
 class AssignArgs extends ActionArgs {
   declare input: unknown;
-  readonly spawn: (...parts: unknown[]) => unknown;
+  readonly spawn: (src: unknown, options?: { input?: unknown }) => unknown;
 
   constructor(host: ActionHost, call: Call, configuration: Configuration, args: Args) {
     super(host, args.context, args.event);
-    this.spawn = (...parts) => {
+    this.spawn = (src, options) => {
       let child: unknown;
+      const input = typeof src === 'string' ? evaluate(options?.input, this) : options?.input;
       const action = xstate.assign(({ spawn }) => {
-        child = (spawn as AssignArgs['spawn'])(...parts);
+        child = (spawn as AssignArgs['spawn'])(sourceFor(host, configuration, src), { ...options, input });
         return {};
       });
-      runBuiltIn(host, call, configuration, { action } as never, args);
+      runBuiltIn(host, call, configuration, effect('builtIn', { action: action as never }), args);
       return child;
     };
   }
@@ -53,18 +52,17 @@ function raise(call: Call, event: AnyEventObject): void {
 }
 
 /** The context that a machine starts with. `event` holds its input. */
-export function initialContext(
-  host: ActionHost,
-  call: Call,
-  configuration: Configuration,
-  event: AnyEventObject,
-): MachineContext {
-  const made = configuration.chart.machine.config.context;
+export function initialContext(host: ActionHost, call: Call, event: AnyEventObject): MachineContext {
+  const { chart } = host.configuration;
+  let context = chart.machine.config.context ?? {};
   if (host.extras?.inspect) host.needActor(event.input);
-  if (typeof made !== 'function') return made ?? {};
-  const args = new AssignArgs(host, call, configuration, { context: {}, event });
-  args.input = event.input;
-  return merged(made(args));
+  if (typeof context === 'function') {
+    const args = new AssignArgs(host, call, host.configuration, { context: {}, event });
+    args.input = event.input;
+    context = merged(context(args));
+  }
+  chart.contextKeys ??= Object.keys(context);
+  return context;
 }
 
 /**
@@ -82,7 +80,7 @@ export function runEffects(
   for (let index = 0; index < effects.length; index++) {
     const effect = effects[index];
     try {
-      if (effect.kind === 'enter') host.entered(effect, args);
+      if (effect.kind === 'enter') enter(host, effect, args);
       else if (effect.kind === 'action') runAction(host, call, effect, args);
       else args = runSpecial(host, call, configuration, effect, args);
     } catch (error) {
@@ -90,6 +88,12 @@ export function runEffects(
     }
   }
   return args;
+}
+
+function enter({ clock, extras }: ActionHost, { node, slot }: Effect, args: Args): void {
+  clock.enter(slot);
+  extras?.watcher?.entered(node as never);
+  extras?.clips?.entered(node as never, slot, args);
 }
 
 function runAction(host: ActionHost, call: Call, { action, name, params }: Effect, args: Args): void {
@@ -125,7 +129,7 @@ function runSpecial(host: ActionHost, call: Call, configuration: Configuration, 
     const event = withOutput(host, params as AnyEventObject);
     extras.output = undefined;
     extras.output = evaluate(node?.output, node?.parent ? args : new ActionArgs(host, args.context, event));
-  } else if (kind === 'leave') host.extras?.frameHooks?.link?.end(node?.id as string);
+  } else if (kind === 'leave') host.extras?.clips?.left(node as never);
   else if (host.extras?.live || kind === 'builtIn' || kind === 'invoke') {
     return runBuiltIn(host, call, configuration, effect, args, params);
   } else if (kind === 'cancel') host.clock.cancel(hasId, evaluate(action.sendId, args, params));
@@ -144,6 +148,12 @@ function withOutput(host: ActionHost, event: AnyEventObject): AnyEventObject {
   return { ...event, output: event.output && host.extras?.output };
 }
 
+/** What XState is to spawn for a name or some logic. A machine gets logic that runs it on an engine. */
+function sourceFor(host: ActionHost, { chart }: Configuration, src: unknown): unknown {
+  const logic = logicOf(chart.machine, src);
+  return isMachine(logic) ? host.logicForChild(logic, src) : src;
+}
+
 /** Has XState carry out one of its own actions, on the live actor. */
 function runBuiltIn(
   host: ActionHost,
@@ -157,21 +167,17 @@ function runBuiltIn(
   const live = host.needActor();
   const { scope, retries } = live;
   const { resolve, execute: carryOut, retryResolve } = action as Required<Implementation>;
-  const before = snapshotWith(configuration.traced, { context: args.context, children: live.children });
+  const before = snapshotWith(configuration.snapshot, { context: args.context, children: live.children });
+  const fields = action.src ? { ...action, src: sourceFor(host, configuration, action.src) } : action;
   const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
-  const [after, resolved, more = []] = resolve(scope, before, args, params, action, extra);
-  live.children = after.children;
+  const [after, resolved, more = []] = resolve(scope, before, args, params, fields as Implementation, extra);
+  live.setChildren(after.children);
   for (const raised of extra.internalQueue) raise(call, raised);
   if (retryResolve && node?.invoke.length) retries.push((snapshot) => retryResolve(scope, snapshot, resolved));
   if (kind === 'invoke') live.startedBy.set(action.id as string, args.event);
   if (kind === 'invoke' && node) for (const retry of retries.splice(0)) retry(after);
   if (carryOut) execute(host, call, action.type, resolved, () => carryOut(scope, resolved));
   const effects = more.map((reference) => effectOf(configuration.chart, reference, node));
-  return runEffects(
-    host,
-    call,
-    configuration,
-    effects,
-    after === before ? args : new ActionArgs(host, args.context, args.event),
-  );
+  const next = after === before ? args : new ActionArgs(host, args.context, args.event);
+  return runEffects(host, call, configuration, effects, next);
 }

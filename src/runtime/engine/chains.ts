@@ -12,21 +12,26 @@ export function mayContinue(call: Call, machine: { where(): string }): boolean {
   return call.halted === false;
 }
 
+/** Adds a microstep to the running chain. */
+export function countTransition(call: Call, selection: Selection): void {
+  if (++call.chain >= MAX_TRANSITIONS / 2) noteInCycle(call, selection);
+}
+
 /** Notes the states of a microstep, or the event of a timer, in a chain that is long enough to look like a cycle. */
-export function noteInCycle(call: Call, link: Selection | string): void {
+export function noteInCycle(call: Call, cause: Selection | string): void {
   if (!call.cycle || call.chain === MAX_TRANSITIONS / 2) call.cycle = new Set();
-  if (typeof link === 'string') call.cycle.add(link);
+  if (typeof cause === 'string') call.cycle.add(cause);
   else
-    for (const { target, source } of link.transitions)
+    for (const { target, source } of cause.transitions)
       call.cycle.add((target?.[0] ?? source).path.join('.') || '(root)');
 }
 
 /**
  * Goes back to the chain that a waiting event is in. A cycle that branches would fill the memory before any of its
- * chains grew long, so once `bred` events have come of other events, all that follow count as one chain.
+ * chains grew long, so once `descendants` events have come of other events, all that follow count as one chain.
  */
-export function resumeChain(call: Call, chain: number, bred: number): void {
-  call.chain = bred > MAX_FAN_OUT ? Math.max(call.chain, MAX_TRANSITIONS / 2) + 1 : chain;
+export function resumeChain(call: Call, chain: number, descendants: number): void {
+  call.chain = descendants > MAX_FAN_OUT ? Math.max(call.chain, MAX_TRANSITIONS / 2) + 1 : chain;
 }
 
 /** Machines that send to each other nest this deep at most, which leaves the stack room for their hooks. */

@@ -1,14 +1,13 @@
 import type {
+  AnyActorLogic,
   AnyActorRef,
   AnyEventObject,
   AnyMachineSnapshot,
   AnyStateMachine,
   MachineContext,
-  Subscription,
 } from 'xstate';
-import type { Candidate, Selection, Stay } from '../chart/chart.js';
+import type { Selection, Stay } from '../chart/chart.js';
 import type { Configuration, Step } from '../chart/configuration.js';
-import type { Effect } from '../chart/effects.js';
 import {
   badDeltaTime,
   FramechartError,
@@ -20,58 +19,63 @@ import {
   warnStopped,
 } from '../errors.js';
 import { Clock } from '../time/clock.js';
-import type { DelayedEvent, Timer } from '../time/timers.js';
+import { SAME_INSTANT } from '../time/seconds.js';
+import type { DelayedEvent } from '../time/timers.js';
 import { type Args, NO_CHILDREN, nodesOf, snapshotWith } from '../xstate/internals.js';
 import { LiveActor } from '../xstate/live-actor.js';
-import { initialContext } from './actions.js';
+import { type ActionHost, initialContext } from './actions.js';
 import { ActionArgs, attempt, type Call, calls, closeCall, openCall } from './call.js';
-import { MAX_NESTING, mayContinue, noteInCycle, runFlat } from './chains.js';
+import { MAX_NESTING, mayContinue, runFlat } from './chains.js';
 import { drain, fireTimers } from './event-queue.js';
-import { Extras } from './extras.js';
+import { type Child, Extras, type FramePart, NONE } from './extras.js';
 import { exitStep, macrostep } from './macrostep.js';
 import { select, selectInterrupt, selectRequest } from './select.js';
-import { type SnapshotListener, Subscribers } from './subscribers.js';
 
 /** `stay-first` is Stay, Time, Switch. `switch-first` is Time, Switch, Stay. */
 export type FrameOrder = 'stay-first' | 'switch-first';
+
+/** Where a frame begins. A crowd's loop runs the start of a frame itself, and hands over when something happens. */
+export type FrameStart = 'start' | 'afterStay' | 'afterSwitch';
+
+/** Makes the logic with which a machine that `parent` invokes or spawns runs on an engine too. */
+export type ChildLogic = (parent: Engine, machine: AnyStateMachine, src: unknown) => AnyActorLogic;
 
 /** The event that exit actions see when a machine is stopped. */
 export const STOP: AnyEventObject = { type: 'framechart.stop' };
 
 /**
- * One running machine: where it is in its chart, its context, its clock and perhaps an actor. Runners, crowds, both
- * classic machines and an Animator's layers all run on it. The frame comes first, then events, then what users read.
+ * One running machine: its configuration, its context, its clock, and the extras that only some have, such as an actor.
+ * Runners, crowds, child machines, both classes and an Animator's layers all run on it.
  */
-export class Engine {
+export class Engine implements ActionHost {
   /** The depth of the call that is running on it, or 0. */
   depth = 0;
   running = true;
   context = undefined as unknown as MachineContext;
-  /** The input that it was made with, for the context fields that a save lacks. */
-  input: object | undefined = undefined;
+  /** The input that it was made with. */
+  input: unknown = undefined;
   readonly clock: Clock;
   extras: Extras | undefined = undefined;
   /** The value of `nextState`, and whether it has been written since a frame last took it up. */
   request: unknown = 0;
   isRequested = false;
-  /** The chart is out of date, so `refresh` must run before a frame reads it. */
-  stale = false;
-  protected frames = 0;
+  private frames = 0;
 
-  /** `configuration` is its active states. Its times take `timesLength` numbers. */
   constructor(
     public configuration: Configuration,
-    timesLength: number,
-    readonly switchFirst: boolean,
+    readonly switchFirst = false,
+    private readonly childLogic?: ChildLogic,
   ) {
-    this.clock = new Clock(timesLength);
+    this.clock = new Clock(configuration.chart.timesLength);
   }
 
-  // The frame.
+  // The frame. Game code that throws does not end it: `call.fail` keeps the first error, and `close` throws that.
 
   /** Runs a frame, as one call. */
   run(method: string, deltaTime: number): void {
-    const call = this.openFrame(method, deltaTime);
+    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
+    const call = this.open(method);
+    call.event.deltaTime = deltaTime;
     try {
       this.frame(call, deltaTime);
     } catch (error) {
@@ -81,44 +85,102 @@ export class Engine {
   }
 
   /**
-   * Stay, Time and Switch. It is in three pieces because a crowd's loop runs the start of a frame itself, and joins
-   * this one when something happens. `deltaTime` is only for the classes' hooks: all else reads `call.event.deltaTime`.
+   * Stay, Time and Switch, and then the animator's pose. The frame's length is `call.event.deltaTime`. `deltaTime` is the
+   * same for the classes' hooks, since reading it off the event to pass it on would allocate.
    */
-  frame(call: Call, deltaTime: number): void {
-    if (this.stale && this.running) this.prepare(call);
-    if (this.running) {
+  frame(call: Call, deltaTime: number, from: FrameStart = 'start'): void {
+    if (this.running && from === 'start') {
       this.frames++;
-      if (!this.switchFirst) this.stay(call, this.configuration.onStay, deltaTime);
-      this.afterStay(call, deltaTime);
+      if (!this.switchFirst) this.stay(call, deltaTime);
     }
-    this.extras?.frameHooks?.link?.close(call);
-  }
-
-  /** Time and Switch, with what the stay actions asked for. What entry, exit and guards ask for waits a frame. */
-  afterStay(call: Call, deltaTime: number): void {
-    const hooks = this.extras?.frameHooks;
-    hooks?.ask(call);
-    const { request, isRequested } = this;
-    this.isRequested = false;
-    if (call.queue !== undefined) this.drain(call);
-    if (this.running) {
-      if (hooks) hooks.advance(call);
-      else this.clock.advance(call, this);
+    if (this.running && from !== 'afterSwitch') {
+      // What entry actions, exit actions and guards ask for from here on waits a frame.
+      const request = this.takeUpRequest(call);
+      this.drain(call);
+      if (this.running) this.time(call);
+      if (this.running) this.switch(call, request);
     }
-    const hasWork = isRequested || this.configuration.isPolled || this.stale || this.extras !== undefined;
-    if (hasWork && this.running) this.switch(call, isRequested, request);
-    this.afterSwitch(call, deltaTime);
+    this.drain(call);
+    if (this.running && this.switchFirst) {
+      this.stay(call, deltaTime);
+      this.drain(call);
+    }
+    this.extras?.link?.finishFrame(call);
   }
 
-  afterSwitch(call: Call, deltaTime: number): void {
-    if (call.queue !== undefined) this.drain(call);
-    if (!this.switchFirst || !this.running) return;
-    if (this.stale) this.refresh();
-    this.stay(call, this.configuration.onStay, deltaTime);
-    if (call.queue !== undefined) this.drain(call);
+  /** Runs the stay actions of the active states, and then those of child machines. */
+  protected stay(call: Call, _deltaTime: number): void {
+    this.runStays(call, this.configuration.lists.onStay);
+    if (this.extras) runChildren(call, this.extras.children, 'stay');
   }
 
-  protected stay(call: Call, stays: Stay[], _deltaTime: number): void {
+  /** Moves the clock on, firing timers on the way. Then it wakes the coroutines that were waiting before that. */
+  private time(call: Call): void {
+    const { clock, extras } = this;
+    const waiting = extras?.coroutines ?? NONE;
+    if (extras?.link) extras.link.advance(call);
+    else if (!clock.advanceIfQuiet(call.event)) fireTimers(call, this, call.event.deltaTime);
+    for (let index = 0; index < waiting.length; index++) {
+      waiting[index].wake(call);
+      this.drain(call);
+    }
+  }
+
+  /** Polls `interrupt`, then `request`, then `frame`, and takes the first that has a transition. Child machines follow. */
+  protected switch(call: Call, request: unknown): void {
+    const { configuration, extras } = this;
+    const { interrupts, frame } = configuration.lists;
+    const watcher = extras?.watcher;
+    const children = extras?.children ?? NONE;
+    const asked = this.isStillWanted(request) ? this.eventOrFail(call, request) : undefined;
+    watcher?.polling(this.isStillWanted(request) ? request : undefined, asked);
+    call.args.context = this.context;
+    let type = 'interrupt';
+    let selection = interrupts.length > 0 ? selectInterrupt(call, configuration, watcher) : undefined;
+    if (!selection && asked !== undefined) {
+      type = asked;
+      selection = selectRequest(call, configuration, asked, watcher);
+      if (selection) extras?.granted(request);
+    }
+    if (!selection && frame.length > 0) {
+      type = 'frame';
+      selection = select(call, configuration, frame, call.args, watcher);
+    }
+    if (!this.isRequested) this.request = 0;
+    watcher?.polled(selection?.transitions);
+    if (selection) this.take(call, selection, type);
+    if (children.length === 0) return;
+    this.drain(call);
+    runChildren(call, children, 'switch');
+  }
+
+  /** Takes the transitions that a frame has selected. Their actions may keep the event, so it is not the frame's own. */
+  take(call: Call, selection: Selection, type: string): void {
+    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(selection.slot) };
+    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
+    this.step(call, new ActionArgs(this, this.context, event), selection);
+  }
+
+  /** Runs the fixed stay actions, as one call. */
+  runFixed(method: string, deltaTime: number): void {
+    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
+    const call = this.open(method);
+    call.event.deltaTime = deltaTime;
+    try {
+      if (this.running) this.fixedStay(call);
+      this.drain(call);
+    } catch (error) {
+      call.fail(error);
+    }
+    this.close(call);
+  }
+
+  protected fixedStay(call: Call): void {
+    this.runStays(call, this.configuration.lists.onFixedStay);
+    if (this.extras) runChildren(call, this.extras.children, 'fixedStay');
+  }
+
+  private runStays(call: Call, stays: Stay[]): void {
     const { args } = call;
     args.context = this.context;
     for (let index = 0; index < stays.length; index++) {
@@ -132,68 +194,9 @@ export class Engine {
     }
   }
 
-  /** Polls `interrupt`, then `nextState`, then `frame`, and takes the first that has a transition. */
-  protected switch(call: Call, isRequested: boolean, request: unknown): void {
-    const watcher = this.extras?.watcher;
-    watcher?.polling(undefined, undefined);
-    const asked = isRequested ? this.accept(call, request) : undefined;
-    if (this.stale) this.refresh();
-    const { configuration } = this;
-    call.args.context = this.context;
-    let type = 'interrupt';
-    let selection = configuration.interrupts.length > 0 ? selectInterrupt(call, configuration, watcher) : undefined;
-    if (selection === undefined && asked !== undefined) {
-      type = asked;
-      selection = selectRequest(call, configuration, asked, watcher);
-      if (selection !== undefined) this.extras?.frameHooks?.granted(request);
-    }
-    if (selection === undefined && configuration.frame.length > 0) {
-      type = 'frame';
-      selection = select(call, configuration, configuration.frame, call.args, watcher);
-    }
-    if (isRequested) this.retire(selection);
-    watcher?.polled(selection?.transitions);
-    if (selection !== undefined) this.take(call, selection, type);
-  }
-
-  /** Takes the transitions that a frame has chosen, with the event that was polled. */
-  take(call: Call, selection: Selection, type: string): void {
-    this.step(call, this.argsFor(call, selection, type), selection);
-    if (call.halted) this.drain(call);
-    else if (call.queue === undefined) call.chain = 0;
-  }
-
-  /** What the actions of a polled switch are given. They may keep it, so it is not the frame's own event. */
-  protected argsFor(call: Call, { slot }: Selection, type: string): ActionArgs {
-    const event = { type, deltaTime: call.event.deltaTime, timeInState: this.timeIn(slot) };
-    this.extras?.live?.inspect('event', { sourceRef: undefined, event });
-    return new ActionArgs(this, this.context, event);
-  }
-
-  /** Runs the fixed stay actions, as one call. */
-  runFixed(method: string, deltaTime: number): void {
-    const call = this.openFrame(method, deltaTime);
-    try {
-      if (this.stale && this.running) this.refresh();
-      if (this.running) this.stay(call, this.configuration.onFixedStay, deltaTime);
-      this.drain(call);
-    } catch (error) {
-      call.fail(error);
-    }
-    this.close(call);
-  }
-
   /** How many frames it has had. */
   frameCount(): number {
     return this.frames;
-  }
-
-  /** Brings the chart up to date, in a machine whose states can change. */
-  protected refresh(): void {}
-
-  /** The same, with whatever else must come before a frame. */
-  protected prepare(_call: Call): void {
-    this.refresh();
   }
 
   // Requests.
@@ -210,13 +213,9 @@ export class Engine {
     return request === 0 || request === null;
   }
 
-  /** The event that asks for a state, or undefined if there is no such name. */
-  eventFor(request: unknown): string | undefined {
-    return this.configuration.chart.requests.get(typeof request === 'number' ? `${request}` : (request as string));
-  }
-
+  /** Whether `nextState` may be this. */
   canRequest(request: unknown): boolean {
-    return this.eventFor(request) !== undefined;
+    return this.configuration.chart.requests.has(keyOf(request));
   }
 
   /** What an error offers in place of an unknown request. */
@@ -224,19 +223,28 @@ export class Engine {
     return this.configuration.chart.requests.keys();
   }
 
-  /** Takes up a request as the switch begins, and returns the event to poll for it, if any. */
-  protected accept(call: Call, request: unknown): string | undefined {
-    // A hook can take back a request, between the stay actions and the switch.
-    if (this.isNoRequest(request) || (this.isRequested && this.isNoRequest(this.request))) return undefined;
-    const type = this.eventFor(request);
-    if (type === undefined) call.fail(unknownState(this.where(), request, this.requestable()));
-    this.extras?.watcher?.polling(request, type);
-    return type;
+  /** This frame's request, or null. One that the game has made outranks a buffered one. */
+  private takeUpRequest(call: Call): unknown {
+    const { extras } = this;
+    if (extras?.buffered) {
+      if (!this.isRequested || this.isNoRequest(this.request)) this.setRequest(extras.buffered.request);
+      extras.buffered.seconds -= call.event.deltaTime;
+      if (extras.buffered.seconds <= SAME_INSTANT) extras.buffered = undefined;
+    }
+    if (!this.isRequested) return null;
+    this.isRequested = false;
+    return this.request;
   }
 
-  /** Ends a request once the guards have been asked, whether or not it was granted. */
-  protected retire(_choice: Selection | undefined): void {
-    if (!this.isRequested) this.request = 0;
+  /** A hook can take a request back, between the stay actions and the switch. */
+  protected isStillWanted(request: unknown): boolean {
+    return !this.isNoRequest(request) && !(this.isRequested && this.isNoRequest(this.request));
+  }
+
+  private eventOrFail(call: Call, request: unknown): string | undefined {
+    const type = this.configuration.chart.requests.get(keyOf(request));
+    if (type === undefined) call.fail(unknownState(this.where(), request, this.requestable()));
+    return type;
   }
 
   // Events and steps.
@@ -244,12 +252,7 @@ export class Engine {
   /** Makes the context and enters the initial states. If that throws, nobody gets the machine, so its exits run. */
   start(first: Step, input: object): void {
     this.during('start', (call) => {
-      const event = { type: 'xstate.init', input };
-      const held: (() => void)[] = [];
-      call.held = held;
-      this.context = initialContext(this, call, this.configuration, event);
-      macrostep(this, call, new ActionArgs(this, this.context, event), undefined, first);
-      call.held = undefined;
+      const held = this.enterInitial(call, first, input);
       if (this.extras?.live) this.extras.live.start(this.snapshot(), held);
       else held.forEach(attempt);
       this.drain(call);
@@ -257,6 +260,19 @@ export class Engine {
     });
   }
 
+  /** As XState does, it holds the first actions back until the machine is in a stable state. It returns them. */
+  protected enterInitial(call: Call, first: Step, input: unknown): (() => void)[] {
+    const event = { type: 'xstate.init', input };
+    const held: (() => void)[] = [];
+    this.input = input;
+    call.held = held;
+    this.context = initialContext(this, call, event);
+    macrostep(this, call, new ActionArgs(this, this.context, event), undefined, first);
+    call.held = undefined;
+    return held;
+  }
+
+  /** Takes an event from the game. */
   send(event: AnyEventObject): void {
     if (typeof event?.type !== 'string' || event.type === '*') {
       throw new FramechartError('BAD_ARGUMENT', `${this.where()}: got ${quote(event)}. Send an object with a type.`);
@@ -267,17 +283,18 @@ export class Engine {
     } else this.ignore(`the event ${quote(event.type)}`);
   }
 
-  /** Takes an event that another actor has sent. An error is not that actor's, so it is kept for the next call. */
-  receive(from: LiveActor, event: AnyEventObject): void {
+  /** Takes an event from another actor. An error is not that actor's, so it is kept for the next call. */
+  receive(event: AnyEventObject): void {
+    if (this.extras?.postponed?.push([this, event])) return;
     try {
-      if (from === this.extras?.live) this.post(event);
+      this.post(event);
     } catch (error) {
       this.needExtras().error ??= [error];
       this.markDirty();
     }
   }
 
-  /** Handles an event now, or after the running step. */
+  /** Handles an event now or, from one of its own hooks, at the next `drain`. */
   post(event: AnyEventObject): void {
     const own = this.ownCall();
     const handleNow = (): void => this.during('send', (call) => this.handle(call, event));
@@ -289,41 +306,34 @@ export class Engine {
     else runFlat(this, handleNow);
   }
 
-  /** Handles the waiting events. */
+  /** Handles the events that hooks have sent, and ends the running chain of transitions. */
   drain(call: Call): void {
-    drain(call, this);
+    if (call.queue !== undefined || call.chain > 0) drain(call, this);
   }
 
   /** Takes a macrostep with the transitions that an event enables. */
   handle(call: Call, event: AnyEventObject): void {
-    let selection: Selection | undefined;
-    // Guards that send events can make a cycle with no transition in it.
-    const isOpen =
-      this.running && event !== STOP && (call.chain > MAX_TRANSITIONS ? mayContinue(call, this) : !call.halted);
+    const { configuration, extras } = this;
     const args = new ActionArgs(this, this.context, event);
-    if (isOpen)
-      selection = select(
-        call,
-        this.configuration,
-        this.candidatesFor(this.configuration, event),
-        args,
-        this.extras?.watcher,
-      );
+    // Guards that send events can make a cycle with no transition in it.
+    const isHeard =
+      this.running && event !== STOP && (call.chain > MAX_TRANSITIONS ? mayContinue(call, this) : !call.halted);
+    const candidates = isHeard ? configuration.onEvent(event.type) : [];
+    const selection = select(
+      call,
+      configuration,
+      extras?.clips?.audience(candidates, event) ?? candidates,
+      args,
+      extras?.watcher,
+    );
     if (!selection && event.type.startsWith('xstate.error.actor')) call.fail(event.error);
-    if (isOpen) this.step(call, args, selection && mayContinue(call, this) ? selection : undefined);
+    if (isHeard) this.step(call, args, selection && mayContinue(call, this) ? selection : undefined);
     else if (event === STOP && this.running) this.halt(call, args);
-  }
-
-  /** The guards to ask for an event. */
-  protected candidatesFor(configuration: Configuration, event: AnyEventObject): Candidate[] {
-    const link = this.extras?.frameHooks?.link;
-    const candidates = configuration.onEvent(event.type);
-    return link ? candidates.filter(({ transition }) => link.isHeardBy(transition.source, event)) : candidates;
   }
 
   /** Takes a macrostep, and tells the actor, the watcher and the subscribers. */
   protected step(call: Call, args: Args, selection: Selection | undefined): void {
-    const hasMoved = this.move(call, args, selection);
+    const hasMoved = macrostep(this, call, args, selection);
     if (this.extras === undefined) return;
     if (this.extras.live) this.updateActor(args.event);
     if (!this.running) this.clock.setTimers(undefined);
@@ -331,31 +341,13 @@ export class Engine {
     if (hasMoved) this.notify(call);
   }
 
-  /** Takes a macrostep, and returns whether subscribers are to hear of it. */
-  protected move(call: Call, args: Args, selection: Selection | undefined): boolean {
-    return macrostep(this, call, args, selection);
-  }
-
-  /** Comes before a microstep's actions. */
-  beginMicrostep(call: Call, _place: Configuration, _args: Args, selection: Selection): void {
-    if (this.isInChain(selection) && ++call.chain >= MAX_TRANSITIONS / 2) noteInCycle(call, selection);
-    this.extras?.watcher?.took(selection.transitions);
-  }
-
-  /** Whether a microstep counts towards the length of a cycle. */
-  protected isInChain(_choice: Selection): boolean {
-    return true;
-  }
-
-  /** A microstep is entering a state. */
-  entered({ node, slot }: Effect, args?: Args): void {
-    this.clock.enter(slot);
-    this.extras?.watcher?.entered(node as never);
-    this.extras?.frameHooks?.link?.entered(node as never, slot, args);
+  /** The configuration in which a macrostep handles its next raised event. A class's chart may have changed by then. */
+  resume(configuration: Configuration, _context: MachineContext): Configuration {
+    return configuration;
   }
 
   stop(): void {
-    this.extras?.frameHooks?.link?.release();
+    this.extras?.link?.release();
     this.post(STOP);
   }
 
@@ -371,23 +363,25 @@ export class Engine {
     this.announceReset(call);
   }
 
-  /** Puts the machine in a place, with no action run and no actor. It is for the caller to set the times and announce it. */
-  reset(configuration: Configuration, running: boolean, timers: Timer | undefined): void {
+  /** Puts the machine in a configuration, with no action run, no actor and no timer. The caller sets the times. */
+  reset(configuration: Configuration, running: boolean): void {
     const live = this.extras?.live;
     if (this.extras) this.extras.live = undefined;
-    live?.stop();
+    live?.discard();
     this.configuration = configuration;
     this.running = running;
-    this.clock.setTimers(timers);
+    this.clock.setTimers(undefined);
   }
 
   // Time.
 
+  /** Seconds since the state in a slot was entered. */
   timeIn(slot: number): number {
     this.syncClock();
     return this.clock.timeIn(slot);
   }
 
+  /** Sets a timer. */
   schedule(delayed: DelayedEvent, seconds: number = delayed.duration): void {
     if (seconds === Infinity) return;
     this.syncClock();
@@ -395,14 +389,10 @@ export class Engine {
     this.clock.schedule(delayed, seconds);
   }
 
-  fireTimers(call: Call, coarse: number, fine: number): void {
-    fireTimers(call, this, coarse, fine);
-  }
-
-  /** For a crowd's member, whose quiet frames are run for it: brings its clock up to date. */
+  /** Brings its clock up to date, if that follows another: a crowd's, or a parent's. */
   syncClock(): void {}
 
-  /** For a crowd's member: says that its next frame, or the rest of this one, is not quiet. */
+  /** For a crowd's member: says that its next frame, or the rest of this one, has more to do than the crowd's loop does. */
   markDirty(): void {}
 
   // Calls. Each one from outside gathers the events that hooks send, and throws its first error only when it ends.
@@ -418,16 +408,10 @@ export class Engine {
 
   /** Begins a call that the machine's own hooks may not make. */
   open(method: string): Call {
-    if (this.depth > 0) throw reentrantCall(this.where(), method);
+    if (this.ownCall()) throw reentrantCall(this.where(), method);
+    this.syncClock();
     const call = openCall(this);
     if (this.extras !== undefined) this.takeHeldError(call);
-    return call;
-  }
-
-  private openFrame(method: string, deltaTime: number): Call {
-    if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
-    const call = this.open(method);
-    call.event.deltaTime = deltaTime;
     return call;
   }
 
@@ -441,7 +425,7 @@ export class Engine {
     const call = this.open(method);
     try {
       work(call);
-      this.drain(call);
+      drain(call, this);
     } catch (error) {
       call.fail(error);
     }
@@ -456,17 +440,22 @@ export class Engine {
   }
 
   /** After `stop()`, the first call that it ignores gets a warning. A machine that has finished gives none. */
-  ignore(what: string, memory: { hasWarned?: boolean } = this.needExtras()): void {
+  ignore(what: string, memory: { hasWarned: boolean } = this.needExtras()): void {
     if (this.configuration.isDone || memory.hasWarned || this.depth > 0) return;
     memory.hasWarned = true;
     warnStopped(this.where(), what);
   }
 
-  // What users see of it.
+  // What users and XState see of it.
 
-  /** The place as users see it. A machine whose states can change brings its chart up to date for this. */
+  /** The configuration as users see it. A class whose states have changed brings its chart up to date for this. */
   view(): Configuration {
     return this.configuration;
+  }
+
+  /** What the machine drives. */
+  get owner(): unknown {
+    return this.context.owner ?? (this.input as { owner?: unknown } | undefined)?.owner;
   }
 
   /** The machine that its snapshots and its actor name. */
@@ -494,12 +483,6 @@ export class Engine {
     return extras.snapshot;
   }
 
-  subscribe(listener: SnapshotListener): Subscription {
-    const extras = this.needExtras();
-    extras.subscribers ??= new Subscribers();
-    return extras.subscribers.add(listener);
-  }
-
   /** Tells the watcher and the subscribers that the state was set with no transition, or that the machine stopped. */
   announceReset(call: Call): void {
     this.extras?.watcher?.reset();
@@ -508,11 +491,7 @@ export class Engine {
 
   private notify(call: Call): void {
     const subscribers = this.extras?.subscribers;
-    if (!subscribers?.observers.size) return;
-    const snapshot = this.snapshot();
-    call.notifying = true;
-    subscribers.notify(snapshot, this.running);
-    call.notifying = false;
+    if (subscribers?.observers.size) subscribers.notify(call, this.snapshot());
   }
 
   needExtras(): Extras {
@@ -530,7 +509,7 @@ export class Engine {
     const logic = this.logic();
     const extras = this.needExtras();
     if (extras.live) return extras.live;
-    const live = new LiveActor(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
+    const live = LiveActor.forRoot(this, logic, this.snapshot(true), { inspect: extras.inspect, input });
     extras.live = live;
     // One that is made while the initial states are entered is started when they have been.
     if (!this.ownCall()?.held) live.actor.start();
@@ -543,4 +522,17 @@ export class Engine {
     const snapshot = this.snapshot();
     this.extras?.live?.actor.update(snapshot, event);
   }
+
+  /** The logic for a machine that this one invokes or spawns, by the name or the value in `src`. */
+  logicForChild(machine: AnyStateMachine, src: unknown): AnyActorLogic {
+    return this.childLogic?.(this, machine, src) ?? machine;
+  }
+}
+
+function keyOf(request: unknown): string {
+  return typeof request === 'number' ? `${request}` : (request as string);
+}
+
+function runChildren(call: Call, children: readonly Child[], part: FramePart): void {
+  for (let index = 0; index < children.length; index++) children[index].runPart(part, call.event);
 }

@@ -6,21 +6,16 @@ import { effectOf, stopping } from '../chart/effects.js';
 import { type Args, type Reference, snapshotWith } from '../xstate/internals.js';
 import { type ActionHost, runEffects } from './actions.js';
 import { ActionArgs, type Call } from './call.js';
-import { mayContinue, resumeChain } from './chains.js';
+import { countTransition, mayContinue, resumeChain } from './chains.js';
 import { select, selectAlways } from './select.js';
 
-/** The machine that a macrostep moves. */
-export interface StepHost extends ActionHost {
-  configuration: Configuration;
-  context: MachineContext;
-  running: boolean;
-  where(): string;
-  beginMicrostep(call: Call, configuration: Configuration, args: Args, selection: Selection): void;
+interface StepHost extends ActionHost {
+  resume(configuration: Configuration, context: MachineContext): Configuration;
 }
 
 /**
  * Takes the transitions in `chosen`, or else the step `ready`, which no transition leads to, and all that follows.
- * The machine's place and context change at the end. It returns whether any transition was taken.
+ * The machine's configuration and context change at the end. It returns whether subscribers are to hear of it.
  */
 export function macrostep(
   host: StepHost,
@@ -29,26 +24,27 @@ export function macrostep(
   chosen: Selection | undefined,
   ready?: Step,
 ): boolean {
-  let hasMoved = false;
   let { configuration } = host;
   let args = first;
   let selection = chosen;
+  let hasMoved = false;
   let wasAlways = false;
   let raisedSoFar = 0;
   for (let step = ready; ; step = undefined) {
     const before = args;
-    if (selection !== undefined) {
+    if (selection) {
       step = configuration.step(selection);
-      hasMoved ||= !step.isEmpty;
-      host.beginMicrostep(call, configuration, args, selection);
+      hasMoved ||= !step.isSilent;
+      if (!step.isSilent) countTransition(call, selection);
+      host.extras?.watcher?.took(selection.transitions, args.event);
     }
-    if (step !== undefined) {
+    if (step) {
       args = runEffects(host, call, configuration, step.effects, args);
       configuration = step.to;
     }
     // XState tells inspectors of every microstep but the initial one.
     if (host.extras?.live && !(call.held && step && step === ready)) inspect(host, configuration, args, selection);
-    if ((configuration.always.length === 0 && call.raised === undefined) || configuration.isDone || call.halted) break;
+    if (configuration.isDone || call.halted || (!configuration.chart.hasAlways && !call.raised)) break;
 
     // XState asks the `always` guards again only if the last of them changed the snapshot.
     const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
@@ -58,13 +54,15 @@ export function macrostep(
       if (!call.raised?.[raisedSoFar]) break;
       const [event, chain] = call.raised[raisedSoFar++];
       resumeChain(call, chain, call.raised.length);
+      configuration = host.resume(configuration, args.context);
       args = new ActionArgs(host, args.context, event);
       selection = select(call, configuration, configuration.onEvent(event.type), args, host.extras?.watcher);
     }
     if (selection && !mayContinue(call, host)) break;
   }
   call.raised = undefined;
-  if (configuration.isDone) {
+  // A child may also have been stopped in the middle of its own step.
+  if (configuration.isDone || !host.running) {
     runEffects(host, call, configuration, Object.values(host.extras?.live?.children ?? {}).map(stopping), args);
     host.running = false;
     host.clock.setTimers(undefined);
@@ -77,19 +75,15 @@ export function macrostep(
 /** The step that runs every exit action, innermost first, as a machine stops. */
 export function exitStep(configuration: Configuration): Step {
   const exits = configuration.active.toReversed().flatMap(({ exit }) => exit as Reference[]);
-  return {
-    effects: exits.map((each) => effectOf(configuration.chart, each)),
-    to: configuration,
-    moved: false,
-    isEmpty: false,
-  };
+  const effects = exits.map((each) => effectOf(configuration.chart, each));
+  return { effects, to: configuration, moved: false, isSilent: false };
 }
 
 function inspect(
   { extras }: StepHost,
   configuration: Configuration,
   { context, event }: Args,
-  selection: Selection | undefined,
+  selection?: Selection,
 ): void {
   const snapshot = snapshotWith(configuration.snapshot, { context, children: extras?.live?.children });
   extras?.live?.inspect('microstep', { event, snapshot, _transitions: selection?.transitions ?? [] });

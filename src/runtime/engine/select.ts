@@ -48,7 +48,9 @@ export function select(
 ): Selection | undefined {
   const first = passed < 0 ? firstToPass(call, candidates, args, watcher) : passed;
   if (first < 0) return undefined;
-  return configuration.isParallel ? selectInRegions(call, candidates.slice(first), args, watcher) : candidates[first];
+  return configuration.chart.hasRegions
+    ? selectInRegions(call, candidates.slice(first), args, watcher)
+    : candidates[first];
 }
 
 /** A choice with its transitions thinned or put in another order. */
@@ -64,7 +66,7 @@ export function selectInterrupt(
   passed = -1,
 ): Selection | undefined {
   call.isInterrupt = true;
-  const selection = select(call, configuration, configuration.interrupts, call.args, watcher, passed);
+  const selection = select(call, configuration, configuration.lists.interrupts, call.args, watcher, passed);
   call.isInterrupt = false;
   if (selection === undefined || selection.transitions.length === 1) return selection;
   return revised(
@@ -81,7 +83,7 @@ export function selectRequest(
   watcher: Watcher | undefined,
 ): Selection | undefined {
   const candidates = configuration.onRequest(type);
-  if (candidates.length === 1 && !candidates[0].isGuarded) return candidates[0];
+  if (candidates.length === 1 && !candidates[0].transition.guard) return candidates[0];
   call.requested = type;
   const selection = select(call, configuration, candidates, call.args, watcher);
   call.requested = undefined;

@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, Observer, Subscription } from 'xstate';
-import { attempt } from './call.js';
+import { attempt, type Call } from './call.js';
 
 /** A function that takes each snapshot, or an observer. */
 export type SnapshotListener = Observer<AnyMachineSnapshot> | ((snapshot: AnyMachineSnapshot) => void);
@@ -17,11 +17,13 @@ export class Subscribers {
   }
 
   /** Tells each of a snapshot, and of the end if the machine no longer runs. One that throws does not stop the others. */
-  notify(snapshot: AnyMachineSnapshot, isRunning: boolean): void {
+  notify(call: Call, snapshot: AnyMachineSnapshot): void {
     const { observers } = this;
+    call.notifying = true;
     for (const each of [...observers]) {
       if (observers.has(each) && snapshot.status !== 'stopped') attempt(() => each.next?.(snapshot));
-      if (observers.has(each) && !isRunning) attempt(() => each.complete?.());
+      if (observers.has(each) && snapshot.status !== 'active') attempt(() => each.complete?.());
     }
+    call.notifying = false;
   }
 }

@@ -11,7 +11,7 @@ export interface Watcher {
   polled(chosen: readonly AnyTransitionDefinition[] | undefined): void;
   /** Asks a guard in the machine's place, so as to see why it says no. */
   ask(call: Call, candidate: Candidate, args: Args): boolean;
-  took(transitions: readonly AnyTransitionDefinition[]): void;
+  took(transitions: readonly AnyTransitionDefinition[], event: AnyEventObject): void;
   entered(node: AnyStateNode): void;
   /** An event and all that it set off have been handled. */
   stepped(event: AnyEventObject): void;

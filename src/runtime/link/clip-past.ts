@@ -4,20 +4,8 @@ import { compatible } from '../chart/tree.js';
 import { calls } from '../engine/call.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
-import type { AnimatorLink } from './animator-link.js';
-import { type Cue, cuesOf } from './cues.js';
-import { frameHooksOf } from './frame-hooks.js';
-
-/** Sixtieths are not floats, and a clip's length has only 32 bits. */
-const SAME_POINT = 2e-7;
-
-function isPast(link: AnimatorLink, cue: Cue, normalizedTime: number): boolean {
-  if (link.adapter.measure(cue.id, cue.plays[0])) return link.adapter.progress >= normalizedTime - SAME_POINT;
-  // Something else has taken its place, so its timer says how far it would have got.
-  const timer = link.timerOf(cue);
-  link.watch(timer);
-  return !timer || 1 - link.due / timer.delayed.duration >= normalizedTime - SAME_POINT;
-}
+import { cuesOf } from './cues.js';
+import type { StateClips } from './state-clips.js';
 
 function isWithin(node: AnyStateNode | undefined, outer: AnyStateNode): boolean {
   return node !== undefined && (node === outer || isWithin(node.parent, outer));
@@ -39,12 +27,12 @@ function findPlayers(node: AnyStateNode, chart: Chart): AnyStateNode[] {
 }
 
 /** Whether the clip of any active one of `players` has got this far. One that holds an active player gives way to it. */
-function isAnyPast(link: AnimatorLink, players: readonly AnyStateNode[], normalizedTime: number): boolean {
+function isAnyPast(clips: StateClips, players: readonly AnyStateNode[], normalizedTime: number): boolean {
   let last: AnyStateNode | undefined;
   for (let i = 0; i < players.length; i++) {
-    const cue = link.cueAt(players[i]);
+    const cue = clips.playingIn(players[i]);
     if (!cue || isWithin(last, players[i])) continue;
-    if (isPast(link, cue, normalizedTime)) return true;
+    if (clips.isPast(cue, normalizedTime)) return true;
     last = players[i];
   }
   return false;
@@ -67,10 +55,10 @@ export function clipPast(normalizedTime: number): () => boolean {
     const engine = call.current() as Engine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
-    const link = frameHooksOf(engine)?.link;
-    const node = link?.slots[call.slot];
+    const clips = engine.extras?.clips;
+    const node = clips?.slots[call.slot];
     const players = node && playersFor(node, engine.configuration.chart);
-    if (link && players?.length) return isAnyPast(link, players, normalizedTime);
+    if (clips && players?.length) return isAnyPast(clips, players, normalizedTime);
     throw new FramechartError(
       'BAD_ARGUMENT',
       `${engine.where()}: clipPast has no clip to go by. It needs a meta.play on its state or on one that is active with it, and the option "animator".`,

@@ -5,8 +5,9 @@ import type { AnimatorAdapter, Playing } from './animator-adapter.js';
 
 /** What a state asks of its animator on entry. */
 export interface Cue {
-  /** What its playing and its clip events are known by. */
+  /** What the animator and its clip events know it by: its state's id, after the ids that lead to a child machine. */
   readonly id: string;
+  readonly stateId: string;
   readonly plays: readonly Playing[];
   /** Parameters' values, or the functions that compute them. */
   readonly sets: readonly [name: string, value: unknown][];
@@ -16,7 +17,7 @@ export interface Cue {
 export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | undefined): Cue | undefined {
   const plays = [meta?.play ?? []].flat().map((each) => (typeof each === 'string' ? { state: each } : each) as Playing);
   const sets = Object.entries(meta?.set ?? {});
-  return plays.length + sets.length > 0 ? { id, plays, sets } : undefined;
+  return plays.length + sets.length > 0 ? { id, stateId: id, plays, sets } : undefined;
 }
 
 /** Refuses a cue that names something which the animator lacks. `where` names the machine and the state. */

@@ -20,7 +20,8 @@ export interface JsonFault {
   readonly value: unknown;
 }
 
-function isPlain(value: unknown): boolean {
+/** Whether JSON has such values: a finite number, a boolean, null, an array or a plain object. Text is not asked about. */
+export function isPlain(value: unknown): boolean {
   if (typeof value !== 'object') return Number.isFinite(value) || typeof value === 'boolean';
   const prototype = value && !Array.isArray(value) && Object.getPrototypeOf(value);
   return !prototype || !Object.getPrototypeOf(prototype);

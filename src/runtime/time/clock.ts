@@ -1,31 +1,71 @@
 import { coarsePart, NO_DELAY } from './seconds.js';
 import { type DelayedEvent, type Timer, withoutTimers, withTimer } from './timers.js';
 
-// A clock's times are a run of numbers in an array, each time as a coarse and a fine part (see seconds.ts):
-// [now (2), the next deadline (1), when each active state was entered (2 a slot)].
+// A clock is a run of numbers in an array, with each time as a coarse and a fine part (see seconds.ts):
+// [now (2), the next deadline (1), when each active state was entered (2 each)]. A state's "slot" is its offset in that run.
 
-/** Offset of the next timer's rough deadline. */
-export const NEXT_DEADLINE = 2;
+const NEXT_DEADLINE = 2;
 
-/** Offset of the first state's entry time. */
+/** The slot of a chart's root. */
 export const FIRST_SLOT = 3;
 
 /** Machines made together tend to run together, so their clocks share an array. */
 let shared = /* @__PURE__ */ new Float64Array(0);
 let used = 0;
 
+/** Seconds, then what that float rounds away. With both, a restored machine keeps time to the last bit. */
+export type ExactTime = [seconds: number, residue: number];
+
+function exactTime(coarse: number, fine: number): ExactTime {
+  const seconds = coarse + fine;
+  return [seconds, fine - (seconds - coarse)];
+}
+
 /** One machine's game time: now, when each active state was entered, and the timers that are pending. */
 export class Clock {
-  times: Float64Array = shared;
-  /** Where its numbers begin in `times`. */
-  at = 0;
+  private times: Float64Array = shared;
+  /** Where its numbers begin in `times`, and how many it has room for. */
+  private at = 0;
+  private length = 0;
   /** The first timer, in order of deadline. */
   timers: Timer | undefined = undefined;
-  private length = 0;
 
   constructor(length: number) {
     this.reserve(length);
     this.setTimers(undefined);
+  }
+
+  /** The two parts of the time now. */
+  get coarse(): number {
+    return this.times[this.at];
+  }
+
+  get fine(): number {
+    return this.times[this.at + 1];
+  }
+
+  /** A time a little before the first timer is due. */
+  get nextDeadline(): number {
+    return this.times[this.at + NEXT_DEADLINE];
+  }
+
+  /** Sets the time now. */
+  set(coarse: number, fine: number): void {
+    this.times[this.at] = coarse;
+    this.times[this.at + 1] = fine;
+  }
+
+  follow(other: Clock): void {
+    this.set(other.coarse, other.fine);
+  }
+
+  /** Moves on by a frame, unless a timer may fall due in it. Returns whether it did. */
+  advanceIfQuiet({ deltaTime }: { readonly deltaTime: number }): boolean {
+    const coarse = this.coarse + coarsePart(deltaTime);
+    const fine = this.fine + (deltaTime - coarsePart(deltaTime));
+    if (this.timers !== undefined && coarse + fine >= this.nextDeadline) return false;
+    this.set(coarse, fine);
+    return true;
   }
 
   /** Makes room for a chart whose times take this many numbers. What it has is kept. */
@@ -39,38 +79,42 @@ export class Clock {
     used += length;
   }
 
+  /** Notes that the state in a slot is entered now. */
+  enter(slot: number): void {
+    this.times[this.at + slot] = this.coarse;
+    this.times[this.at + slot + 1] = this.fine;
+  }
+
   /** Seconds since the state in a slot was entered. */
   timeIn(slot: number): number {
     const { times, at } = this;
     return times[at] - times[at + slot] + (times[at + 1] - times[at + slot + 1]);
   }
 
-  /** Notes that the state in a slot is entered now. */
-  enter(slot: number): void {
+  exactTimeIn(slot: number): ExactTime {
     const { times, at } = this;
-    times[at + slot] = times[at];
-    times[at + slot + 1] = times[at + 1];
+    return exactTime(times[at] - times[at + slot], times[at + 1] - times[at + slot + 1]);
   }
 
-  /** Moves on by a frame. If a timer may fall due on the way, `machine` is first asked to fire it. */
-  advance<TCall extends { event: { deltaTime: number } }>(
-    call: TCall,
-    machine: { fireTimers(call: TCall, coarse: number, fine: number): void },
-  ): void {
-    const { deltaTime } = call.event;
-    const part = coarsePart(deltaTime);
-    const coarse = this.times[this.at] + part;
-    const fine = this.times[this.at + 1] + (deltaTime - part);
-    if (this.timers !== undefined && coarse + fine >= this.times[this.at + NEXT_DEADLINE])
-      machine.fireTimers(call, coarse, fine);
-    this.times[this.at] = coarse;
-    this.times[this.at + 1] = fine;
+  setTimeIn(slot: number, [seconds, residue]: ExactTime): void {
+    this.times[this.at + slot] = this.coarse - coarsePart(seconds);
+    this.times[this.at + slot + 1] = this.fine - (seconds - coarsePart(seconds) + residue);
   }
 
-  schedule(delayed: DelayedEvent, seconds: number): void {
-    this.setTimers(withTimer(this.timers, delayed, this.times[this.at], this.times[this.at + 1], seconds));
+  /** Seconds until a timer is due. */
+  timeUntil(timer: Timer): number {
+    return timer.coarse - this.coarse + (timer.fine - this.fine);
   }
 
+  exactTimeUntil(timer: Timer): ExactTime {
+    return exactTime(timer.coarse - this.coarse, timer.fine - this.fine);
+  }
+
+  schedule(delayed: DelayedEvent, seconds: number, residue = 0): void {
+    this.setTimers(withTimer(this.timers, delayed, this.coarse, this.fine + residue, seconds));
+  }
+
+  /** Drops the timers that match. `key` is passed on, so that the test need not be a new closure. */
   cancel<TKey>(matches: (delayed: DelayedEvent, key: TKey) => boolean, key?: TKey): void {
     this.setTimers(withoutTimers(this.timers, matches, key as TKey));
   }

@@ -10,6 +10,8 @@ export interface DelayedEvent {
   /** Set when an actor other than the machine's own sends or receives it. */
   readonly source?: AnyActorRef;
   readonly target?: AnyActorRef;
+  /** Runs in place of sending the event. A save leaves such a timer out. */
+  readonly callback?: () => void;
 }
 
 /** A pending timer, in a list ordered by deadline. */
@@ -42,7 +44,7 @@ export function withTimer(
   return first as Timer;
 }
 
-/** The list without the timers that match. `key` is passed on, so that the test need not be a new closure. */
+/** The list without the timers that match. */
 export function withoutTimers<TKey>(
   first: Timer | undefined,
   matches: (delayed: DelayedEvent, key: TKey) => boolean,

@@ -9,6 +9,7 @@ import type {
   AnyTransitionDefinition,
   MachineContext,
 } from 'xstate';
+import * as xstate from 'xstate';
 
 /** What XState passes to an action. Guards read the first two. */
 export interface Args {
@@ -38,15 +39,16 @@ export interface Implementation {
   event?: AnyEventObject | Implementation;
   id?: string;
   delay?: number | string | Implementation;
+  /** Of `spawnChild`. */
+  src?: unknown;
   /** Of `cancel`. */
   sendId?: string | Implementation;
   /** Of `and`, `or`, `not` and `stateIn`. */
   check?(snapshot: AnyMachineSnapshot, args: Args, guard: Implementation): boolean;
   guards?: Reference[];
   stateValue?: unknown;
-  /** Not XState's: a `StateMachine` wrote it into its chart, and diagrams show `shown` in its place, or nothing. */
+  /** Not XState's: a `StateMachine` wrote this action into its chart, and diagrams leave it out. */
   isInternal?: boolean;
-  shown?: Reference;
 }
 
 /** An action or a guard as a config gives it. */
@@ -55,6 +57,7 @@ export type Reference = string | Implementation | { type: string; params?: unkno
 /** An actor, with the members that XState keeps to itself. */
 export type ActorInside = AnyActorRef & {
   logic: AnyStateMachine;
+  options: { input?: unknown; systemId?: string; syncSnapshot?: boolean };
   _snapshot: AnyMachineSnapshot;
   /** Takes a snapshot as the result of an event: runs what was deferred, and tells observers. */
   update(snapshot: AnyMachineSnapshot, event: AnyEventObject): void;
@@ -103,6 +106,20 @@ export function snapshotWith(
   return { ...snapshot, ...fields, _nodes: nodes } as AnyMachineSnapshot;
 }
 
+let nothing: Implementation | undefined;
+
+/** The same, with the `value` and `tags` of those nodes. XState works them out as it copies a snapshot for an `assign`. */
+export function snapshotIn(
+  snapshot: AnyMachineSnapshot,
+  nodes: AnyStateNode[],
+  fields: Partial<Record<keyof AnyMachineSnapshot, unknown>>,
+): AnyMachineSnapshot {
+  nothing ??= xstate.assign({}) as unknown as Implementation;
+  const moved = snapshotWith(snapshot, fields, nodes);
+  const { resolve } = nothing as Required<Implementation>;
+  return resolve(inertScope, moved, moved as never, undefined, nothing, { internalQueue: [] })[0];
+}
+
 /** Lets `choose` decide which transitions an event takes, in place of XState's asking the guards. */
 export function chooseTransitions(
   machine: AnyStateMachine,
@@ -114,5 +131,5 @@ export function chooseTransitions(
 /** Enough of an actor's scope to compute a step whose actions are all markers. */
 export const inertScope = { system: { _sendInspectionEvent(): void {} } } as unknown as AnyActorScope;
 
-/** The children of a snapshot that has none. */
+/** The children of a snapshot that has none. It is never changed. */
 export const NO_CHILDREN: Record<string, AnyActorRef | undefined> = {};

@@ -1,50 +1,60 @@
-import type { AnyActorRef, AnyActorScope, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type {
+  AnyActorLogic,
+  AnyActorRef,
+  AnyActorScope,
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+} from 'xstate';
 import * as xstate from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
-import type { Clock } from '../time/clock.js';
+import type { Host } from '../engine/host.js';
 import type { DelayedEvent } from '../time/timers.js';
 import { type ActorInside, NO_CHILDREN } from './internals.js';
-
-/** What an actor hands over to the engine behind it. `receive` is for an event from another actor. */
-export interface ActorHost {
-  send(event: AnyEventObject): void;
-  stop(): void;
-  receive(from: LiveActor, event: AnyEventObject): void;
-  schedule(delayed: DelayedEvent): void;
-  readonly clock: Clock;
-}
 
 /** What XState's `inspect` option calls. */
 export type Inspector = (event: xstate.InspectionEvent) => void;
 
+/** A machine's logic, with the first snapshot made by `first`. XState's own way to start from one would walk the owner. */
+export function startingWith(
+  machine: AnyStateMachine,
+  first: (scope: AnyActorScope, input: unknown) => AnyMachineSnapshot,
+): AnyActorLogic {
+  return Object.assign(Object.create(machine), { getInitialSnapshot: first });
+}
+
 /**
- * A real XState actor for a machine that the engine runs. It has the children, the observers and the inspectors.
- * Its events and timers go to the engine, which hands it each macrostep's snapshot.
+ * A real XState actor for a machine that an engine runs. It has the children, the observers and the inspectors.
+ * Its events go to the engine, which hands it each macrostep's snapshot.
  */
 export class LiveActor {
   readonly actor: ActorInside;
   /** What XState's built-in actions work with. */
-  scope = undefined as unknown as AnyActorScope;
+  readonly scope: AnyActorScope;
   children = NO_CHILDREN;
   /** The event that started each invoked actor. */
   readonly startedBy = new Map<string, AnyEventObject>();
   /** An entry action can send to an actor that its state has yet to invoke. These look such receivers up again. */
   readonly retries: ((snapshot: AnyMachineSnapshot) => void)[] = [];
 
-  /** Makes the actor, in a snapshot's states and not yet started. */
-  constructor(host: ActorHost, machine: AnyStateMachine, snapshot: AnyMachineSnapshot, options: object) {
-    // XState's own way to start from a snapshot would walk the whole of the owner.
-    const logic = Object.create(machine);
-    logic.getInitialSnapshot = (scope: AnyActorScope): AnyMachineSnapshot => {
-      // An error in deferred work would end the actor.
-      this.scope = { ...scope, defer: (work) => scope.defer(() => attempt(work)) };
+  /** Takes over an actor that XState is making. */
+  constructor(host: Host, machine: AnyStateMachine, scope: AnyActorScope) {
+    // An error in deferred work would end the actor.
+    this.scope = { ...scope, defer: (work) => scope.defer(() => attempt(work)) };
+    this.actor = Object.defineProperty(scope.self as ActorInside, ENGINE, { value: host });
+    this.actor.logic = this.actor.src = machine;
+    this.actor._send = (event) => host.receive(event);
+  }
+
+  /** Makes the actor of a machine that the game runs, not yet started. Its clock keeps the timers of all its children. */
+  static forRoot(host: Host, machine: AnyStateMachine, snapshot: AnyMachineSnapshot, options: object): LiveActor {
+    let live = undefined as unknown as LiveActor;
+    const logic = startingWith(machine, (scope) => {
+      live = new LiveActor(host, machine, scope);
       return snapshot;
-    };
+    });
     const actor = xstate.createActor(logic, options) as unknown as ActorInside;
-    this.actor = Object.defineProperty(actor, ENGINE, { value: host });
-    actor.logic = actor.src = machine;
     actor.send = (event) => host.send(event);
-    actor._send = (event) => host.receive(this, event);
     actor.stop = () => {
       if (actor._snapshot.status === 'active') host.stop();
       return actor;
@@ -57,6 +67,7 @@ export class LiveActor {
     };
     scheduler.cancel = (source, id) => host.clock.cancel((delayed) => delayed.id === id && isFrom(delayed, source));
     scheduler.cancelAll = (source) => host.clock.cancel((delayed) => isFrom(delayed, source));
+    return live;
   }
 
   /** Starts in the machine's first stable state: the children, and then the actions that were held back. */
@@ -66,9 +77,15 @@ export class LiveActor {
     this.actor.start();
   }
 
-  /** Goes on under another machine, in a snapshot of that one. */
-  moveTo(machine: AnyStateMachine, snapshot: AnyMachineSnapshot): void {
-    this.actor.logic = this.actor.src = machine;
+  /** XState files a `spawnChild` that has no id under "undefined", where the next would take its place. */
+  setChildren(children: LiveActor['children']): void {
+    const { undefined: unnamed, ...named } = children;
+    this.children = unnamed ? { ...named, [unnamed.id]: unnamed } : children;
+  }
+
+  /** Goes on in another snapshot, which may be of another machine, and tells nobody. */
+  moveTo(snapshot: AnyMachineSnapshot): void {
+    this.actor.logic = snapshot.machine;
     this.actor._snapshot = snapshot;
   }
 
@@ -76,6 +93,12 @@ export class LiveActor {
   stop(): void {
     this.actor._stop();
     this.children = this.actor._snapshot.children;
+  }
+
+  /** The same, for an actor that another is to replace. Nothing that is sent to it reaches the engine any more. */
+  discard(): void {
+    this.actor._send = () => {};
+    this.stop();
   }
 
   /** Tells XState's inspectors of an `event`, an `action` or a `microstep`. */

@@ -1,0 +1,163 @@
+import type {
+  AnyActorLogic,
+  AnyActorRef,
+  AnyActorScope,
+  AnyEventObject,
+  AnyStateMachine,
+  MachineContext,
+} from 'xstate';
+import type { Chart } from '../chart/chart.js';
+import type { Configuration, Step } from '../chart/configuration.js';
+import { stepsOf } from '../chart/step-cache.js';
+import type { DelayedEvent } from '../time/timers.js';
+import { snapshotWith } from '../xstate/internals.js';
+import { LiveActor, startingWith } from '../xstate/live-actor.js';
+import type { Call } from './call.js';
+import { type ChildLogic, Engine } from './engine.js';
+import type { Child, FramePart } from './extras.js';
+
+/** Runs an invoked or spawned machine on an engine, from its initial states. */
+export const childLogic: ChildLogic = (parent, machine, src) => {
+  const { initial } = stepsOf(machine);
+  return startingWith(machine, (scope, input) => {
+    const child = new ChildEngine(parent, initial.to, scope, src);
+    child.begin(initial, input);
+    return child.snapshot();
+  });
+};
+
+/** The same from a configuration and a context, with no action run. */
+export function resumedChildLogic(
+  parent: Engine,
+  configuration: Configuration,
+  context: MachineContext,
+  src: unknown,
+): AnyActorLogic {
+  return startingWith(configuration.chart.machine as AnyStateMachine, (scope, input) => {
+    return Object.assign(new ChildEngine(parent, configuration, scope, src), {
+      context,
+      firstContext: context,
+      input,
+    }).snapshot();
+  });
+}
+
+function hasFrameWork({ states }: Chart): boolean {
+  return [...states].some(
+    ([{ transitions }, { onStay, onFixedStay }]) =>
+      onStay.length + onFixedStay.length > 0 || [...transitions.keys()].some((key) => /^(frame|interrupt)\b/.test(key)),
+  );
+}
+
+/**
+ * The engine of an invoked or spawned machine. XState makes, starts and stops its actor. The root, which is the machine
+ * that the game runs, gives it its time, its timers, its animator and its parts of each frame.
+ */
+export class ChildEngine extends Engine implements Child {
+  readonly root: Engine;
+  /** The ids of the actors that lead to it from the root. */
+  readonly path: readonly string[];
+  /** The context that it started with. */
+  firstContext: MachineContext = {};
+  private readonly live: LiveActor;
+  /** The events that came before it was started, until it has been. */
+  private early: AnyEventObject[] | undefined = [];
+
+  constructor(parent: Engine, configuration: Configuration, scope: AnyActorScope, src: unknown) {
+    super(configuration, false, childLogic);
+    const isNested = parent instanceof ChildEngine;
+    this.root = isNested ? parent.root : parent;
+    this.path = [...(isNested ? parent.path : []), scope.id];
+    this.live = new LiveActor(this, configuration.chart.machine, scope);
+    const extras = this.needExtras();
+    extras.live = this.live;
+    extras.clips = this.root.extras?.link?.addMachine(this, `${this.path.join('/')}/`);
+    const { actor } = this.live;
+    const { start, _stop } = actor;
+    Object.assign(actor, {
+      src,
+      start: (): AnyActorRef => {
+        if (this.early) this.during('start', () => this.startActor(start));
+        return actor;
+      },
+      _stop: (): void => {
+        this.leaveRoot();
+        _stop.call(actor);
+      },
+    });
+  }
+
+  /** Enters the initial states. Their actions run when XState starts the actor. */
+  begin(first: Step, input: unknown): void {
+    this.during('start', (call) => this.enterInitial(call, first, input).forEach(this.live.scope.defer));
+    this.firstContext = this.context;
+  }
+
+  runPart(part: FramePart, frame: Call['event']): void {
+    if (!this.running || this.depth > 0) return;
+    const call = this.open('FSMRun');
+    call.event.deltaTime = frame.deltaTime;
+    try {
+      if (part === 'stay') this.stay(call, 0);
+      else if (part === 'fixedStay') this.fixedStay(call);
+      else this.switch(call, null);
+      this.drain(call);
+    } catch (error) {
+      call.fail(error);
+    }
+    this.close(call);
+  }
+
+  override receive(event: AnyEventObject): void {
+    if (!this.root.extras?.postponed?.push([this, event]) && !this.early?.push(event)) this.post(event);
+  }
+
+  override syncClock(): void {
+    this.root.syncClock();
+    this.clock.follow(this.root.clock);
+  }
+
+  override schedule(delayed: DelayedEvent, seconds?: number): void {
+    const { actor } = this.live;
+    this.root.schedule({ ...delayed, source: actor, target: actor }, seconds);
+  }
+
+  /** A step that threw is not published: `close` ends the actor with the error instead. */
+  override updateActor(event: AnyEventObject): void {
+    if (!this.ownCall()?.errors) super.updateActor(event);
+  }
+
+  /** As in XState, an error ends a child, and goes to its parent's `onError`. */
+  override close(call: Call): void {
+    try {
+      super.close(call);
+    } catch (error) {
+      this.leaveRoot();
+      // Before the start, XState is making the actor, and catches this itself.
+      if (this.early) throw error;
+      const { actor, children } = this.live;
+      for (const child of Object.values(children)) if (child) this.live.scope.stopChild(child);
+      actor.update(snapshotWith(this.snapshot(), { status: 'error', error }), { type: 'xstate.error' });
+    }
+    if (!this.running) this.leaveRoot();
+  }
+
+  private startActor(start: () => unknown): void {
+    const early = this.early ?? [];
+    this.early = undefined;
+    if (this.running && hasFrameWork(this.configuration.chart)) {
+      const extras = this.root.needExtras();
+      extras.children = [...extras.children, this];
+      this.root.markDirty();
+    }
+    start.call(this.live.actor);
+    for (const event of early) this.post(event);
+  }
+
+  private leaveRoot(): void {
+    const extras = this.root.needExtras();
+    this.running = false;
+    extras.children = extras.children.filter((child) => child !== this);
+    if (this.extras?.clips) extras.link?.removeMachine(this.extras.clips);
+  }
+}

@@ -1,0 +1,75 @@
+// A save cannot copy an actor, nor a part of the owner that a child machine was handed. It writes where to find them instead,
+// as `{ "framechart.ref": [kind, ...path] }`.
+import { isPlain } from './plain-json.js';
+
+const KEY = 'framechart.ref';
+
+/** An actor by the ids that lead to it; the owner or a part of it by its keys; a field of an invoked machine's input. */
+export type Reference = ['actor' | 'owner' | 'input', ...path: string[]];
+
+/** How far into the owner its parts are looked for, and among how many objects. A scene node leads to the whole scene. */
+const MAX_DEPTH = 4;
+const MAX_PARTS = 2000;
+
+const isObject = (value: unknown): value is Record<string, unknown> => Object(value) === value;
+
+/** The owner and the objects that it holds, each with the shortest way to it. No getter is run. */
+export function partsOf(owner: unknown): Map<unknown, Reference> {
+  const parts = new Map<unknown, Reference>(isObject(owner) ? [[owner, ['owner']]] : []);
+  for (const [part, reference] of parts) {
+    if (reference.length > MAX_DEPTH || ArrayBuffer.isView(part)) continue;
+    for (const key of Object.keys(part as object)) {
+      const { value } = Object.getOwnPropertyDescriptor(part, key) as PropertyDescriptor;
+      if (isObject(value) && !parts.has(value) && parts.size < MAX_PARTS) parts.set(value, [...reference, key]);
+    }
+  }
+  return parts;
+}
+
+/** A copy of some data in which each object that has a reference is replaced by it. */
+export function withReferences(data: unknown, referenceOf: (value: object) => Reference | undefined): unknown {
+  const copies = new Map<unknown, unknown>();
+  const copyOf = (value: unknown, depth: number): unknown => {
+    const reference = isObject(value) && referenceOf(value);
+    if (reference) return { [KEY]: reference };
+    // What is not plain, or is too deep, is left for the check of the whole save to refuse.
+    if (!isObject(value) || !isPlain(value) || depth > 200) return value;
+    if (copies.has(value)) return copies.get(value);
+    const copy = Array.isArray(value) ? [...value] : { ...value };
+    copies.set(value, copy);
+    for (const key of Object.keys(copy)) (copy as typeof value)[key] = copyOf(value[key], depth + 1);
+    return copy;
+  };
+  return copyOf(data, 0);
+}
+
+/** The references in the copy of a save, to be filled in as what they stand for comes to exist. */
+export class References {
+  /** By each reference as JSON, where it is used. */
+  private readonly uses = new Map<string, [holder: Record<string, unknown>, key: string][]>();
+
+  constructor(saved: object) {
+    this.collect(saved as Record<string, unknown>);
+  }
+
+  /** Those that have yet to be filled in. */
+  get open(): Reference[] {
+    return [...this.uses.keys()].map((text) => JSON.parse(text));
+  }
+
+  fill(reference: Reference, value: unknown): void {
+    const text = JSON.stringify(reference);
+    for (const [holder, key] of this.uses.get(text) ?? []) holder[key] = value;
+    this.uses.delete(text);
+  }
+
+  private collect(holder: Record<string, unknown>): void {
+    for (const key in holder) {
+      const value = holder[key];
+      if (!isObject(value)) continue;
+      const text = Array.isArray(value[KEY]) && JSON.stringify(value[KEY]);
+      if (!text) this.collect(value);
+      else if (!this.uses.get(text)?.push([holder, key])) this.uses.set(text, [[holder, key]]);
+    }
+  }
+}
