@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { RoomSettings } from './net/arena-room.js';
 
-/** What the command line says. docs/server.md lists the flags. */
+/** What the command line says. docs/games/server.md lists the flags. */
 export interface Settings extends RoomSettings {
   readonly host: string;
   readonly port: number;

@@ -8,7 +8,7 @@ import type { StateBase, StateId } from './state-base.js';
 
 /**
  * States with enter, stay and exit hooks, switched by `nextState`: the first tutorial's machine, call for call,
- * on an XState chart. docs/from-unity.md lists the oddities that it keeps.
+ * on an XState chart. docs/unity/from-unity.md lists the oddities that it keeps.
  */
 export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null> {
   /** @internal */

@@ -13,7 +13,7 @@ const page = (script) =>
   `<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="./${script}"></script>`;
 
 const FILES = {
-  'hero.js': readPage('docs/hot-reload.md').blocks[0].lines.join('\n'),
+  'hero.js': readPage('docs/charts/hot-reload.md').blocks[0].lines.join('\n'),
   'hero-chart.js': `import { createMachine } from 'xstate';
     export const chart = createMachine({
       context: ({ input }) => ({ owner: input.owner }),

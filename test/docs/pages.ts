@@ -50,7 +50,8 @@ function pagesIn(folder: string): Page[] {
 
 /** The README and the manual. */
 export function allPages(): Page[] {
-  return [...pagesIn(''), ...pagesIn('docs/')];
+  const folders = readdirSync(join(root, 'docs'), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return ['', 'docs/', ...folders.map(({ name }) => `docs/${name}/`)].flatMap(pagesIn);
 }
 
 /** The examples of each release's README and manual, without their prose. They must go on working, and never change. */

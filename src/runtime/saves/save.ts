@@ -12,7 +12,7 @@ export type SavedTime = [seconds: number, residue: number];
 /** An event, as plain JSON. */
 export type SavedEvent = { type: string; [key: string]: Json };
 
-/** A machine's state as plain JSON. docs/saves.md describes each field. */
+/** A machine's state as plain JSON. docs/charts/saves.md describes each field. */
 export interface Saved {
   version: 1;
   status: 'active' | 'done' | 'stopped';

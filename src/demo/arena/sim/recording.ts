@@ -23,7 +23,7 @@ const head = z.object({
 const run = z.tuple([z.int().min(1), axis, axis, z.int().min(0).max(allButtons)]);
 const request = z.tuple([z.int().min(0), z.int().min(0), z.string().max(100)]);
 
-/** A fight as data. docs/demo.md describes the format. */
+/** A fight as data. docs/games/demo.md describes the format. */
 export interface Recording {
   readonly format: typeof FORMAT;
   readonly version: 1;
