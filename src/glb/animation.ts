@@ -1,4 +1,5 @@
 import { type AnimationClip, type KeyframeTrack, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three';
+import { morphedMeshes } from '../three/property-accessor.js';
 import { aimsIn } from '../three/retarget/aim.js';
 import { type Curve, curveOf } from './curves.js';
 import type { Document } from './document.js';
@@ -66,9 +67,15 @@ export class AnimationWriter {
     return { animation, leftOut };
   }
 
-  /** Puts a track in its channel, and says whether it has one. */
+  /** Puts a track in its channels, and says whether it has any. */
   #gather(track: KeyframeTrack, channels: Map<string, Channel>): boolean {
-    const { node: object, property, index, isTransform } = this.#aimOf(track);
+    const { node, property } = this.#aimOf(track);
+    const objects = node && property === 'morphTargetInfluences' ? morphedMeshes(node) : [node];
+    return objects.map((object) => this.#gatherFor(object, track, channels)).includes(true);
+  }
+
+  #gatherFor(object: Object3D | undefined, track: KeyframeTrack, channels: Map<string, Channel>): boolean {
+    const { property, index, isTransform } = this.#aimOf(track);
     const { morphTargetInfluences: weights, morphTargetDictionary: names } = (object ?? {}) as Partial<Mesh>;
     const isMorph = property === 'morphTargetInfluences' && !!weights?.length;
     const node = isMorph ? nodeIndexOf(object, this.indices) : object && this.indices.get(object);

@@ -1,25 +1,12 @@
-import { type Euler, type Mesh, PropertyBinding, type Quaternion, type Vector3 } from 'three';
+import type { Euler, Quaternion, Vector3 } from 'three';
 import type { Blend } from '../animation/clips/blend.js';
 import { type Channel, choiceIndex } from '../animation/clips/clip-track.js';
 import { quote } from '../runtime/errors.js';
+import { type Accessor, accessorOf } from './property-accessor.js';
 import { holdRest, releaseRest } from './rest-pose.js';
 import type { Rig } from './rig.js';
 import type { Binding } from './track-binder.js';
 import { listed, type Warn } from './warnings.js';
-
-/** The members of PropertyBinding that its types leave out. */
-interface Accessor {
-  getValue(buffer: unknown[], offset: number): void;
-  setValue(buffer: unknown[], offset: number): void;
-  readonly targetObject: object;
-}
-
-/** Whether a track is for a morph target that its node lacks. three.js would log that for every model, or crash on it. */
-function lacksMorph({ node, property }: Binding): boolean {
-  const [morph, name] = /^morphTargetInfluences(?:\[(.*)\])?$/.exec(property) ?? [];
-  const { morphTargetInfluences: weights, morphTargetDictionary: names = {} } = node as Mesh;
-  return morph !== undefined && weights?.[name === undefined ? 0 : (names[name] ?? name)] === undefined;
-}
 
 /** Where a channel's values go. Transforms are written directly, and all else through three.js. */
 class Target {
@@ -35,7 +22,7 @@ class Target {
     const { node, property } = binding;
     if (channel.size === 3 && (property === 'position' || property === 'scale')) this.transform = node[property];
     else if (channel.size === 4 && property === 'quaternion') this.transform = node.quaternion;
-    else if (!lacksMorph(binding)) this.accessor = new PropertyBinding(node, `.${property}`) as unknown as Accessor;
+    else this.accessor = accessorOf(node, property);
     this.transform?.toArray(this.buffer as number[]);
     this.accessor?.getValue(this.buffer, 0);
   }

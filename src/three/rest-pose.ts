@@ -1,4 +1,5 @@
-import { type Object3D, PropertyBinding, Quaternion, Vector3 } from 'three';
+import { type Object3D, Quaternion, Vector3 } from 'three';
+import { accessorOf } from './property-accessor.js';
 
 /**
  * While Animators pose a node, what it held before lies under this key of its `userData`. three.js copies `userData`
@@ -43,11 +44,7 @@ export function returnToRest(model: Object3D): void {
   model.traverse((node) => {
     const values: RestValues | undefined = node.userData[KEY];
     if (!values) return;
-    for (const [property, value] of Object.entries(values)) {
-      (
-        new PropertyBinding(node, `.${property}`) as unknown as { setValue(from: unknown[], at: number): void }
-      ).setValue(value, 0);
-    }
+    for (const [property, value] of Object.entries(values)) accessorOf(node, property)?.setValue(value, 0);
     if (!holders.get(node)) delete node.userData[KEY];
   });
 }

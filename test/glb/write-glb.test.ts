@@ -17,7 +17,7 @@ import {
 import { describe, expect, test } from 'vitest';
 import { writeGlb } from '../../src/glb/write-glb.js';
 import { load } from '../../src/load/load-character.js';
-import { humanoid } from '../../src/three/index.js';
+import { Animator, humanoid } from '../../src/three/index.js';
 import { fbx, file, gltf } from '../load/writers.js';
 import { parseModel } from '../support/models.js';
 import { person } from '../three/humanoid/rigs.js';
@@ -92,6 +92,19 @@ describe('a model from no glTF file', () => {
     const { children } = poseAt(await written({ model: untidy() }, [blink]), time)('Face');
     const close = weights.map((weight) => expect.closeTo(weight, 5));
     expect(children.map((part) => part.morphTargetInfluences)).toEqual([close, close]);
+  });
+
+  test('has a mesh of two materials as a group, on all of which a track that names it plays and is written', async () => {
+    const { model } = await written({ model: untidy() }, []);
+    const weightsIn = (face) => face.children.map((part) => part.morphTargetInfluences);
+    const both = (...weights) => Array(2).fill(weights.map((weight) => expect.closeTo(weight, 5)));
+    const warnings = [];
+    const animator = new Animator(model, [blink], undefined, { onWarning: (warning) => warnings.push(warning) });
+    animator.update(0.75);
+    expect([weightsIn(model.getObjectByName('Face')), warnings]).toEqual([both(0.75, 1), []]);
+    animator.dispose();
+    expect(weightsIn(model.getObjectByName('Face'))).toEqual(both(0, 0));
+    expect(weightsIn(poseAt(await written({ model }, [blink]), 0.75)('Face'))).toEqual(both(0.75, 1));
   });
 
   test.each([
