@@ -151,7 +151,7 @@ export class Clips {
           : `is one of several called ${quote(clip.wanted)}, so it is numbered.`,
       );
     }
-    if (facts.mirror && !clip.take && !clip.keyframes?.tracks.length) {
+    if (facts.mirror && facts.humanoid !== false && !clip.take && !clip.keyframes?.tracks.length) {
       warn('is mirrored as it plays. Supply it as it is in its file, not mirrored already.');
     }
     for (const note of [...clip.notes, ...lossNote(facts.losses)]) warn(note);

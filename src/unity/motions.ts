@@ -9,6 +9,9 @@ import type { Place } from './warnings.js';
 
 const TYPES = ['1d', 'simpleDirectional', 'freeformDirectional', 'freeformCartesian', 'direct'] as const;
 
+/** For each of some clips, whether it is for Unity's Humanoid rig, if that is known. */
+type Rigs = Set<boolean | undefined>;
+
 /** Where a motion is used. */
 export interface MotionSite {
   conversion: Conversion;
@@ -18,8 +21,8 @@ export interface MotionSite {
   fallback: string;
   /** The blend trees around it, outermost first. */
   within: readonly UnityObject[];
-  /** Whether its state, or a blend child on the way to it, has Mirror. */
-  mirrored?: boolean;
+  /** Collects the rigs of the motion's clips. */
+  rigs?: Rigs;
 }
 
 /**
@@ -36,11 +39,11 @@ export function addStateMotion(
   const parameter = state.flag('m_MirrorParameterActive')
     ? parameters.bool(state.text('m_MirrorParameter'), 'mirror', site.place)
     : undefined;
-  const mirrored = parameter !== undefined || state.flag('m_Mirror');
-  const clip = addMotion(target, reference, { ...site, mirrored });
-  if (parameter === undefined) {
-    if (mirrored) flip(target);
-  } else if (clip && target.mirror) {
+  const rigs: Rigs = new Set();
+  const clip = addMotion(target, reference, { ...site, rigs });
+  if ((parameter === undefined && !state.flag('m_Mirror')) || !takesMirror(rigs, site)) return undefined;
+  if (parameter === undefined) flip(target);
+  else if (clip && target.mirror) {
     // The parameter takes the place of the state's `mirror`, so the clip's own moves down a level, where both count.
     const child = { at: 0, clip: target.clip, mirror: true, ...(target.range && { range: target.range }) };
     clip.motions[clip.motions.length - 1] = child;
@@ -48,6 +51,13 @@ export function addStateMotion(
     target.blend = { type: '1d', parameter: parameters.anyFloat(), events: 'all', children: [child] };
   }
   return parameter;
+}
+
+/** Whether Mirror acts on a motion whose clips are for these rigs. If it does not, a warning says so. */
+function takesMirror(rigs: Rigs, { conversion, place }: MotionSite): boolean {
+  if (rigs.has(true) || !rigs.has(false)) return true;
+  conversion.warnings.add(place, 'Mirror is left out: as in Unity, it does nothing to clips that are not Humanoid.');
+  return false;
 }
 
 /** Two mirrors cancel out. */
@@ -80,18 +90,14 @@ function addMotion(target: Draft<BlendChild>, reference: Reference | undefined, 
   const clip = conversion.clips.use(target, pointer, place, site.fallback);
   const { facts, range } = clip;
   conversion.rigs.add(facts?.humanoid);
+  site.rigs?.add(facts?.humanoid);
   if (!facts) return clip;
   conversion.spend(facts.events.length);
   if (range) target.range = [...range];
-  if (facts.mirror) flip(target);
+  if (facts.mirror && takesMirror(new Set([facts.humanoid]), site)) flip(target);
   if (facts.loop !== undefined) target.loop = facts.loop;
   if (facts.cycleOffset) target.cycleOffset = (target.cycleOffset ?? 0) + facts.cycleOffset;
   if (facts.events.length > 0) target.events = facts.events.map((event) => ({ ...event }));
-  if (facts.humanoid === false && (site.mirrored || facts.mirror)) {
-    warn(
-      'Mirror is carried over, though Unity ignores it for a clip that is not Humanoid. Remove it if it is unwanted.',
-    );
-  }
   return clip;
 }
 
@@ -117,16 +123,11 @@ function blendTree(tree: UnityObject, site: MotionSite): BlendTree {
       if (timeScale === 0) conversion.warnings.add(place, 'a blend child has a time scale of 0, so 1 is used instead.');
       else if (timeScale !== 1) made.timeScale = timeScale;
       if (cycleOffset !== 0) made.cycleOffset = cycleOffset;
-      const mirror = child.flag('m_Mirror');
       const fallback = `${site.fallback} ${index + 1}`;
-      addMotion(made, child.reference('m_Motion'), {
-        ...site,
-        from: tree,
-        within,
-        fallback,
-        mirrored: site.mirrored || mirror,
-      });
-      if (mirror) flip(made);
+      const rigs: Rigs = new Set();
+      addMotion(made, child.reference('m_Motion'), { ...site, from: tree, within, fallback, rigs });
+      for (const rig of rigs) site.rigs?.add(rig);
+      if (child.flag('m_Mirror') && takesMirror(rigs, site)) flip(made);
       return made;
     });
 

@@ -106,10 +106,19 @@ describe('Mirror', () => {
     }
   });
 
-  test('on a Generic clip is pointed out, since Unity ignores it there', () => {
-    const assets = [['Hero.fbx.meta', meta(1, modelSettings(clips, 2))]];
-    const { warnings } = importController(statesWith([{ m_Motion: PLAIN, m_Mirror: 1 }]), { assets });
-    expect(warnings).toEqual([expect.stringMatching(/state "A": Mirror is carried over, though Unity ignores it/)]);
+  test.each([
+    ['a state', { m_Motion: PLAIN, m_Mirror: 1 }],
+    ['a clip', { m_Motion: MIRRORED }],
+    ['a parameter', { m_Motion: PLAIN, ...byParameter }],
+    ['a blend child', { m_Motion: ref(10) }],
+    ['the state of a blend tree', { m_Motion: ref(11), m_Mirror: 1 }],
+  ])('on %s does nothing to a Generic clip, as in Unity', (_, fields) => {
+    const assets = withMeta(1, 'Hero.fbx', textFbx({ Wave: [0, 1] }), modelSettings(clips, 2));
+    const trees = [1, 0].map((m_Mirror, index) => blendTree(10 + index, 0, [{ m_Motion: PLAIN, m_Mirror }]));
+    const { animator, bones, warnings } = start(statesWith([fields], ...trees), { ...options, assets }, waveLeft);
+    animator.setBool('on', true);
+    animator.update(0.1);
+    expect([raised(bones), warnings]).toEqual(['left', [expect.stringMatching(/state "A": Mirror is left out/)]]);
   });
 });
 
