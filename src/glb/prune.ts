@@ -56,7 +56,10 @@ function splitClipViews(document: Document): void {
   }
 }
 
-/** Removes the data of clips and meshes that were taken out, unless an unknown extension might refer to it. */
+/**
+ * Removes the data of clips and meshes that were taken out, unless an unknown extension might refer to it. Data that is
+ * compressed together with another clip's stays.
+ */
 export function prune(document: Document, warn: (text: string) => void): void {
   const { extensionsUsed = [] } = document.json;
   const unknown = extensionsUsed.find((name) => !UNDERSTOOD.test(name));

@@ -18,13 +18,19 @@ import { taskQueue } from './task-queue.js';
 export interface LoadOptions {
   /** Is told how much of the whole job is done, from 0 to 1, and which file has just moved it on. */
   onProgress?: (fraction: number, file: string) => void;
-  /** Stops the loading, which then rejects with the signal's reason. */
+  /**
+   * Stops the loading, which then rejects with the signal's reason. A file that is being parsed or retargeted is
+   * finished first.
+   */
   signal?: AbortSignal;
   /** Corrections to the model's humanoid bones, by node name. They stay with the model and its clones. */
   bones?: BoneMap;
   /** The metres in one unit of the model's file, where the file is wrong about it or silent. */
   unit?: number;
-  /** Is given each GLTFLoader before use, to set a KTX2Loader or a DRACOLoader of your own, or to register a plugin. */
+  /**
+   * Is given each GLTFLoader before use, to set a KTX2Loader or a DRACOLoader of your own, or to register a plugin. The
+   * glTF result's `userData` is `model.userData.gltf`.
+   */
   configureGltf?: (loader: GltfLoaderSettings) => void;
 }
 

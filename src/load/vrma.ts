@@ -193,7 +193,13 @@ function readAs<Result>({ name }: Rig, read: () => Result): Result {
   }
 }
 
-/** Fits a VRM animation's clips to a model: the body as any other's, and the expressions and the gaze to its face. */
+/**
+ * Fits a VRM animation's clips to a model: the body as any other's, and the expressions and the gaze to its face.
+ * - On an avatar of three-vrm's plugin, they set its expressions, and the `yaw` and `pitch` of `vrm.lookAt`.
+ * - On a VRM without the plugin, expressions become tracks for the morph targets that the file binds, and changes of
+ *   material are left out. The gaze turns the eyes, or sets the look expressions, within the file's ranges.
+ * - On any other model, expressions go to morph targets of the same names, and the eye bones turn 1° for every 9°.
+ */
 export function fitVrma(from: GltfRig, to: GltfRig, note: Note): Fitted[] {
   const faces = readAs(from, () => from.clips.map((clip) => takeFace(clip, from.gltf as GltfFile)));
   const face = readAs(to, () => faceOf(to.model, to.gltf));

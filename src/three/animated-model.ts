@@ -20,7 +20,10 @@ import { warnOnce } from './warnings.js';
 export interface AnimatorOptions {
   /** Takes a node's travel out of the pose and reports it in `deltaPosition` and `deltaRotation`. */
   rootMotion?: string | RootMotionOptions;
-  /** Unity's OnAnimatorMove. It is called in each update, before the constraints run, so that it can move the model. */
+  /**
+   * Unity's OnAnimatorMove. It is called in each update, before the constraints run, so that it can move the model.
+   * Without `rootMotion` it is given no travel. The vector and the quaternion are reused.
+   */
   onMove?: (deltaPosition: Vector3, deltaRotation: Quaternion) => void;
   /** Is given each warning, such as of a track that finds no node. Default: `console.warn`, once for all animators. */
   onWarning?: (message: string) => void;

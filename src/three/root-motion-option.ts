@@ -6,7 +6,15 @@ import { RootSpace } from '../animation/stages/root-space.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { ModelNodes } from './model-nodes.js';
 
-/** Which of a node's movement is taken out of the pose and handed to the caller. */
+/**
+ * Which of a node's movement is taken out of the pose and handed to the caller.
+ * - Bones beside the node go with it, so feet that hang from the root, as in rigs made for IK, stay on their legs.
+ * - A somersault does not turn the character. While the node is tipped more than 60° from the clip's first frame, the
+ *   heading goes evenly from what it was before to what it is afterwards.
+ * - A clip that starts further from the model's origin than a fifth of the body's size was cut from a longer one, and
+ *   the node is brought back to where it rests. A smaller offset is a stance, and is kept. So is the direction that the
+ *   clip faces at its start.
+ */
 export interface RootMotionOptions {
   /** The node that carries the character along, usually the root bone or `hips`. */
   node: string;
@@ -14,7 +22,10 @@ export interface RootMotionOptions {
   vertical?: boolean;
   /** Also take turning about the vertical. Default false. */
   turning?: boolean;
-  /** Which of the model's own axes is its vertical. Default: Y, or another if the model is tipped to stand that one up. */
+  /**
+   * Which of the model's own axes is its vertical. Default: Y, or another if the model is tipped to stand that one up.
+   * That is settled at the first update.
+   */
   up?: 'x' | 'y' | 'z';
 }
 

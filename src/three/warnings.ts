@@ -1,6 +1,16 @@
 import { quote } from '../runtime/errors.js';
 
-/** Is told of something that the Animator accepts, but that is very likely a mistake: the cause, then the fix. */
+/**
+ * Is told of something that the Animator accepts, but that is very likely a mistake: the cause, then the fix.
+ * - Tracks find no node or property: the clips are for another rig, only a part of the model was passed, a morph target
+ *   is missing, or the tracks name nodes by uuid and the model is a copy.
+ * - Clips find their nodes, but are in other units, or the bones have the same names and other axes.
+ * - Two clips have one name, and the first plays. A clip is empty or has damaged keys, an additive clip is in an
+ *   override layer, or a `range` goes past the end.
+ * - A skinned model was copied with `clone()`, two characters are under one animator, or `matrixAutoUpdate` is off.
+ * - A mask holds nothing that its layer moves, or `mirror` is used on a model with no left and right.
+ * - Two animators have the same model, or copies that share an animated material.
+ */
 export type Warn = (problem: string) => void;
 
 const MOST_LISTED = 5;

@@ -13,6 +13,12 @@ const FILE = 'The clip file';
  * Converts one `.anim` file to JSON for three.js's `AnimationClip.parse`. `importController` does the same for the
  * clips that a controller plays, and carries over their looping, events and mirroring too.
  * Throws a `FramechartError`: `BAD_UNITY_FILE` for a file that cannot be read, `LIMIT_EXCEEDED` for one past the limits.
+ * - A path becomes its last name, as three.js's loaders spell it: spaces become `_`, and `[ ] . :` are dropped.
+ * - Positions and rotations are mirrored in X, which undoes what Unity does when it imports FBX or glTF. Euler curves,
+ *   in any of the six orders, are interpolated as angles, so whole turns are kept.
+ * - `blendShape.Smile`, from 0 to 100, becomes `morphTargetInfluences[Smile]`, from 0 to 1.
+ * - Curves become straight lines, with keys added until they are within about 0.1 mm, 0.06° or 0.1%. A step becomes a
+ *   change that takes 0.02 ms.
  */
 export function importClip(text: FileContents): { clip: ImportedClip; warnings: string[] } {
   if (!isContents(text)) {

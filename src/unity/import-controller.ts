@@ -15,7 +15,22 @@ export interface ImportResult {
   controller: Controller & Required<Pick<Controller, 'parameters'>>;
   /** The keyframes of the `.anim` files and embedded clips that it plays. Give each to `AnimationClip.parse`. */
   clips: ImportedClip[];
-  /** A sentence or two for each thing that was guessed, changed or left behind, naming its layer and state. */
+  /**
+   * A sentence or two for each thing that was guessed, changed or left behind, naming its layer and state.
+   *
+   * Damage is mended in these ways:
+   * - A transition with a condition on a deleted parameter, or one that cannot be expressed, is muted. A condition on a
+   *   parameter whose type has changed reads true as 1 and false as 0.
+   * - A blend tree whose parameter is deleted or is no number gets a new float. One in a file that was not passed gives
+   *   way to a clip named after its state. A tree or a machine that holds itself is cut off where it repeats.
+   * - A missing or stripped object, a transition to a deleted state, and an asset that cannot be read are left out.
+   * - The second of two siblings of one name becomes `Name (2)`. Of a repeated parameter, file id or state, the first
+   *   is kept.
+   * - NaN, infinity or a number out of range gives way to the default, or to the nearest number that is allowed.
+   *
+   * A script is named if its `.meta` was passed. Transitions' names, and objects that no layer leads to, have no effect
+   * in Unity, and get no warning.
+   */
   warnings: string[];
 }
 

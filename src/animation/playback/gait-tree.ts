@@ -108,6 +108,13 @@ class Direction {
 /**
  * Weighs the children of a gait tree. The weights set the length of a stride, and the rate is then whatever makes that
  * stride cover the ground at the speed given.
+ * - At a speed of 0, the first child that stays where it is plays at its own pace.
+ * - Below the slowest clip's speed, that clip is mixed with the idle, which gives shorter and slower steps.
+ * - Above the fastest clip's, that clip plays faster. If it was measured on a humanoid, its stride is longer too.
+ * - Between two speeds or directions, the two clips are mixed. On a humanoid whose two directions are over 109° apart,
+ *   the nearer plays alone, with its stride turned by up to 45°.
+ * - In a direction that no clip goes, the nearest clips play, or the opposite ones backward. A humanoid turns its hips
+ *   and its stride the rest of the way.
  */
 export class GaitTree {
   /** No clip goes the way that is asked for, so those that go the opposite way are to be played backward. */

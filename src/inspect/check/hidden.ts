@@ -136,7 +136,14 @@ function fixFor(transition: Transition, hider: Transition): string {
   return `Give that one a guard, or ${sameList ? 'move it to the end of the list' : 'remove this one'}.`;
 }
 
-/** Reports the transitions that others hide. Returns those that can never be taken. */
+/**
+ * Reports the transitions that others hide. Returns those that can never be taken. One is hidden when:
+ * - an earlier one in its list has no guard, or has the same named guard;
+ * - every child state handles the same event with no guard;
+ * - it is for a polled event, and an `interrupt` with no guard comes first;
+ * - an `always` with no guard leaves the state first;
+ * - it is a parent's `frame` transition, and one child has an unguarded one that only runs actions.
+ */
 export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnyStateNode>): Set<Transition> {
   const hidden = new Set<Transition>();
   for (const node of nodes) {

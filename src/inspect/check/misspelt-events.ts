@@ -20,7 +20,10 @@ function meantState(name: string, list: readonly AnyTransitionDefinition[], keys
   return targets.find((key) => isSlip(name, key) && isNoInflection(key)) ?? keys.find(name, isNoInflection);
 }
 
-/** Reports events that are nearly `frame`, `interrupt`, `next.<state>` or `clip.end`. `clipEvents` are known to be real. */
+/**
+ * Reports events that are nearly `frame`, `interrupt`, `next.<state>` or `clip.end`. `clipEvents` are known to be real.
+ * One that the chart itself raises is left alone, and one in capitals gets only an `info`.
+ */
 export function checkEvents(
   nodes: readonly AnyStateNode[],
   clipEvents: ReadonlySet<string> | undefined,

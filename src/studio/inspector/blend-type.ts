@@ -5,8 +5,9 @@ import * as edits from '../../controller/edits/index.js';
 const origins = new WeakMap<BlendTree, { tree: BlendTree; before: Controller; after: Controller }>();
 
 /**
- * Changes a tree's type. No type can hold all of another's values, so each of a run of changes starts from the tree as it
- * was last edited, and going back to its type gives that tree again.
+ * Changes a tree's type. No type can hold all of another's values, so each of a run of changes starts from the tree as
+ * it was last edited, and going back to its type gives that tree again. Otherwise, a 2D tree that is made 1D takes its
+ * thresholds from the axis that tells its children apart.
  */
 export function changeBlendType(
   controller: Controller,

@@ -84,7 +84,10 @@ export function isOneShot(name: string): boolean {
   return role !== undefined && !['Idle', 'Walk', 'Run', 'Defend'].includes(role);
 }
 
-/** A model's clip for a name in a controller. It is a `guess` unless the names differ only in spelling. */
+/**
+ * A model's clip for a name in a controller. It is a `guess` unless the names differ only in spelling. Case,
+ * punctuation and a prefix such as `Armature|` are spelling. A guess goes by the words, so `Run` finds `Running_A`.
+ */
 export function matchClip(
   wanted: string,
   names: readonly string[],

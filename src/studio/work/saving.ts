@@ -55,7 +55,11 @@ function risksOf({ editor, library }: Workbench, { path, from }: Output): string
   return risks;
 }
 
-/** Asks about all that would be replaced, and then writes. It gives the new versions, unless the user cancels. */
+/**
+ * Asks about all that would be replaced, and then writes. It gives the new versions, unless the user cancels. It asks
+ * about a file that is not the document's own or has changed on disk, a dropped file, and another open controller that
+ * has unsaved work or undo steps or whose file is gone.
+ */
 async function writeAll(bench: Workbench, outputs: readonly Output[]): Promise<string[] | undefined> {
   const { library } = bench;
   const risks = outputs.map((output) => risksOf(bench, output)).filter(({ length }) => length > 0);

@@ -22,7 +22,16 @@ const ACTIONS = [
   ['Scream', 'Emote'],
 ] as const;
 
-/** A controller to begin from, proposed from the names of a character's clips. */
+/**
+ * A controller to begin from, proposed from the names of a character's clips.
+ * - An idle, a walk and a run become a gait tree on `speed`, with the clips that a Character would choose. If they
+ *   cannot be measured, they get the speeds 0, 1.5 and 5.
+ * - A jump, a spin or a cast, a hit, and a cheer or a wave become one-shots on `jump`, `skill`, `hit` and `emote`.
+ * - An attack becomes a one-shot on `attack`, and two become a combo.
+ * - A block becomes a layer on the bool `block`, masked to the chest or the spine, or with no such bone a plain state.
+ * - A death gets an Any State transition on the bool `dead`.
+ * - Any other clip becomes a one-shot with its own trigger, if the model has few clips or nothing else could be made.
+ */
 export function starterController({ model, clips }: Pick<Character, 'model' | 'clips'>): Controller {
   const roles = rolesOf(clips);
   const parameters = new Map<string, Parameter>();

@@ -24,7 +24,10 @@ export interface AimOptions {
   weight?: Weight;
   /** The way that the node points, in its own space. Default: +Z. */
   axis?: Vector3;
-  /** The bones that turn, each with its share, as in `{ turret: 1 }`. Default: a humanoid's spine, and the arm that holds the node. */
+  /**
+   * The bones that turn, each with its share, as in `{ turret: 1 }`. Default: a humanoid's spine, and the arm that
+   * holds the node. They must have been in the model when the Animator was made.
+   */
   bones?: Shares;
 }
 
@@ -175,7 +178,9 @@ export class Aim<W extends Weight = number> extends WeightedConstraint<W, AimSol
 
 /**
  * Turns a character's spine and arm until a node that it holds, such as a gun, points at a point or an object. Give it
- * to `animator.addConstraint`. While the node is put down, it does nothing.
+ * to `animator.addConstraint`. While the node is put down, it does nothing. The elbow and the wrist stay as the clips
+ * have them. As the clips' other hand comes to the weapon or leaves it, the spine takes over the turn or gives it back
+ * in 0.3 seconds, with the node on target throughout.
  */
 export function aim<W extends Weight = number>(
   node: Object3D,

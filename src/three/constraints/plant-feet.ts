@@ -90,8 +90,9 @@ export class PlantFeet<W extends Weight = number> extends WeightedConstraint<W, 
 }
 
 /**
- * Keeps a humanoid's feet on the ground: each is pinned while the clips have it down, steps when it is left too far off,
- * and meets the ground below it. The game still places the model itself. Give it to `animator.addConstraint`.
+ * Keeps a humanoid's feet on the ground: each is pinned while the clips have it down, steps when it is left too far
+ * off, and meets the ground below it. The game still places the model itself. Give it to `animator.addConstraint`. A
+ * foot that the clip lifts stays lifted.
  */
 export function plantFeet<W extends Weight = number>(
   height?: GroundHeight,

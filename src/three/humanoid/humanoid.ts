@@ -59,6 +59,18 @@ export function readBody(
 /**
  * Finds a model's humanoid bones, from their names and from the skeleton's shape. The model's pose, place and units
  * make no difference. Throws `NOT_HUMANOID`, with the reason, for any other model.
+ *
+ * The shape is two pairs of matching limbs, a head between the shoulders, and ankles and knees that show the front. In
+ * MMD, the legs are `足D`, `ひざD` and `足首D` where the model has them, since its skin follows those. In BVH files,
+ * MakeHuman's helper joints are passed over, and CMU's hand is `LeftFingerBase`, where the wrist bends.
+ *
+ * A map is refused for these reasons. A cartoon may have any build, so bones with telling names are checked only for
+ * their order and their sides.
+ * - Its front limbs are named as legs, or it has both an animal's build and its stance.
+ * - A limb's joints are out of order, or it hangs from the head or from another limb.
+ * - An upper arm or a thigh is twice as long as its twin, one half of a limb is five times the other, or a limb is
+ *   under 40% of the back.
+ * - The left arm is over the right leg, or both limbs start at one point.
  */
 export function humanoid(model: Object3D, options: HumanoidOptions = {}): Humanoid {
   return nodesOf(readBody(model, options, 'The model', 'bones').body);

@@ -51,6 +51,28 @@ function checkClips(clips: readonly AnimationClip[], source: Object3D): void {
  * Makes clips of one humanoid into new clips for another, which an Animator or an AnimationMixer plays on the target
  * or its clones. The rigs may differ in names, axes, units, rest pose and number of bones. Nothing passed is changed.
  * Throws `NOT_HUMANOID` if either model is none.
+ *
+ * Arms, legs and fingers point as the source's do, and a mitten's one finger closes all four. The other parts:
+ * - A planted foot stays planted, and above the floor unless the source has both feet well under it, as on a stair. No
+ *   foot is moved by more than 35% of a leg for that.
+ * - The bend of the back and the neck is spread over as many bones as the target has.
+ * - The hips move as the source's do, scaled by their height, and take a root bone's travel and turning. A whole clip
+ *   is raised or lowered by up to 5% of their height, so that planted feet are nearest to the ground.
+ * - Twist bones along a forearm take their share of the hand's roll.
+ * - Feet or limbs that hang from the root, as in Rigify's exports, are moved with the body.
+ * - A tail or a prop turns if the target has one of that name that rests alike.
+ *
+ * A model's neutral pose is the first of these that it has. The target's own clips are those in its `animations`.
+ * 1. The pose that its skin was bound in, if the skin covers its limbs.
+ * 2. The pose that it was saved in, if that is upright and symmetric, and is not just a frame of one of its clips.
+ * 3. The pose with no bone turned, if that is upright and symmetric.
+ * 4. A T pose among the frames of its clips.
+ * 5. An estimate from its bones' offsets and axes, its symmetry, and the way that its clips bend the joints. A foot
+ *    that no clip stands on may be over 10° off, and a missing hand or a foot that hangs from the root far more.
+ *
+ * With neither skin nor clips, a model is taken to be at rest. One that was saved in a pose is taken to face +Z, unless
+ * its clips start square to another axis. In a BVH file's zero pose, collarbones that point straight up are levelled,
+ * and hands that hang are straightened.
  */
 export function retarget(
   clips: readonly AnimationClip[],
