@@ -269,12 +269,13 @@ export const file = (name, contents) => ({ name, bytes: Buffer.from(contents) })
 export function writeExampleFiles(folder) {
   const [hero, actor, library] = [person('Mixamo'), person('Unity'), person('Rigify')];
   const motion = fbx(actor, exercise(actor));
-  const moves = ['Idle', 'Walk', 'Run', 'Jump', 'Slash', 'Death'].map(
-    (move) => `mixamo-clips/Sword And Shield ${move}.fbx`,
-  );
+  const moves = ['Idle', 'Walk', 'Run', 'Jump', 'Slash', 'Death'].flatMap((move) => [
+    `${move}.fbx`,
+    `mixamo-clips/Sword And Shield ${move}.fbx`,
+  ]);
   const files = {
     ...Object.fromEntries(['hero.fbx', 'Mixamo.fbx'].map((name) => [name, fbx(hero, undefined, { meshes: ['Body'] })])),
-    ...Object.fromEntries(['Idle.fbx', 'Run.fbx', 'Attack.fbx', ...moves].map((name) => [name, motion])),
+    ...Object.fromEntries(['Attack.fbx', ...moves].map((name) => [name, motion])),
     'hero.vrm': vrm1().file('').bytes,
     'wave.vrma': vrma({ blink: 1 }).bytes,
     'library.glb': gltf(
