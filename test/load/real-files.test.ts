@@ -21,9 +21,9 @@ async function printedBy(program) {
 }
 
 describe.skipIf(!modelsFolder)('real files', () => {
-  test("the README's lines play Mixamo.fbx with its six clip files", async () => {
+  test("the manual's lines play Mixamo.fbx with its six clip files", async () => {
     const program = allPrograms().find(
-      ({ title, lines }) => title.startsWith('README') && lines.join().includes('Mixamo.fbx'),
+      ({ title, lines }) => title.startsWith('docs/') && lines.join().includes('Mixamo.fbx'),
     );
     const probe =
       "console.log(clips.length, animator.bone('leftUpperArm').quaternion.angleTo(clone().getObjectByName('mixamorigLeftArm').quaternion) > 0.5);";
@@ -41,6 +41,9 @@ describe.skipIf(!modelsFolder)('real files', () => {
     );
     const probe = `import { readFileSync } from 'node:fs';
       const { duration } = clips.find(({ name }) => name === 'Attack');
+      player.speed = 2;
+      for (let frame = 0; frame < 300; frame++) hero.FSMRun(1 / 60);
+      console.log(hero.curState);
       hero.nextState = 'attack';
       for (const seconds of [0, duration - 0.001, 0.002]) {
         player.speed = 0;
