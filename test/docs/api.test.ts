@@ -103,7 +103,7 @@ describe('a reference that is out of date', () => {
     ['a function', '| `retarget(', '| `(', ['framechart/three: retarget is missing.']],
     ['a type', '| `Saved` ', '| ', ['framechart: Saved is missing.']],
     ['a method', '| `bone(', '| `(', ['framechart/three: Animator.bone is missing.']],
-    ['a property', '| `fallbackReason`', '|', ['framechart: Crowd.fallbackReason is missing.']],
+    ['a property', '| `size`, ', '| ', ['framechart: Crowd.size is missing.']],
     ['an option', '`generateCode: false`', '', ['framechart: CrowdOptions.generateCode is missing.']],
     [
       'an inherited member',
