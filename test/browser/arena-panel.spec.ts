@@ -118,6 +118,23 @@ test('the panel follows a fight through refusals, a rewind, a replay and a visit
   });
 });
 
+test('the states that can be requested are marked, and a click on another asks for nothing', async ({ page }) => {
+  const { steps, words } = await openArena(page);
+  const marked = page.locator('[data-state][role=button] .name');
+  await expect(marked).toHaveText(['jump', 'attack', 'skill']);
+  await expect(marked.first()).toHaveCSS('text-decoration-line', 'underline');
+  await expect(state(page, 'die')).not.toHaveCSS('cursor', 'pointer');
+  await state(page, 'die').click();
+  await expect(page.locator('.status')).toContainText('No active state has a next.die');
+  await marked.getByText('attack').click();
+  await steps(2);
+  expect([await words(), await page.evaluate(() => arena.session.record().requests)]).toEqual([
+    ['attack'],
+    [[0, 0, 'attack']],
+  ]);
+  await expect(marked).toHaveCount(0);
+});
+
 test.describe('on a small phone', () => {
   test.use({ viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true });
 

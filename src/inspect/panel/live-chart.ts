@@ -7,6 +7,7 @@ import { statePath } from '../labels.js';
 import type { Probe } from '../probe-types.js';
 import { isLeaf } from '../topology.js';
 import { setAttribute } from './dom.js';
+import { requestableIn } from './requestable.js';
 import { timerFor } from './timers.js';
 
 /** How long a transition stays lit, in milliseconds. */
@@ -42,7 +43,6 @@ export class LiveChart {
     for (const [node, { shape: own, area }] of drawn.states) {
       const element = this.elements.get(own) as SVGElement;
       if (!node.parent) continue;
-      element.setAttribute('role', 'button');
       element.setAttribute('aria-label', statePath(node).join(' › '));
       this.spots.set(node, { chart: this, node, element, area });
     }
@@ -59,6 +59,13 @@ export class LiveChart {
     this.leaves = [...entered, ...this.leaves.filter((spot) => now.has(spot))];
     this.active = now;
     return entered.length > 0;
+  }
+
+  /** Marks the states that can be requested, as buttons. */
+  showRequestable(): void {
+    const isRequestable = requestableIn(this.probe);
+    for (const { node, element } of this.spots.values())
+      setAttribute(element, 'role', isRequestable(node) ? 'button' : 'group');
   }
 
   flash(transition: AnyTransitionDefinition): void {

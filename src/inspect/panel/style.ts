@@ -68,9 +68,12 @@ header { grid-area: head; display: flex; gap: 8px; align-items: center; padding:
   border: 1px solid var(--border); border-radius: 6px; background: var(--surface); overflow-wrap: anywhere;
 }
 ${drawingRules('.drawing', roles)}
-.drawing [data-state] { cursor: pointer; }
 .drawing .wire { pointer-events: none; }
-.drawing [data-state]:hover > .box { stroke: var(--text); }
+.drawing :is(.parent, .region) > .box { pointer-events: stroke; }
+.drawing [role=button] { cursor: pointer; }
+.drawing [role=button] > .box { stroke: var(--action); }
+.drawing [role=button] .name { text-decoration: underline; }
+.drawing [role=button]:hover > .box { stroke: var(--text); }
 .drawing [data-state][data-active] > .box { stroke: var(--accent); stroke-width: 1.5; }
 .drawing .leaf[data-state][data-active] > .box { fill: var(--active); stroke-width: 2.2; }
 .drawing .parent[data-active] .name { fill: var(--accent); }

@@ -11,6 +11,7 @@ import { Host } from './host.js';
 import type { LiveChart, Spot } from './live-chart.js';
 import { parameterLines, weightLines } from './mix.js';
 import { Refusals } from './refusals.js';
+import { requestableIn } from './requestable.js';
 import { Sections } from './sections.js';
 import { Timeline } from './timeline.js';
 import { type PanelLoop, Toolbar } from './toolbar.js';
@@ -255,6 +256,7 @@ export class PanelView {
     setLines(this.values, parameterLines(first?.layer));
     setLines(this.weights, probes.flatMap(weightLines));
     if (this.statusUntil < performance.now()) setText(this.status, '');
+    for (const chart of this.canvas.charts) chart.showRequestable();
     this.timeline.show();
     this.toolbar.refresh();
     // While paused, the last transitions stay lit for as long as it takes to look.
@@ -289,6 +291,10 @@ export class PanelView {
   }
 
   private request({ chart, node }: Spot): void {
+    if (!requestableIn(chart.probe)(node)) {
+      this.say(`No active state has a next.${stateLabel(node)}. Only underlined states can be requested.`);
+      return;
+    }
     try {
       chart.probe.request(node);
       this.say(`Requested ${stateLabel(node)}${this.loop?.paused ? ': step to see it' : ''}`);

@@ -1,0 +1,47 @@
+import { FSM, FunctionState, Runner, StateBase, StateMachine } from 'framechart';
+import { expect, test } from 'vitest';
+import { createMachine } from 'xstate';
+import { requestableIn } from '../../src/inspect/panel/requestable.js';
+import { probesOf } from '../../src/inspect/probe.js';
+
+const below = (node) => Object.values(node.states).flatMap((child) => [child, ...below(child)]);
+
+function marked(target) {
+  const [probe] = probesOf(target);
+  return below(probe.machine.root)
+    .filter(requestableIn(probe))
+    .map(({ path }) => path.join('.'));
+}
+
+test('a state can be requested while an active state has a transition for that', () => {
+  const idle = { on: { 'next.swing': 'attack', 'next.jump': 'jump', 'next.die': {}, hit: 'die' } };
+  const states = { idle, attack: { initial: 'jump', states: { jump: {} } }, jump: {}, die: {} };
+  const runner = new Runner(createMachine({ initial: 'idle', states }));
+  expect(marked(runner)).toEqual(['attack', 'jump']);
+  runner.send({ type: 'hit' });
+  expect(marked(runner)).toEqual([]);
+});
+
+test('a wildcard hears every request, until the machine stops', () => {
+  const runner = new Runner(createMachine({ initial: 'a', on: { 'next.*': '.b' }, states: { a: {}, b: {} } }));
+  expect(marked(runner)).toEqual(['a', 'b']);
+  runner.stop();
+  expect(marked(runner)).toEqual([]);
+});
+
+test("the classic machines' states can all be requested, in the levels that are active", () => {
+  const fsm = new FSM('a');
+  for (const id of ['a', 'b']) fsm.AddState(id, new StateBase(id));
+  fsm.FSMRun();
+  expect(marked(fsm)).toEqual(['a', 'b']);
+
+  const [outer, inner] = [new StateMachine(), new StateMachine()];
+  inner.AddState('strike', new FunctionState());
+  inner.SetStartState('strike');
+  outer.AddState('patrol', new FunctionState());
+  outer.AddState('fight', inner);
+  outer.SetState('patrol');
+  expect(marked(outer)).toEqual(['patrol', 'fight']);
+  outer.SetState('fight');
+  expect(marked(outer)).toEqual(['patrol', 'fight', 'fight.strike']);
+});
