@@ -118,6 +118,47 @@ test('the panel follows a fight through refusals, a rewind, a replay and a visit
   });
 });
 
+test('stray input keeps a recording, and a take or an opened file can be undone', async ({ page }) => {
+  const { steps } = await openArena(page);
+  const record = () => page.evaluate(() => arena.session.record());
+  await page.keyboard.press('j');
+  await steps(600);
+  const whole = await record();
+  await drawn(page);
+  await page.getByTestId('timeline').fill('100');
+  await page.getByTestId('timeline').blur();
+
+  for (const parent of ['alive.body', 'alive.body.attack']) {
+    const { x, y, width } = await state(page, parent).boundingBox();
+    await page.mouse.click(x + width - 10, y + 8);
+  }
+  await state(page, 'alive.body.hurt').click();
+  await page.keyboard.press('ArrowRight');
+  await press(page, 'Step one frame');
+  expect(await place(page)).toEqual([101, 600]);
+  await page.keyboard.press('Space');
+  await page.locator('.arena-pause').click();
+  await page.waitForFunction(() => arena.session.step > 102);
+  expect(await record()).toEqual(whole);
+
+  await page.locator('.arena-pause').click();
+  await page.getByTestId('timeline').fill('200');
+  await page.keyboard.press('l');
+  await steps(5);
+  const take = await record();
+  await press(page, 'Undo take');
+  expect([await place(page), await record()]).toEqual([[200, 600], whole]);
+  await press(page, 'Redo take');
+  expect([await place(page), await record()]).toEqual([[205, 205], take]);
+
+  await page.locator('input[type=file]').setInputFiles('test/fixtures/arena/recording-v1.json');
+  await expect(page.getByTestId('message')).toContainText('Replaying');
+  await press(page, 'Undo take');
+  expect(await record()).toEqual(take);
+  await press(page, 'Undo take');
+  expect(await record()).toEqual(whole);
+});
+
 test('the states that can be requested are marked, and a click on another asks for nothing', async ({ page }) => {
   const { steps, words } = await openArena(page);
   const marked = page.locator('[data-state][role=button] .name');

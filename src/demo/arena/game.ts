@@ -4,6 +4,7 @@ import { Meddling } from './meddling.js';
 import { BUTTON, type Controls, FULL_TILT, STEP } from './sim/controls.js';
 import { MAX_STEPS } from './sim/recording.js';
 import { clockTime, type Session, type Tape } from './sim/session.js';
+import type { Takes } from './sim/takes.js';
 
 /** The longest frame whose game time is made up for. It is long, because software WebGL takes most of a second. */
 const MAX_DELTA = 1.5;
@@ -38,19 +39,43 @@ export class Game {
 
   constructor(
     readonly session: Session,
+    readonly takes: Takes,
     private readonly listener: GameListener,
   ) {
     this.meddling = new Meddling(session);
     this.loop = new FrameLoop({
       fixedStep: STEP,
       maxDelta: MAX_DELTA,
-      fixedUpdate: () => this.step(),
+      fixedUpdate: () => this.fixedUpdate(),
       render: (alpha, realDeltaTime) => {
         if (this.loop.paused) this.checkForMeddling();
         // Single steps take no time, and may come by the hundred. The next frame draws them.
         if (realDeltaTime > 0) listener.frame(this.loop.paused || this.held ? 1 : alpha);
       },
     });
+  }
+
+  /** With `timeScale` and `step`, this is how the page's buttons work the loop. */
+  get paused(): boolean {
+    return this.loop.paused;
+  }
+
+  set paused(paused: boolean) {
+    this.settleInput();
+    this.loop.paused = paused;
+  }
+
+  get timeScale(): number {
+    return this.loop.timeScale;
+  }
+
+  set timeScale(scale: number) {
+    this.loop.timeScale = scale;
+  }
+
+  step(): void {
+    this.settleInput();
+    this.loop.step();
   }
 
   /** Runs on animation frames. It advances the loop itself, because input needs to know the time of each step. */
@@ -79,16 +104,26 @@ export class Game {
     session.seek(step);
     this.replaying = session.step < session.length;
     this.meddling.accept();
-    // A press or a glide that is left over from before must not count as taking over.
-    for (let turn = 0; turn < SETTLING_TURNS; turn++) this.input.update(1);
+    this.settleInput();
     this.listener.jumped();
   }
 
   /** Plays a tape from its start: the fight's own, unless given another. */
   replay(tape: Tape = this.session.tape): void {
+    if (tape !== this.session.tape) this.takes.keep(this.session);
     this.session.load(tape);
     this.seek(0);
     this.loop.paused = false;
+  }
+
+  /** Undoes or redoes a take. It pauses, or a key that is still held would take over again. */
+  switchTake(direction: 'earlier' | 'later'): void {
+    const take = this.takes.exchange(this.session, direction);
+    if (!take) return;
+    this.session.load(take.tape);
+    this.seek(take.step);
+    this.loop.paused = true;
+    this.listener.say(`Paused at ${clockTime(take.step)} of the ${direction} take.`);
   }
 
   dispose(): void {
@@ -97,7 +132,7 @@ export class Game {
     this.session.fight.dispose();
   }
 
-  private step(): void {
+  private fixedUpdate(): void {
     const { session, listener } = this;
     const controls = this.read();
     if (this.held) return;
@@ -127,9 +162,15 @@ export class Game {
     const { session } = this;
     this.replaying = false;
     if (session.step === session.length) return;
-    const dropped = `The old one, which ran to ${clockTime(session.length)}, is cut there.`;
-    this.listener.say(`${cause}, so a new take starts at ${clockTime(session.step)}. ${dropped}`);
+    const undo = `“Undo take” brings back the old one, which ran to ${clockTime(session.length)}.`;
+    this.listener.say(`${cause}, so a new take starts at ${clockTime(session.step)}. ${undo}`);
+    this.takes.keep(session);
     session.cut();
+  }
+
+  /** A tap or a glide that is left over from before a seek, or from a pause, must not count as taking over. */
+  private settleInput(): void {
+    if (this.replaying) for (let turn = 0; turn < SETTLING_TURNS; turn++) this.input.update(1);
   }
 
   private read(): Controls {

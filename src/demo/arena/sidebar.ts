@@ -1,9 +1,9 @@
-import type { FrameLoop } from 'framechart';
 import {
   connectStately,
   connectXStateInspect,
   mountPanel,
   type Panel,
+  type PanelOptions,
   toMermaid,
   toStatelyConfig,
   toSvg,
@@ -16,7 +16,7 @@ import type { Fighter } from './sim/fighter.js';
 /** What the sidebar needs from the view. */
 export interface SidebarOptions {
   readonly fight: Fight;
-  readonly loop: FrameLoop;
+  readonly loop: PanelOptions['loop'];
   /** The number of the fight's step, which a rewind turns back. */
   frame(): number;
   say(message: string, bad?: boolean): void;

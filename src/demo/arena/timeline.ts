@@ -19,6 +19,8 @@ export class Timeline {
   });
   private readonly clock = element('span', { class: 'arena-clock mono' });
   private readonly pause: HTMLButtonElement;
+  private readonly undo = button('Undo take', () => this.game.switchTake('earlier'), { hidden: '' });
+  private readonly redo = button('Redo take', () => this.game.switchTake('later'), { hidden: '' });
 
   constructor(
     private readonly game: Game,
@@ -28,7 +30,7 @@ export class Timeline {
     const { slider } = this;
     const { loop } = game;
     this.pause = button('Pause', () => {
-      loop.paused = !loop.paused;
+      game.paused = !game.paused;
     });
     this.pause.classList.add('arena-pause');
 
@@ -88,13 +90,15 @@ export class Timeline {
         title: 'Save a recording',
       }),
       button('Open…', () => picker.click(), { 'aria-label': 'Open recording', title: 'Or drop one on the page' }),
+      this.undo,
+      this.redo,
       picker,
     );
   }
 
   /** Call on every frame. */
   update(): void {
-    const { session, loop, held, replaying } = this.game;
+    const { session, loop, held, replaying, takes } = this.game;
     const time = clockTime(session.step);
     if (this.slider.max !== `${session.length}`) this.slider.max = `${session.length}`;
     if (!held && this.slider.valueAsNumber !== session.step) this.slider.valueAsNumber = session.step;
@@ -102,5 +106,12 @@ export class Timeline {
     setText(this.clock, `${time} / ${clockTime(session.length)}`);
     this.clock.classList.toggle('replaying', replaying);
     setText(this.pause, loop.paused ? 'Play' : 'Pause');
+    for (const [choice, { length }] of [
+      [this.undo, takes.earlier],
+      [this.redo, takes.later],
+    ] as const) {
+      choice.toggleAttribute('hidden', takes.earlier.length + takes.later.length === 0);
+      choice.toggleAttribute('disabled', length === 0);
+    }
   }
 }

@@ -10,6 +10,7 @@ import { Picture } from './picture.js';
 import { acceptDrops, Recordings } from './recordings.js';
 import { Sidebar } from './sidebar.js';
 import { Session, type Tape } from './sim/session.js';
+import { Takes } from './sim/takes.js';
 import { Timeline } from './timeline.js';
 
 declare global {
@@ -23,6 +24,7 @@ const SEED = 1;
 
 /** The fight as it was when the view was last left. */
 let left: { tape: Tape; step: number; paused: boolean; hero: HeroModel | undefined } | undefined;
+const takes = new Takes();
 
 /** Mounts the Arena, and returns the function that tears it down. */
 export function mount(root: HTMLElement): () => void {
@@ -53,7 +55,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
 
   const custom = heroModel();
   const session = new Session(SEED, (kind) => (kind === 'hero' && custom ? modelCostume(custom) : knightCostume(kind)));
-  const game = new Game(session, {
+  const game = new Game(session, takes, {
     say,
     beforeStep: () => picture?.remember(),
     afterStep: () => hud.update(),
@@ -79,7 +81,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   field.append(timeline.element);
   const sidebar: Sidebar = new Sidebar(root, {
     fight: session.fight,
-    loop: game.loop,
+    loop: game,
     frame: () => session.frame,
     say,
     onSelect: (fighter) => picture?.select(fighter),

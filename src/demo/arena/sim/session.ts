@@ -128,13 +128,17 @@ export class Session {
     };
   }
 
-  /** Drops the steps of the tape that are still to come. */
+  /** Goes on with a copy of the tape that lacks the steps still to come. The old tape stays whole. */
   cut(): void {
     const { tape, step } = this;
-    tape.controls.length = step;
-    tape.checks.length = Math.floor(step / CHECK_EVERY);
-    tape.checkpoints.length = Math.floor(step / CHECKPOINT_EVERY) + 1;
-    for (const byStep of [tape.requests, tape.edits]) for (const at of byStep.keys()) if (at >= step) byStep.delete(at);
+    this.tape = {
+      seed: tape.seed,
+      controls: tape.controls.slice(0, step),
+      requests: new Map([...tape.requests].filter(([at]) => at < step)),
+      edits: new Map([...tape.edits].filter(([at]) => at < step)),
+      checks: tape.checks.slice(0, Math.floor(step / CHECK_EVERY)),
+      checkpoints: tape.checkpoints.slice(0, Math.floor(step / CHECKPOINT_EVERY) + 1),
+    };
   }
 
   private advance(controls: Controls): void {
