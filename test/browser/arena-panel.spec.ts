@@ -66,13 +66,16 @@ test('the panel follows a fight through refusals, a rewind, a replay and a visit
   await test.step('after a rewind the frame numbers and the timeline are those of the game', async () => {
     await expect(frame).toHaveText('frame 300');
     const all = await rows.allTextContents();
-    for (const step of [210, 50, 130, 300, 130]) {
+    for (const step of [210, 50, 130, 300, 0, 300, 245, 0, 125, 250, 300, 130]) {
       await slider.fill(`${step}`);
       await expect(frame).toHaveText(`frame ${step}`);
-      // A leap forward says so, in place of the transitions that it has passed over.
-      if (step === 50) await expect(rows).toHaveText(all.filter((row) => Number.parseInt(row, 10) <= step));
-      else await expect(rows.first()).toHaveText(all.find((row) => Number.parseInt(row, 10) <= step));
+      await expect(rows).toHaveText(all.filter((row) => Number.parseInt(row, 10) <= step));
     }
+    // A quick drag seeks many times between two refreshes of the panel.
+    await page.evaluate(() => [0, 122, 124, 243, 241, 300].map((step) => arena.seek(step)));
+    await expect(frame).toHaveText('frame 300');
+    await expect(rows).toHaveText(all);
+    await slider.fill('130');
   });
 
   await test.step('Step goes one recorded frame forward', async () => {

@@ -48,7 +48,7 @@ export class PanelView {
   private unwatch: (() => void)[] = [];
   /** Undefined until the present machines have been checked. */
   private findings: readonly Finding[] | undefined;
-  private readonly seen = new Map<Probe, { machine: object; readonly refusals: Refusals }>();
+  private readonly seen = new Map<Probe, { machine: object; active: Probe['active']; readonly refusals: Refusals }>();
   /** The frame that it last knew the target to be in. */
   private latestFrame = 0;
   /** The chart whose state changed last, until the camera has caught up with it. */
@@ -114,7 +114,8 @@ export class PanelView {
     this.target = target;
     this.probes = probes;
     this.unwatch = probes.map((probe) => probe.watch((note) => this.takeNote(probe, note)));
-    for (const probe of probes) this.seen.set(probe, { machine: probe.machine, refusals: new Refusals(probe) });
+    for (const probe of probes)
+      this.seen.set(probe, { machine: probe.machine, active: probe.active, refusals: new Refusals(probe) });
     const names = probes.length > 1 ? ['All layers', ...probes.map((probe) => probe.name)] : [];
     this.layers.replaceChildren(...names.map((name) => element('button', { type: 'button' }, name)));
     this.sections.offer(
@@ -177,6 +178,8 @@ export class PanelView {
       return;
     } else this.noteReset(probe, note.kind === 'stop', prefix);
     this.latestFrame = probe.frame;
+    const seen = this.seen.get(probe);
+    if (seen) seen.active = probe.active;
     const chart = this.canvas.charts.find((each) => each.probe === probe);
     if (!chart) return;
     if (chart.showActive()) this.moved = chart;
@@ -190,7 +193,10 @@ export class PanelView {
     const { frame } = probe;
     const changed = this.noteMachine(probe);
     // By the game's own count, a restore that goes back undoes what came after it, and is no event itself.
-    if (this.frame && !stopped && !changed && frame <= this.latestFrame) this.timeline.rewind(frame);
+    // `latestFrame` lags while nothing happens, so one that finds the same states active may be such a one too.
+    const before = this.seen.get(probe)?.active ?? [];
+    const isRewind = frame <= this.latestFrame || probe.active.every((node) => before.includes(node));
+    if (this.frame && !stopped && !changed && isRewind) this.timeline.rewind(frame);
     else if (stopped) this.timeline.add(frame, { kind: 'reset', title: 'stopped', detail: '' }, prefix);
     else {
       const title = changed ? 'states changed' : 'state set';

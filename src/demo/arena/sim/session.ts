@@ -4,8 +4,10 @@ import { Fight } from './fight.js';
 import { CHECK_EVERY, MAX_STEPS, type Recording, RecordingError } from './recording.js';
 import type { Kind, Rig } from './rig.js';
 
-/** A seek restores the checkpoint before its step, and plays on from there. */
+/** A seek restores a checkpoint before its step, and plays on from there. */
 const CHECKPOINT_EVERY = 120;
+/** A seek forward plays the steps on its way, so that a panel sees them: up to five minutes, which takes a second. */
+const MAX_PLAYED_THROUGH = 18_000;
 
 /** A fight's past, in the form that is quick to seek in. */
 export interface Tape {
@@ -94,7 +96,8 @@ export class Session {
   seek(step: number): void {
     const { fight } = this;
     const target = Math.max(0, Math.min(Math.round(step), this.length));
-    const index = Math.floor(target / CHECKPOINT_EVERY);
+    const from = Math.max(Math.min(this.step, target), target - MAX_PLAYED_THROUGH);
+    const index = Math.floor(from / CHECKPOINT_EVERY);
     this.step = this.frame = index * CHECKPOINT_EVERY;
     this.edited = false;
     restoreCheckpoint(fight, this.tape.checkpoints[index]);
