@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { decide } from '../arena/player.js';
 import { drop, openArena, withoutWebGl } from './arena-page.js';
 import { expect, test } from './fixtures.js';
+import { reason } from './panel-page.js';
 
 test('the default page plays in real time, draws, follows a click on an enemy, and is torn down', async ({ page }) => {
   await page.setViewportSize({ width: 960, height: 540 });
@@ -120,6 +121,24 @@ test.describe('with no WebGL', () => {
     }
     await expect(page.getByTestId('outcome')).toHaveText('Victory');
     await expect(page.getByTestId('wave')).toHaveText('Wave 3 of 3');
+  });
+
+  test('after a restart and a death, "why not" tells nothing of the life before', async ({ page }) => {
+    const { steps, words } = await openArena(page);
+    for (const key of ['l', 'l']) {
+      await page.keyboard.press(key);
+      await steps(70);
+    }
+    await expect(reason(page, 'skill refused')).toHaveCount(1);
+    await page.keyboard.press('r');
+    await steps(1);
+    await expect(reason(page, 'skill refused')).toHaveCount(0);
+    for (const key of ['w', 'd']) await page.keyboard.down(key);
+    await steps(90);
+    for (const key of ['w', 'd']) await page.keyboard.up(key);
+    await steps(1500);
+    expect(await words()).toEqual(['die']);
+    await expect(reason(page, '')).toHaveText(['any state → alive waiting for restart']);
   });
 
   test('a clicked button leaves Space to the game, and one reached by Tab keeps it', async ({ page }) => {

@@ -172,6 +172,7 @@ export class PanelView {
     const prefix = this.prefix(probe, this.probes);
     if (note.kind === 'step') {
       this.noteRefusals(probe);
+      this.seen.get(probe)?.refusals.stepped(note.frame, note.transitions);
       for (const transition of note.transitions) this.timeline.add(note.frame, transition, prefix);
     } else if (this.target && !probe.isCurrent) {
       this.followReplacement(this.target);
@@ -192,6 +193,7 @@ export class PanelView {
   private noteReset(probe: Probe, stopped: boolean, prefix: string): void {
     const { frame } = probe;
     const changed = this.noteMachine(probe);
+    this.seen.get(probe)?.refusals.stepped(frame, []);
     // By the game's own count, a restore that goes back undoes what came after it, and is no event itself.
     // `latestFrame` lags while nothing happens, so one that finds the same states active may be such a one too.
     const before = this.seen.get(probe)?.active ?? [];
@@ -251,14 +253,11 @@ export class PanelView {
     setText(this.clock, `frame ${this.latestFrame}`);
     const leaves = shown.flatMap(({ active }) => active.filter((node) => node.parent && isLeaf(node)));
     setText(this.route, leaves.map(stateLabel).join(' · '));
-    setLines(
-      this.reasons,
-      shown
-        .slice(0, 12)
-        .flatMap((probe) =>
-          whyNot(probe, this.seen.get(probe)?.refusals.shown(!!this.loop?.paused) ?? [], this.prefix(probe, shown)),
-        ),
-    );
+    const reasonsOf = (probe: Probe): Line[] => {
+      const refusals = this.seen.get(probe)?.refusals;
+      return whyNot(probe, refusals?.shown() ?? [], this.prefix(probe, shown), refusals?.steppedAt);
+    };
+    setLines(this.reasons, shown.slice(0, 12).flatMap(reasonsOf));
     setLines(this.values, parameterLines(first?.layer));
     setLines(this.weights, probes.flatMap(weightLines));
     if (this.statusUntil < performance.now()) setText(this.status, '');

@@ -1,7 +1,7 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { delayOf, eventLabel, guardLabel, shownTransitions, stateLabel } from '../labels.js';
 import { playsOf } from '../plays.js';
-import type { Probe, Refusal, TimerView } from '../probe-types.js';
+import type { Probe, Refusal, TimerView, Verdict } from '../probe-types.js';
 import type { Line } from './dom.js';
 import { timerFor } from './timers.js';
 
@@ -59,7 +59,14 @@ function clipReason({ active }: Probe, transition: AnyTransitionDefinition, time
   return { kind: 'waiting', right, fill: 1 - timer.remaining / timer.duration };
 }
 
-function reasonOf(probe: Probe, transition: AnyTransitionDefinition): Reason {
+/** A state forgets its verdicts when it is entered again. The root never is, and "taken" answers no question for long. */
+function presentVerdict(probe: Probe, transition: AnyTransitionDefinition, steppedAt: number): Verdict | undefined {
+  const verdict = probe.verdict(transition);
+  if (!verdict || isPolled(transition) || verdict.frame >= steppedAt) return verdict;
+  return verdict.outcome === 'taken' || !transition.source.parent ? undefined : verdict;
+}
+
+function reasonOf(probe: Probe, transition: AnyTransitionDefinition, steppedAt: number): Reason {
   const hold = probe.holdOn(transition);
   if (hold) return { kind: 'waiting', right: `held back, waiting for ${hold}` };
   const { eventType } = transition;
@@ -69,7 +76,7 @@ function reasonOf(probe: Probe, transition: AnyTransitionDefinition): Reason {
     const right = `waiting for its timer, ${timer.remaining.toFixed(2)} s left`;
     return { kind: 'waiting', right, fill: 1 - timer.remaining / timer.duration };
   }
-  const verdict = probe.verdict(transition);
+  const verdict = presentVerdict(probe, transition, steppedAt);
   if (!verdict) {
     if (eventType === 'clip.end') return { kind: 'idle', right: 'no clip is due to end' };
     if (isTimed(transition)) return { kind: 'idle', right: 'its timer is not running' };
@@ -110,8 +117,11 @@ export function refusalTitle(probe: Probe, { request }: Refusal, outcome = 'refu
   return `nextState ${state ? stateLabel(state) : request} ${outcome}`;
 }
 
-/** For each transition out of the active states, why it has not been taken. It reads only what was recorded. */
-export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: string): Line[] {
+/**
+ * For each transition out of the active states, why it has not been taken. It reads only what was recorded.
+ * `steppedAt` is the frame of the latest transition.
+ */
+export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: string, steppedAt = 0): Line[] {
   const { buffered, snapshot } = probe;
   if (snapshot.status !== 'active')
     return [{ left: `${prefix}${snapshot.status}`, right: 'frames do nothing now', kind: 'idle' }];
@@ -121,7 +131,7 @@ export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: strin
   const ordered = [...all.filter(isLive), ...all.filter((each) => !isLive(each))];
   const lines: Line[] = ordered
     .slice(0, MAX_ROWS)
-    .map((transition) => ({ left: prefix + routeText(transition), ...reasonOf(probe, transition) }));
+    .map((transition) => ({ left: prefix + routeText(transition), ...reasonOf(probe, transition, steppedAt) }));
   if (ordered.length > MAX_ROWS)
     lines.push({ left: '…', right: `and ${ordered.length - MAX_ROWS} more`, kind: 'idle' });
   const requests: Line[] = refusals.map((refusal) => ({
