@@ -162,6 +162,30 @@ test('stray input keeps a recording, and a take or an opened file can be undone'
   expect(await record()).toEqual(whole);
 });
 
+test('what was chosen in a view is still chosen after a visit to another', async ({ page }) => {
+  const visit = (name) => page.getByRole('link', { name, exact: true }).click();
+  const isChosen = (name) => expect(page.getByRole('button', { name })).toHaveAttribute('aria-pressed', 'true');
+  await openArena(page);
+  await page.getByLabel('Machine to inspect').selectOption('Guard 2');
+  await press(page, 'Animator');
+  await press(page, 'Slow motion');
+  await visit('Compare');
+  await press(page, 'StateMachine');
+  await visit('Crowd');
+  await page.getByRole('slider', { name: 'Soldiers' }).fill('500');
+  await press(page, 'Runners');
+
+  await visit('Arena');
+  await expect(page.getByLabel('Machine to inspect')).toHaveValue('Guard 2');
+  await expect(state(page, 'Telegraph')).toHaveCount(1);
+  await expect(page.locator('.speed')).toHaveText('0.5×');
+  await visit('Compare');
+  await isChosen('StateMachine');
+  await visit('Crowd');
+  await isChosen('Runners');
+  await expect(page.getByTestId('crowd-size')).toHaveText('500');
+});
+
 test('the states that can be requested are marked, and a click on another asks for nothing', async ({ page }) => {
   const { steps, words } = await openArena(page);
   const marked = page.locator('[data-state][role=button] .name');

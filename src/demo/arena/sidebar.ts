@@ -13,9 +13,17 @@ import { button, element } from '../element.js';
 import type { Fight } from './sim/fight.js';
 import type { Fighter } from './sim/fighter.js';
 
+/** What the panel shows: one of the fight's charts, or that fighter's animator. */
+export interface Subject {
+  readonly chart: number;
+  readonly isAnimator: boolean;
+}
+
 /** What the sidebar needs from the view. */
 export interface SidebarOptions {
   readonly fight: Fight;
+  /** What to show first. The default is the hero's chart. */
+  readonly subject?: Subject;
   readonly loop: PanelOptions['loop'];
   /** The number of the fight's step, which a rewind turns back. */
   frame(): number;
@@ -40,20 +48,22 @@ export class Sidebar {
   private readonly panel: Panel;
   private readonly connections = new Map<string, () => void>();
   private readonly drawing: Element | null | undefined;
-  private showsAnimator = false;
+  private showsAnimator: boolean;
   private disposed = false;
 
   constructor(
     parent: HTMLElement,
     private readonly options: SidebarOptions,
   ) {
-    const { fight, loop, frame } = options;
+    const { fight, subject, loop, frame } = options;
     const counts = { enemy: 0, brute: 0 };
     const enemies = fight.enemies.map(({ kind }) =>
       kind === 'brute' ? `Brute ${++counts.brute}` : `Guard ${++counts.enemy}`,
     );
     const choices = ['Hero', ...enemies, 'Match'].map((name) => element('option', {}, name));
     this.who = element('select', { 'aria-label': 'Machine to inspect' }, ...choices);
+    this.who.selectedIndex = subject?.chart ?? 0;
+    this.showsAnimator = subject?.isAnimator ?? false;
     this.who.addEventListener('change', () => this.refresh());
     this.tabs = ['Chart', 'Animator'].map((name, index) =>
       button(name, () => {
@@ -71,7 +81,7 @@ export class Sidebar {
       element('div', { class: 'toolbar arena-exports' }, ...this.actions()),
     );
     parent.append(this.element);
-    this.panel = mountPanel(host, fight.hero.chart, { loop, frame, theme: 'dark', labels: false });
+    this.panel = mountPanel(host, this.target, { loop, frame, theme: 'dark', labels: false });
     // The first layout has only just begun.
     this.drawing = host.firstElementChild?.shadowRoot?.querySelector('[aria-busy]');
     this.mark();
@@ -80,6 +90,10 @@ export class Sidebar {
   /** Whether the panel is laying a chart out. */
   get busy(): boolean {
     return this.drawing?.ariaBusy === 'true';
+  }
+
+  get subject(): Subject {
+    return { chart: this.who.selectedIndex, isAnimator: this.showsAnimator };
   }
 
   /** Shows a fighter. */

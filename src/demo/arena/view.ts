@@ -8,9 +8,9 @@ import './hud.css';
 import { Hud } from './hud.js';
 import { Picture } from './picture.js';
 import { acceptDrops, Recordings } from './recordings.js';
-import { Sidebar } from './sidebar.js';
-import { Session, type Tape } from './sim/session.js';
-import { Takes } from './sim/takes.js';
+import { Sidebar, type Subject } from './sidebar.js';
+import { Session } from './sim/session.js';
+import { type Take, Takes } from './sim/takes.js';
 import { Timeline } from './timeline.js';
 
 declare global {
@@ -23,7 +23,7 @@ declare global {
 const SEED = 1;
 
 /** The fight as it was when the view was last left. */
-let left: { tape: Tape; step: number; paused: boolean; hero: HeroModel | undefined } | undefined;
+let left: (Take & { paused: boolean; timeScale: number; subject: Subject; hero: HeroModel | undefined }) | undefined;
 const takes = new Takes();
 
 /** Mounts the Arena, and returns the function that tears it down. */
@@ -81,6 +81,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   field.append(timeline.element);
   const sidebar: Sidebar = new Sidebar(root, {
     fight: session.fight,
+    subject: left?.subject,
     loop: game,
     frame: () => session.frame,
     say,
@@ -88,6 +89,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   });
   acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
   if (left) {
+    game.timeScale = left.timeScale;
     session.load(left.tape);
     // A new hero gets a new fight. That is a restart like any other, so the old one stays on the tape before it.
     game.seek(left.hero === custom ? left.step : session.length);
@@ -98,7 +100,8 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   window.arena = game;
 
   return () => {
-    left = { tape: session.tape, step: session.step, paused: game.loop.paused, hero: custom };
+    const { paused, timeScale } = game;
+    left = { tape: session.tape, step: session.step, paused, timeScale, subject: sidebar.subject, hero: custom };
     delete window.arena;
     clearTimeout(fade);
     listeners.abort();

@@ -22,6 +22,9 @@ const TABS: { original: Original; keys: Record<string, string>; touch: (FightBut
 ];
 const SECONDS_BETWEEN_TIMINGS = 0.1;
 
+/** Kept between visits. */
+let chosenTab = 0;
+
 function read(input: Input<FightButton>, controls: Controls): Controls {
   controls.horizontal = input.getAxis('Horizontal');
   controls.vertical = input.getAxis('Vertical');
@@ -58,6 +61,7 @@ export function mount(root: HTMLElement): () => void {
   };
   const tabs = TABS.map(({ original }, index) => button(original.title, () => choose(index)));
   const choose = (index: number): void => {
+    chosenTab = index;
     const { original, keys, touch } = TABS[index];
     for (const [at, tab] of tabs.entries()) tab.ariaPressed = String(at === index);
     summary.textContent = original.summary;
@@ -96,7 +100,7 @@ export function mount(root: HTMLElement): () => void {
   );
   root.append(element('div', { class: 'compare' }, bar, scene, ways, chart.element, notes));
   const field = createField(scene);
-  choose(0);
+  choose(chosenTab);
 
   let sinceTiming = 0;
   let timings = 0;

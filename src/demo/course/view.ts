@@ -19,6 +19,9 @@ declare global {
 
 type Hero = Parameters<typeof startGame>[0];
 
+/** Kept between visits. */
+let timeScale = 1;
+
 /** Mounts the Course, which is the game that `framechart new` writes, and returns the function that tears it down. */
 export function mount(root: HTMLElement): () => void {
   const custom = heroModel();
@@ -100,9 +103,11 @@ function open(root: HTMLElement, hero: Hero, ...caption: (string | Node)[]): () 
     element('p', { class: 'course-keys chip' }, ...keys),
   );
   const panel = mountPanel(chart, game.hero, { loop: game.loop, theme: 'dark', labels: false });
+  game.loop.timeScale = timeScale;
   window.course = game;
 
   return () => {
+    timeScale = game.loop.timeScale;
     delete window.course;
     panel.unmount();
     game.stop();

@@ -7,6 +7,7 @@ import { Battlefield } from './battlefield.js';
 import { Bodies } from './bodies.js';
 import './crowd.css';
 import { Dashboard } from './dashboard.js';
+import type { EngineName } from './engines.js';
 import { chase, patrolSpot } from './giant.js';
 import { MemberPanel } from './member-panel.js';
 
@@ -15,6 +16,9 @@ const FIRST_SIZE_IN_SOFTWARE = 500;
 const DETAIL_IN_SOFTWARE = 19;
 /** One who lives near the giant's patrol, so that the first chart shown has something to do. */
 const FIRST_CHOSEN = 300;
+
+/** What had been chosen when the view was last left. */
+let left: { size: number; engineName: EngineName; chosen: number; timeScale: number } | undefined;
 
 /** Whether the processor does the drawing, for want of a graphics card. */
 function drawsInSoftware({ renderer }: Stage): boolean {
@@ -34,12 +38,16 @@ export function mount(root: HTMLElement): () => void {
     stage && drawsInSoftware(stage)
       ? new Army(FIRST_SIZE_IN_SOFTWARE, undefined, new Bodies(SIZES.max, DETAIL_IN_SOFTWARE))
       : new Army(FIRST_SIZE);
+  if (left) {
+    army.size = left.size;
+    army.use(left.engineName);
+  }
   const choose = (index: number): void => {
     chosen = index;
   };
   const field = stage && new Battlefield(stage, army, choose);
   const dashboard = new Dashboard(army);
-  let chosen = FIRST_CHOSEN;
+  let chosen = left?.chosen ?? FIRST_CHOSEN;
   let seconds = 0;
   let budget = 10;
 
@@ -69,9 +77,11 @@ export function mount(root: HTMLElement): () => void {
   if (field)
     scene.append(element('p', { class: 'chip crowd-hint' }, 'Point to lead the giant · drag to pan · scroll to zoom'));
   layout.append(dashboard.controls, member.element);
+  loop.timeScale = left?.timeScale ?? 1;
   loop.start();
 
   return () => {
+    left = { size: army.size, engineName: army.engineName, chosen, timeScale: loop.timeScale };
     loop.stop();
     member.dispose();
     field?.dispose();
