@@ -1,7 +1,10 @@
+import { declineDrops } from './drops.js';
 import { element } from './element.js';
 
 interface ViewModule {
   mount(root: HTMLElement): () => void;
+  /** Whether it handles dropped files itself. */
+  readonly opensFiles?: boolean;
 }
 
 const VIEWS = [
@@ -18,14 +21,15 @@ const tagline = document.querySelector('#tagline') as HTMLElement;
 const links = VIEWS.map(({ name, title }) => element('a', { href: `#${name}` }, title));
 document.querySelector('#views')?.append(...links);
 
-let shown: { name: string; unmount?: () => void } | undefined;
+let shown: { name: string; listeners: AbortController; unmount?: () => void } | undefined;
 
 async function route(): Promise<void> {
   const view = VIEWS.find(({ name }) => location.hash.toLowerCase() === `#${name}`) ?? VIEWS[0];
   if (shown?.name === view.name) return;
   const previous = shown;
-  const current: typeof shown = { name: view.name };
+  const current: typeof shown = { name: view.name, listeners: new AbortController() };
   shown = current;
+  previous?.listeners.abort();
   try {
     previous?.unmount?.();
   } catch (error) {
@@ -42,10 +46,11 @@ async function route(): Promise<void> {
   try {
     const load = modules[`./${view.name}/view.ts`];
     if (!load) throw new Error('it is not part of this build');
-    const { mount } = await load();
+    const { mount, opensFiles } = await load();
     if (shown !== current) return;
     root.replaceChildren();
     current.unmount = mount(root);
+    if (!opensFiles) declineDrops(root, current.listeners.signal);
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     root.replaceChildren(element('p', { class: 'notice error', role: 'alert' }, `${view.title} failed: ${cause}`));

@@ -234,6 +234,21 @@ test.describe('with no WebGL', () => {
     expect(await hero()).toEqual(end);
   });
 
+  test('a file that is no recording points to the Studio, in any view', async ({ page }) => {
+    await openArena(page);
+    const files = { 'hero.glb': 'glTF\xff\xfe', 'Run.fbx': '; FBX 7.4', 'hero.json': '{"version":1,"layers":[]}' };
+    for (const [name, text] of Object.entries(files)) {
+      await page.locator('input[type=file]').setInputFiles({ name, mimeType: '', buffer: Buffer.from(text, 'latin1') });
+      await expect(page.getByTestId('message')).toHaveText(
+        `${name} is not an Arena recording. Drop models, clips and controllers on the Studio.`,
+      );
+    }
+    await page.getByRole('link', { name: 'Compare' }).click();
+    await expect(page.getByTestId('state')).toHaveCount(3);
+    await drop(page, 'hero.glb', 'glTF');
+    await expect(page.locator('.drop-notice a')).toHaveAttribute('href', '#studio');
+  });
+
   test('a fight that an inspector has changed is not saved until it is rewound', async ({ page }) => {
     const { steps } = await openArena(page);
     await steps(70);

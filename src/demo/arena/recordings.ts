@@ -1,6 +1,8 @@
 import { download } from '../../studio/files/download.js';
+import { isJson } from '../../studio/files/studio-file.js';
+import { studioHint } from '../drops.js';
 import type { Game } from './game.js';
-import { checkSize, parseRecording, type Recording, RecordingError } from './sim/recording.js';
+import { checkSize, NotARecordingError, parseRecording, type Recording, RecordingError } from './sim/recording.js';
 import { clockTime, type Tape, verify } from './sim/session.js';
 
 /** Milliseconds of checking between two turns of the page's event loop. */
@@ -12,7 +14,7 @@ export class Recordings {
 
   constructor(
     private readonly game: Game,
-    private readonly say: (message: string, bad?: boolean) => void,
+    private readonly say: (message: string, bad?: boolean, ...more: (string | Node)[]) => void,
   ) {}
 
   /** Downloads the fight so far. */
@@ -39,7 +41,10 @@ export class Recordings {
       this.game.replay(tape);
       this.say(`Replaying ${file.name} (${clockTime(tape.controls.length)}). Any move takes over.`);
     } catch (error) {
-      this.say(`${file.name} was refused. ${(error as Error).message}`, true);
+      // What is wrong with a model or a picture as JSON is of no use to anyone.
+      if (error instanceof NotARecordingError || !isJson(file.name))
+        this.say(`${file.name} is not an Arena recording. `, true, ...studioHint());
+      else this.say(`${file.name} was refused. ${(error as Error).message}`, true);
     }
   }
 
@@ -62,17 +67,4 @@ export class Recordings {
     }
     return undefined;
   }
-}
-
-/** Hands on a file that is dropped anywhere on the page, and marks `target` while one is dragged over it. */
-export function acceptDrops(target: HTMLElement, onFile: (file: File) => void, signal: AbortSignal): void {
-  const onDrag = (event: DragEvent): void => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    target.classList.toggle('dropping', event.type === 'dragover');
-    const [file] = event.dataTransfer.files;
-    if (event.type === 'drop' && file) onFile(file);
-  };
-  for (const type of ['dragover', 'dragleave', 'drop'] as const)
-    addEventListener(type, onDrag, { signal, capture: true });
 }

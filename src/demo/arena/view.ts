@@ -1,3 +1,4 @@
+import { acceptDrops } from '../drops.js';
 import { button, element } from '../element.js';
 import { createStage } from '../scene/index.js';
 import './arena.css';
@@ -7,7 +8,7 @@ import { type HeroModel, heroModel, setHeroModel } from './hero-model.js';
 import './hud.css';
 import { Hud } from './hud.js';
 import { Picture } from './picture.js';
-import { acceptDrops, Recordings } from './recordings.js';
+import { Recordings } from './recordings.js';
 import { Sidebar, type Subject } from './sidebar.js';
 import { Session } from './sim/session.js';
 import { type Take, Takes } from './sim/takes.js';
@@ -19,6 +20,9 @@ declare global {
     arena?: Game;
   }
 }
+
+/** It replays a recording that is dropped. */
+export const opensFiles = true;
 
 const SEED = 1;
 
@@ -46,8 +50,8 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
 
   const message = element('p', { class: 'arena-message chip', role: 'status', 'data-testid': 'message' });
   let fade: number | undefined;
-  const say = (text: string, bad = false): void => {
-    message.textContent = text;
+  const say = (text: string, bad = false, ...more: (string | Node)[]): void => {
+    message.replaceChildren(text, ...more);
     message.classList.toggle('bad', bad);
     clearTimeout(fade);
     fade = window.setTimeout(() => message.replaceChildren(), bad ? 20_000 : 6000);

@@ -3,6 +3,9 @@ import { Workbench } from '../../studio/work/workbench.js';
 import { setHeroModel } from '../arena/hero-model.js';
 import { createKnight, knightClips } from '../knight/index.js';
 
+/** It takes whatever is dropped. */
+export const opensFiles = true;
+
 /** Kept between visits, so that a trip to the Arena loses nothing. */
 let bench: Workbench | undefined;
 

@@ -41,6 +41,9 @@ export class RecordingError extends Error {
   override readonly name = 'RecordingError';
 }
 
+/** The file is JSON of another kind. */
+export class NotARecordingError extends RecordingError {}
+
 /** Throws if a file of this size is too large to be worth reading. */
 export function checkSize(bytes: number): void {
   if (bytes > MAX_BYTES) throw new RecordingError(`It is larger than the limit of ${MAX_BYTES / 1024 / 1024} MB.`);
@@ -51,7 +54,7 @@ export function parseRecording(file: string | Uint8Array): Recording {
   checkSize(file.length);
   const json = parseJson(jsonText(file, (problem) => new RecordingError(`It ${problem}`)));
   if (json?.format !== FORMAT) {
-    throw new RecordingError(`It is not an Arena recording: it has no "format": "${FORMAT}".`);
+    throw new NotARecordingError(`It is not an Arena recording: it has no "format": "${FORMAT}".`);
   }
   if (json.version !== 1) {
     const newer = typeof json.version === 'number' && json.version > 1;
