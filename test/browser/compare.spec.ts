@@ -85,6 +85,31 @@ test.describe('at 320 px, without WebGL', () => {
   });
 });
 
+test.describe('on a phone with a keyboard', () => {
+  test.use({ viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true });
+
+  test('new costs are marked, a finger can kill, and Down scrolls a listing that Tab reached', async ({ page }) => {
+    await withoutWebGl(page);
+    await page.goto('/#compare');
+    await page.getByRole('button', { name: 'StateMachine' }).tap();
+    const marks = await page
+      .getByTestId('time')
+      .evaluateAll((all) => all.map((it) => getComputedStyle(it, '::after').content));
+    expect(marks).toEqual(Array(9).fill('"settling"'));
+
+    await page.getByRole('button', { name: 'Reset' }).focus();
+    await page.keyboard.press('Tab');
+    const listing = page.getByTestId('source').first();
+    await expect(listing).toBeFocused();
+    await page.keyboard.press('ArrowDown', { delay: 200 });
+    await expect.poll(() => listing.evaluate((it) => it.scrollTop)).toBeGreaterThan(0);
+    await expect(page.getByTestId('position')).toHaveText(thrice('0.0, 0.0'));
+
+    await page.getByRole('button', { name: 'die', exact: true }).first().tap();
+    await expect(page.getByTestId('state')).toHaveText(thrice('die'));
+  });
+});
+
 test('a hash opens its view in any capitals, and Crowd runs without WebGL', async ({ page }) => {
   await withoutWebGl(page);
   for (const hash of ['COMPARE', 'Studio', 'aReNa', 'Crowd']) {

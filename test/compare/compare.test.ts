@@ -130,6 +130,21 @@ describe('the stopwatch', () => {
     expect(timed(1).measure()).toBe(250);
   });
 
+  test('calls a figure unsettled until it has held still for seven batches', () => {
+    let [clock, nanoseconds] = [0, 0];
+    const stopwatch = new Stopwatch(
+      () => (clock += nanoseconds / 1e6),
+      1000,
+      () => clock,
+    );
+    const settled = [900, 900, 900, 100, 100, 700, 100, 90, 100, 100, 100, 40].map((cost) => {
+      nanoseconds = cost;
+      stopwatch.measure();
+      return Number(stopwatch.isSettled);
+    });
+    expect(settled.join('')).toBe('000000000110');
+  });
+
   test('gives no figure, and does not hang, when the clock stands still', () => {
     expect(timed(1e9).measure()).toBeUndefined();
   });

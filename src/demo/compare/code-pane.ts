@@ -21,7 +21,8 @@ export class CodePane {
       return row;
     });
     const attributes = { class: 'compare-code', 'data-testid': 'source', role: 'group', 'aria-label': label };
-    this.element = element('pre', attributes, ...this.rows);
+    // Input leaves the arrows to an element with a tabindex that was reached by Tab.
+    this.element = element('pre', { ...attributes, tabindex: '0' }, ...this.rows);
   }
 
   /** Lights a state's lines, and scrolls the first run of them into sight. */

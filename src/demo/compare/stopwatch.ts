@@ -5,10 +5,13 @@ const BATCH_MILLISECONDS = 4;
 /** Ends a batch even if the clock stands still, as one hardened against fingerprinting can for 100 ms. */
 const MOST_READINGS = 500;
 const BATCHES_KEPT = 7;
+/** A figure has settled when it has stayed within this factor over all the batches that are kept. */
+const STEADY = 1.3;
 
 /** Times one job. It takes far less than a browser's clock can see (0.1 to 1 ms), so it is done in batches. */
 export class Stopwatch {
   private readonly batches: number[] = [];
+  private readonly figures: number[] = [];
 
   /** `job` is given a count, and is done `stride` times between two readings of the clock. */
   constructor(
@@ -17,9 +20,15 @@ export class Stopwatch {
     private readonly now: () => number = () => performance.now(),
   ) {}
 
+  /** False while the figure still moves, as it does until the browser has optimised the job. */
+  get isSettled(): boolean {
+    const { figures } = this;
+    return figures.length === BATCHES_KEPT && Math.max(...figures) <= STEADY * Math.min(...figures);
+  }
+
   /** Times one more batch. Returns the fastest of the latest, in nanoseconds a job: an interruption only adds time. */
   measure(): number | undefined {
-    const { job, stride, batches } = this;
+    const { job, stride, batches, figures } = this;
     const start = this.now();
     let count = 0;
     let elapsed = 0;
@@ -27,8 +36,11 @@ export class Stopwatch {
       for (const end = count + stride; count < end; count++) job(count);
       elapsed = this.now() - start;
     }
-    if (elapsed > 0 && batches.push((elapsed * 1e6) / count) > BATCHES_KEPT) batches.shift();
-    return batches.length > 0 ? Math.min(...batches) : undefined;
+    if (elapsed > 0) {
+      if (batches.push((elapsed * 1e6) / count) > BATCHES_KEPT) batches.shift();
+      if (figures.push(Math.min(...batches)) > BATCHES_KEPT) figures.shift();
+    }
+    return figures.at(-1);
   }
 }
 

@@ -1,7 +1,7 @@
 import { FrameLoop } from 'framechart';
 import type { Input } from 'framechart/character';
 import { button, element, setText } from '../element.js';
-import { createFightInput, type FightButton } from '../fight-input.js';
+import { createCompareInput, type FightButton } from '../fight-input.js';
 import { type Controls, STILL } from './body.js';
 import { ChartCard } from './chart-card.js';
 import './compare.css';
@@ -12,12 +12,12 @@ import { COSTS } from './stopwatch.js';
 import { WayCard } from './way-card.js';
 
 /** Each original, with the keys that it reads beside WASD, and the buttons that a touch screen gets. */
-const TABS: { original: Original; keys: Record<string, string>; touch: (FightButton | 'jump')[] }[] = [
+const TABS: { original: Original; keys: Record<string, string>; touch: (FightButton | 'jump' | 'die')[] }[] = [
   { original: PLAYER, keys: { Space: 'scream' }, touch: ['jump'] },
   {
     original: FIGHTER,
     keys: { J: 'attack', K: 'defend', L: 'skill', R: 'die' },
-    touch: ['attack', 'defend', 'skill'],
+    touch: ['attack', 'defend', 'skill', 'die'],
   },
 ];
 const SECONDS_BETWEEN_TIMINGS = 0.1;
@@ -25,20 +25,20 @@ const SECONDS_BETWEEN_TIMINGS = 0.1;
 /** Kept between visits. */
 let chosenTab = 0;
 
-function read(input: Input<FightButton>, controls: Controls): Controls {
+function read(input: Input<FightButton | 'die'>, controls: Controls): Controls {
   controls.horizontal = input.getAxis('Horizontal');
   controls.vertical = input.getAxis('Vertical');
   controls.jump = input.getAxis('Jump');
   controls.attack = input.getButton('attack');
   controls.defend = input.getButton('defend');
   controls.skill = input.getButton('skill');
-  controls.fall = input.getButtonDown('restart');
+  controls.fall = input.getButtonDown('die');
   return controls;
 }
 
 /** The Compare view: one character, written three ways and run on the same input. */
 export function mount(root: HTMLElement): () => void {
-  const input = createFightInput();
+  const input = createCompareInput();
   const controls: Controls = { ...STILL };
   const chart = new ChartCard();
   let comparison: Comparison;
@@ -96,7 +96,7 @@ export function mount(root: HTMLElement): () => void {
     'p',
     { class: 'muted compare-notes' },
     'Each listing is the code that runs, and its gold lines are the running state. The times are being measured in this ' +
-      'browser, on spare characters, in batches of 4 ms.',
+      'browser, on spare characters, in batches of 4 ms. Do not compare those that are still settling.',
   );
   root.append(element('div', { class: 'compare' }, bar, scene, ways, chart.element, notes));
   const field = createField(scene);

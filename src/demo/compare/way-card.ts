@@ -21,7 +21,7 @@ export class WayCard {
     class: 'mono muted',
     title: 'Right, forward',
   });
-  private readonly times = COSTS.map(() => element('dd', { 'data-testid': 'time' }, '…'));
+  private readonly times = COSTS.map(() => element('dd', { 'data-testid': 'time', 'aria-busy': 'true' }, '…'));
   private readonly log = element('pre', { 'data-testid': 'log', class: 'compare-log muted' });
   private readonly code: CodePane;
   private readonly stopwatches: Stopwatch[];
@@ -65,6 +65,7 @@ export class WayCard {
   measure(cost: number): void {
     const nanoseconds = this.stopwatches[cost].measure();
     if (nanoseconds === undefined) return;
+    this.times[cost].ariaBusy = String(!this.stopwatches[cost].isSettled);
     const rounded = Number(nanoseconds.toPrecision(2));
     setText(this.times[cost], rounded < 1000 ? `${rounded} ns` : `${rounded / 1000} µs`);
   }

@@ -15,6 +15,8 @@ export class Sections {
     const tab = button(title, () => this.choose(list), this.signal);
     const heading = element('h2', {}, title);
     const section = element('section', { 'aria-label': title }, heading, list);
+    // Browsers let Tab stop at whatever scrolls, but a game's input knows such a stop only by its tabindex.
+    list.tabIndex = 0;
     this.tabs.append(tab);
     this.element.append(section);
     this.parts.set(list, { tab, heading, section });
