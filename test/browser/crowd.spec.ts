@@ -82,3 +82,28 @@ test('a paused crowd changes engine and can be resumed, and it is drawn again af
     .poll(async () => Math.max(...(await redPixels(field))), 'those who flee are drawn red')
     .toBeGreaterThan(20);
 });
+
+test.describe('at 320 px', () => {
+  test.use({ viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true });
+
+  test("a tap brings a soldier's chart into view, and the engines with no chart can be paused", async ({ page }) => {
+    await rationDrawing(page);
+    await page.goto('/#crowd');
+    await expect(page.getByTestId('time-crowd')).toHaveText(/ms$/);
+    const field = page.getByRole('img', { name: 'A crowd of soldiers' });
+    await expect(async () => {
+      await field.tap({ position: { x: 40, y: 220 } });
+      await expect(page.getByTestId('crowd-member')).not.toContainText('Soldier 301:', { timeout: 1000 });
+    }).toPass();
+    await expect(page.locator('.canvas')).toBeInViewport({ ratio: 1 });
+    await expect(field).toBeInViewport();
+
+    await page.getByRole('button', { name: 'Plain XState' }).tap();
+    await expect(page.getByTestId('time-xstate')).toHaveText(/ms$/);
+    await page.getByRole('button', { name: 'Pause' }).tap();
+    await page.getByRole('button', { name: 'Hand-rolled' }).tap();
+    await expect(page.getByTestId('count-idle')).toHaveText('500');
+    await expect(page.getByRole('button', { name: 'Resume' })).toBeVisible();
+    await expect(page.getByTestId('time-handrolled')).toHaveText('–');
+  });
+});

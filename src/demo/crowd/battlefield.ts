@@ -98,7 +98,8 @@ export class Battlefield {
       this.raycaster.setFromCamera(this.pointer as Vector2, stage.camera);
       touched = army.bodies.pick(this.raycaster);
     });
-    canvas.addEventListener('pointerup', (event) => {
+    // Not on pointerup: choosing may scroll the page, and a finger's click would then land on something else.
+    canvas.addEventListener('click', (event) => {
       const moved = Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y);
       if (touched !== undefined && moved < CLICK_SLOP) onClick(touched);
       touched = undefined;

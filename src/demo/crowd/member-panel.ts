@@ -10,11 +10,10 @@ export class MemberPanel {
   private readonly title = element('h2', { 'data-testid': 'crowd-member' });
   private readonly host = element('div', { 'data-testid': 'crowd-panel' });
   private readonly note = element('p', {});
-  /** The panel has the controls for time, so this stands in for them while there is no panel. */
-  private readonly resume = button('', () =>
-    Object.assign(this.loop, this.loop.paused ? { paused: false } : { timeScale: 1 }),
-  );
-  private readonly standIn = element('div', { class: 'notice' }, this.note, this.resume);
+  /** The panel has the controls for time, so these stand in for them while there is no panel. */
+  private readonly pause = button('Pause', () => Object.assign(this.loop, { paused: !this.loop.paused }));
+  private readonly normalSpeed = button('Normal speed', () => Object.assign(this.loop, { timeScale: 1 }));
+  private readonly standIn = element('div', { class: 'notice' }, this.note, this.pause, ' ', this.normalSpeed);
   private panel: Panel | undefined;
   private target: Inspectable | undefined;
 
@@ -41,8 +40,8 @@ export class MemberPanel {
     const target = army.inspect(index);
     this.host.hidden = !target;
     this.standIn.hidden = Boolean(target);
-    this.resume.hidden = !this.loop.paused && this.loop.timeScale === 1;
-    setText(this.resume, this.loop.paused ? 'Resume' : 'Normal speed');
+    this.normalSpeed.hidden = this.loop.timeScale === 1;
+    setText(this.pause, this.loop.paused ? 'Resume' : 'Pause');
     if (target === this.target) return;
     this.target = target;
     if (!target) this.dispose();

@@ -44,6 +44,7 @@ export function mount(root: HTMLElement): () => void {
   }
   const choose = (index: number): void => {
     chosen = index;
+    member.element.scrollIntoView({ block: 'nearest' });
   };
   const field = stage && new Battlefield(stage, army, choose);
   const dashboard = new Dashboard(army);
