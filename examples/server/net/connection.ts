@@ -1,4 +1,4 @@
-import { type Client, ErrorCode, type Room } from 'colyseus.js';
+import { type Client, ErrorCode, Room } from 'colyseus.js';
 import { type Command, TICK_RATE } from '../game/command.js';
 import { Prediction } from './prediction.js';
 import { COMMAND, encode, isLegal, LEGAL, REFUSED, ROOM, type ServerMessages } from './protocol.js';
@@ -8,9 +8,16 @@ const MOST_AHEAD = 20;
 /** After this many ticks with no word from the server, the line counts as dead, even if nothing has closed it. */
 const MOST_SILENT_TICKS = 3 * TICK_RATE;
 const RETRY_MILLISECONDS = 250;
-const MOST_RETRIES = 80;
+const GIVE_UP_MILLISECONDS = 30_000;
+/** How long one try at joining may go unanswered. */
+const ANSWER_MILLISECONDS = 5000;
 /** Colyseus's close code when a player leaves or the server shuts down. */
 const CONSENTED = 4000;
+
+function hangUp(room: Room): void {
+  room.removeAllListeners();
+  room.connection.close();
+}
 
 /** A player's line to a room, in a browser or in Node. It predicts, and it reconnects when the line drops. */
 export class Connection {
@@ -24,12 +31,25 @@ export class Connection {
   onTick: (() => void) | undefined;
   private silentTicks = 0;
 
-  private constructor(private readonly client: Client) {}
+  /** The room of the latest try, from the moment that its socket starts to open. */
+  private dialled: Room | undefined;
+
+  private constructor(private readonly client: Client) {
+    // colyseus.js hands over a room only once it has answered, which is too late to hang up on one that never does.
+    const inside = client as unknown as { createRoom(name: string): Room };
+    inside.createRoom = (name) => {
+      this.dialled = new Room(name);
+      return this.dialled;
+    };
+  }
 
   /** Joins the room with that id, or else any room with a free seat, or else a new one. */
   static async open(client: Client, roomId?: string): Promise<Connection> {
     const connection = new Connection(client);
-    await connection.enter(await (roomId ? client.joinById(roomId) : client.joinOrCreate(ROOM)));
+    await connection.attempt(roomId ? client.joinById(roomId) : client.joinOrCreate(ROOM)).catch((error) => {
+      connection.close('No room was joined.');
+      throw error;
+    });
     return connection;
   }
 
@@ -38,8 +58,7 @@ export class Connection {
     if (!isLegal(command)) throw new RangeError(LEGAL);
     if (this.status !== 'playing') return;
     if (++this.silentTicks > MOST_SILENT_TICKS) {
-      this.room.removeAllListeners();
-      this.room.connection.close();
+      hangUp(this.room);
       void this.reconnect();
       return;
     }
@@ -53,6 +72,20 @@ export class Connection {
     const connected = this.status === 'playing';
     this.close('You left the room.');
     if (connected) await this.room.leave();
+  }
+
+  /** Enters a room, or fails if it stays silent. A browser opens no other socket to a host while one is still opening. */
+  private attempt(joining: Promise<Room>): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        if (this.dialled && this.status !== 'playing') hangUp(this.dialled);
+        reject(new Error('The server did not answer.'));
+      }, ANSWER_MILLISECONDS);
+      joining
+        .then((room) => this.enter(room))
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
   }
 
   private enter(room: Room): Promise<void> {
@@ -83,16 +116,16 @@ export class Connection {
   private async reconnect(): Promise<void> {
     this.status = 'reconnecting';
     // The server turns a token down until it has noticed the drop itself, which can take it three pings.
-    for (let tries = 0; tries < MOST_RETRIES; tries++) {
+    for (const end = Date.now() + GIVE_UP_MILLISECONDS; Date.now() < end; ) {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
       if (this.status !== 'reconnecting') return;
       try {
-        return await this.enter(await this.client.reconnect(this.room.reconnectionToken));
+        return await this.attempt(this.client.reconnect(this.room.reconnectionToken));
       } catch (error) {
         if ((error as { code?: unknown }).code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID) break;
       }
     }
-    this.close('The connection was lost, and the seat is gone.');
+    if (this.status === 'reconnecting') this.close('The connection was lost, and the seat is gone.');
   }
 
   private close(reason: string): void {

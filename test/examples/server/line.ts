@@ -10,6 +10,8 @@ export async function badLine(serverUrl: string, delay: number) {
     const pair = { sockets: [near, far], dead: false, isWebSocket: false };
     near.once('data', (chunk) => {
       pair.isWebSocket = String(chunk).startsWith('GET');
+      pair.dead = line.swallows?.test(String(chunk)) ?? false;
+      if (pair.dead) line.swallowed.push(near);
     });
     pairs.add(pair);
     for (const [from, to] of [pair.sockets, [far, near]]) {
@@ -23,6 +25,9 @@ export async function badLine(serverUrl: string, delay: number) {
     url: `http://127.0.0.1:${(relay.address() as AddressInfo).port}`,
     /** While set, new connections fail. */
     down: false,
+    /** New connections whose first bytes match this are accepted, and never answered. */
+    swallows: undefined as RegExp | undefined,
+    swallowed: [] as Socket[],
     /** Breaks the open connections, so that both ends know. */
     cut() {
       for (const { sockets } of pairs) for (const socket of sockets) socket.destroy();

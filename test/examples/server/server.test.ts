@@ -115,6 +115,24 @@ describe('on one process', () => {
     expect((await expectServerState(server, players)).knights).toHaveLength(2);
   });
 
+  test('a reconnection that is accepted and never answered is hung up on, and tried again', async () => {
+    const [, socket] = await Promise.all(
+      [/^POST/, /^GET/].map(async (swallows) => {
+        const line = await lineTo(server, 0);
+        const player = await join(line.url);
+        const before = player.prediction;
+        line.swallows = swallows;
+        line.cut();
+        await until(() => expect(line.swallowed).toHaveLength(1));
+        line.swallows = undefined;
+        await until(() => expect(player.prediction).not.toBe(before));
+        expect([player.status, player.prediction.player]).toEqual(['playing', before.player]);
+        return line.swallowed[0];
+      }),
+    );
+    expect(socket.destroyed).toBe(true);
+  });
+
   test('a malformed message closes its sender with the reason, and the others play on', async () => {
     const players = [await join(server.url), await join(server.url)];
     const raw =
