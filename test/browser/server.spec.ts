@@ -24,6 +24,17 @@ test("two pages of the game server meet in one room, and a key moves one knight 
   await expect.poll(async () => (await knights())[1].body.y).toBeGreaterThan(6);
   expect((await knights())[0].body.y).toBe(0);
   for (const text of figures) await expect(text).toContainText(/ [1-9]\d* rollbacks, 0 corrections/);
+
+  await test.step('a reload gives the same knight back', async () => {
+    await pages[1].keyboard.up('s');
+    await pages[1].reload();
+    await expect(figures[1]).toContainText(`Room ${roomId}:`);
+    await expect(pages[1]).toHaveURL(`${url}/?room=${roomId}`);
+    const all = await knights();
+    expect(all.map(({ player }) => player)).toEqual([1, 2]);
+    expect(all[1].body.y).toBeGreaterThan(3);
+  });
+
   await pages[1].goto('about:blank');
   await expect(pages[0].getByRole('status')).toContainText('1 in the room');
   expect(problems).toEqual([]);

@@ -48,8 +48,8 @@ export class ArenaRoom extends Room<object, unknown, number> {
   override async onLeave(client: Client<number>, consented: boolean): Promise<void> {
     const player = client.userData as number;
     this.authority.reset(player);
-    const dropped = !consented && (client.ref as StrictSocket).mayReturn;
-    const returned = dropped && (await this.allowReconnection(client, this.grace).catch(() => undefined));
+    const seconds = consented ? 0 : Math.min(this.grace, (client.ref as StrictSocket).returnsWithin);
+    const returned = seconds > 0 && (await this.allowReconnection(client, seconds).catch(() => undefined));
     if (returned) this.welcome(returned, player);
     else this.authority.leave(player);
   }

@@ -44,13 +44,13 @@ export class Connection {
   }
 
   /** Joins the room with that id, or else any room with a free seat, or else a new one. */
-  static async open(client: Client, roomId?: string): Promise<Connection> {
-    const connection = new Connection(client);
-    await connection.attempt(roomId ? client.joinById(roomId) : client.joinOrCreate(ROOM)).catch((error) => {
-      connection.close('No room was joined.');
-      throw error;
-    });
-    return connection;
+  static open(client: Client, roomId?: string): Promise<Connection> {
+    return new Connection(client).start(roomId ? client.joinById(roomId) : client.joinOrCreate(ROOM));
+  }
+
+  /** Takes back the seat of an earlier connection, by its room's `reconnectionToken`. */
+  static resume(client: Client, token: string): Promise<Connection> {
+    return new Connection(client).start(client.reconnect(token));
   }
 
   /** Call it once a tick. It plays the command here at once, and sends it. While the line is down it does nothing. */
@@ -72,6 +72,14 @@ export class Connection {
     const connected = this.status === 'playing';
     this.close('You left the room.');
     if (connected) await this.room.leave();
+  }
+
+  private async start(joining: Promise<Room>): Promise<Connection> {
+    await this.attempt(joining).catch((error) => {
+      this.close('No room was joined.');
+      throw error;
+    });
+    return this;
   }
 
   /** Enters a room, or fails if it stays silent. A browser opens no other socket to a host while one is still opening. */

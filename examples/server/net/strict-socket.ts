@@ -8,6 +8,8 @@ const MOST_A_SECOND = 10 * TICK_RATE;
 
 /** The close code that a browser sends for a page that is closed or reloaded. */
 const GOING_AWAY = 1001;
+/** The server cannot tell which, so it waits as long as a reload may take. */
+const RELOAD_SECONDS = 5;
 
 function isExpected(bytes: Buffer): boolean {
   if (bytes.length === 1) return bytes[0] === Protocol.JOIN_ROOM || bytes[0] === Protocol.LEAVE_ROOM;
@@ -19,19 +21,20 @@ function isExpected(bytes: Buffer): boolean {
  * before Colyseus 0.16 reads a message, because an unknown type with a long name makes it throw, and end the process.
  */
 export class StrictSocket extends WebSocket {
-  /** False once it is refused or its page has closed. No seat is kept for such a client. */
-  mayReturn = true;
+  /** The most seconds for which its seat is worth keeping. A refused client gets none. */
+  returnsWithin = Number.POSITIVE_INFINITY;
   private since = 0;
   private count = 0;
 
   /** Closes it with a reason of at most 123 bytes. */
   refuse(reason: string): void {
-    this.mayReturn = false;
+    this.returnsWithin = 0;
     this.close(REFUSED, reason);
   }
 
   override emit(event: string | symbol, ...values: unknown[]): boolean {
-    if (event === 'close' && values[0] === GOING_AWAY) this.mayReturn = false;
+    if (event === 'close' && values[0] === GOING_AWAY)
+      this.returnsWithin = Math.min(this.returnsWithin, RELOAD_SECONDS);
     if (event !== 'message') return super.emit(event, ...values);
     if (this.readyState !== WebSocket.OPEN) return false;
     const now = performance.now();

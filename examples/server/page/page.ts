@@ -1,9 +1,11 @@
 import { Client } from 'colyseus.js';
 import { FrameLoop } from 'framechart';
 import { TICK } from '../game/command.js';
-import { Connection } from '../net/connection.js';
+import type { Connection } from '../net/connection.js';
+import { join } from '../net/join.js';
 import { listenToControls } from './controls.js';
 import { draw } from './drawing.js';
+import { keepSeat, lastSeat } from './seat.js';
 
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const status = document.querySelector('[role=status]') as HTMLElement;
@@ -18,6 +20,7 @@ function headline({ status, reason, prediction }: Connection): string {
 }
 
 function play(connection: Connection): void {
+  keepSeat(connection);
   const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
   const command = listenToControls(canvas);
   new FrameLoop({
@@ -34,9 +37,6 @@ function play(connection: Connection): void {
   }).start();
 }
 
-Connection.open(new Client(location.origin), new URLSearchParams(location.search).get('room') ?? undefined).then(
-  play,
-  (error: Error) => {
-    status.textContent = `No room could be joined: ${error.message || 'the server did not answer.'}`;
-  },
-);
+join(new Client(location.origin), ...lastSeat()).then(play, (error: Error) => {
+  status.textContent = `No room could be joined: ${error.message || 'the server did not answer.'}`;
+});

@@ -20,6 +20,7 @@ import {
 
 buildExample();
 const { Connection } = await import('../../../examples/server/net/connection.js');
+const { join: joinPage } = await import('../../../examples/server/net/join.js');
 const { Client } = createRequire(folder)('colyseus.js');
 
 const connections = [];
@@ -131,6 +132,21 @@ describe('on one process', () => {
       }),
     );
     expect(socket.destroyed).toBe(true);
+  });
+
+  test('a reloaded page gets its seat back in a full room, while another room has free ones', async () => {
+    const { url } = await startServer('--guards', '1');
+    const players = [];
+    for (let count = 0; count < 5; count++) players.push(await join(url));
+    const { room, prediction } = players[3];
+    expect(players[4].room.roomId).not.toBe(room.roomId);
+    // The new page asks before the server has heard that the old one is gone.
+    const reloaded = joinPage(new Client(url), undefined, room.reconnectionToken);
+    await sleep(100);
+    room.removeAllListeners();
+    room.connection.close(1001);
+    connections.splice(3, 1, await reloaded);
+    expect([connections[3].room.roomId, connections[3].prediction.player]).toEqual([room.roomId, prediction.player]);
   });
 
   test('a malformed message closes its sender with the reason, and the others play on', async () => {
