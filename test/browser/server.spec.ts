@@ -13,7 +13,8 @@ test("two pages of the game server meet in one room, and a key moves one knight 
   context.on('request', (request) => request.url().startsWith(url) || problems.push(request.url()));
   const pages = [await context.newPage(), await context.newPage()];
   for (const [index, page] of pages.entries()) {
-    await page.goto(url);
+    await page.goto(`${url}/?room=gone`);
+    await expect(page.getByRole('alert')).toContainText('is full or has closed, so you are in another');
     await expect(page.getByRole('status')).toContainText(`${index + 1} in the room`);
   }
   const figures = pages.map((page) => page.locator('#figures'));

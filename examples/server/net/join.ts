@@ -17,8 +17,12 @@ async function resume(client: Client, token: string): Promise<Connection | undef
   return undefined;
 }
 
-/** Finds a page its seat: the one that `token` was for, unless `roomId` names another room, or else a new one. */
+/**
+ * Finds a page its seat: the one that `token` was for, unless `roomId` names another room, or else a new one in that
+ * room. If that room is full or gone, any other will do.
+ */
 export async function join(client: Client, roomId?: string, token?: string): Promise<Connection> {
   const resumed = token && (!roomId || token.startsWith(`${roomId}:`)) && (await resume(client, token));
-  return resumed || Connection.open(client, roomId);
+  const seated = resumed || (roomId && (await Connection.open(client, roomId).catch(() => undefined)));
+  return seated || Connection.open(client);
 }

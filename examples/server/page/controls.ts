@@ -35,7 +35,7 @@ export function listenToControls(field: HTMLElement): () => Command {
   });
   addEventListener('keyup', ({ code }) => down.delete(KEYS[code]));
   addEventListener('blur', () => down.clear());
-  for (const button of document.querySelectorAll('button')) {
+  for (const button of document.querySelectorAll<HTMLButtonElement>('button[value]')) {
     button.onpointerdown = () => press(button.value);
     button.onpointerup = button.onpointerleave = () => down.delete(button.value);
   }

@@ -10,9 +10,11 @@ import { keepSeat, lastSeat } from './seat.js';
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const status = document.querySelector('[role=status]') as HTMLElement;
 const figures = document.querySelector('#figures') as HTMLElement;
+const moved = document.querySelector('#moved') as HTMLElement;
+const again = document.querySelector('#again') as HTMLElement;
 
 function headline({ status, reason, prediction }: Connection): string {
-  if (status === 'closed') return `${reason} Reload to play again.`;
+  if (status === 'closed') return reason;
   if (status === 'reconnecting') return 'The connection dropped. Reconnecting.';
   const { match, knights } = prediction.confirmed;
   const stage = match.matches('playing') ? `Wave ${match.context.wave}` : `You ${match.curState}`;
@@ -32,11 +34,21 @@ function play(connection: Connection): void {
       draw(pen, prediction);
       const text = headline(connection);
       if (status.textContent !== text) status.textContent = text;
+      again.toggleAttribute('hidden', connection.status !== 'closed');
       figures.textContent = `Room ${room.roomId}: ${ahead} ticks ahead, ${rollbacks} rollbacks, ${corrections} corrections.`;
     },
   }).start();
 }
 
-join(new Client(location.origin), ...lastSeat()).then(play, (error: Error) => {
-  status.textContent = `No room could be joined: ${error.message || 'the server did not answer.'}`;
-});
+again.onclick = () => location.reload();
+const [roomId, token] = lastSeat();
+join(new Client(location.origin), roomId, token).then(
+  (connection) => {
+    moved.hidden = !roomId || roomId === connection.room.roomId;
+    play(connection);
+  },
+  (error: Error) => {
+    status.textContent = `No room could be joined. ${error.message || 'The server did not answer.'}`;
+    again.hidden = false;
+  },
+);

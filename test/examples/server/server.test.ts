@@ -149,6 +149,17 @@ describe('on one process', () => {
     expect([connections[3].room.roomId, connections[3].prediction.player]).toEqual([room.roomId, prediction.player]);
   });
 
+  test('a link to a room that is full or gone leads into another', async () => {
+    const { url } = await startServer('--guards', '1');
+    for (let count = 0; count < 4; count++) await join(url);
+    const full = connections[0].room.roomId;
+    for (const roomId of [full, 'gone', 'no/such?room']) {
+      const connection = await joinPage(new Client(url), roomId);
+      connections.push(connection);
+      expect([connection.status, connection.room.roomId === full]).toEqual(['playing', false]);
+    }
+  });
+
   test('a malformed message closes its sender with the reason, and the others play on', async () => {
     const players = [await join(server.url), await join(server.url)];
     const raw =
