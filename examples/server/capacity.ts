@@ -5,25 +5,35 @@ import { once } from 'node:events';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
 import { Client, type Room } from 'colyseus.js';
 import { FrameLoop } from 'framechart';
 import { botCommand } from './game/bot.js';
 import { TICK, TICK_RATE } from './game/command.js';
 import { COMMAND, encode, ROOM, SEATS } from './net/protocol.js';
 import type { Status } from './net/routes.js';
-import { wholeNumber } from './settings.js';
+import { readFlags, wholeNumber } from './settings.js';
 
-const { values } = parseArgs({
-  options: {
-    rooms: { type: 'string', default: '25,50,100,200' },
-    guards: { type: 'string', default: '8' },
-    seconds: { type: 'string', default: '10' },
-  },
-});
-const loads = values.rooms.split(',').map((text) => wholeNumber('rooms', text, 1, 1000));
-const guards = wholeNumber('guards', values.guards, 1, 200);
-const seconds = wholeNumber('seconds', values.seconds, 1, 120);
+const FLAGS = {
+  rooms: { about: 'The numbers of rooms to measure', default: '25,50,100,200' },
+  guards: { about: 'Enemies in each room', default: '8' },
+  seconds: { about: 'How long each measurement lasts', default: '10' },
+};
+
+function readPlan(): { loads: number[]; guards: number; seconds: number } {
+  try {
+    const values = readFlags('npm run capacity', FLAGS, process.argv.slice(2));
+    return {
+      loads: values.rooms.split(',').map((text) => wholeNumber('rooms', text, 1, 1000)),
+      guards: wholeNumber('guards', values.guards, 1, 200),
+      seconds: wholeNumber('seconds', values.seconds, 1, 120),
+    };
+  } catch (error) {
+    console.error((error as Error).message);
+    process.exit(1);
+  }
+}
+
+const { loads, guards, seconds } = readPlan();
 
 const main = fileURLToPath(new URL('main.js', import.meta.url));
 const flags = ['--port', '0', '--guards', String(guards), '--max-rooms', '1000'];

@@ -39,6 +39,8 @@ async function start({ host, port, redis, publicAddress, lag, ...room }: Setting
     greet: false,
   });
   limitBodies(http);
+  // The transport would print a stack trace for a port that is taken. `listen` reports that too.
+  http.removeAllListeners('error');
   server.define(ROOM, ArenaRoom, room);
   if (lag > 0) server.simulateLatency(lag);
   await server.listen(port, host).catch(async (error: Error) => {

@@ -23,21 +23,47 @@ export function addressOf(host: string, port: number): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
+/** A flag that takes a value. */
+interface Flag {
+  readonly about: string;
+  readonly default?: string;
+}
+
+/** Gives the values of a command's flags. For `--help` it lists them, and ends the process. */
+export function readFlags<Flags extends Record<string, Flag>>(
+  usage: string,
+  flags: Flags,
+  args: string[],
+): { [Name in keyof Flags]: Flags[Name] extends { default: string } ? string : string | undefined } {
+  const entries = Object.entries(flags);
+  if (args.includes('--help') || args.includes('-h')) {
+    console.log(`Usage: ${usage} -- [flags]\n`);
+    for (const [name, flag] of entries)
+      console.log(`  --${name.padEnd(16)}${flag.about}${flag.default ? ` (default ${flag.default})` : ''}`);
+    process.exit(0);
+  }
+  const options = Object.fromEntries(entries.map(([name, flag]) => [name, { type: 'string' as const, ...flag }]));
+  try {
+    return parseArgs({ args, options }).values as never;
+  } catch (cause) {
+    throw new Error(`${(cause as Error).message.split(/\.\s|\.$/)[0]}. --help lists the flags.`, { cause });
+  }
+}
+
+const FLAGS = {
+  host: { about: 'The address to listen on', default: '127.0.0.1' },
+  port: { about: 'The port to listen on, or 0 for any free one', default: '2567' },
+  redis: { about: 'The URL of a Redis that several processes share' },
+  'public-address': { about: 'The host:port at which clients reach this process' },
+  guards: { about: 'Enemies in each room', default: '8' },
+  'max-rooms': { about: 'The most rooms that this process makes', default: '100' },
+  grace: { about: "Seconds for which a dropped player's knight waits", default: '20' },
+  lag: { about: 'Milliseconds added to each round trip', default: '0' },
+};
+
 /** Reads the flags. A bad one is an error that says what it takes. */
 export function readSettings(args: string[]): Settings {
-  const { values } = parseArgs({
-    args,
-    options: {
-      host: { type: 'string', default: '127.0.0.1' },
-      port: { type: 'string', default: '2567' },
-      redis: { type: 'string' },
-      'public-address': { type: 'string' },
-      guards: { type: 'string', default: '8' },
-      'max-rooms': { type: 'string', default: '100' },
-      grace: { type: 'string', default: '20' },
-      lag: { type: 'string', default: '0' },
-    },
-  });
+  const values = readFlags('npm run server', FLAGS, args);
   const { host, redis, 'public-address': given } = values;
   const port = wholeNumber('port', values.port, 0, 65_535);
   // Node takes an empty host to mean every interface, and ioredis takes an empty URL to mean its default server.

@@ -36,6 +36,17 @@ test("two pages of the game server meet in one room, and a key moves one knight 
     expect(all[1].body.y).toBeGreaterThan(3);
   });
 
+  await test.step('Enter and Space hold down a button that Tab has reached', async () => {
+    const isShielded = async () => (await knights())[0].body.holdingDefend;
+    for (const key of ['Tab', 'Tab']) await pages[0].keyboard.press(key);
+    for (const key of ['Enter', 'Space']) {
+      await pages[0].keyboard.down(key);
+      await expect.poll(isShielded).toBe(true);
+      await pages[0].keyboard.up(key);
+      await expect.poll(isShielded).toBe(false);
+    }
+  });
+
   await pages[1].goto('about:blank');
   await expect(pages[0].getByRole('status')).toContainText('1 in the room');
   expect(problems).toEqual([]);

@@ -15,8 +15,15 @@ const KEYS: Record<string, string> = {
   Space: 'jump',
 };
 
+/** The keys that press a button that has the focus. */
+const BUTTON_KEYS = ['Space', 'Enter', 'NumpadEnter'];
+
 /** Pixels of drag that push the stick all the way. */
 const DRAG = 40;
+
+function nameOf({ code, target }: KeyboardEvent): string {
+  return target instanceof HTMLButtonElement && BUTTON_KEYS.includes(code) ? target.value : KEYS[code];
+}
 
 /** Listens to the keys, the page's buttons and drags on the field. The result gives the command for the next tick. */
 export function listenToControls(field: HTMLElement): () => Command {
@@ -29,15 +36,22 @@ export function listenToControls(field: HTMLElement): () => Command {
   };
 
   addEventListener('keydown', (event) => {
-    if (!KEYS[event.code] || event.ctrlKey || event.metaKey || event.altKey) return;
+    const name = nameOf(event);
+    if (!name || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    press(KEYS[event.code]);
+    press(name);
   });
-  addEventListener('keyup', ({ code }) => down.delete(KEYS[code]));
+  addEventListener('keyup', (event) => down.delete(nameOf(event)));
   addEventListener('blur', () => down.clear());
   for (const button of document.querySelectorAll<HTMLButtonElement>('button[value]')) {
     button.onpointerdown = () => press(button.value);
-    button.onpointerup = button.onpointerleave = () => down.delete(button.value);
+    button.onpointerup = button.onpointerleave = button.onblur = () => down.delete(button.value);
+    // A click must not take the focus, or Space would stop jumping.
+    button.onmousedown = (event) => event.preventDefault();
+    // A screen reader sends a click with no pointer and no key.
+    button.onclick = ({ detail }) => {
+      if (detail === 0) pressed |= BUTTON[button.value as keyof typeof BUTTON];
+    };
   }
   field.onpointerdown = (event) => {
     field.setPointerCapture(event.pointerId);

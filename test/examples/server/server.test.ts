@@ -208,7 +208,8 @@ describe('on one process', () => {
     const port = new URL(server.url).port;
     await Promise.all([
       expect(startServer('--guards', 'many')).rejects.toThrow(/Exit 1: --guards takes a whole number/),
-      expect(startServer('--port', port)).rejects.toThrow(/Exit 1: .*EADDRINUSE.*another --port/s),
+      expect(startServer('--prot', '1')).rejects.toThrow("Exit 1: Unknown option '--prot'. --help lists the flags."),
+      expect(startServer('--port', port)).rejects.toThrow(/^Exit 1: .*EADDRINUSE.*another --port.*\n$/),
       expect(
         startServer('--redis', `redis://127.0.0.1:${await freePort()}`, '--public-address', `127.0.0.1:${port}`),
       ).rejects.toThrow(/Exit 1: .*Redis did not answer.*ECONNREFUSED/s),
@@ -286,6 +287,14 @@ describe.skipIf(!hasRedis())('across two processes', () => {
   test('each has connected to Redis, and to nothing else', () => {
     for (const server of servers) expect(outgoing(server)).toEqual([new URL(redis).host]);
   });
+});
+
+test.each([
+  ['main', /^ {2}--grace +Seconds .* \(default 20\)$/m],
+  ['capacity', /^ {2}--seconds +How long .* \(default 10\)$/m],
+])('--help lists the flags of %s', async (script, line) => {
+  const { stdout } = await promisify(execFile)(process.execPath, [`dist/${script}.js`, '--help'], { cwd: folder });
+  expect(stdout).toMatch(line);
 });
 
 test('the capacity script fills rooms with players, and reports what the server counted', async () => {
