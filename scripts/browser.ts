@@ -20,6 +20,17 @@ export const browserArguments: string[] = [
   ]}`,
 ];
 
+const APT_INSTALL = 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y';
+
+function onPath(names: readonly string[]): string[] {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name)));
+}
+
+function canUseApt(): boolean {
+  return process.getuid?.() === 0 && existsSync('/etc/debian_version');
+}
+
 function findBrowser(): string | undefined {
   // The headless shell comes first, since it opens a page for much less work than a whole browser.
   const names = [
@@ -30,10 +41,9 @@ function findBrowser(): string | undefined {
     'google-chrome-stable',
     'chrome',
   ];
-  const folders = (process.env.PATH ?? '').split(delimiter);
   const windowsRoots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
   return [
-    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
+    ...onPath(names),
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     '/Applications/Chromium.app/Contents/MacOS/Chromium',
     ...windowsRoots.flatMap((root) => (root ? [join(root, 'Google/Chrome/Application/chrome.exe')] : [])),
@@ -49,10 +59,7 @@ export function ensureBrowser(): string {
     return chosen;
   }
   const installers = ['npx playwright install chromium'];
-  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    const install = 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y';
-    installers.unshift(`${install} chromium-headless-shell`, `${install} chromium`);
-  }
+  if (canUseApt()) installers.unshift(`${APT_INSTALL} chromium-headless-shell`, `${APT_INSTALL} chromium`);
   let found = findBrowser();
   for (const command of installers) {
     if (found) break;
@@ -61,5 +68,17 @@ export function ensureBrowser(): string {
     found = findBrowser();
   }
   if (!found) throw new Error('The browser tests need Chrome or Chromium. Install one, or set CHROME_PATH.');
+  return found;
+}
+
+/** The path of a stock Firefox: `FIREFOX_PATH`, one that is installed, or Debian's, which this installs. */
+export function ensureFirefox(): string {
+  const find = (): string | undefined =>
+    [...onPath(['firefox-esr', 'firefox']), '/Applications/Firefox.app/Contents/MacOS/firefox'].find(existsSync);
+  if (process.env.FIREFOX_PATH) return process.env.FIREFOX_PATH;
+  if (!find() && canUseApt())
+    spawnSync(`${APT_INSTALL} --no-install-recommends firefox-esr`, { shell: true, stdio: 'inherit' });
+  const found = find();
+  if (!found) throw new Error('This check needs Firefox. Install it, or set FIREFOX_PATH.');
   return found;
 }
