@@ -42,6 +42,7 @@ test("the mouse pans and zooms, and leaves the game's keys alone", async ({ page
   await press(page, 'Follow the active states');
   expect(await view(page)).toEqual(before);
 
+  await page.getByRole('region', { name: 'Why not?' }).getByRole('list').click();
   await press(page, 'Pause');
   for (const key of ['Space', 'ArrowLeft']) await page.keyboard.press(key);
   expect(await page.evaluate(() => [heard, game.loop.paused, game.runner.nextState])).toEqual([

@@ -35,6 +35,7 @@ function play(connection: Connection): void {
       const text = headline(connection);
       if (status.textContent !== text) status.textContent = text;
       again.toggleAttribute('hidden', connection.status !== 'closed');
+      if (connection.status === 'closed') moved.remove();
       figures.textContent = `Room ${room.roomId}: ${ahead} ticks ahead, ${rollbacks} rollbacks, ${corrections} corrections.`;
     },
   }).start();

@@ -17,6 +17,8 @@ export class Sections {
     const section = element('section', { 'aria-label': title }, heading, list);
     // Browsers let Tab stop at whatever scrolls, but a game's input knows such a stop only by its tabindex.
     list.tabIndex = 0;
+    // A click must still leave the keys to the game.
+    list.addEventListener('click', () => list.blur(), { signal: this.signal });
     this.tabs.append(tab);
     this.element.append(section);
     this.parts.set(list, { tab, heading, section });
