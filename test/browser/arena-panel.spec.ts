@@ -66,13 +66,16 @@ test('the panel follows a fight through refusals, a rewind, a replay and a visit
   await test.step('after a rewind the frame numbers and the timeline are those of the game', async () => {
     await expect(frame).toHaveText('frame 300');
     const all = await rows.allTextContents();
-    for (const step of [210, 50, 130, 300, 130]) {
+    for (const step of [210, 50, 130, 300, 0, 300, 245, 0, 125, 250, 300, 130]) {
       await slider.fill(`${step}`);
       await expect(frame).toHaveText(`frame ${step}`);
-      // A leap forward says so, in place of the transitions that it has passed over.
-      if (step === 50) await expect(rows).toHaveText(all.filter((row) => Number.parseInt(row, 10) <= step));
-      else await expect(rows.first()).toHaveText(all.find((row) => Number.parseInt(row, 10) <= step));
+      await expect(rows).toHaveText(all.filter((row) => Number.parseInt(row, 10) <= step));
     }
+    // A quick drag seeks many times between two refreshes of the panel.
+    await page.evaluate(() => [0, 122, 124, 243, 241, 300].map((step) => arena.seek(step)));
+    await expect(frame).toHaveText('frame 300');
+    await expect(rows).toHaveText(all);
+    await slider.fill('130');
   });
 
   await test.step('Step goes one recorded frame forward', async () => {
@@ -116,6 +119,88 @@ test('the panel follows a fight through refusals, a rewind, a replay and a visit
     await steps(55);
     expect([await place(page), await guard()]).toEqual([[155, 155], chased]);
   });
+});
+
+test('stray input keeps a recording, and a take or an opened file can be undone', async ({ page }) => {
+  const { steps } = await openArena(page);
+  const record = () => page.evaluate(() => arena.session.record());
+  await page.keyboard.press('j');
+  await steps(600);
+  const whole = await record();
+  await drawn(page);
+  await page.getByTestId('timeline').fill('100');
+  await page.getByTestId('timeline').blur();
+
+  for (const parent of ['alive.body', 'alive.body.attack']) {
+    const { x, y, width } = await state(page, parent).boundingBox();
+    await page.mouse.click(x + width - 10, y + 8);
+  }
+  await state(page, 'alive.body.hurt').click();
+  await page.keyboard.press('ArrowRight');
+  await press(page, 'Step one frame');
+  expect(await place(page)).toEqual([101, 600]);
+  await page.keyboard.press('Space');
+  await page.locator('.arena-pause').click();
+  await page.waitForFunction(() => arena.session.step > 102);
+  expect(await record()).toEqual(whole);
+
+  await page.locator('.arena-pause').click();
+  await page.getByTestId('timeline').fill('200');
+  await page.keyboard.press('l');
+  await steps(5);
+  const take = await record();
+  await press(page, 'Undo take');
+  expect([await place(page), await record()]).toEqual([[200, 600], whole]);
+  await press(page, 'Redo take');
+  expect([await place(page), await record()]).toEqual([[205, 205], take]);
+
+  await page.locator('input[type=file]').setInputFiles('test/fixtures/arena/recording-v1.json');
+  await expect(page.getByTestId('message')).toContainText('Replaying');
+  await press(page, 'Undo take');
+  expect(await record()).toEqual(take);
+  await press(page, 'Undo take');
+  expect(await record()).toEqual(whole);
+});
+
+test('what was chosen in a view is still chosen after a visit to another', async ({ page }) => {
+  const visit = (name) => page.getByRole('link', { name, exact: true }).click();
+  const isChosen = (name) => expect(page.getByRole('button', { name })).toHaveAttribute('aria-pressed', 'true');
+  await openArena(page);
+  await page.getByLabel('Machine to inspect').selectOption('Guard 2');
+  await press(page, 'Animator');
+  await press(page, 'Slow motion');
+  await visit('Compare');
+  await press(page, 'StateMachine');
+  await visit('Crowd');
+  await page.getByRole('slider', { name: 'Soldiers' }).fill('500');
+  await press(page, 'Runners');
+
+  await visit('Arena');
+  await expect(page.getByLabel('Machine to inspect')).toHaveValue('Guard 2');
+  await expect(state(page, 'Telegraph')).toHaveCount(1);
+  await expect(page.locator('.speed')).toHaveText('0.5×');
+  await visit('Compare');
+  await isChosen('StateMachine');
+  await visit('Crowd');
+  await isChosen('Runners');
+  await expect(page.getByTestId('crowd-size')).toHaveText('500');
+});
+
+test('the states that can be requested are marked, and a click on another asks for nothing', async ({ page }) => {
+  const { steps, words } = await openArena(page);
+  const marked = page.locator('[data-state][role=button] .name');
+  await expect(marked).toHaveText(['jump', 'attack', 'skill']);
+  await expect(marked.first()).toHaveCSS('text-decoration-line', 'underline');
+  await expect(state(page, 'die')).not.toHaveCSS('cursor', 'pointer');
+  await state(page, 'die').click();
+  await expect(page.locator('.status')).toContainText('No active state has a next.die');
+  await marked.getByText('attack').click();
+  await steps(2);
+  expect([await words(), await page.evaluate(() => arena.session.record().requests)]).toEqual([
+    ['attack'],
+    [[0, 0, 'attack']],
+  ]);
+  await expect(marked).toHaveCount(0);
 });
 
 test.describe('on a small phone', () => {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { decide } from '../arena/player.js';
 import { drop, openArena, withoutWebGl } from './arena-page.js';
 import { expect, test } from './fixtures.js';
+import { reason } from './panel-page.js';
 
 test('the default page plays in real time, draws, follows a click on an enemy, and is torn down', async ({ page }) => {
   await page.setViewportSize({ width: 960, height: 540 });
@@ -122,6 +123,24 @@ test.describe('with no WebGL', () => {
     await expect(page.getByTestId('wave')).toHaveText('Wave 3 of 3');
   });
 
+  test('after a restart and a death, "why not" tells nothing of the life before', async ({ page }) => {
+    const { steps, words } = await openArena(page);
+    for (const key of ['l', 'l']) {
+      await page.keyboard.press(key);
+      await steps(70);
+    }
+    await expect(reason(page, 'skill refused')).toHaveCount(1);
+    await page.keyboard.press('r');
+    await steps(1);
+    await expect(reason(page, 'skill refused')).toHaveCount(0);
+    for (const key of ['w', 'd']) await page.keyboard.down(key);
+    await steps(90);
+    for (const key of ['w', 'd']) await page.keyboard.up(key);
+    await steps(1500);
+    expect(await words()).toEqual(['die']);
+    await expect(reason(page, '')).toHaveText(['any state → alive waiting for restart']);
+  });
+
   test('a clicked button leaves Space to the game, and one reached by Tab keeps it', async ({ page }) => {
     const { steps, words } = await openArena(page);
     const toggle = page.locator('.arena-pause');
@@ -213,6 +232,21 @@ test.describe('with no WebGL', () => {
       }),
     ).toBe(true);
     expect(await hero()).toEqual(end);
+  });
+
+  test('a file that is no recording points to the Studio, in any view', async ({ page }) => {
+    await openArena(page);
+    const files = { 'hero.glb': 'glTF\xff\xfe', 'Run.fbx': '; FBX 7.4', 'hero.json': '{"version":1,"layers":[]}' };
+    for (const [name, text] of Object.entries(files)) {
+      await page.locator('input[type=file]').setInputFiles({ name, mimeType: '', buffer: Buffer.from(text, 'latin1') });
+      await expect(page.getByTestId('message')).toHaveText(
+        `${name} is not an Arena recording. Drop models, clips and controllers on the Studio.`,
+      );
+    }
+    await page.getByRole('link', { name: 'Compare' }).click();
+    await expect(page.getByTestId('state')).toHaveCount(3);
+    await drop(page, 'hero.glb', 'glTF');
+    await expect(page.locator('.drop-notice a')).toHaveAttribute('href', '#studio');
   });
 
   test('a fight that an inspector has changed is not saved until it is rewound', async ({ page }) => {

@@ -1,3 +1,4 @@
+import { acceptDrops } from '../drops.js';
 import { button, element } from '../element.js';
 import { createStage } from '../scene/index.js';
 import './arena.css';
@@ -7,9 +8,10 @@ import { type HeroModel, heroModel, setHeroModel } from './hero-model.js';
 import './hud.css';
 import { Hud } from './hud.js';
 import { Picture } from './picture.js';
-import { acceptDrops, Recordings } from './recordings.js';
-import { Sidebar } from './sidebar.js';
-import { Session, type Tape } from './sim/session.js';
+import { Recordings } from './recordings.js';
+import { Sidebar, type Subject } from './sidebar.js';
+import { Session } from './sim/session.js';
+import { type Take, Takes } from './sim/takes.js';
 import { Timeline } from './timeline.js';
 
 declare global {
@@ -19,10 +21,14 @@ declare global {
   }
 }
 
+/** It replays a recording that is dropped. */
+export const opensFiles = true;
+
 const SEED = 1;
 
 /** The fight as it was when the view was last left. */
-let left: { tape: Tape; step: number; paused: boolean; hero: HeroModel | undefined } | undefined;
+let left: (Take & { paused: boolean; timeScale: number; subject: Subject; hero: HeroModel | undefined }) | undefined;
+const takes = new Takes();
 
 /** Mounts the Arena, and returns the function that tears it down. */
 export function mount(root: HTMLElement): () => void {
@@ -44,8 +50,8 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
 
   const message = element('p', { class: 'arena-message chip', role: 'status', 'data-testid': 'message' });
   let fade: number | undefined;
-  const say = (text: string, bad = false): void => {
-    message.textContent = text;
+  const say = (text: string, bad = false, ...more: (string | Node)[]): void => {
+    message.replaceChildren(text, ...more);
     message.classList.toggle('bad', bad);
     clearTimeout(fade);
     fade = window.setTimeout(() => message.replaceChildren(), bad ? 20_000 : 6000);
@@ -53,7 +59,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
 
   const custom = heroModel();
   const session = new Session(SEED, (kind) => (kind === 'hero' && custom ? modelCostume(custom) : knightCostume(kind)));
-  const game = new Game(session, {
+  const game = new Game(session, takes, {
     say,
     beforeStep: () => picture?.remember(),
     afterStep: () => hud.update(),
@@ -79,13 +85,15 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   field.append(timeline.element);
   const sidebar: Sidebar = new Sidebar(root, {
     fight: session.fight,
-    loop: game.loop,
+    subject: left?.subject,
+    loop: game,
     frame: () => session.frame,
     say,
     onSelect: (fighter) => picture?.select(fighter),
   });
   acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
   if (left) {
+    game.timeScale = left.timeScale;
     session.load(left.tape);
     // A new hero gets a new fight. That is a restart like any other, so the old one stays on the tape before it.
     game.seek(left.hero === custom ? left.step : session.length);
@@ -96,7 +104,8 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   window.arena = game;
 
   return () => {
-    left = { tape: session.tape, step: session.step, paused: game.loop.paused, hero: custom };
+    const { paused, timeScale } = game;
+    left = { tape: session.tape, step: session.step, paused, timeScale, subject: sidebar.subject, hero: custom };
     delete window.arena;
     clearTimeout(fade);
     listeners.abort();

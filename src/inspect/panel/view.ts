@@ -11,6 +11,7 @@ import { Host } from './host.js';
 import type { LiveChart, Spot } from './live-chart.js';
 import { parameterLines, weightLines } from './mix.js';
 import { Refusals } from './refusals.js';
+import { requestableIn } from './requestable.js';
 import { Sections } from './sections.js';
 import { Timeline } from './timeline.js';
 import { type PanelLoop, Toolbar } from './toolbar.js';
@@ -47,7 +48,7 @@ export class PanelView {
   private unwatch: (() => void)[] = [];
   /** Undefined until the present machines have been checked. */
   private findings: readonly Finding[] | undefined;
-  private readonly seen = new Map<Probe, { machine: object; readonly refusals: Refusals }>();
+  private readonly seen = new Map<Probe, { machine: object; active: Probe['active']; readonly refusals: Refusals }>();
   /** The frame that it last knew the target to be in. */
   private latestFrame = 0;
   /** The chart whose state changed last, until the camera has caught up with it. */
@@ -113,7 +114,8 @@ export class PanelView {
     this.target = target;
     this.probes = probes;
     this.unwatch = probes.map((probe) => probe.watch((note) => this.takeNote(probe, note)));
-    for (const probe of probes) this.seen.set(probe, { machine: probe.machine, refusals: new Refusals(probe) });
+    for (const probe of probes)
+      this.seen.set(probe, { machine: probe.machine, active: probe.active, refusals: new Refusals(probe) });
     const names = probes.length > 1 ? ['All layers', ...probes.map((probe) => probe.name)] : [];
     this.layers.replaceChildren(...names.map((name) => element('button', { type: 'button' }, name)));
     this.sections.offer(
@@ -170,12 +172,15 @@ export class PanelView {
     const prefix = this.prefix(probe, this.probes);
     if (note.kind === 'step') {
       this.noteRefusals(probe);
+      this.seen.get(probe)?.refusals.stepped(note.frame, note.transitions);
       for (const transition of note.transitions) this.timeline.add(note.frame, transition, prefix);
     } else if (this.target && !probe.isCurrent) {
       this.followReplacement(this.target);
       return;
     } else this.noteReset(probe, note.kind === 'stop', prefix);
     this.latestFrame = probe.frame;
+    const seen = this.seen.get(probe);
+    if (seen) seen.active = probe.active;
     const chart = this.canvas.charts.find((each) => each.probe === probe);
     if (!chart) return;
     if (chart.showActive()) this.moved = chart;
@@ -188,8 +193,12 @@ export class PanelView {
   private noteReset(probe: Probe, stopped: boolean, prefix: string): void {
     const { frame } = probe;
     const changed = this.noteMachine(probe);
+    this.seen.get(probe)?.refusals.stepped(frame, []);
     // By the game's own count, a restore that goes back undoes what came after it, and is no event itself.
-    if (this.frame && !stopped && !changed && frame <= this.latestFrame) this.timeline.rewind(frame);
+    // `latestFrame` lags while nothing happens, so one that finds the same states active may be such a one too.
+    const before = this.seen.get(probe)?.active ?? [];
+    const isRewind = frame <= this.latestFrame || probe.active.every((node) => before.includes(node));
+    if (this.frame && !stopped && !changed && isRewind) this.timeline.rewind(frame);
     else if (stopped) this.timeline.add(frame, { kind: 'reset', title: 'stopped', detail: '' }, prefix);
     else {
       const title = changed ? 'states changed' : 'state set';
@@ -244,17 +253,15 @@ export class PanelView {
     setText(this.clock, `frame ${this.latestFrame}`);
     const leaves = shown.flatMap(({ active }) => active.filter((node) => node.parent && isLeaf(node)));
     setText(this.route, leaves.map(stateLabel).join(' · '));
-    setLines(
-      this.reasons,
-      shown
-        .slice(0, 12)
-        .flatMap((probe) =>
-          whyNot(probe, this.seen.get(probe)?.refusals.shown(!!this.loop?.paused) ?? [], this.prefix(probe, shown)),
-        ),
-    );
+    const reasonsOf = (probe: Probe): Line[] => {
+      const refusals = this.seen.get(probe)?.refusals;
+      return whyNot(probe, refusals?.shown() ?? [], this.prefix(probe, shown), refusals?.steppedAt);
+    };
+    setLines(this.reasons, shown.slice(0, 12).flatMap(reasonsOf));
     setLines(this.values, parameterLines(first?.layer));
     setLines(this.weights, probes.flatMap(weightLines));
     if (this.statusUntil < performance.now()) setText(this.status, '');
+    for (const chart of this.canvas.charts) chart.showRequestable();
     this.timeline.show();
     this.toolbar.refresh();
     // While paused, the last transitions stay lit for as long as it takes to look.
@@ -289,6 +296,10 @@ export class PanelView {
   }
 
   private request({ chart, node }: Spot): void {
+    if (!requestableIn(chart.probe)(node)) {
+      this.say(`No active state has a next.${stateLabel(node)}. Only underlined states can be requested.`);
+      return;
+    }
     try {
       chart.probe.request(node);
       this.say(`Requested ${stateLabel(node)}${this.loop?.paused ? ': step to see it' : ''}`);

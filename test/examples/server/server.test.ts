@@ -20,6 +20,7 @@ import {
 
 buildExample();
 const { Connection } = await import('../../../examples/server/net/connection.js');
+const { join: joinPage } = await import('../../../examples/server/net/join.js');
 const { Client } = createRequire(folder)('colyseus.js');
 
 const connections = [];
@@ -115,6 +116,50 @@ describe('on one process', () => {
     expect((await expectServerState(server, players)).knights).toHaveLength(2);
   });
 
+  test('a reconnection that is accepted and never answered is hung up on, and tried again', async () => {
+    const [, socket] = await Promise.all(
+      [/^POST/, /^GET/].map(async (swallows) => {
+        const line = await lineTo(server, 0);
+        const player = await join(line.url);
+        const before = player.prediction;
+        line.swallows = swallows;
+        line.cut();
+        await until(() => expect(line.swallowed).toHaveLength(1));
+        line.swallows = undefined;
+        await until(() => expect(player.prediction).not.toBe(before));
+        expect([player.status, player.prediction.player]).toEqual(['playing', before.player]);
+        return line.swallowed[0];
+      }),
+    );
+    expect(socket.destroyed).toBe(true);
+  });
+
+  test('a reloaded page gets its seat back in a full room, while another room has free ones', async () => {
+    const { url } = await startServer('--guards', '1');
+    const players = [];
+    for (let count = 0; count < 5; count++) players.push(await join(url));
+    const { room, prediction } = players[3];
+    expect(players[4].room.roomId).not.toBe(room.roomId);
+    // The new page asks before the server has heard that the old one is gone.
+    const reloaded = joinPage(new Client(url), undefined, room.reconnectionToken);
+    await sleep(100);
+    room.removeAllListeners();
+    room.connection.close(1001);
+    connections.splice(3, 1, await reloaded);
+    expect([connections[3].room.roomId, connections[3].prediction.player]).toEqual([room.roomId, prediction.player]);
+  });
+
+  test('a link to a room that is full or gone leads into another', async () => {
+    const { url } = await startServer('--guards', '1');
+    for (let count = 0; count < 4; count++) await join(url);
+    const full = connections[0].room.roomId;
+    for (const roomId of [full, 'gone', 'no/such?room']) {
+      const connection = await joinPage(new Client(url), roomId);
+      connections.push(connection);
+      expect([connection.status, connection.room.roomId === full]).toEqual(['playing', false]);
+    }
+  });
+
   test('a malformed message closes its sender with the reason, and the others play on', async () => {
     const players = [await join(server.url), await join(server.url)];
     const raw =
@@ -163,7 +208,8 @@ describe('on one process', () => {
     const port = new URL(server.url).port;
     await Promise.all([
       expect(startServer('--guards', 'many')).rejects.toThrow(/Exit 1: --guards takes a whole number/),
-      expect(startServer('--port', port)).rejects.toThrow(/Exit 1: .*EADDRINUSE.*another --port/s),
+      expect(startServer('--prot', '1')).rejects.toThrow("Exit 1: Unknown option '--prot'. --help lists the flags."),
+      expect(startServer('--port', port)).rejects.toThrow(/^Exit 1: .*EADDRINUSE.*another --port.*\n$/),
       expect(
         startServer('--redis', `redis://127.0.0.1:${await freePort()}`, '--public-address', `127.0.0.1:${port}`),
       ).rejects.toThrow(/Exit 1: .*Redis did not answer.*ECONNREFUSED/s),
@@ -241,6 +287,14 @@ describe.skipIf(!hasRedis())('across two processes', () => {
   test('each has connected to Redis, and to nothing else', () => {
     for (const server of servers) expect(outgoing(server)).toEqual([new URL(redis).host]);
   });
+});
+
+test.each([
+  ['main', /^ {2}--grace +Seconds .* \(default 20\)$/m],
+  ['capacity', /^ {2}--seconds +How long .* \(default 10\)$/m],
+])('--help lists the flags of %s', async (script, line) => {
+  const { stdout } = await promisify(execFile)(process.execPath, [`dist/${script}.js`, '--help'], { cwd: folder });
+  expect(stdout).toMatch(line);
 });
 
 test('the capacity script fills rooms with players, and reports what the server counted', async () => {

@@ -4,8 +4,10 @@ import { Fight } from './fight.js';
 import { CHECK_EVERY, MAX_STEPS, type Recording, RecordingError } from './recording.js';
 import type { Kind, Rig } from './rig.js';
 
-/** A seek restores the checkpoint before its step, and plays on from there. */
+/** A seek restores a checkpoint before its step, and plays on from there. */
 const CHECKPOINT_EVERY = 120;
+/** A seek forward plays the steps on its way, so that a panel sees them: up to five minutes, which takes a second. */
+const MAX_PLAYED_THROUGH = 18_000;
 
 /** A fight's past, in the form that is quick to seek in. */
 export interface Tape {
@@ -94,7 +96,8 @@ export class Session {
   seek(step: number): void {
     const { fight } = this;
     const target = Math.max(0, Math.min(Math.round(step), this.length));
-    const index = Math.floor(target / CHECKPOINT_EVERY);
+    const from = Math.max(Math.min(this.step, target), target - MAX_PLAYED_THROUGH);
+    const index = Math.floor(from / CHECKPOINT_EVERY);
     this.step = this.frame = index * CHECKPOINT_EVERY;
     this.edited = false;
     restoreCheckpoint(fight, this.tape.checkpoints[index]);
@@ -128,13 +131,17 @@ export class Session {
     };
   }
 
-  /** Drops the steps of the tape that are still to come. */
+  /** Goes on with a copy of the tape that lacks the steps still to come. The old tape stays whole. */
   cut(): void {
     const { tape, step } = this;
-    tape.controls.length = step;
-    tape.checks.length = Math.floor(step / CHECK_EVERY);
-    tape.checkpoints.length = Math.floor(step / CHECKPOINT_EVERY) + 1;
-    for (const byStep of [tape.requests, tape.edits]) for (const at of byStep.keys()) if (at >= step) byStep.delete(at);
+    this.tape = {
+      seed: tape.seed,
+      controls: tape.controls.slice(0, step),
+      requests: new Map([...tape.requests].filter(([at]) => at < step)),
+      edits: new Map([...tape.edits].filter(([at]) => at < step)),
+      checks: tape.checks.slice(0, Math.floor(step / CHECK_EVERY)),
+      checkpoints: tape.checkpoints.slice(0, Math.floor(step / CHECKPOINT_EVERY) + 1),
+    };
   }
 
   private advance(controls: Controls): void {
