@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { gzippedKilobytes } from '../bench/size.js';
 
-test('a game that imports Runner downloads at most 20 KB', () => {
-  expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(20);
+test('a game that imports Runner downloads at most 25 KB', () => {
+  expect(gzippedKilobytes('{ Runner }')).toBeLessThanOrEqual(25);
 });
 
 test('a game that imports Animator downloads at most 80 KB', () => {

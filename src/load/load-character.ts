@@ -72,7 +72,6 @@ export async function load(
   options: LoadOptions & { clipBones?: readonly (BoneMap | undefined)[] },
   keepsJson = false,
 ): Promise<Loaded> {
-  checkArguments(others, options);
   const { signal, configureGltf } = options;
   signal?.throwIfAborted();
   // One file that fails stops the rest from downloading.
@@ -157,6 +156,7 @@ export async function loadCharacter(
   others: Iterable<CharacterSource> = [],
   options: LoadOptions = {},
 ): Promise<Character> {
+  checkArguments(others, options);
   const { model, clips, report, clone } = await load(source, others, options);
   return { model, clips, report, clone };
 }

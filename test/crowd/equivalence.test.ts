@@ -23,7 +23,6 @@ test.each([
       const { machine, keys } = randomChart(seed, true);
       const random = seeded(seed);
       const crowd = new Crowd(machine, { order, generateCode: loop === 'generated' });
-      expect(crowd.fallbackReason).toBeUndefined();
       const pairs = [];
       // An inspected Runner has an actor from the start, on which XState itself carries out `raise` and `cancel`.
       const join = (number) =>

@@ -8,7 +8,7 @@ import { readPage } from './pages.js';
 test('the recipe for hot reload edits living and later characters, and lets dead ones go', async () => {
   const accepted = new Map();
   const [chart, edited] = ['old', 'edited'].map((id) => createMachine({ id }));
-  const source = readPage('docs/hot-reload.md')
+  const source = readPage('docs/charts/hot-reload.md')
     .blocks[0].lines.filter((line) => !line.startsWith('import '))
     .join('\n')
     .replaceAll('import.meta.hot', 'hot')

@@ -54,7 +54,15 @@ export function allPages(): Page[] {
   return ['', 'docs/', ...folders.map(({ name }) => `docs/${name}/`)].flatMap(pagesIn);
 }
 
+/** Names whose upgrade step, in the changelog, is to stop using them. The lines that do are left out. */
+const REMOVED = ['fallbackReason'];
+
 /** The examples of each release's README and manual, without their prose. They must go on working, and never change. */
 export function releasedPages(): Page[] {
-  return ['pages', 'pages-92fb290'].flatMap((folder) => pagesIn(`test/released/fixtures/${folder}/`));
+  const pages = ['pages', 'pages-92fb290'].flatMap((folder) => pagesIn(`test/released/fixtures/${folder}/`));
+  const upgraded = (line: string): string => (REMOVED.some((name) => line.includes(name)) ? '' : line);
+  return pages.map((page) => ({
+    ...page,
+    blocks: page.blocks.map((block) => ({ ...block, lines: block.lines.map(upgraded) })),
+  }));
 }
