@@ -33,7 +33,7 @@ export class ClassicChart<TCurrent, TRequest> extends RunningChart<
   }
 
   override get machine(): AnyStateMachine {
-    return this[ENGINE].ownMachine();
+    return this[ENGINE].name.copyOf(super.machine);
   }
 
   /** The XState actor, which is made when it is first asked for. A restore replaces it. */

@@ -1,7 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, MachineContext } from 'xstate';
 import * as xstate from 'xstate';
 import type { Configuration } from '../runtime/chart/configuration.js';
-import { stateKey } from '../runtime/chart/state-key.js';
 import { stepsOf } from '../runtime/chart/step-cache.js';
 import type { Call } from '../runtime/engine/call.js';
 import { Engine } from '../runtime/engine/engine.js';
@@ -10,7 +9,7 @@ import type { Refuse, Saved } from '../runtime/saves/saved.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
-import { nodesOf } from '../runtime/xstate/internals.js';
+import { MachineName, metaByOwnIds } from './machine-name.js';
 import type { StateMachineOptions } from './options.js';
 import { machineAt } from './rules.js';
 import type { StateId } from './state-base.js';
@@ -45,12 +44,6 @@ function blankConfiguration(): Configuration {
   return blank;
 }
 
-/** XState's `getMeta`, by the ids that the states have in a named machine and not in the shared one. */
-function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
-  const nodes = nodesOf(this).filter(({ meta }) => meta !== undefined);
-  return Object.fromEntries(nodes.map(({ path, meta }) => [[this.machine.id, ...path].join('.'), meta]));
-}
-
 /**
  * The engine of a class. Its chart is written from its states, and again after each change to them. Machines of one shape
  * share that chart, each under its own name.
@@ -58,19 +51,13 @@ function metaByOwnIds(this: AnyMachineSnapshot): Record<string, unknown> {
 export abstract class ClassicEngine extends Engine {
   /** The current state's id. A `StateMachine` has none until it starts. */
   id: StateId | null = null;
-  readonly title: string;
-  readonly names: StateMachineOptions['names'];
   /** The states or transitions have changed since the chart was made. */
   protected isOutdated = true;
-  private named: { logic: AnyStateMachine; machine?: AnyStateMachine } | undefined = undefined;
+  readonly name: MachineName;
 
-  constructor(
-    private readonly kind: 'FSM' | 'StateMachine',
-    options: StateMachineOptions,
-  ) {
+  constructor(kind: 'FSM' | 'StateMachine', options: StateMachineOptions) {
     super(blankConfiguration(), kind === 'StateMachine');
-    this.title = options.name ?? kind;
-    this.names = options.names;
+    this.name = new MachineName(kind, options);
     linkAnimator(this, options.animator)?.claim();
   }
 
@@ -118,36 +105,16 @@ export abstract class ClassicEngine extends Engine {
   }
 
   override where(): string {
-    return machineAt(this.title, this.id);
+    return machineAt(this.name.title, this.id);
   }
 
-  /** The shared machine under this one's name. It is a thin cover, since a game may name every character's. */
   override logic(): AnyStateMachine {
-    const { machine } = this.view().chart;
-    if (this.title === this.kind) return machine;
-    if (this.named?.logic.root !== machine.root) {
-      const id = stateKey(this.title, new Set());
-      this.named = { logic: Object.assign(Object.create(machine), { id, config: { ...machine.config, id } }) };
-    }
-    return this.named.logic;
+    return this.name.coverOf(this.view().chart.machine);
   }
 
   override snapshot(isRunning?: boolean): AnyMachineSnapshot {
     const snapshot = super.snapshot(isRunning);
-    if (this.named) snapshot.getMeta = metaByOwnIds;
+    if (snapshot.machine !== this.configuration.chart.machine) snapshot.getMeta = metaByOwnIds;
     return snapshot;
   }
-
-  /** The same as a machine of its own, whose states have the name in their ids. */
-  ownMachine(): AnyStateMachine {
-    const logic = this.logic();
-    if (!this.named) return logic;
-    this.named.machine ??= logic.provide({});
-    return this.named.machine;
-  }
-}
-
-/** What diagrams call a state. */
-export function labelOf(id: StateId, names: StateMachineOptions['names']): string {
-  return String(typeof id === 'number' && names && Object.hasOwn(names, id) ? names[id] : id);
 }

@@ -3,7 +3,7 @@ import { type Call, report } from '../runtime/engine/call.js';
 import { quote, unknownState } from '../runtime/errors.js';
 import type { Refuse, Saved } from '../runtime/saves/saved.js';
 import { type AnimatedState, animationOf } from './animated-state.js';
-import { ClassicEngine, type ClassicSave, classicShape, labelOf, STATE_SLOT, TAKE_REQUEST } from './classic-engine.js';
+import { ClassicEngine, type ClassicSave, classicShape, STATE_SLOT, TAKE_REQUEST } from './classic-engine.js';
 import { type FsmChart, type FsmHooks, fsmChartFor } from './fsm-chart.js';
 import type { FSMOptions } from './options.js';
 import { outgrow } from './shared-charts.js';
@@ -11,23 +11,21 @@ import type { StateBase, StateId } from './state-base.js';
 
 /** Runs an `FSM` on a chart of its states. It adds the original's ways with `nextState`, and the arguments of a switch. */
 export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
-  readonly states = new Map<StateId, StateBase<TOwner>>();
   /** The current state, once it has been added. */
   state: StateBase<TOwner> | undefined = undefined;
+  /** The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
+  private inside = true;
+  readonly states = new Map<StateId, StateBase<TOwner>>();
   /** Arguments for the hooks of the requested switch. */
   args: unknown[] | undefined = undefined;
-  /** The current state has been entered, or counts as if it had, so it is owed an `OnExit`. */
-  private inside: boolean;
   /** The running switch was asked for by `nextState`, not by an event. */
   private isSwitching = false;
   private chart = undefined as unknown as FsmChart;
+  private readonly initial: StateId;
 
-  constructor(
-    private readonly initial: StateId,
-    options: FSMOptions,
-  ) {
+  constructor(initial: StateId, options: FSMOptions) {
     super('FSM', options);
-    this.id = initial;
+    this.id = this.initial = initial;
     this.inside = !options.enterInitial;
   }
 
@@ -218,7 +216,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
     // The first state has its place in the chart even before it is added.
     const ids = [...new Set([...(initial === this.id || states.has(initial) ? [initial] : []), ...states.keys()])];
     this.chart = fsmChartFor(
-      ids.map((id) => [id, labelOf(id, this.names), clips && animationOf((states.get(id) ?? {}) as AnimatedState)]),
+      ids.map((id) => [id, this.name.labelOf(id), clips && animationOf((states.get(id) ?? {}) as AnimatedState)]),
     );
     if (old && old !== this.chart) outgrow(old);
     this.configuration = this.chart.steps.configurationIn(this.nodeOf(this.id) as AnyStateNode);

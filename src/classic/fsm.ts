@@ -41,7 +41,7 @@ export class FSM<TOwner = unknown> extends ClassicChart<StateId, StateId | null>
     const engine = this[ENGINE];
     checkState(() => engine.where(), id, state, 'OnStay');
     if (engine.states.has(id)) return;
-    checkMeta(engine, state, () => machineAt(engine.title, id));
+    checkMeta(engine, state, () => machineAt(engine.name.title, id));
     engine.states.set(id, state);
     if (id === engine.id) engine.state = state;
     engine.change();

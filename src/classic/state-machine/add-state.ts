@@ -2,7 +2,6 @@ import { ENGINE } from '../../runtime/engine/call.js';
 import { quote } from '../../runtime/errors.js';
 import { badArgument } from '../../runtime/options.js';
 import { checkMeta } from '../animated-state.js';
-import { labelOf } from '../classic-engine.js';
 import { checkId, checkState, checkStay, duplicateState, machineAt } from '../rules.js';
 import { State } from '../state.js';
 import type { StateId } from '../state-base.js';
@@ -47,7 +46,7 @@ export function addState(level: Level, id: StateId, state: unknown, options: Sta
   const inside = child?.levels() ?? [];
   checkMeta(engine, node.State, () => machineAt(level.name, id));
   for (const each of inside.flatMap(({ states }) => states)) {
-    checkMeta(engine, each.hooks, () => machineAt(`${level.name}/${labelOf(id, level.names)}`, each.id));
+    checkMeta(engine, each.hooks, () => machineAt(`${level.name}/${level.naming.labelOf(id)}`, each.id));
   }
 
   // Those who listened to the child now hear the tree, as any who subscribe to it later do.

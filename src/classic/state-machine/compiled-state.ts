@@ -5,6 +5,7 @@ import { eventType } from './events.js';
 /** One state of a shared chart, with the transitions that a frame polls while it is current. */
 export class CompiledState {
   readonly slot: number;
+  readonly hasHooks: boolean;
   readonly own: Candidate[];
   /** The chart's rules for a waiting request: before the machine's transitions, when one is requested again, and after `OnUpdate`. */
   readonly recheck: Candidate[];
@@ -18,6 +19,7 @@ export class CompiledState {
   ) {
     const level = node.path.slice(0, -1).join('.');
     this.slot = chart.factsOf(node).slot;
+    this.hasHooks = !!node.meta.onStay;
     this.own = this.list(node, 'frame');
     this.recheck = this.list(node, eventType('recheck', level));
     this.ask = this.list(node, eventType('ask', level));

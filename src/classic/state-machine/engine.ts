@@ -30,7 +30,7 @@ export class StateMachineEngine extends ClassicEngine {
 
   constructor(options: StateMachineOptions) {
     super('StateMachine', options);
-    this.root = new Level(false, this.title, options.names);
+    this.root = new Level(false, this.name);
     this.root.engine = this;
     this.request = null;
   }
@@ -75,7 +75,7 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   private update(call: Call, state: TreeState, deltaTime: number): void {
-    if (state.isActive && state.hasHooks) {
+    if (state.isActive && state.compiled.hasHooks) {
       call.slot = state.compiled.slot;
       try {
         state.hooks.OnUpdate(deltaTime);
@@ -85,7 +85,7 @@ export class StateMachineEngine extends ClassicEngine {
       this.drain(call);
     }
     if (state.child && state.isActive) this.turn(call, state.child, deltaTime);
-    if (!state.canExit || !state.isActive) return;
+    if (state.compiled.updated.length === 0 || !state.isActive) return;
     this.refresh();
     this.takeFirst(call, state.compiled.updated);
     this.drain(call);
@@ -96,7 +96,7 @@ export class StateMachineEngine extends ClassicEngine {
     const watcher = this.extras?.watcher;
     const asked = level.request === null ? undefined : this.takeUp(level);
     this.refresh();
-    if (state.holds) this.takeFirst(call, state.compiled.recheck);
+    if (state.compiled.recheck.length > 0) this.takeFirst(call, state.compiled.recheck);
     watcher?.polling(asked?.id, asked && `next.${asked.key}`);
     let candidate = this.first(call, state.compiled.any);
     // A condition may have added transitions.

@@ -5,8 +5,8 @@ import { FramechartError, quote, unknownState } from '../../runtime/errors.js';
 import { CALLBACK, FLAG, orNone, type Rule } from '../../runtime/options.js';
 import type { CoroutineRun } from '../../runtime/time/coroutine.js';
 import type { AnimatedState } from '../animated-state.js';
-import { type ClassicEngine, labelOf } from '../classic-engine.js';
-import type { StateMachineOptions } from '../options.js';
+import type { ClassicEngine } from '../classic-engine.js';
+import type { MachineName } from '../machine-name.js';
 import { machineAt } from '../rules.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
@@ -56,16 +56,19 @@ export class TreeState {
   isActive = false;
   /** What it is in the chart. */
   compiled = undefined as unknown as CompiledState;
+  /** The user's state or, for a child, its `hooks`. */
+  readonly hooks: Hooks;
+  readonly child: Level | undefined;
+  readonly level: Level;
+  readonly node: StateNode<StateId>;
   /** The run of its coroutine since it was entered, if it is a `CoState`. */
-  coroutine: CoroutineRun | undefined = undefined;
+  coroutine: CoroutineRun | undefined;
   readonly id: StateId;
   /** What diagrams call it, and its key in the chart. */
   readonly label: string;
   readonly key: string;
   /** Among the states of its level. */
   readonly position: number;
-  /** The user's state or, for a child, its `hooks`. */
-  readonly hooks: Hooks;
   readonly hasHooks: boolean;
   readonly canExit: (() => boolean) | undefined;
   /** Transitions out of it wait until it lets them go. */
@@ -73,17 +76,16 @@ export class TreeState {
   readonly ghost: boolean;
   readonly remember: boolean;
 
-  constructor(
-    readonly level: Level,
-    readonly node: StateNode<StateId>,
-    readonly child: Level | undefined,
-    options: StateOptions,
-  ) {
+  constructor(level: Level, node: StateNode<StateId>, child: Level | undefined, options: StateOptions) {
+    this.hooks = node.State;
+    this.child = child;
+    this.level = level;
+    this.node = node;
+    this.coroutine = undefined;
     this.id = node.Key;
-    this.label = labelOf(node.Key, level.names);
+    this.label = level.naming.labelOf(node.Key);
     this.key = stateKey(this.label, level.byKey);
     this.position = level.states.length;
-    this.hooks = node.State;
     this.hasHooks = !child || !!options.hooks;
     this.canExit = options.canExit || undefined;
     this.holds = !!(options.canExit || options.needsExitTime);
@@ -136,8 +138,7 @@ export class Level {
 
   constructor(
     readonly isParallel: boolean,
-    private readonly title: string,
-    readonly names: StateMachineOptions['names'],
+    readonly naming: MachineName,
   ) {}
 
   /** Its current state, unless it has none or has been left. */
@@ -162,7 +163,7 @@ export class Level {
 
   /** Its name in errors: its own, or the way to it from the root. */
   get name(): string {
-    return this.parentState ? `${this.parentState.level.name}/${this.parentState.label}` : this.title;
+    return this.parentState ? `${this.parentState.level.name}/${this.parentState.label}` : this.naming.title;
   }
 
   /** How an error message names it and its state. */

@@ -50,13 +50,6 @@ export interface StateOutline {
   child: LevelOutline | undefined;
 }
 
-/** One of the user's transitions, with its machine, and its state unless it is from any. */
-export interface PlacedTransition {
-  readonly transition: UserTransition;
-  readonly level: Level;
-  readonly from: TreeState | undefined;
-}
-
 function holdOf({ holds, canExit, child }: TreeState): string | undefined {
   if (!holds) return undefined;
   if (canExit) return canExit.name && canExit.name !== 'canExit' ? `canExit [${canExit.name}]` : 'canExit';
@@ -67,7 +60,9 @@ function holdOf({ holds, canExit, child }: TreeState): string | undefined {
 /** A tree's outline, and the states and transitions that its numbers stand for. */
 export class Outline {
   readonly states: TreeState[] = [];
-  readonly transitions: PlacedTransition[] = [];
+  readonly transitions: UserTransition[] = [];
+  /** Where each of those starts: a state or, for one from any state, a machine. */
+  readonly sources: (TreeState | Level)[] = [];
   readonly root: LevelOutline;
 
   constructor(
@@ -110,8 +105,9 @@ export class Outline {
   }
 
   private transition(transition: UserTransition, level: Level, from: TreeState | undefined): TransitionOutline {
+    this.sources.push(from ?? level);
     return {
-      number: this.transitions.push({ transition, level, from }) - 1,
+      number: this.transitions.push(transition) - 1,
       type: transition.trigger ?? (from ? 'frame' : 'interrupt'),
       target: level.find(transition.To)?.position,
       isExit: !!transition.isExit,

@@ -1,5 +1,6 @@
 import { FramechartError } from '../../runtime/errors.js';
 import { checkOptions } from '../../runtime/options.js';
+import { MachineName } from '../machine-name.js';
 import type { State } from '../state.js';
 import type { StateId } from '../state-base.js';
 import type { StateMachine } from '../state-machine.js';
@@ -12,7 +13,7 @@ const { canExit, remember, hooks } = STATE_RULES;
 /** States or machines that are active together, as one state of a `StateMachine`. Each is a region of its chart. */
 export class ParallelStates<TOwner = unknown> {
   /** @internal */
-  readonly [LEVEL]: Level = Object.assign(new Level(true, 'ParallelStates', undefined), { facade: this });
+  readonly [LEVEL]: Level = Object.assign(new Level(true, new MachineName('ParallelStates', {})), { facade: this });
 
   /** Adds a region, after those that it has. It returns itself, so that calls can be chained. */
   AddState<TInner extends StateId>(

@@ -8,27 +8,27 @@ import type { Condition } from '../condition.js';
 import { LIST } from '../state-node.js';
 import { isSeconds, type UserTransition } from './configured-transition.js';
 import type { ChartContext } from './events.js';
-import type { Hooks, Level, TreeState } from './level.js';
-import type { Outline, PlacedTransition } from './outline.js';
+import { type Hooks, Level, type TreeState } from './level.js';
+import type { Outline } from './outline.js';
 
 /** One tree's hooks and conditions, as the guards and actions of its chart call them, by number. It decides nothing. */
 export class UserCode {
-  readonly states: readonly TreeState[];
-  private readonly transitions: readonly PlacedTransition[];
   /** The condition of each transition that has no delay. A quiet frame reads far less memory by way of this. */
   private readonly conditions: readonly (Condition | undefined)[];
+  readonly states: readonly TreeState[];
+  private readonly transitions: readonly UserTransition[];
+  private readonly sources: readonly (TreeState | Level)[];
 
   /** `chart` is the one whose numbers these are. */
   constructor(
     private readonly engine: ClassicEngine,
     readonly chart: object,
-    { states, transitions }: Outline,
+    { states, transitions, sources }: Outline,
   ) {
-    this.states = states;
-    this.transitions = transitions;
-    this.conditions = transitions.map(({ transition }) =>
-      transition.after === undefined ? transition.Condition : undefined,
-    );
+    this.conditions = transitions.map(({ after, Condition }) => (after === undefined ? Condition : undefined));
+    this.states = [...states];
+    this.transitions = [...transitions];
+    this.sources = [...sources];
   }
 
   hooksAt(state: number): Hooks {
@@ -36,17 +36,16 @@ export class UserCode {
   }
 
   transitionAt(number: number): UserTransition {
-    return this.transitions[number].transition;
+    return this.transitions[number];
   }
 
   numberOf(transition: UserTransition): number {
-    return this.transitions.findIndex((each) => each.transition === transition);
+    return this.transitions.indexOf(transition);
   }
 
   /** The key of a transition's target. If there is no such state, the call fails. */
   targetKeyOf(number: number): string | undefined {
-    const { level, transition } = this.transitions[number];
-    return attempt(() => level.stateOf(transition.To).key);
+    return attempt(() => levelOf(this.sources[number]).stateOf(this.transitions[number].To).key);
   }
 
   // For guards.
@@ -55,7 +54,7 @@ export class UserCode {
   isReady(number: number, event: AnyEventObject): boolean {
     const condition = this.conditions[number];
     if (condition) return condition.Evaluate();
-    return this.holds(this.transitions[number], event.type.startsWith('framechart.ghost'));
+    return this.holds(this.transitions[number], this.sources[number], event.type.startsWith('framechart.ghost'));
   }
 
   /**
@@ -64,8 +63,7 @@ export class UserCode {
    */
   hears(number: number, event: AnyEventObject): boolean {
     const { engine } = this;
-    const { level, from } = this.transitions[number];
-    const source = (from ?? level.parentState)?.compiled;
+    const source = stateOf(this.sources[number])?.compiled;
     const call = engine.ownCall();
     if (call) call.slot = source?.slot ?? FIRST_SLOT;
     return engine.extras?.clips?.isHeardBy(source?.node ?? engine.configuration.chart.machine.root, event) ?? true;
@@ -79,7 +77,7 @@ export class UserCode {
     if (!transition?.recheck) return false;
     const parent = level.parentState?.level.nearestMachine;
     if (transition.isExit && !(parent && waiting?.[parent.path])) return true;
-    return !this.stillHolds({ transition, level, from: level.any.includes(transition) ? undefined : from });
+    return !this.stillHolds(transition, level.any.includes(transition) ? level : from);
   }
 
   /** It throws if a state cannot be entered, for want of a start state inside it. */
@@ -133,25 +131,31 @@ export class UserCode {
   }
 
   /** A condition that throws does not hold. */
-  private stillHolds(placed: PlacedTransition): boolean {
+  private stillHolds(transition: UserTransition, source: TreeState | Level): boolean {
     try {
-      return this.holds(placed, false);
+      return this.holds(transition, source, false);
     } catch (error) {
       return !!report(error);
     }
   }
 
-  private holds({ transition, level, from }: PlacedTransition, isJustEntered: boolean): boolean {
+  private holds(transition: UserTransition, source: TreeState | Level, isJustEntered: boolean): boolean {
     const { after } = transition;
     if (after !== undefined) {
-      const source = from ?? level.parentState;
-      const time = isJustEntered ? 0 : this.engine.timeIn(source ? source.compiled.slot : FIRST_SLOT);
+      const level = levelOf(source);
+      const time = isJustEntered ? 0 : this.engine.timeIn(stateOf(source)?.compiled.slot ?? FIRST_SLOT);
       const seconds = typeof after === 'number' ? after : (level.delays?.get(transition) ?? delayOf(level, transition));
       if (time < seconds - SAME_INSTANT) return false;
     }
     return transition.Condition.Evaluate();
   }
 }
+
+const levelOf = (source: TreeState | Level): Level => (source instanceof Level ? source : source.level);
+
+/** The state that a transition counts its time from. The outermost machine's from any state has none. */
+const stateOf = (source: TreeState | Level): TreeState | undefined =>
+  source instanceof Level ? source.parentState : source;
 
 /** Asks for the delays that are computed on entry. */
 function computeDelays(level: Level, transitions: readonly UserTransition[]): void {

@@ -7,7 +7,7 @@ import { evaluate, isMachine, logicOf } from '../chart/implementations.js';
 import type { DelayedEvent } from '../time/timers.js';
 import { type Args, type Implementation, snapshotWith } from '../xstate/internals.js';
 import type { LiveActor } from '../xstate/live-actor.js';
-import { ActionArgs, type Call } from './call.js';
+import { ActionArgs, type Call, spreadable } from './call.js';
 import type { Extras } from './extras.js';
 import type { Host } from './host.js';
 
@@ -59,7 +59,7 @@ export function initialContext(host: ActionHost, call: Call, event: AnyEventObje
   if (typeof context === 'function') {
     const args = new AssignArgs(host, call, host.configuration, { context: {}, event });
     args.input = event.input;
-    context = merged(context(args));
+    context = merged(context(spreadable(args)));
   }
   chart.contextKeys ??= Object.keys(context);
   return context;
@@ -98,8 +98,8 @@ function enter({ clock, extras }: ActionHost, { node, slot }: Effect, args: Args
 
 function runAction(host: ActionHost, call: Call, { action, name, params }: Effect, args: Args): void {
   const given = evaluate(params, args);
-  if (call.held === undefined && host.extras?.live === undefined) action(args, given);
-  else execute(host, call, name, given, action.bind(undefined, args, given));
+  if (call.held === undefined && host.extras?.live === undefined) action(spreadable(args), given);
+  else execute(host, call, name, given, action.bind(undefined, spreadable(args), given));
 }
 
 /** Does what an action does, in sight of inspectors: now, or once the initial states have been entered. */
@@ -117,7 +117,7 @@ function runSpecial(host: ActionHost, call: Call, configuration: Configuration, 
   const params = evaluate(effect.params, args);
   if (kind === 'assign') {
     const { assignment } = action;
-    const given = new AssignArgs(host, call, configuration, args);
+    const given = spreadable(new AssignArgs(host, call, configuration, args));
     const changes: MachineContext = {};
     if (typeof assignment === 'function') Object.assign(changes, assignment(given, params));
     else for (const key in assignment) changes[key] = evaluate(assignment[key], given, params);
@@ -135,7 +135,7 @@ function runSpecial(host: ActionHost, call: Call, configuration: Configuration, 
   } else if (kind === 'cancel') host.clock.cancel(hasId, evaluate(action.sendId, args, params));
   else if (delayed) host.schedule(delayed);
   else {
-    const event = evaluate(action.event, args, params) as AnyEventObject;
+    const event = evaluate(action.event, spreadable(args), params) as AnyEventObject;
     const delay = evaluate(configuration.chart.delayOf(action), args, params);
     if (typeof delay === 'number') host.schedule({ event, id: action.id, duration: delay > 0 ? delay / 1000 : 0 });
     else raise(call, event);
@@ -170,7 +170,14 @@ function runBuiltIn(
   const before = snapshotWith(configuration.snapshot, { context: args.context, children: live.children });
   const fields = action.src ? { ...action, src: sourceFor(host, configuration, action.src) } : action;
   const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
-  const [after, resolved, more = []] = resolve(scope, before, args, params, fields as Implementation, extra);
+  const [after, resolved, more = []] = resolve(
+    scope,
+    before,
+    spreadable(args),
+    params,
+    fields as Implementation,
+    extra,
+  );
   live.setChildren(after.children);
   for (const raised of extra.internalQueue) raise(call, raised);
   if (retryResolve && node?.invoke.length) retries.push((snapshot) => retryResolve(scope, snapshot, resolved));

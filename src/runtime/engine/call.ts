@@ -22,36 +22,44 @@ export interface CallTarget {
 /** An event that waits its turn, and how many transitions in a row have led to it. */
 export type Waiting = readonly [event: AnyEventObject, chain: number];
 
-const SELF: PropertyDescriptorMap = {
-  self: {
-    enumerable: true,
-    get(this: ActionArgs): AnyActorRef | undefined {
-      return this[ENGINE].current()?.self();
-    },
-  },
-  system: {
-    enumerable: true,
-    get(this: ActionArgs): unknown {
-      return this.self?.system;
-    },
-  },
+/** What guards and actions are given. Few read `self`, so there need be no actor until one does. */
+export class ActionArgs implements Args {
+  readonly [ENGINE]: CallTarget;
+
+  constructor(
+    target: CallTarget,
+    public context: MachineContext,
+    readonly event: AnyEventObject,
+  ) {
+    this[ENGINE] = target;
+  }
+
+  get self(): AnyActorRef | undefined {
+    return this[ENGINE].current()?.self();
+  }
+
+  get system(): unknown {
+    return this.self?.system;
+  }
+}
+
+const ownGetter = (key: string | symbol): PropertyDescriptor => ({
+  ...Object.getOwnPropertyDescriptor(ActionArgs.prototype, key),
+  enumerable: true,
+});
+
+const LISTS_GETTERS: ProxyHandler<Args> = {
+  ownKeys: (args) => [...Reflect.ownKeys(args), 'self', 'system'],
+  getOwnPropertyDescriptor: (args, key) =>
+    key === 'self' || key === 'system' ? ownGetter(key) : Reflect.getOwnPropertyDescriptor(args, key),
 };
 
-/** What an action is given. Few read `self`, so there need be no actor until one does. */
-export class ActionArgs implements Args {
-  declare context: MachineContext;
-  declare readonly event: AnyEventObject;
-  declare readonly self: AnyActorRef | undefined;
-  declare readonly [ENGINE]: CallTarget;
-
-  constructor(target: CallTarget, context: MachineContext, event: AnyEventObject) {
-    this.context = context;
-    this.event = event;
-    this[ENGINE] = target;
-    // They are its own properties, so that `{ ...args }` has them.
-    Object.defineProperty(this, 'self', SELF.self);
-    Object.defineProperty(this, 'system', SELF.system);
-  }
+/**
+ * Arguments as a user's action sees them: `{ ...args }` has `self` and `system` too. Giving each new object those getters
+ * as its own would take longer than all the rest of a switch.
+ */
+export function spreadable(args: Args): Args {
+  return new Proxy(args, LISTS_GETTERS);
 }
 
 /** The event of stay actions and polled guards. A class, so that its number field is overwritten in place. */
@@ -82,14 +90,17 @@ function timeInState(this: { [ENGINE]: Call }): number {
  */
 export class Call {
   target: CallTarget | undefined = undefined;
-  /** Offset of the entry time of the state whose stay action or guard is running. */
+  /** The slot of the state whose stay action or guard is running. */
   slot = 0;
   /** What is being polled, if it is not `frame`. */
   isInterrupt = false;
   requested: string | undefined = undefined;
   readonly event = new FrameEvent(this);
   /** What stay actions and polled guards are given. */
-  readonly args: ActionArgs = new ActionArgs(this as never, undefined as never, this.event);
+  readonly args: ActionArgs = Object.defineProperties(new ActionArgs(this as never, undefined as never, this.event), {
+    self: ownGetter('self'),
+    system: ownGetter('system'),
+  });
   /** Events that wait for the stay list or the step to end, and how many of them have been handled. */
   queue: Waiting[] | undefined = undefined;
   handled = 0;

@@ -132,8 +132,9 @@ export class Engine implements ActionHost {
     const { interrupts, frame } = configuration.lists;
     const watcher = extras?.watcher;
     const children = extras?.children ?? NONE;
-    const asked = this.isStillWanted(request) ? this.eventOrFail(call, request) : undefined;
-    watcher?.polling(this.isStillWanted(request) ? request : undefined, asked);
+    const isWanted = request !== null && this.isStillWanted(request);
+    const asked = isWanted ? this.eventOrFail(call, request) : undefined;
+    watcher?.polling(isWanted ? request : undefined, asked);
     call.args.context = this.context;
     let type = 'interrupt';
     let selection = interrupts.length > 0 ? selectInterrupt(call, configuration, watcher) : undefined;
