@@ -120,6 +120,7 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   private first(call: Call, candidates: Candidate[]): Candidate | undefined {
+    if (candidates.length === 0) return undefined;
     call.args.context = this.context;
     const index = firstToPass(call, candidates, call.args, this.extras?.watcher);
     return index < 0 ? undefined : candidates[index];

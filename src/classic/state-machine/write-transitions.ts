@@ -126,7 +126,7 @@ export class TransitionWriter {
       isShadowed ||= !outer.level.isParallel && outer.level.states.some(({ key }) => key === state.key);
     }
     const isForLevel: Check = ({ event: { within } }) => (within === undefined ? !isShadowed : within === level.path);
-    const { guards, actions, meta } = this.entering(level, state, ({ event }) => event.via);
+    const { guards, actions, meta } = this.entering(level, state, false, ({ event }) => event.via);
     on.add(`next.${state.key}`, {
       ...allOf([...(this.isNested ? [isForLevel] : []), ...guards]),
       target: `.${state.key}`,
@@ -153,7 +153,7 @@ export class TransitionWriter {
     if (transition.target === undefined) return [this.request(source, transition, [], false)];
     const to = level.states[transition.target];
     const canBeHeld = !transition.force && (state ? !!state.holds : level.canHold);
-    const { guards, actions, meta } = this.entering(level, to, (args) =>
+    const { guards, actions, meta } = this.entering(level, to, !isTrigger(transition), (args) =>
       this.userOf(args)?.transitionAt(transition.number),
     );
     const straight = {
@@ -207,17 +207,20 @@ export class TransitionWriter {
   private entering(
     level: LevelOutline,
     state: StateOutline,
+    isPolled: boolean,
     viaOf: (args: Args) => UserTransition | undefined,
   ): { guards: Check[]; actions: object[]; meta: object } {
     const { hasCallbacks, canHold, path } = level;
     const entered = (args: Args): AnyEventObject[] => [{ type: eventType('entered', path), via: viaOf(args) }];
     const isFollowed = hasCallbacks || state.ghost || state.child;
+    // A polled event has no others behind it to pass on.
+    const passOn = this.isNested && !isPolled ? [raiseInTurn()] : [];
     const onTransition = internal((args: Args) =>
       this.userOf(args)?.runCallback(viaOf(args)?.onTransition, args.context),
     );
     return {
       guards: state.child ? [(args) => this.userOf(args)?.canEnter(state.number) ?? true] : [],
-      actions: isFollowed ? [raiseInTurn(entered)] : this.isNested ? [raiseInTurn()] : [],
+      actions: isFollowed ? [raiseInTurn(entered)] : passOn,
       // The exit of a state that holds drops its waiting request, but hooks that run before that must not see it either.
       meta: { [BEFORE_EXIT]: [...(canHold ? [dropWaiting(path)] : []), ...(hasCallbacks ? [onTransition] : [])] },
     };

@@ -4,7 +4,7 @@ import { FIRST_SLOT } from '../time/clock.js';
 import { checkXState } from '../xstate/compatibility.js';
 import type { Implementation, Reference } from '../xstate/internals.js';
 import { actionOf, type Bound, bind, bindGuard, childMachinesOf, nameOf, provided } from './implementations.js';
-import { actionsOf, isWildcardFor, transitionsOf } from './tree.js';
+import { actionsOf, isWildcardFor, lineOf, transitionsOf } from './tree.js';
 
 /** A stay action, and the slot of its state. */
 export interface Stay extends Bound {
@@ -80,8 +80,8 @@ export class Chart {
 
   /** Those of some states that are `outer`, or inside it. */
   within(outer: AnyStateNode, nodes: AnyStateNode[]): AnyStateNode[] {
-    const { index, end } = this.factsOf(outer);
-    return nodes.filter((node) => this.factsOf(node).index >= index && this.factsOf(node).index < end);
+    const last = outer.path.length - 1;
+    return nodes.filter((node) => node.path[last] === outer.key && lineOf(node).includes(outer));
   }
 
   /** A `raise` action's delay: milliseconds, the function that computes them, or undefined. */

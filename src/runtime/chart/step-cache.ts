@@ -39,7 +39,6 @@ interface Outcome {
  * whose actions only note that they were reached. No rule of statecharts is written here.
  */
 export class StepCache implements StepSource {
-  readonly initial: Step;
   readonly template: AnyMachineSnapshot;
   private readonly tracer: AnyStateMachine;
   /** The tracer's node for each of the user's, and the reverse. */
@@ -49,6 +48,7 @@ export class StepCache implements StepSource {
   /** Configurations that hold steps. One that a machine is in can outlive its entry in `configurations`. */
   private readonly filled = new Set<Configuration>();
   private size = 0;
+  private knownInitial: Step | undefined;
   // What the tracer is given for a microstep, and what it notes.
   private chosen: AnyTransitionDefinition[] | undefined;
   private effects: Effect[] = [];
@@ -58,10 +58,17 @@ export class StepCache implements StepSource {
     // A mistake in a child machine is reported now, and not when that is first started.
     familyOf(chart);
     this.tracer = this.makeTracer();
+    this.template = chart.machine.resolveState({ value: {}, context: {} });
+  }
+
+  /** The step into the initial states. XState's time for it grows with the cube of the regions, and the classes never take it. */
+  get initial(): Step {
+    if (this.knownInitial) return this.knownInitial;
+    this.effects = [];
     const first = this.tracer.getInitialSnapshot(inertScope);
     if (first.status === 'error') throw first.error;
-    this.template = snapshotWith(first, { machine: chart.machine, output: undefined });
-    this.initial = { effects: this.effects, to: this.intern(this.outcomeOf(first)), moved: true, isSilent: false };
+    this.knownInitial = { effects: this.effects, to: this.intern(this.outcomeOf(first)), moved: true, isSilent: false };
+    return this.knownInitial;
   }
 
   trace(from: Configuration, { id, transitions }: Selection): Step {
