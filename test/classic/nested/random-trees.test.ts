@@ -72,7 +72,7 @@ function play({ root, world, machines }, seed: number) {
   world.flags = below(64);
   if (chance(0.6)) root.Update(0.25);
   else if (chance(0.5)) machine.Trigger(pick(TRIGGERS));
-  else if (chance(0.5)) machine.RequestStateChange(pick(['a', 'b']));
+  else if (chance(0.4)) machine.RequestStateChange(pick(['a', 'b']));
   else machine.StateCanExit();
   return world.hooks.splice(0);
 }
