@@ -1,6 +1,7 @@
 import type { GraphNode } from '../controller/graph.js';
 import { FramechartError, quote, reentrantCall } from '../runtime/errors.js';
 import { suggest } from '../runtime/suggestion.js';
+import { checkPlayOptions } from './play-options.js';
 import { Announcer } from './playback/events.js';
 import { findDotted, findState, noSuchState } from './playback/find-state.js';
 import type { LayerPlayer } from './playback/layer-player.js';
@@ -83,8 +84,10 @@ export abstract class AnimatorCore {
     return this.status === 'idle';
   }
 
-  /** Refuses to play a state in a way that whatever shows it cannot. */
-  checkVisit(_node: GraphNode, _visit: Visit): void {}
+  /** Refuses options that a state cannot be played with. A chart asks this of each `meta.play` before it starts. */
+  checkVisit(_node: GraphNode, visit: Visit): void {
+    checkPlayOptions(this.title, visit);
+  }
 
   layerOf(layer: number | string): PlayingLayer {
     const { layers } = this.playback;

@@ -7,6 +7,7 @@ import { AnimatorLink } from '../runtime/link/animator-link.js';
 import { suggest } from '../runtime/suggestion.js';
 import type { AnimatorCore } from './animator-core.js';
 import { DrivenAnimator } from './driven.js';
+import { checkPlayOptions, isAmount, type PlayOptions } from './play-options.js';
 import type { AnimatorEventMap, Listeners } from './playback/events.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import { fadeOf, type LayerHandle, normalizedTimeOf } from './playback/layer-view.js';
@@ -16,22 +17,6 @@ import type { SavedAnimator } from './save.js';
 
 /** The key of an animator's insides, which no name in a subclass can clash with. */
 export const CORE: unique symbol = /* @__PURE__ */ Symbol('core');
-
-/** Options of `play` and `crossFade`. */
-export interface PlayOptions<Layer = number | string> {
-  /** An index or a name. Default, or -1 as in Unity: the first layer that has the state. */
-  layer?: Layer;
-  /** The normalised time to start at. With it, the state restarts even if it is playing. */
-  time?: number;
-  /** Takes the place of the state's own `loop`, for this playing. */
-  loop?: boolean;
-  /** Multiplies the state's own speed, for this playing. */
-  speed?: number;
-  /** Takes the place of the state's own `rootMotion`, for this playing. False leaves the motion's travel in the pose. */
-  rootMotion?: boolean;
-  /** For `crossFade`: plays only the new state, and lets the difference in pose and speed die away within the fade. */
-  inertial?: boolean;
-}
 
 /** What a layer is playing. A layer with no states gives an empty name and path. */
 export interface CurrentState<Name extends string = string> {
@@ -45,10 +30,6 @@ export interface CurrentState<Name extends string = string> {
   length: number;
   loop: boolean;
 }
-
-const FLAGS = ['loop', 'rootMotion', 'inertial'] as const;
-
-const isAmount = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= 1e9;
 
 function go(core: AnimatorCore, player: LayerPlayer, node: GraphNode, seconds: number, visit: Visit | undefined): void {
   if (core.status === 'disposed' || (visit?.time === undefined && isWithin(player.current.state, node))) return;
@@ -176,13 +157,7 @@ export class AnimatorControls<N extends Names = Names> {
   crossFade(state: N['state'] | readonly string[], seconds: number, options?: PlayOptions<number | N['layer']>): void {
     const core = this[CORE];
     if (!(isAmount(seconds) && seconds >= 0)) core.refuse("the fade's length", seconds, 'seconds, 0 or more');
-    if (options !== undefined && Object(options) !== options) core.refuse('options', options, '{ layer, time }');
-    const time = options?.time;
-    if (time !== undefined && !isAmount(time)) core.refuse('time', time, 'a normalised time');
-    if (!isAmount(options?.speed ?? 1)) core.refuse('speed', options?.speed, 'a number');
-    for (const flag of FLAGS) {
-      if (typeof (options?.[flag] ?? true) !== 'boolean') core.refuse(flag, options?.[flag], 'true or false');
-    }
+    if (options !== undefined) checkPlayOptions(core.title, options);
     const player = core.locate(state, options?.layer ?? -1);
     if (options) core.checkVisit(core.located, options);
     go(core, player, core.located, seconds, options);

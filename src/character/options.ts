@@ -63,8 +63,8 @@ const positive = (unit: string): Rule => numberRule(1e-6, 1e6, `${unit}, more th
 const amount = (unit: string): Rule => numberRule(0, 1e6, `${unit}, 0 or more`);
 const ofType = (type: string): Rule => [(value) => typeof value === type, `a ${type}`];
 
-/** Those that may be anything are checked where they are used. */
-const RULES: Record<keyof CharacterOptions, Rule> = {
+/** The checks of `CharacterOptions`. Those that may be anything are checked where they are used. */
+export const CHARACTER_RULES: Record<keyof CharacterOptions, Rule> = {
   rapier: ANY,
   world: ANY,
   states: ANY,
@@ -97,7 +97,7 @@ const RULES: Record<keyof CharacterOptions, Rule> = {
 /** Refuses an option that does not exist, or that holds the wrong kind of value. */
 export function checkCharacterOptions(options: CharacterOptions): void {
   if (Object(options) !== options) throw refusal(`its options are ${quote(options)}. Pass at least { rapier, world }.`);
-  checkOptions('Character', options, RULES);
+  checkOptions('Character', options, CHARACTER_RULES);
 }
 
 /** The height of a model with nothing to measure, such as a server's. */

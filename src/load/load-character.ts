@@ -1,6 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { ANY, checkOptions } from '../runtime/options.js';
+import { ANY, checkOptions, type Rule } from '../runtime/options.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { ClipList } from './clip-list.js';
 import { copierOf } from './copier.js';
@@ -35,6 +35,15 @@ export interface LoadOptions {
   configureGltf?: (loader: GltfLoaderSettings) => void;
 }
 
+/** The checks of `LoadOptions`. */
+export const LOAD_RULES: Record<keyof LoadOptions, Rule> = {
+  onProgress: ANY,
+  signal: ANY,
+  bones: ANY,
+  unit: ANY,
+  configureGltf: ANY,
+};
+
 /** A model with clips that play on it. */
 export interface Character {
   /** In metres and upright. Its own position, rotation and scale are yours to set. */
@@ -59,7 +68,7 @@ function checkArguments(others: unknown, options: LoadOptions): void {
   if (typeof others === 'string' || !(Symbol.iterator in Object(others))) {
     throw refusal(`the second argument is ${quote(others)}. Pass an array of clip files, and any options after it`);
   }
-  checkOptions('loadCharacter', options, { onProgress: ANY, signal: ANY, bones: ANY, unit: ANY, configureGltf: ANY });
+  checkOptions('loadCharacter', options, LOAD_RULES);
   const { unit } = options;
   if (unit !== undefined && !(unit > 0 && unit < Infinity))
     throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);

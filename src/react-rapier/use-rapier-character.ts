@@ -2,9 +2,9 @@ import { type RapierContext, useAfterPhysicsStep, useRapier } from '@react-three
 import { useEffect, useRef, useState } from 'react';
 import type { AnimationClip, Object3D } from 'three';
 import { Character, runAfterSteps } from '../character/character.js';
-import type { CharacterOptions } from '../character/options.js';
+import { CHARACTER_RULES, type CharacterOptions } from '../character/options.js';
 import { useKept } from '../react/use-kept.js';
-import { badArgument } from '../runtime/options.js';
+import { ANY, badArgument, checkOptions } from '../runtime/options.js';
 import { checkClips } from '../three/clip-choice.js';
 
 /** Options of `useRapierCharacter`. Those of the Character itself are read when it is made. */
@@ -22,8 +22,10 @@ type RapierCharacter = Character<RapierContext['world']>;
 export function useRapierCharacter(
   model: Object3D,
   clips: readonly AnimationClip[],
-  { paused, ...options }: UseRapierCharacterOptions = {},
+  allOptions: UseRapierCharacterOptions = {},
 ): RapierCharacter | null {
+  checkOptions('useRapierCharacter', allOptions, { ...CHARACTER_RULES, paused: ANY });
+  const { paused, ...options } = allOptions;
   const { rapier, world } = useRapier();
   checkClips('useRapierCharacter', clips);
   if ('rapier' in options || 'world' in options)

@@ -1,6 +1,7 @@
 import type { CharacterSource } from '../load/input.js';
-import { type Character, type LoadOptions, loadCharacter } from '../load/load-character.js';
+import { type Character, LOAD_RULES, type LoadOptions, loadCharacter } from '../load/load-character.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { checkOptions } from '../runtime/options.js';
 import { resourcesOf } from './resources.js';
 
 /** The files of a character, and how they are loaded. */
@@ -19,12 +20,14 @@ function nameOf(source: CharacterSource): unknown {
   return [name, numbers.get(contents)];
 }
 
-/** The same text for requests that give the same character. */
+/** The same text for requests that give the same character. It checks them, since one that is cached is not loaded. */
 export function keyOf(...[source, others = [], options]: Request): string {
   if (!Array.isArray(others)) {
     const problem = `the second argument is ${quote(others)}. Pass an array of clip files, and any options after it.`;
     throw new FramechartError('BAD_ARGUMENT', `useCharacter: ${problem}`);
   }
+  const { signal: _, ...rules } = LOAD_RULES;
+  checkOptions('useCharacter', options, rules);
   return JSON.stringify([[source, ...others].map(nameOf), options?.unit, options?.bones]);
 }
 

@@ -2,10 +2,11 @@ import { useLayoutEffect } from 'react';
 import type { AnimationClip, Object3D } from 'three';
 import type { Controller } from '../controller/controller.js';
 import type { Checked, ControllerJson } from '../controller/names.js';
-import type { AnimatorOptions } from '../three/animated-model.js';
+import { checkOptions } from '../runtime/options.js';
+import { ANIMATOR_RULES, type AnimatorOptions } from '../three/animated-model.js';
 import { Animator, FIELDS } from '../three/animator.js';
 import { dormant } from './dormant.js';
-import { type ClockOptions, useClock } from './use-clock.js';
+import { CLOCK_RULES, type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
 import { type Lifetime, useLifetime } from './use-lifetime.js';
 
@@ -57,8 +58,10 @@ export function useAnimator<const C extends ControllerJson = Controller>(
   model: Object3D,
   clips: readonly AnimationClip[],
   controller?: Checked<C>,
-  { loop, paused, ...options }: UseAnimatorOptions = {},
+  allOptions: UseAnimatorOptions = {},
 ): Animator<C> {
+  checkOptions('useAnimator', allOptions, { ...ANIMATOR_RULES, ...CLOCK_RULES });
+  const { loop, paused, ...options } = allOptions;
   const mounted = useKept(() => mount(model, clips, controller, options), [model]);
   useLifetime(mounted);
   useLayoutEffect(() => mounted.follow(clips, controller), [mounted, clips, controller]);

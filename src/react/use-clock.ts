@@ -1,5 +1,6 @@
 import { context, useFrame } from '@react-three/fiber';
 import { useContext, useLayoutEffect, useState } from 'react';
+import { ANY, type Rule } from '../runtime/options.js';
 import { type Driven, FrameLoop } from '../runtime/time/frame-loop.js';
 
 /** What runs the frames of a hook's Runner or Animator. */
@@ -9,6 +10,9 @@ export interface ClockOptions {
   /** While true, it gets no frames. */
   paused?: boolean;
 }
+
+/** The checks of `ClockOptions`. */
+export const CLOCK_RULES: Record<keyof ClockOptions, Rule> = { loop: ANY, paused: ANY };
 
 /** react-three-fiber keeps its first and last frame callbacks after they unmount, so this one closes over no machine. */
 function advancing(loop: FrameLoop): (state: unknown, deltaTime: number) => void {

@@ -3,11 +3,12 @@ import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { ENGINE } from '../runtime/engine/call.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Ownerless, OwnerOf, WithOwner } from '../runtime/frame-types.js';
-import { Runner, type RunnerOptions } from '../runtime/runner.js';
+import { ANY, checkOptions, type Rule } from '../runtime/options.js';
+import { ORDER, Runner, type RunnerOptions } from '../runtime/runner.js';
 import { dormant } from './dormant.js';
 import { firstLeaf, firstSnapshot } from './first-snapshot.js';
 import { liveChart } from './live-chart.js';
-import { type ClockOptions, useClock } from './use-clock.js';
+import { CLOCK_RULES, type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
 import { type Lifetime, useLifetime } from './use-lifetime.js';
 
@@ -18,6 +19,17 @@ export interface UseRunnerOptions<TMachine extends AnyStateMachine = AnyStateMac
   /** In place of `owner`: a ref to one of the component's elements. The first render sees `null` as the owner. */
   ownerRef?: { readonly current: OwnerOf<TMachine> | null };
 }
+
+const RULES: Record<keyof UseRunnerOptions, Rule> = {
+  owner: ANY,
+  ownerRef: ANY,
+  input: ANY,
+  order: ORDER,
+  animator: ANY,
+  saved: ANY,
+  inspect: ANY,
+  ...CLOCK_RULES,
+};
 
 interface Mounted extends Lifetime {
   readonly runner: Runner;
@@ -116,8 +128,10 @@ export function useRunner<TMachine extends AnyStateMachine>(
 ): Runner<TMachine>;
 export function useRunner<TMachine extends AnyStateMachine>(
   chart: TMachine,
-  { loop, paused, ...options }: UseRunnerOptions<TMachine> = {},
+  allOptions: UseRunnerOptions<TMachine> = {},
 ): Runner<TMachine> {
+  checkOptions('useRunner', allOptions, RULES);
+  const { loop, paused, ...options } = allOptions;
   const [owners, setOwners] = useState(0);
   // Any other owner may be a literal, which is new on every render.
   const body = Object(options.owner).isObject3D ? options.owner : undefined;

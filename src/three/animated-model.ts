@@ -8,7 +8,7 @@ import type { RootMotion } from '../animation/stages/root-motion.js';
 import type { Controller } from '../controller/controller.js';
 import { graphOf } from '../controller/parse-controller.js';
 import { quote } from '../runtime/errors.js';
-import { ANY, CALLBACK, checkOptions } from '../runtime/options.js';
+import { ANY, CALLBACK, checkOptions, type Rule } from '../runtime/options.js';
 import { checkClips, controllerFor } from './clip-choice.js';
 import { ModelNodes } from './model-nodes.js';
 import { PosePipeline } from './pose-pipeline.js';
@@ -29,7 +29,12 @@ export interface AnimatorOptions {
   onWarning?: (message: string) => void;
 }
 
-const RULES = { rootMotion: ANY, onMove: CALLBACK, onWarning: CALLBACK };
+/** The checks of `AnimatorOptions`. */
+export const ANIMATOR_RULES: Record<keyof AnimatorOptions, Rule> = {
+  rootMotion: ANY,
+  onMove: CALLBACK,
+  onWarning: CALLBACK,
+};
 
 /** One model under a controller: it fits the two together, and poses the model. */
 export class AnimatedModel extends AnimatorCore {
@@ -65,14 +70,14 @@ export class AnimatedModel extends AnimatorCore {
     options: AnimatorOptions,
   ) {
     super();
-    checkOptions(this.title, options, RULES);
+    checkOptions(this.title, options, ANIMATOR_RULES);
     const { rootMotion, onMove, onWarning } = options;
     this.rootOptions = rootMotionOptionsOf(rootMotion);
     this.onMove = onMove;
     this.onWarning = onWarning;
     if (!model?.isObject3D) throw this.fault(`the model is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
     this.firstPhase = (model.id * 0.618) % 1;
-    if (Object.keys(RULES).some((name) => name in Object(controller))) {
+    if (Object.keys(ANIMATOR_RULES).some((name) => name in Object(controller))) {
       throw this.fault(
         'its options stand where the controller goes. Write new Animator(model, clips, undefined, options).',
       );

@@ -1,4 +1,5 @@
-export type { CurrentState, PlayOptions } from '../animation/controls.js';
+export type { CurrentState } from '../animation/controls.js';
+export type { PlayOptions } from '../animation/play-options.js';
 export type {
   AnimatorClipEvent,
   AnimatorEventMap,

@@ -4,6 +4,7 @@ import { ROTATION, STRIDE } from '../animation/skeleton/pose.js';
 import { RootPaths } from '../animation/stages/root-paths.js';
 import { RootSpace } from '../animation/stages/root-space.js';
 import { FramechartError, quote } from '../runtime/errors.js';
+import { ANY, badArgument, checkOptions, FLAG, oneOfRule } from '../runtime/options.js';
 import type { ModelNodes } from './model-nodes.js';
 
 /**
@@ -43,11 +44,10 @@ export function rootPathsOf(
   options: RootMotionOptions,
   title: string,
 ): RootPaths {
-  const { vertical = false, turning = false, up = 'y' } = options;
-  const name = String(options.node);
   const place = `${title}, in the rootMotion option`;
-  const refusal = (problem: string): FramechartError => new FramechartError('BAD_ARGUMENT', `${place}: ${problem}`);
-  if (!['x', 'y', 'z'].includes(up)) throw refusal(`up is ${quote(up)}. Pass "x", "y" or "z".`);
+  checkOptions(place, options, { node: ANY, vertical: FLAG, turning: FLAG, up: oneOfRule('x', 'y', 'z') });
+  const { vertical = false, turning = false } = options;
+  const name = String(options.node);
   const [node] = nodes.named(name);
   if (!node) throw new FramechartError('BAD_CONTROLLER', `${place}: ${nodes.missing(name)}`);
   const bone = nodes.indexes.get(node) as number;
@@ -56,7 +56,7 @@ export function rootPathsOf(
   const [position, quaternion] = [at(bone * STRIDE), turning ? at(bone * STRIDE + ROTATION) : undefined];
   if (!(position ?? quaternion)) {
     const problem = bone === 0 ? 'is the model itself, which you move' : "is moved by none of the controller's clips";
-    throw refusal(`${quote(name)} ${problem}. Name the bone that travels.`);
+    throw badArgument(place, `${quote(name)} ${problem}. Name the bone that travels.`);
   }
   const moved = new Set(channels.filter((each) => each.offset === each.bone * STRIDE).map((each) => each.bone));
   const paths = new RootPaths(new RootSpace(nodes.skeleton, bone, vertical, moved), position, quaternion);

@@ -89,6 +89,7 @@ describe('a mistake is named, and leaves the world as it was', () => {
     [{ world: {} }, 'no Rapier 3D world'],
     [{ world: freed }, 'has been freed'],
     [{ world: new rapier.World({ x: 0, y: 0, z: -9 }) }, 'up is +Y'],
+    [{ clips: { idel: 'Idle' } }, 'there is no option "idel". Did you mean "idle"?'],
     [{ rapier: otherRapier }, 'another copy of Rapier'],
     [{ rapier: undefined }, 'Pass the module'],
     [{ states: { jump: {} } }, 'already has a state "jump"'],

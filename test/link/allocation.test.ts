@@ -37,6 +37,15 @@ test.each(Object.keys(quiet))('a quiet frame of %s allocates nothing', { timeout
   expect(await bytesAFrame(quiet[name]())).toBeLessThan(1);
 });
 
+test('asking again for the state that plays allocates nothing, with no options or the same ones', async () => {
+  const [alone, options] = [animator(), { layer: 0, speed: 1.5 }];
+  const frame = () => {
+    alone.play('Slow');
+    alone.crossFade('Slow', 1, options);
+  };
+  expect(await bytesAFrame(frame)).toBeLessThan(1);
+});
+
 test('the measure sees a frame that does allocate', { timeout: 60_000 }, async () => {
   const kept = [{}];
   expect(await bytesAFrame(() => kept.fill({}))).toBeGreaterThan(8);

@@ -115,7 +115,7 @@ describe('a bad call', () => {
     ['setBool', ['on', 'false'], 'BAD_ARGUMENT', 'true or false'],
     ['setTrigger', ['toString'], 'UNKNOWN_PARAMETER', '"go"'],
     ['play', ['Rump'], 'UNKNOWN_STATE', 'Did you mean "Ramp"?'],
-    ['play', ['B', 0], 'BAD_ARGUMENT', '{ layer, time }'],
+    ['play', ['B', 0], 'BAD_ARGUMENT', 'Pass an object with any of layer, time'],
     ['play', ['B', { layer: 1 }], 'UNKNOWN_LAYER', '"Base"'],
     ['play', ['B', { time: Number.NaN }], 'BAD_ARGUMENT', 'normalised'],
     ['crossFade', ['B', -1], 'BAD_ARGUMENT', 'seconds'],

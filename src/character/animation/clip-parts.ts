@@ -1,6 +1,7 @@
 import type { AnimationClip } from 'three';
 import { bestClip, cheapest, gaitMisfit, LOCOMOTION_WORDS, misfit, wordsOf } from '../../controller/clip-roles.js';
 import { quote } from '../../runtime/errors.js';
+import { ANY, checkOptions, type Rule } from '../../runtime/options.js';
 import { suggest } from '../../runtime/suggestion.js';
 import { refusal } from '../physics.js';
 
@@ -53,7 +54,15 @@ const COSTS = {
     (says(name, run[0]) ? 5 : 0),
 };
 
-const PARTS = [...Object.keys(COSTS), 'gaits'];
+const RULES: Record<keyof CharacterClips, Rule> = {
+  idle: ANY,
+  walk: ANY,
+  run: ANY,
+  gaits: ANY,
+  jump: ANY,
+  fall: ANY,
+  land: ANY,
+};
 
 /** Walks and runs that go sideways or backward: the best of each. */
 function guessGaits(clips: readonly AnimationClip[]): AnimationClip[] {
@@ -69,11 +78,7 @@ function guessGaits(clips: readonly AnimationClip[]): AnimationClip[] {
 /** Finds the clip of each part: as `given` names it, or else by its name's words. */
 export function clipPartsOf(clips: readonly AnimationClip[], given: CharacterClips = {}): ClipParts {
   const names = clips.map(({ name }) => name);
-  if (Object(given) !== given || Array.isArray(given))
-    throw refusal(`the option "clips" is ${quote(given)}. Pass names, such as { idle: 'Stand', run: 'Jog' }.`);
-  for (const part of Object.keys(given)) {
-    if (!PARTS.includes(part)) throw refusal(`the option "clips" has no part ${quote(part)}. ${suggest(part, PARTS)}`);
-  }
+  checkOptions('Character, in the clips option', given, RULES);
   const named = (part: string, name: unknown): AnimationClip => {
     const clip = clips.find((each) => each.name === name);
     if (!clip) throw refusal(`there is no clip ${quote(name)} for its ${part}. ${suggest(name, names)}`);

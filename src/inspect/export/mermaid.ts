@@ -1,5 +1,6 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { treeOf } from '../../runtime/chart/tree.js';
+import { CALLBACK, checkOptions } from '../../runtime/options.js';
 import { type ChartSource, chartsOf } from '../charts.js';
 import { animationLabels, eventLabel, invokeLabel, shownTransitions, stateLabel } from '../labels.js';
 import { childrenOf, historyDefault, isWithin } from '../topology.js';
@@ -128,6 +129,7 @@ const MAX_TEXT_SIZE = 50_000;
  * A text longer than Mermaid draws by default is given whole, with a warning to `onWarning` or else to the console.
  */
 export function toMermaid(source: ChartSource, options?: { readonly onWarning?: (message: string) => void }): string {
+  checkOptions('toMermaid', options, { onWarning: CALLBACK });
   const charts = chartsOf(source);
   const lines = charts.flatMap(({ name, machine }, index) => {
     const { root } = machine;

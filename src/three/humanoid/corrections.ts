@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
-import { type HumanoidBone, isHumanoidBone } from '../../controller/humanoid-bones.js';
+import { HUMANOID_BONES, type HumanoidBone, isHumanoidBone } from '../../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
+import { suggest } from '../../runtime/suggestion.js';
 import { type Given, REQUIRED } from './body.js';
 import type { Joint } from './joints.js';
 
@@ -40,7 +41,10 @@ export function readCorrections(joints: Joint[], bones: BoneMap): Given {
   for (const [bone, wanted] of Object.entries(bones)) {
     const refusal = (problem: string): FramechartError =>
       new FramechartError('BAD_ARGUMENT', `The bone map's ${quote(bone)} ${problem}.`);
-    if (!isHumanoidBone(bone)) throw refusal('is not a humanoid bone. Use a name such as "leftUpperArm"');
+    if (!isHumanoidBone(bone)) {
+      const problem = `The bone map's ${quote(bone)} is not a humanoid bone. ${suggest(bone, HUMANOID_BONES)}`;
+      throw new FramechartError('BAD_ARGUMENT', problem);
+    }
     if (wanted === null && REQUIRED.test(bone)) throw refusal('cannot be null: every humanoid has one');
     if (wanted === null) given[bone] = null;
     if (wanted === null || wanted === undefined) continue;

@@ -174,6 +174,7 @@ describe('corrections', () => {
 
   test.each([
     [{ leftArm: 'LeftHand' }, /"leftArm" is not a humanoid bone/],
+    [{ lefthand: 'LeftHand' }, /Did you mean "leftHand"/],
     [{ head: 'Noggin' }, /"head" is "Noggin", which is not a bone of this model/],
     [{ head: new Bone() }, /not a bone of this model/],
     [{ hips: null }, /cannot be null/],
