@@ -24,7 +24,7 @@ export abstract class AnimatorCore {
   abstract readonly travel: RootDelta;
   status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
   /** The length of the update that is running. */
-  deltaTime = 0.5;
+  deltaTime = 0;
   /** What `locate` found. */
   located = undefined as unknown as GraphNode;
 

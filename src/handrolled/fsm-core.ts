@@ -14,8 +14,8 @@ export class FsmCore<TOwner> {
   private inside: boolean;
   private trouble: Trouble | undefined = undefined;
   /** The time in state. See seconds.ts. */
-  private coarse = 0.5;
-  private fine = 0.5;
+  private coarse = 0;
+  private fine = 0;
   private id: StateId;
   private args: unknown[] | undefined = undefined;
   private readonly states = new Map<StateId, StateBase<TOwner>>();
@@ -26,7 +26,6 @@ export class FsmCore<TOwner> {
     this.id = initialId;
     this.title = options.name ?? 'FSM';
     this.inside = !options.enterInitial;
-    this.coarse = this.fine = 0;
     checkId(() => this.where(), initialId);
   }
 

@@ -40,15 +40,14 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   private waiting: [key: TKey, chain: number][] | undefined = undefined;
   private chain = 0;
   /** The time in state. See seconds.ts. */
-  private coarse = 0.5;
-  private fine = 0.5;
+  private coarse = 0;
+  private fine = 0;
   private readonly nodes = new Map<TKey, StateNode<TKey, TOwner>>();
   private readonly title: string;
 
   constructor(options: StateMachineOptions) {
     checkOptions('StateMachine', options, MACHINE_RULES);
     this.title = options.name ?? 'StateMachine';
-    this.coarse = this.fine = 0;
   }
 
   get curState(): TKey | null {

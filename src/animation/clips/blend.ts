@@ -52,7 +52,7 @@ export class Blend {
   readonly values: Float64Array;
   readonly weights: Float64Array;
   /** The weight of what is added next. */
-  weight = 0.5;
+  weight = 0;
   /** The time in the clip that is added next. */
   readonly cursor = new Cursor();
   private readonly sample: Float64Array;

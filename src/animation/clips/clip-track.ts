@@ -32,11 +32,11 @@ export function choiceIndex(choices: unknown[], value: unknown): number {
 
 /** A moment in a clip, and the key last found for it: tracks of one clip often share their times. */
 export class Cursor {
-  time = 0.5;
+  time = 0;
   times: ArrayLike<number> | undefined = undefined;
   key = 0;
   /** How far `time` lies from `key` to the next; 0 outside the keys. */
-  fraction = 0.5;
+  fraction = 0;
   /** How many of the clip's ends join another pass: none if it plays once, one in a loop's first pass, and then both. */
   seams = 0;
 

@@ -19,7 +19,7 @@ const change = new Quaternion();
  */
 export class Heading {
   /** What `measure` found, in radians. */
-  angle = 0.5;
+  angle = 0;
   private readonly angles: Float64Array;
   private readonly upright: Uint8Array;
   private readonly undoFirst: Quaternion;

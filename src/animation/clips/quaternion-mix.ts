@@ -8,7 +8,7 @@ const [B1, B2, B3, B4] = [1 / 3, 1 / 10, 1 / 21, 1 / 36];
  * because V8 allocates a box for each fraction passed to a function that it does not inline.
  */
 class QuaternionMix {
-  amount = 0.5;
+  amount = 0;
 
   /** Turns the quaternion at `into[i]` toward the one at `toward[j]`, by `amount`. */
   apply(into: Float64Array, i: number, toward: Float64Array, j: number): void {

@@ -108,8 +108,8 @@ export class Announcer {
   /** While a chart runs the update, the clip events that it is to hear. */
   heard: Heard[] | undefined = undefined;
   /** Seconds of the update that are over, and the animator's seconds in each of the game's. */
-  offset = 0.5;
-  speed = 0.5;
+  offset = 0;
+  speed = 1;
   /** Nobody has ever listened, so there is no need to tell of states and fades. */
   unheard = false;
   /** What users' code has thrown in this update. */

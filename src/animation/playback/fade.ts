@@ -21,12 +21,12 @@ export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'li
 /** A layer's running fade, if `active`. */
 export class Fade {
   active = false;
-  elapsed = 0.5;
-  duration = 0.5;
+  elapsed = 0;
+  duration = 0;
   /** From 0 to 1. It is 1 when no fade runs. */
-  progress = 0.5;
+  progress = 1;
   /** The current state's share of the pose. An inertial blend eases it at both ends, so that no speed jumps. */
-  weight = 0.5;
+  weight = 1;
   /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
   /** That pose's difference from the target's dies away. The target has all the events and the travel from the start. */
@@ -36,10 +36,6 @@ export class Fade {
   /** Where its own transition stands. `call` is a `crossFade`, which stands in no list. */
   list: 'any' | 'source' | 'call' = 'call';
   rank = 0;
-
-  constructor() {
-    this.end();
-  }
 
   /** Starts it over. */
   begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeTerms, frozen: boolean): void {

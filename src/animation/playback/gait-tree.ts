@@ -61,16 +61,16 @@ const IDLE_CONTACT = 0.02;
 class Direction {
   readonly movers: Mover[] = [];
   /** Given to `blend`: the speed to go at, and the model's scale. */
-  speed = 0.5;
-  scale = 0.5;
+  speed = 0;
+  scale = 0;
   /** From `blend`: the two clips and their weights, which leave the rest to the idle, and the length of a stride. */
   slower: Mover;
   faster: Mover;
-  slowerWeight = 0.5;
-  fasterWeight = 0.5;
-  stride = 0.5;
+  slowerWeight = 0;
+  fasterWeight = 0;
+  stride = 0;
   /** What that length is to be multiplied by. */
-  stretch = 0.5;
+  stretch = 0;
 
   constructor(
     /** In radians, from +Z toward +X. */
@@ -125,19 +125,19 @@ export class GaitTree {
   /** Seconds a cycle at a standstill. */
   private readonly restingCycle: number;
   /** The way asked for. From `flank`: the nearest directions on either side of it, and how far off each is. */
-  private heading = 0.5;
+  private heading = 0;
   private left = 0;
   private right = 0;
-  private leftGap = 0.5;
-  private rightGap = 0.5;
+  private leftGap = 0;
+  private rightGap = 0;
   /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
-  private miss = 0.5;
+  private miss = 0;
   /** From `chooseDirections`: how far `heading` is from where the play would change between forward and backward. */
-  private margin = 0.5;
+  private margin = 0;
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
-  private turn = 0.5;
+  private turn = 0;
   /** Also from `steer`, for two directions that cannot be mixed: 1 to play the right one, and 0 the left. */
-  private rightShare = 0.5;
+  private rightShare = 0;
   private readonly warps: boolean;
   /** By child, how far its hips are turned from those of the clip that goes ahead. A mix with the idle turns them back, and the stride with them. */
   private readonly twists: readonly number[];

@@ -47,14 +47,14 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   announced: GraphState | undefined = undefined;
   unannounced = false;
   /** Seconds of this update already played, and the seconds being played now. */
-  elapsed = 0.5;
-  span = 0.5;
+  elapsed = 0;
+  span = 0;
   /** Seconds until the next exit time that could start a transition. See `lookAhead`. */
-  wait = 0.5;
+  wait = 0;
   /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
-  calm = 0.5;
+  calm = 0;
   /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
-  unpolled = 0.5;
+  unpolled = 0;
   /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
   hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
   private arrival = CUT;
@@ -66,9 +66,9 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   private switched = false;
   private moved = false;
   /** How much sooner than `wait` counts as reaching it. */
-  private slack = 0.5;
+  private slack = 0;
   /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
-  private length = 0.5;
+  private length = 0;
 
   constructor(
     readonly chart: StateGraph,
@@ -78,7 +78,6 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     private readonly announcer: Announcer,
   ) {
     for (const layer of layers) layer.clock = this;
-    this.elapsed = this.unpolled = 0;
     this.runner = new LayerRunner(chart, this);
   }
 

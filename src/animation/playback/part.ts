@@ -12,7 +12,7 @@ export interface Take {
 /** A motion, or one of its descendants in a blend tree. */
 export class Part {
   /** Its share of the whole motion, as last weighed. */
-  weight = 0.5;
+  weight = 0;
   /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
   length: number;
   /** Where a loop of it starts, in passes of its clip. */

@@ -20,12 +20,12 @@ export class Playback {
   /** One for each layer that is not synced. */
   readonly players: readonly LayerPlayer[];
   /** Multiplies the time that it is given. */
-  speed = 0.5;
+  speed = 1;
   /** Its own seconds in what it is playing now. */
-  deltaTime = 0.5;
+  deltaTime = 0;
   /** Is told each time that all the layers have played up to `deltaTime`, with the length of that piece. */
   travelReader: { endPiece(piece: Span): void } | undefined = undefined;
-  private readonly piece = { deltaTime: 0.5 };
+  private readonly piece = { deltaTime: 0 };
 
   constructor(
     readonly graph: Graph,
@@ -33,7 +33,6 @@ export class Playback {
     mixes: readonly (readonly Mix[])[],
     readonly announcer: Announcer = new Announcer(),
   ) {
-    this.speed = 1;
     this.parameters = new Parameters(graph);
     this.layers = graph.layers.map((layer) => new PlayingLayer(layer, mixes[layer.index], announcer));
     this.players = graph.layers

@@ -23,32 +23,32 @@ export interface Visit {
 export class Playhead {
   state = undefined as unknown as GraphState;
   /** Normalised time. It counts up from the start whichever way the state began to play. */
-  time = 0.5;
+  time = 0;
   /** What adding to `time` has rounded away, so that it stays exact for hours. */
-  residue = 0.5;
+  residue = 0;
   /** It began backward, so `time` counts from the motion's end. */
   reversed = false;
   /** Where the motion is, in passes from its first frame. */
-  position = 0.5;
+  position = 0;
   stage: Stage = 'new';
   /** Seconds since it was entered. */
-  seconds = 0.5;
+  seconds = 0;
   /** Normalised time a second. */
-  rate = 0.5;
+  rate = 0;
   /** `position` and `stage` before the last advance. */
-  lastPosition = 0.5;
+  lastPosition = 0;
   lastStage: Stage = 'new';
   /** Seconds a pass at that rate, which is infinite if it stands still or rewinds. */
-  length = 0.5;
+  length = 0;
   /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
   loop: boolean | undefined = undefined;
-  speed = 0.5;
+  speed = 1;
   /** Whether its travel is taken out of the pose, if the animator has root motion. */
   rootMotion = true;
   /** The name that a chart knows this visit by, while the state that started it lasts. */
   cue: string | undefined = undefined;
   /** What `lookAhead` found. */
-  until = 0.5;
+  until = 0;
 
   start(
     state: GraphState,
@@ -133,8 +133,8 @@ export class Playhead {
 
 /** The stretch of one part of a motion that a playhead last moved over, in passes of that part's own clip. */
 export class Stretch {
-  from = 0.5;
-  to = 0.5;
+  from = 0;
+  to = 0;
   /** The part plays from its end to its start, so at the seam of a loop it shows its end. */
   backward = false;
   loop = false;

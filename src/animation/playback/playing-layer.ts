@@ -26,9 +26,9 @@ export class Play {
   part = undefined as unknown as Part;
   take = undefined as unknown as Take;
   /** Seconds into the take. Only `eachPlay` sets it. */
-  time = 0.5;
+  time = 0;
   /** Within its layer. */
-  weight = 0.5;
+  weight = 0;
   readonly stretch = new Stretch();
 }
 
@@ -54,7 +54,7 @@ const play = new Play();
 
 /** What one layer makes of a player's playheads: weighted clips and their events. Synced layers share a player. */
 export class PlayingLayer implements EventFinder {
-  weight = 0.5;
+  weight: number;
   clock = undefined as unknown as LayerClock;
   /** Whatever poses the layer must keep its present pose for a fade that starts from there. See `Fade.frozen`. */
   freezer: Freezer | undefined = undefined;

@@ -9,7 +9,7 @@ export interface Scalar {
 
 /** A literal would share its shape with every other `{ value }`, and with that their boxing. */
 const scalar = new (class {
-  value = 0.5;
+  value = 0;
 })();
 
 /** Wraps an argument. It is small enough that V8 always inlines it. */

@@ -9,7 +9,7 @@ export class Sight {
   readonly direction = new Vector3();
   readonly target = new Vector3();
   /** How much of the turn is made. */
-  weight = 0.5;
+  weight = 0;
 }
 
 const space = new Matrix4();

@@ -13,7 +13,7 @@ export class FootContacts implements PlayReader {
   /** By clip, as they come to be played. Null for one that leaves the legs alone. */
   private readonly footfalls: (Footfalls | null)[] = [];
   private readonly sums = new Float64Array(3);
-  private weight = 0.5;
+  private weight = 0;
   /** The layers that can move the legs. */
   private readonly layers: LayerStack['layers'];
 

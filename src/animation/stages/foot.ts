@@ -55,7 +55,7 @@ const LOOK_AHEAD = 0.1;
 
 /** What the feet are told of an update. Lengths are in world units. */
 export class Footwork {
-  deltaTime = 0.5;
+  deltaTime = 0;
   /** The last update says nothing of this one, as after a teleport. */
   snap = true;
   /** The same, of the ground alone. */
@@ -63,21 +63,21 @@ export class Footwork {
   /** The model's origin, and how far it has gone and turned about the vertical since the last update. */
   readonly origin = new Vector3();
   readonly travel = new Vector3();
-  turn = 0.5;
+  turn = 0;
   /** It goes too fast for a foot's own steps to keep up. */
   isMoving = false;
   /** The share of the legs' pose that gait trees make. */
-  gaitWeight = 0.5;
+  gaitWeight = 0;
   /** Whether the feet are held in place. */
   pin = true;
-  legLength = 0.5;
-  ankleHeight = 0.5;
-  toesHeight = 0.5;
-  groundBand = 0.5;
+  legLength = 0;
+  ankleHeight = 0;
+  toesHeight = 0;
+  groundBand = 0;
   height: GroundHeight | undefined = undefined;
-  weight = 0.5;
-  maxStep = 0.5;
-  maxSlope = 0.5;
+  weight = 0;
+  maxStep = 0;
+  maxSlope = 0;
 }
 
 /** What a foot carries from one update to the next, in world space. */
@@ -107,13 +107,13 @@ const turn = new Quaternion();
 export class Foot {
   readonly state = new FootState();
   /** Set before `plan`: the seconds to the clips' nearest landing or lifting, which are positive while it is down. */
-  contact = 0.5;
+  contact = 0;
   /** From `plan`: the ground's height over the model's floor. */
-  rise = 0.5;
+  rise = 0;
   /** Also from `plan`: how firmly it is down, from 0 to 1, and how far it was raised to stand on the floor. */
-  down = 0.5;
-  correction = 0.5;
-  private clearance = 0.5;
+  down = 0;
+  correction = 0;
+  private clearance = 0;
   /** Where the ankle goes, how the foot is to be turned, and the way from the ankle to the toes. */
   private readonly ankle = new Vector3();
   private readonly rotation = new Quaternion();
@@ -121,9 +121,9 @@ export class Foot {
   /** The way that it is about to go. */
   private readonly ahead = new Vector3();
   /** Of its lower joint, over that joint's standing height. */
-  private height = 0.5;
+  private height = 0;
   /** From 0 to 1: how much of its movement over the ground is taken out. */
-  private grip = 0.5;
+  private grip = 0;
   private readonly reach: LegReach;
 
   constructor(

@@ -27,8 +27,8 @@ const space = new Matrix4();
 
 /** A direction as a turn to the left and then a tilt upward. */
 class Bearing {
-  yaw = 0.5;
-  pitch = 0.5;
+  yaw = 0;
+  pitch = 0;
 
   /** From a direction in the world. */
   measure(direction: Vector3): void {

@@ -14,10 +14,10 @@ export class GroundProbe {
   readonly ankle = new Vector3();
   readonly toes = new Vector3();
   readonly ahead = new Vector3();
-  span = 0.5;
+  span = 0;
   /** Found: the height for the ankle to stand over so that the whole sole is clear, the same with what is ahead, and the slope. */
-  under = 0.5;
-  coming = 0.5;
+  under = 0;
+  coming = 0;
   readonly normal = new Vector3();
   /** Each one's Y is the ground's there, or NaN. */
   private readonly points = Array.from({ length: AHEAD + 1 }, () => new Vector3());

@@ -13,7 +13,7 @@ export class LayerSampler implements PlayReader {
   filter: SampleFilter | undefined = undefined;
   readonly additive: boolean;
   /** From `sample`: the total weight of the clips that have tracks, which is that of each constant channel. */
-  coverage = 0.5;
+  coverage = 0;
   private readonly blend: Blend;
   /** The pose of a fade's target alone. */
   private readonly target: Blend;

@@ -15,10 +15,10 @@ const [hip, knee, ankle] = [new Vector3(), new Vector3(), new Vector3()];
  */
 export class LegReach {
   /** From `measure`: the length from hip to ankle that it takes freely, and what it may gain past that. */
-  easy = 0.5;
-  room = 0.5;
+  easy = 0;
+  room = 0;
   /** For `limit`: how far a foot may rise to stay over its place, rather than be drawn toward the hip. */
-  mostRise = 0.5;
+  mostRise = 0;
 
   constructor(private readonly leg: Leg) {}
 

@@ -33,7 +33,7 @@ export class Goal {
   /** A point for the elbow or knee to lean toward, if `hasPole`. */
   readonly pole = new Vector3();
   hasPole = false;
-  weight = 0.5;
+  weight = 0;
 }
 
 /** Two-bone IK: bends an arm or a leg so that its end is at a point. */

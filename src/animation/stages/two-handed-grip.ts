@@ -15,9 +15,9 @@ const [shoulder, elbow, wrist, way] = [new Vector3(), new Vector3(), new Vector3
 /** Tells from a humanoid's pose whether what it aims with one hand is held by the other too. */
 export class TwoHandedGrip {
   /** From `measure`: 1 if the other hand is on the barrel, and 0 if it is far from it. */
-  firmness = 0.5;
+  firmness = 0;
   /** Also from `measure`: the part of the turn onto the target that is within the spine's range. */
-  spineShare = 0.5;
+  spineShare = 0;
   private readonly hand: number;
   private readonly otherArm: readonly number[];
 

@@ -49,7 +49,7 @@ interface AimingLimb {
 
 /** A literal would share its shape with options such as `{ weight: 'aiming' }`, and V8 would then box each number. */
 class Share {
-  weight = 0.5;
+  weight = 0;
 }
 
 class AimSolver implements Solver {

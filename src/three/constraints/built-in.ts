@@ -16,8 +16,8 @@ export type WeightType<Given extends Weight> = Given extends string ? Weight : n
 
 /** What a solver is told of one update. */
 export class Update {
-  weight = 0.5;
-  deltaTime = 0.5;
+  weight = 0;
+  deltaTime = 0;
 }
 
 /** A constraint, fitted to one model. */
