@@ -37,23 +37,23 @@ export type CharacterMachine = StateMachine<
   StateSchema
 >;
 
-type Given = { context: CharacterContext };
+type ContextArgs = { context: CharacterContext };
 
 const guards = {
-  grounded: ({ context: { owner } }: Given): boolean => owner.grounded,
-  airborne: ({ context: { owner } }: Given): boolean => !owner.grounded,
-  falling: ({ context: { owner } }: Given): boolean => !owner.grounded && owner.velocity.y <= 0,
-  moving: ({ context: { owner } }: Given): boolean => owner.moving,
-  still: ({ context: { owner } }: Given): boolean => !owner.moving,
-  canJump: ({ context: { owner } }: Given): boolean => owner.canJump,
-  landedMoving: ({ context: { owner } }: Given): boolean => owner.grounded && owner.moving,
-  landedHard: ({ context: { owner } }: Given): boolean => owner.landedHard,
+  grounded: ({ context: { owner } }: ContextArgs): boolean => owner.grounded,
+  airborne: ({ context: { owner } }: ContextArgs): boolean => !owner.grounded,
+  falling: ({ context: { owner } }: ContextArgs): boolean => !owner.grounded && owner.velocity.y <= 0,
+  moving: ({ context: { owner } }: ContextArgs): boolean => owner.moving,
+  still: ({ context: { owner } }: ContextArgs): boolean => !owner.moving,
+  canJump: ({ context: { owner } }: ContextArgs): boolean => owner.canJump,
+  landedMoving: ({ context: { owner } }: ContextArgs): boolean => owner.grounded && owner.moving,
+  landedHard: ({ context: { owner } }: ContextArgs): boolean => owner.landedHard,
 };
 
 const actions = {
-  steer: ({ context: { owner } }: Given): void => owner.steer(),
-  turn: ({ context: { owner } }: Given): void => owner.turn(),
-  jump: ({ context: { owner } }: Given): void => owner.jump(),
+  steer: ({ context: { owner } }: ContextArgs): void => owner.steer(),
+  turn: ({ context: { owner } }: ContextArgs): void => owner.turn(),
+  jump: ({ context: { owner } }: ContextArgs): void => owner.jump(),
 };
 
 /** A chart with more states at its top, each of which `ground` may be asked for. */

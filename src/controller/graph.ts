@@ -32,8 +32,8 @@ export interface StateGraph {
   /** Shallowest first. */
   readonly byName: Map<string, GraphNode[]>;
   /** Every enabled transition and route, by `id`. */
-  readonly links: Link[];
-  anyState: readonly Link[];
+  readonly links: GraphLink[];
+  anyState: readonly GraphLink[];
 }
 
 interface Named {
@@ -57,7 +57,7 @@ export interface GraphState extends Named {
   /** False if its travel stays in the pose. */
   readonly rootMotion: boolean;
   readonly motion: GraphMotion;
-  links: readonly Link[];
+  links: readonly GraphLink[];
 }
 
 /** A sub-machine, or a layer's root. */
@@ -68,23 +68,23 @@ export interface GraphMachine extends Named {
   firstState: GraphState | undefined;
   /** Where Entry leads by default. A machine here lies inside this one and holds a state, so defaults never cycle. */
   initial: GraphNode | undefined;
-  entry: readonly Link[];
+  entry: readonly GraphLink[];
   /** The ways on from its Exit. */
-  links: readonly Link[];
+  links: readonly GraphLink[];
 }
 
 /** What a transition can aim at. */
 export type GraphNode = GraphState | GraphMachine;
 
 /** A condition. */
-export interface Test extends Threshold {
+export interface ParameterTest extends Threshold {
   readonly parameter: number;
   readonly trigger: boolean;
   readonly text: string;
 }
 
 /** A transition or a route. */
-export interface Link {
+export interface GraphLink {
   readonly id: number;
   /** Its place in the list that holds it. */
   readonly rank: number;
@@ -93,7 +93,7 @@ export interface Link {
   readonly to: GraphNode;
   /** Aims at the Exit of `to`, a machine, rather than its Entry. */
   readonly exit: boolean;
-  readonly tests: readonly Test[];
+  readonly tests: readonly ParameterTest[];
   /** -1 for none. */
   readonly exitTime: number;
   readonly duration: number;

@@ -1,7 +1,7 @@
 import { quote } from '../runtime/errors.js';
 import { suggest } from '../runtime/suggestion.js';
 import type { AnimatorState, Condition, Layer, StateRef, SubMachine, Transition } from './controller.js';
-import type { GraphMachine, GraphNode, GraphState, Link, StateGraph, Test } from './graph.js';
+import type { GraphLink, GraphMachine, GraphNode, GraphState, ParameterTest, StateGraph } from './graph.js';
 import { isWithin } from './graph.js';
 import { readMotion } from './read-motion.js';
 import type { Site } from './site.js';
@@ -33,7 +33,7 @@ export function resolveRef(chart: StateGraph, ref: StateRef, scope: GraphMachine
   throw site.fault(`${matches.length} states are called ${quote(ref)}. Give a path, such as ${paths.join(' or ')}.`);
 }
 
-function readTest([name, comparison, value]: Condition, site: Site): Test {
+function readTest([name, comparison, value]: Condition, site: Site): ParameterTest {
   const parameter = site.parameter(name);
   const { type } = site.scope.parameters[parameter];
   const trigger = type === 'trigger';
@@ -156,7 +156,7 @@ class StateReader {
     scope: GraphMachine,
     site: Site,
     owner: GraphState | 'any' | 'route',
-  ): Link[] {
+  ): GraphLink[] {
     const soloed = list.some((transition) => transition.solo);
     return list.flatMap((transition, rank) => {
       const here = site.at(rank);
@@ -166,7 +166,7 @@ class StateReader {
       const tests = (transition.when ?? []).map((condition, i) => readTest(condition, here.at('when', i)));
       if (transition.mute || (soloed && !transition.solo)) return [];
       if (owner !== 'route' && tests.length === 0 && exitTime < 0) return [];
-      const link: Link = {
+      const link: GraphLink = {
         id: this.chart.links.length,
         rank,
         from: typeof owner === 'string' ? undefined : owner,

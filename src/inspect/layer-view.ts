@@ -23,13 +23,13 @@ export interface LayerView {
     readonly value: number | boolean;
   }[];
   /** What held a transition back when its guard last failed, from what was recorded then. */
-  obstacle(transition: AnyTransitionDefinition): Obstacle | undefined;
+  obstacle(transition: AnyTransitionDefinition): BlockReason | undefined;
   /** Fades to a state of this layer's chart. */
   request(state: AnyStateNode): void;
 }
 
 /** Why an animator's transition did not start. */
-export type Obstacle =
+export type BlockReason =
   | { readonly kind: 'condition'; readonly text: string }
   | { readonly kind: 'exitTime'; readonly exitTime: number; readonly normalizedTime: number }
   /** A running fade may not be interrupted by it. */
@@ -62,7 +62,7 @@ export function viewOf({ playback, playing, player, fadeTo }: LayerHandle): Laye
         return { name, type, value: type === 'float' || type === 'int' ? value : value !== 0 };
       });
     },
-    obstacle(transition: AnyTransitionDefinition): Obstacle | undefined {
+    obstacle(transition: AnyTransitionDefinition): BlockReason | undefined {
       const id: number | undefined = transition.meta?.link;
       const cause = id === undefined ? undefined : causes[id];
       if (id === undefined || cause === undefined) return undefined;

@@ -2,12 +2,12 @@ import { Group, PropertyBinding } from 'three';
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { quote } from '../runtime/errors.js';
 import { countOffsetsOnce } from './bvh-offsets.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import { type ReaderInput, textOf } from './reading.js';
 
 /** The file, laid out as the loader expects it. The loader checks nothing: it logs a fault and reads on. */
-function tidy(reading: Reading): string {
+function tidy(reading: ReaderInput): string {
   const { name, note } = reading;
   const parts = /^(.*?)\bMOTION\s+Frames *:\s*(\d+)\s+Frame *Time *:\s*(\S+)(.*)$/is.exec(textOf(reading));
   if (!parts)
@@ -71,7 +71,7 @@ function tidy(reading: Reading): string {
 }
 
 /** Reads a BVH file: a skeleton with one clip, in unknown units. */
-export function readBvh(reading: Reading): Contents {
+export function readBvh(reading: ReaderInput): ParsedFile {
   try {
     const text = tidy(reading);
     if (/^Frames: 0$/m.test(text)) throw fileError(reading.name, 'it holds no frames. Export it with its motion.');

@@ -2,7 +2,7 @@ import type { AnimationClip } from 'three';
 import { quote } from '../runtime/errors.js';
 import { isPlaceholderName, nameFromFile } from './clip-names.js';
 import type { Fitted } from './fit-clips.js';
-import type { Note } from './report.js';
+import type { AddToReport } from './report.js';
 
 /** Gathers the clips of several files, each under a name of its own. */
 export class ClipList {
@@ -10,7 +10,7 @@ export class ClipList {
   readonly #taken = new Set<string>();
 
   /** Adds one file's clips, and notes what became of each. */
-  add(file: string, fitted: Fitted[], note: Note): void {
+  add(file: string, fitted: Fitted[], note: AddToReport): void {
     const own = new Set(fitted.map(({ clip }) => clip.name));
     for (const { clip, isRetargeted, unbound } of fitted) {
       const before = clip.name;

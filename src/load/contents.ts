@@ -3,7 +3,7 @@ import type { BoneMap } from '../three/humanoid/corrections.js';
 import type { GltfFile } from './gltf-file.js';
 
 /** What a file holds, in its own units and axes. */
-export interface Contents {
+export interface ParsedFile {
   root: Object3D;
   clips: AnimationClip[];
   /** Metres in one of the file's units, if the format says. */

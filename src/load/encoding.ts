@@ -2,15 +2,15 @@
 import type { Mesh } from 'three';
 import { SAVE_AS_UTF8 } from '../controller/text/decode.js';
 import { FramechartError, quote } from '../runtime/errors.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { fileError } from './file-error.js';
-import { LOST, type Reading } from './reading.js';
+import { LOST, type ReaderInput } from './reading.js';
 
 /** The reader of one format. */
-export type Reader = (reading: Reading) => Contents | Promise<Contents>;
+export type Reader = (reading: ReaderInput) => ParsedFile | Promise<ParsedFile>;
 
 /** Of the names that a game or a controller asks for, the first that has lost a letter. */
-function garbledName({ root, clips }: Contents): string | undefined {
+function garbledName({ root, clips }: ParsedFile): string | undefined {
   const names = clips.map(({ name }) => name);
   root.traverse((node) => {
     for (const name of [node.name, ...Object.keys((node as Mesh).morphTargetDictionary ?? {})]) names.push(name);
@@ -22,9 +22,13 @@ function garbledName({ root, clips }: Contents): string | undefined {
  * Reads a file with `read`, and tells of text that is not UTF-8. A text file whose names it garbles is refused, since
  * any editor mends that. A binary file, and one that has lost only a comment or a path, loads with a note.
  */
-export async function readWithEncodingCheck(reading: Reading, isBinary: boolean, read: Reader): Promise<Contents> {
+export async function readWithEncodingCheck(
+  reading: ReaderInput,
+  isBinary: boolean,
+  read: Reader,
+): Promise<ParsedFile> {
   const fix = isBinary ? 'Export it again, with names and paths in UTF-8 or in ASCII.' : SAVE_AS_UTF8;
-  let contents: Contents;
+  let contents: ParsedFile;
   try {
     contents = await read(reading);
   } catch (error) {

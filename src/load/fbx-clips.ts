@@ -16,7 +16,7 @@ import { quote } from '../runtime/errors.js';
 import { cutTrack } from './cut-track.js';
 import { type Curve, keyTimes, readCurve, sample, turnTimes } from './fbx-curves.js';
 import { type FbxRecord, nameOf, setting, ticksASecond, within } from './fbx-records.js';
-import type { Note } from './report.js';
+import type { AddToReport } from './report.js';
 
 /** The records that clips are made from. */
 export const CLIP_RECORDS = /^(?:Objects|Animation\w+|Deformer|Key\w+|Properties70|P|Connections|C)$/;
@@ -87,7 +87,7 @@ function clipOf(stack: FbxRecord, tracks: KeyframeTrack[], second: number): Anim
 }
 
 /** The clips of an FBX file's takes, for the nodes that FBXLoader made of it. */
-export function fbxClips(records: FbxRecord[], root: Object3D, note: Note): AnimationClip[] {
+export function fbxClips(records: FbxRecord[], root: Object3D, note: AddToReport): AnimationClip[] {
   const second = ticksASecond(records);
   const objects = new Map(within(records, 'Objects').map((record) => [Number(record.values[0]), record]));
   const [parents, children] = [new Map<number, Connection[]>(), new Map<number, Connection[]>()];

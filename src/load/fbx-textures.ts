@@ -1,15 +1,15 @@
 import { Loader, type Material, type Mesh, type Object3D, Texture } from 'three';
 import { quote } from '../runtime/errors.js';
-import type { Reading } from './reading.js';
+import type { ReaderInput } from './reading.js';
 
 /** A picture's bytes, and the texture that says how it is laid on. */
-interface Picture {
+interface TextureImage {
   read(): Promise<Uint8Array<ArrayBuffer> | undefined>;
   texture: Texture;
 }
 
 /** A material's pictures, by keys such as `map`, for a writer that passes them on without decoding them. */
-export const materialPictures: WeakMap<object, Record<string, Picture>> = new WeakMap();
+export const materialPictures: WeakMap<object, Record<string, TextureImage>> = new WeakMap();
 
 /** Stands in for FBXLoader's texture loader, which would fetch whatever the file names, and not be waited for. */
 export class FbxTextures extends Loader {
@@ -22,7 +22,7 @@ export class FbxTextures extends Loader {
   }
 
   /** Fills in the textures that the model shows. A material is left without any that cannot be had, rather than black. */
-  async fill(root: Object3D, { name, sideFile, note, textures }: Reading): Promise<void> {
+  async fill(root: Object3D, { name, sideFile, note, textures }: ReaderInput): Promise<void> {
     const pictures = new Map<string, Promise<Uint8Array<ArrayBuffer> | undefined>>();
     const read = (url: string): Promise<Uint8Array<ArrayBuffer> | undefined> => {
       const file = url.replace(/^.*[\\/]/, '');

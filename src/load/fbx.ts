@@ -9,12 +9,12 @@ import {
   type SkinnedMesh,
 } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { CLIP_RECORDS, fbxClips } from './fbx-clips.js';
 import { binaryRecords, textRecords } from './fbx-records.js';
 import { FbxTextures } from './fbx-textures.js';
 import { cutShort, damaged, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import { type ReaderInput, textOf } from './reading.js';
 
 function checkVersion(name: string, version: number, oldest: number): void {
   if (version < oldest)
@@ -22,7 +22,7 @@ function checkVersion(name: string, version: number, oldest: number): void {
 }
 
 /** The loader reads as far as a file goes, so one that stops between its sections would pass for a smaller model. */
-function checkedBinary({ name, bytes }: Reading): ArrayBuffer {
+function checkedBinary({ name, bytes }: ReaderInput): ArrayBuffer {
   const view = new DataView(bytes.buffer);
   if (bytes.length < 27) throw cutShort(name);
   checkVersion(name, view.getUint32(23, true), 6400);
@@ -35,7 +35,7 @@ function checkedBinary({ name, bytes }: Reading): ArrayBuffer {
   }
 }
 
-function checkedText(reading: Reading): string {
+function checkedText(reading: ReaderInput): string {
   const { name } = reading;
   const text = textOf(reading).replace(/\r\n?/g, '\n');
   checkVersion(name, Number(/FBXVersion: (\d+)/.exec(text)?.[1]), 7000);
@@ -81,7 +81,7 @@ function mergeDoubledBones(root: Object3D): void {
 }
 
 /** Reads an FBX file, binary or text. */
-export async function readFbx(reading: Reading): Promise<Contents> {
+export async function readFbx(reading: ReaderInput): Promise<ParsedFile> {
   const textures = new FbxTextures();
   let root: Group;
   let clips: AnimationClip[];

@@ -7,7 +7,7 @@ import { retarget } from '../three/retarget/retarget.js';
 import { isSameRig, lengthRatio, type TwinOf } from './same-rig.js';
 
 /** A file's model and clips. */
-export interface Rig {
+export interface LoadedRig {
   name: string;
   model: Object3D;
   clips: AnimationClip[];
@@ -30,7 +30,7 @@ function bareName(node: Object3D): string {
 }
 
 /** The clips with each track on the model's node of its name, and their lengths in the model's unit. */
-function bindByName(from: Rig, model: Object3D): Fitted[] {
+function bindByName(from: LoadedRig, model: Object3D): Fitted[] {
   const byBareName = new Map<string, Object3D>();
   model.traverse((node) => byBareName.has(bareName(node)) || byBareName.set(bareName(node), node));
   const twinOf: TwinOf = (node) =>
@@ -60,7 +60,7 @@ function bindByName(from: Rig, model: Object3D): Fitted[] {
  * Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names.
  * A file whose bone map `isCorrected` is never taken for the same rig.
  */
-export function fitClips(from: Rig, to: Rig, isCorrected = false): Fitted[] {
+export function fitClips(from: LoadedRig, to: LoadedRig, isCorrected = false): Fitted[] {
   const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
   if (!movesBones) return bindByName(from, to.model);
   const target = findHumanoid(to.model);

@@ -1,8 +1,8 @@
 import { decode } from '../controller/text/decode.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { type Reader, readWithEncodingCheck } from './encoding.js';
 import { cutShort, fileError } from './file-error.js';
-import type { Reading } from './reading.js';
+import type { ReaderInput } from './reading.js';
 
 const MISTAKES: [RegExp, string][] = [
   [/^version https:\/\/git-lfs/, 'it is a Git LFS pointer, not the model. Run "git lfs pull" in its repository.'],
@@ -16,11 +16,11 @@ const MISTAKES: [RegExp, string][] = [
 ];
 
 /** Reads a file with the loader that its contents call for, whatever its name. Only that loader is downloaded. */
-export async function readContents(reading: Reading): Promise<Contents> {
+export async function readContents(reading: ReaderInput): Promise<ParsedFile> {
   const { name, bytes } = reading;
   const start = decode(bytes.subarray(0, 2048)).trimStart();
   if (!start) throw fileError(name, 'it is empty. Copy, download or export it again.');
-  const read = async (reader: Reader): Promise<Contents> => {
+  const read = async (reader: Reader): Promise<ParsedFile> => {
     await reading.turn();
     return readWithEncodingCheck(reading, /^(glTF|Kaydara)/.test(start), reader);
   };

@@ -2,7 +2,7 @@
 import { quote } from '../runtime/errors.js';
 import type { GltfChannel, GltfJson } from './gltf-file.js';
 import { sceneNodes } from './gltf-scene.js';
-import type { Note } from './report.js';
+import type { AddToReport } from './report.js';
 
 /** The extension whose channels name any property of the file by its path in the JSON. */
 export const POINTER = 'KHR_animation_pointer';
@@ -22,7 +22,7 @@ function plain(channel: GltfChannel): GltfChannel {
  * Leaves a file's animations with the channels that can be played, and notes the rest. With `keepsPointers`, a plugin
  * reads those. Returns each animation's length, which a channel that is left out still counts towards.
  */
-export function keepPlayableChannels(json: GltfJson, keepsPointers: boolean, note: Note): number[] {
+export function keepPlayableChannels(json: GltfJson, keepsPointers: boolean, note: AddToReport): number[] {
   const shown = sceneNodes(json);
   const problemOf = (channel: GltfChannel, interpolation?: string): string | undefined => {
     const { node = -1, path } = channel.target;

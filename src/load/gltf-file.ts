@@ -2,7 +2,7 @@ import type { AnimationClip, Object3D } from 'three';
 import { checkJsonText, type TextLimits } from '../controller/text/check-json-text.js';
 import { quote } from '../runtime/errors.js';
 import { cutShort, fileError } from './file-error.js';
-import { type Reading, textOf } from './reading.js';
+import { type ReaderInput, textOf } from './reading.js';
 
 /** What one curve of an animation moves. */
 export interface GltfChannel {
@@ -41,7 +41,7 @@ export interface GltfFile {
 const LIMITS: TextLimits = { containers: 3_000_000, values: 12_000_000, depth: 1000 };
 
 /** A GLB's chunks, or else a text file as the only one. */
-export function chunksOf({ name, bytes }: Pick<Reading, 'name' | 'bytes'>): Uint8Array<ArrayBuffer>[] {
+export function chunksOf({ name, bytes }: Pick<ReaderInput, 'name' | 'bytes'>): Uint8Array<ArrayBuffer>[] {
   if (bytes[0] !== 0x67) return [bytes];
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   if (bytes.length < 20) throw cutShort(name);
@@ -58,7 +58,7 @@ export function chunksOf({ name, bytes }: Pick<Reading, 'name' | 'bytes'>): Uint
 }
 
 /** Reads a glTF file's JSON, and the buffers that it names. */
-export async function readGltfFile(reading: Reading): Promise<GltfFile> {
+export async function readGltfFile(reading: ReaderInput): Promise<GltfFile> {
   const { name, sideFile } = reading;
   const [first, binary] = chunksOf(reading);
   // Some exporters pad the JSON with zeros.

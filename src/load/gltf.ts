@@ -1,21 +1,21 @@
 import { LoadingManager, type Object3D } from 'three';
 import { GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { quote } from '../runtime/errors.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { awaitDecoder, dracoDecoder } from './draco.js';
 import { damaged, fileError } from './file-error.js';
 import { keepPlayableChannels, POINTER } from './gltf-channels.js';
 import { type GltfFile, type GltfJson, readGltfFile } from './gltf-file.js';
 import { ensureScene } from './gltf-scene.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
-import type { Reading } from './reading.js';
+import type { ReaderInput } from './reading.js';
 import { vrmBones } from './vrm.js';
 
 /** One white pixel, for a texture that is not at hand. */
 const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAP///wAAACH5BAAAAAAALAAAAAABAAEAAAICRAEAOw==';
 
 /** Points each picture at a copy in memory. Returns the copies' URLs. */
-async function localiseImages(json: GltfJson, { sideFile, note }: Reading): Promise<string[]> {
+async function localiseImages(json: GltfJson, { sideFile, note }: ReaderInput): Promise<string[]> {
   const urls: string[] = [];
   const images = (json.images ?? []).filter(({ uri }) => uri !== undefined && !/^data:/i.test(uri));
   const files = await Promise.all(images.map(({ uri }) => sideFile(String(uri))));
@@ -28,7 +28,7 @@ async function localiseImages(json: GltfJson, { sideFile, note }: Reading): Prom
 }
 
 /** Reads a GLB, glTF, VRM or VRM animation. */
-export async function readGltf(reading: Reading): Promise<Contents> {
+export async function readGltf(reading: ReaderInput): Promise<ParsedFile> {
   const { name, note, textures } = reading;
   const read = async (): Promise<GltfFile> => {
     const file = await readGltfFile(reading);

@@ -9,14 +9,14 @@ export type CharacterSource = string | URL | File | { name: string; bytes: Array
 type Progress = (fraction: number) => void;
 
 /** A file that has not been read yet. */
-export interface Input {
+export interface InputFile {
   /** As messages show it. */
   name: string;
   /** With its folders, if they are known. */
   path: string;
   read(progress?: Progress): Promise<Uint8Array<ArrayBuffer>>;
   /** The file at a relative path from this one, if this one has a place. */
-  beside?(path: string): Input;
+  beside?(path: string): InputFile;
 }
 
 const MAX_BYTES = 512 * 2 ** 20;
@@ -32,7 +32,7 @@ export function unescaped(text: string): string {
 
 const lastPart = (path: string): string => path.replace(/^.*[\\/]/, '');
 
-function fromNetwork(url: URL, signal?: AbortSignal): Input {
+function fromNetwork(url: URL, signal?: AbortSignal): InputFile {
   const isPlace = /^(?!data:|blob:)/.test(url.href);
   const path = isPlace ? unescaped(url.pathname) : `${url.protocol}…`;
   const name = lastPart(path) || url.host;
@@ -63,12 +63,12 @@ function fromNetwork(url: URL, signal?: AbortSignal): Input {
       throw fileError(name, `it could not be fetched${where}: ${(error as Error).message}.`, error);
     }
   };
-  const beside = (relative: string): Input =>
+  const beside = (relative: string): InputFile =>
     fromNetwork(new URL(`./${relative.split('/').map(encodeURIComponent).join('/')}`, url), signal);
   return { name, path, read, beside: isPlace ? beside : undefined };
 }
 
-function fromDisk(path: string): Input {
+function fromDisk(path: string): InputFile {
   // Asked for in this way, Node's modules stay out of a browser's bundle.
   const { readFile, stat } = process.getBuiltinModule('node:fs/promises');
   const { dirname, join, resolve } = process.getBuiltinModule('node:path');
@@ -92,7 +92,7 @@ function fromDisk(path: string): Input {
   return { name, path, read, beside: (relative) => fromDisk(join(dirname(path), relative)) };
 }
 
-function fromMemory(path: string, bytes: ArrayBuffer | ArrayBufferView | Blob): Input {
+function fromMemory(path: string, bytes: ArrayBuffer | ArrayBufferView | Blob): InputFile {
   const name = lastPart(path);
   const read = async (): Promise<Uint8Array<ArrayBuffer>> => {
     checkSize(name, 'size' in bytes ? bytes.size : bytes.byteLength);
@@ -113,7 +113,7 @@ export function hasDisk(): boolean {
 }
 
 /** The input for a source. Nothing is read yet. */
-export function inputOf(source: CharacterSource, signal?: AbortSignal): Input {
+export function inputOf(source: CharacterSource, signal?: AbortSignal): InputFile {
   if (source instanceof URL || (typeof source === 'string' && source)) {
     const text = String(source);
     if (!hasDisk())

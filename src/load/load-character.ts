@@ -11,7 +11,7 @@ import type { GltfLoaderSettings } from './gltf-settings.js';
 import { hasAvatar } from './has-avatar.js';
 import { type CharacterSource, inputOf } from './input.js';
 import { openRig } from './open-rig.js';
-import type { Note, ReportEntry } from './report.js';
+import type { AddToReport, ReportEntry } from './report.js';
 import { type ReadSideFile, SIDE_FILE, sideFileReader } from './side-files.js';
 import { taskQueue } from './task-queue.js';
 
@@ -98,7 +98,7 @@ export async function load(
   };
   const reports = inputs.map((): ReportEntry[] => []);
   const notes = inputs.map(
-    ({ name: file }, index): Note =>
+    ({ name: file }, index): AddToReport =>
       (kind, text, about) => {
         const message = `${file}: ${text}`;
         if (about || !reports[index].some((entry) => entry.message === message))
@@ -112,7 +112,7 @@ export async function load(
     const bytes = await read((fraction) => advance(index, 0.7 * fraction));
     advance(index, 0.7);
     // How a clip's own model was converted is of no interest.
-    const note: Note = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
+    const note: AddToReport = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
     const textures = !index && typeof createImageBitmap === 'function';
     const rig = await openRig(
       { name, bytes, sideFile: sideFiles[index], note, turn, textures, keepsJson: keepsJson && !index, configureGltf },

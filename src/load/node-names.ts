@@ -1,14 +1,14 @@
 import type { Bone, Mesh, Object3D } from 'three';
 import { quote } from '../runtime/errors.js';
 import { aimOf } from '../three/retarget/aim.js';
-import type { Contents } from './contents.js';
-import type { Note } from './report.js';
+import type { ParsedFile } from './contents.js';
+import type { AddToReport } from './report.js';
 
 /**
  * Gives each node that a track may want a name of its own. A mixer takes the first node of a name, and a track that
  * goes by a node's UUID finds nothing in a clone. Bones keep their names before meshes do.
  */
-export function nameNodes({ root, clips }: Contents, note: Note): void {
+export function nameNodes({ root, clips }: ParsedFile, note: AddToReport): void {
   const nodes: Object3D[] = [];
   root.traverse((node) => nodes.push(node));
   const ordered = [...nodes.filter((node) => (node as Bone).isBone), ...nodes.filter((node) => !(node as Bone).isBone)];

@@ -1,16 +1,16 @@
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { findHumanoid, humanoid } from '../three/humanoid/humanoid.js';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 import { fileError } from './file-error.js';
-import type { Rig } from './fit-clips.js';
+import type { LoadedRig } from './fit-clips.js';
 import { readContents } from './formats.js';
 import { nameNodes } from './node-names.js';
-import type { Reading } from './reading.js';
+import type { ReaderInput } from './reading.js';
 import { standUp } from './stand-up.js';
 
 /** Keeps a bone map on a file's model. The user's is an order; the file's own is dropped if it makes no sense. */
-function keepBones({ root, bones: own }: Contents, { name, note }: Reading, bones?: BoneMap): void {
+function keepBones({ root, bones: own }: ParsedFile, { name, note }: ReaderInput, bones?: BoneMap): void {
   try {
     if (own) humanoid(root, { bones: own, keep: true });
   } catch (error) {
@@ -26,9 +26,9 @@ function keepBones({ root, bones: own }: Contents, { name, note }: Reading, bone
 
 /** Reads a file, and makes of it a model in metres and upright, with the clips that move anything. */
 export async function openRig(
-  reading: Reading,
+  reading: ReaderInput,
   { bones, unit }: { bones?: BoneMap; unit?: number },
-): Promise<Rig & Pick<Contents, 'gltf'>> {
+): Promise<LoadedRig & Pick<ParsedFile, 'gltf'>> {
   const { name, note } = reading;
   const contents = await readContents(reading);
   // Mixamo, among others, writes an empty "Take 001" beside the real clip.

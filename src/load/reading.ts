@@ -1,14 +1,14 @@
 import { decode } from '../controller/text/decode.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
-import type { Note } from './report.js';
+import type { AddToReport } from './report.js';
 import type { ReadSideFile } from './side-files.js';
 
 /** What a format's reader is given. */
-export interface Reading {
+export interface ReaderInput {
   name: string;
   bytes: Uint8Array<ArrayBuffer>;
   sideFile: ReadSideFile;
-  note: Note;
+  note: AddToReport;
   /** Resolves when it is this file's turn to be parsed. */
   turn: () => Promise<void>;
   /** Whether to decode textures, which a file that only gives clips has no use for. */
@@ -24,7 +24,7 @@ export interface Reading {
 export const LOST = '\uFFFD';
 
 /** A file's text, or that of a GLB's chunk. Where it cannot all be read, `reading.misread` says so. */
-export function textOf(reading: Reading, bytes: Uint8Array = reading.bytes): string {
+export function textOf(reading: ReaderInput, bytes: Uint8Array = reading.bytes): string {
   const text = decode(bytes);
   const at = text.indexOf(LOST);
   try {

@@ -18,4 +18,8 @@ export interface ReportEntry {
 }
 
 /** Adds an entry about one file to the report. `text` is its message, less the file's name. */
-export type Note = (kind: ReportEntry['kind'], text: string, about?: Pick<ReportEntry, 'clip' | 'tracks'>) => void;
+export type AddToReport = (
+  kind: ReportEntry['kind'],
+  text: string,
+  about?: Pick<ReportEntry, 'clip' | 'tracks'>,
+) => void;

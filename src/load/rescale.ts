@@ -1,11 +1,11 @@
 import type { BufferGeometry, Matrix4, Mesh, SkinnedMesh } from 'three';
-import type { Contents } from './contents.js';
+import type { ParsedFile } from './contents.js';
 
 /**
  * Multiplies every length in a file by `factor`. Unlike a scale on top, this leaves a bone's own scale at 1, so that a
  * prop put in a hand keeps its size.
  */
-export function rescale({ root, clips }: Contents, factor: number): void {
+export function rescale({ root, clips }: ParsedFile, factor: number): void {
   const arrays = new Set<{ length: number; [index: number]: number }>();
   const matrices = new Set<Matrix4>();
   root.traverse((node) => {

@@ -1,5 +1,5 @@
 import { decode } from '../controller/text/decode.js';
-import { type Input, inputOf, unescaped } from './input.js';
+import { type InputFile, inputOf, unescaped } from './input.js';
 
 /** A file that a model may refer to: its data, or a picture. */
 export const SIDE_FILE = /\.(bin|glbin|glbuf|png|jpe?g|webp|avif|gif|bmp|ktx2|tga|tiff?|dds|psd)$/i;
@@ -10,7 +10,7 @@ const plain = (path: string): string => path.replaceAll('\\', '/').normalize().t
  * Where to look for a file that `main` refers to, best first: among the files given with it, and then beside it.
  * A reference to another host or an absolute path is never followed, and counts only for its last name.
  */
-function placesOf(uri: string, main: Input, given: readonly Input[]): Input[] {
+function placesOf(uri: string, main: InputFile, given: readonly InputFile[]): InputFile[] {
   if (/^data:/i.test(uri)) return [inputOf(uri)];
   const path = unescaped(uri).replaceAll('\\', '/');
   const name = path.replace(/^.*\//, '');
@@ -35,7 +35,7 @@ function placesOf(uri: string, main: Input, given: readonly Input[]): Input[] {
 export type ReadSideFile = (...uris: string[]) => Promise<Uint8Array<ArrayBuffer> | undefined>;
 
 /** The reader of `main`'s side files. It takes the first of several references that is found. */
-export function sideFileReader(main: Input, given: readonly Input[], signal?: AbortSignal): ReadSideFile {
+export function sideFileReader(main: InputFile, given: readonly InputFile[], signal?: AbortSignal): ReadSideFile {
   return async (...uris) => {
     for (const input of uris.flatMap((uri) => placesOf(uri, main, given))) {
       const bytes = await input.read().catch((error) => {

@@ -5,8 +5,8 @@ import { findBody } from '../three/humanoid/body.js';
 import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
 import { readFigure } from '../three/retarget/read-figure.js';
-import type { Contents } from './contents.js';
-import type { Note } from './report.js';
+import type { ParsedFile } from './contents.js';
+import type { AddToReport } from './report.js';
 import { rescale } from './rescale.js';
 
 /** Metres in the units that motion capture comes in: m, dm, CMU's own, inches, cm and mm. */
@@ -29,7 +29,7 @@ function skeletonScale(root: Object3D): number {
 }
 
 /** Lifts a skeleton onto the floor: its rest pose alone if its clips stand there already, or else all of it. */
-function putOnFloor(footing: Footing, { clips }: Contents, hips: Object3D, frame: Object3D): void {
+function putOnFloor(footing: Footing, { clips }: ParsedFile, hips: Object3D, frame: Object3D): void {
   const { home } = footing;
   if (!home.y) return;
   frame.position.y = -ownFloorOf(footing, clips);
@@ -53,7 +53,7 @@ function putOnFloor(footing: Footing, { clips }: Contents, hips: Object3D, frame
  * The model for a file: in metres and, if it is a humanoid, upright and facing +Z. All of that is done further down,
  * so that the model's own position, rotation and scale are the game's to set.
  */
-export function standUp(contents: Contents, note: Note, givenUnit?: number): Group {
+export function standUp(contents: ParsedFile, note: AddToReport, givenUnit?: number): Group {
   const frame = new Group().add(contents.root);
   const model = new Group().add(frame);
   const joints = jointsOf(model);

@@ -14,13 +14,13 @@ import { interpolantOf } from '../animation/clips/interpolant.js';
 import { quote } from '../runtime/errors.js';
 import { findHumanoid } from '../three/humanoid/humanoid.js';
 import { damaged } from './file-error.js';
-import { type Fitted, fitClips, type Rig } from './fit-clips.js';
+import { type Fitted, fitClips, type LoadedRig } from './fit-clips.js';
 import type { GltfFile } from './gltf-file.js';
-import type { Note } from './report.js';
+import type { AddToReport } from './report.js';
 import { avatarOf, GAZE_NODE } from './vrm-avatar.js';
 import { type Expression, type Face, faceOf } from './vrm-face.js';
 
-type GltfRig = Rig & { gltf?: GltfFile };
+type GltfRig = LoadedRig & { gltf?: GltfFile };
 
 interface Vrma {
   expressions?: Partial<Record<'preset' | 'custom', Record<string, { node: number }>>>;
@@ -35,7 +35,7 @@ interface FaceKeys {
 }
 
 /** The tracks for a clip's face. What the model cannot show is unbound, by its expression's name or as "lookAt". */
-type Made = { tracks: KeyframeTrack[]; unbound: string[] };
+type FaceTracks = { tracks: KeyframeTrack[]; unbound: string[] };
 
 /** The face is sampled this often, since limits, overrides and the gaze bend it between its keys. */
 const RATE = 60;
@@ -148,7 +148,7 @@ function eyeTracks({ times, gaze }: Required<FaceKeys>, ranges: Face['gaze'], mo
 }
 
 /** Tracks for a model's own morph targets and eyes. */
-function bakedFace(keys: FaceKeys, face: Face, model: Object3D): Made {
+function bakedFace(keys: FaceKeys, face: Face, model: Object3D): FaceTracks {
   const { times, gaze } = keys;
   const weights = new Map(keys.weights);
   const unbound = [...weights.keys()].filter((name) => !face.expressions.get(name)?.morphs.length);
@@ -168,10 +168,10 @@ function bakedFace(keys: FaceKeys, face: Face, model: Object3D): Made {
 }
 
 /** Tracks for three-vrm's expressions and gaze, which `vrm.update()` shows. Nothing, if the model has no avatar. */
-function avatarFace({ times, weights, gaze }: FaceKeys, model: Object3D): Made | undefined {
+function avatarFace({ times, weights, gaze }: FaceKeys, model: Object3D): FaceTracks | undefined {
   const avatar = avatarOf(model);
   if (!avatar) return;
-  const made: Made = { tracks: [], unbound: [] };
+  const made: FaceTracks = { tracks: [], unbound: [] };
   for (const [name, values] of weights) {
     const node = avatar.expressionManager?.getExpression(name);
     if (node) made.tracks.push(numberTrack(`${node.name}.weight`, times, values));
@@ -185,7 +185,7 @@ function avatarFace({ times, weights, gaze }: FaceKeys, model: Object3D): Made |
 }
 
 /** Nothing has yet checked a file's VRM extension, so a failure to read it is the file's. */
-function readAs<Result>({ name }: Rig, read: () => Result): Result {
+function readAs<Result>({ name }: LoadedRig, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
@@ -200,7 +200,7 @@ function readAs<Result>({ name }: Rig, read: () => Result): Result {
  *   material are left out. The gaze turns the eyes, or sets the look expressions, within the file's ranges.
  * - On any other model, expressions go to morph targets of the same names, and the eye bones turn 1° for every 9°.
  */
-export function fitVrma(from: GltfRig, to: GltfRig, note: Note): Fitted[] {
+export function fitVrma(from: GltfRig, to: GltfRig, note: AddToReport): Fitted[] {
   const faces = readAs(from, () => from.clips.map((clip) => takeFace(clip, from.gltf as GltfFile)));
   const face = readAs(to, () => faceOf(to.model, to.gltf));
   const eyes = eyesOf(to.model).map((eye) => `${eye?.name}.quaternion`);

@@ -9,7 +9,7 @@ import type { Binding } from './track-binder.js';
 import { listed, type Warn } from './warnings.js';
 
 /** Where a channel's values go. Transforms are written directly, and all else through three.js. */
-class Target {
+class ChannelTarget {
   readonly transform: Vector3 | Quaternion | undefined = undefined;
   readonly accessor: Accessor | undefined = undefined;
   /** The property's values when it was bound. It is empty if the node has no such property. */
@@ -59,10 +59,10 @@ interface Sinks<Sink> {
 }
 
 function sinksOf<Sink>(
-  targets: readonly (Target | undefined)[],
-  sinkOf: (target: Target) => Sink | false,
+  targets: readonly (ChannelTarget | undefined)[],
+  sinkOf: (target: ChannelTarget) => Sink | false,
 ): Sinks<Sink> {
-  const chosen = targets.filter((target): target is Target => !!target && !!sinkOf(target));
+  const chosen = targets.filter((target): target is ChannelTarget => !!target && !!sinkOf(target));
   return { channels: chosen.map(({ channel }) => channel), sinks: chosen.map(sinkOf) as Sink[] };
 }
 
@@ -78,14 +78,14 @@ export class ModelOutput {
   readonly rest: Float64Array;
   /** Some track is for one axis of a transform, or for its Euler angles. */
   readonly hasAxisTracks: boolean;
-  private readonly targets: readonly (Target | undefined)[];
+  private readonly targets: readonly (ChannelTarget | undefined)[];
   private readonly channels: readonly Channel[];
   /** By channel, 1 if it was played in the last pose. */
   private readonly written: Uint8Array;
   /** Where the channels go, in lists of one kind. With hundreds of models, each step to reach a bone misses the cache. */
   private readonly vectors: Sinks<Vector3>;
   private readonly quaternions: Sinks<Quaternion>;
-  private readonly properties: Sinks<Target>;
+  private readonly properties: Sinks<ChannelTarget>;
   /** The Euler angles that setting a quaternion also sets, for those that vary. */
   private readonly rotations: readonly Euler[];
   private readonly claim: Claim = { rival: undefined, live: true };
@@ -104,7 +104,7 @@ export class ModelOutput {
     this.channels = channels;
     const misfits: string[] = [];
     this.targets = bindings.map((binding, i) => {
-      const target = binding && new Target(binding, channels[i]);
+      const target = binding && new ChannelTarget(binding, channels[i]);
       // An Euler gives its order as a fourth value.
       if (target && target.buffer.length !== channels[i].size && binding.property !== 'rotation')
         misfits.push(channels[i].name);
@@ -173,7 +173,7 @@ export class ModelOutput {
     this.claim.live = false;
   }
 
-  private hold(target: Target): Target {
+  private hold(target: ChannelTarget): ChannelTarget {
     const { binding, channel, buffer, accessor } = target;
     const values = holdRest(binding.node, binding.property, buffer.slice());
     for (let i = 0; i < channel.size; i++) {

@@ -14,7 +14,7 @@ import type { Place, Warnings } from './warnings.js';
 const BLEND_TREE_ASSET = '20600000';
 
 /** One of Unity's clips. */
-export interface Clip extends Partial<ModelClip> {
+export interface UnityClip extends Partial<ModelClip> {
   reference: Reference;
   keyframes?: Keyframes;
   notes: string[];
@@ -31,7 +31,7 @@ export interface Clip extends Partial<ModelClip> {
  * they are cut from one take.
  */
 export class Clips {
-  readonly #clips = new Map<string | UnityObject, Clip>();
+  readonly #clips = new Map<string | UnityObject, UnityClip>();
   readonly #reader = new KeyframeReader();
   readonly #models: ModelClips;
   readonly #project: Project;
@@ -44,7 +44,7 @@ export class Clips {
   }
 
   /** Notes that `motion` plays a clip, which is called `fallback` if no file names it. */
-  use(motion: { clip?: string }, { reference, from }: Pointer, place: Place, fallback: string): Clip {
+  use(motion: { clip?: string }, { reference, from }: Pointer, place: Place, fallback: string): UnityClip {
     const key = this.#project.identify(reference, from);
     let clip = this.#clips.get(key);
     if (!clip) {
@@ -69,7 +69,7 @@ export class Clips {
     const takes = new Map<string, string>();
     const imported = new Map<string, ImportedClip>();
     // A take's name cannot be changed here, and a name that a file gives outranks one taken from a state.
-    const rank = ({ take, guessed }: Clip): number => (take ? 0 : guessed ? 2 : 1);
+    const rank = ({ take, guessed }: UnityClip): number => (take ? 0 : guessed ? 2 : 1);
     for (const clip of all.sort((a, b) => rank(a) - rank(b))) {
       const { guid, fileID } = clip.reference;
       const take = clip.take && `${guid}:${clip.take.own}`;
@@ -92,7 +92,7 @@ export class Clips {
     return [...imported.values()];
   }
 
-  #fromObject(object: UnityObject): Pick<Clip, 'facts' | 'keyframes' | 'notes'> {
+  #fromObject(object: UnityObject): Pick<UnityClip, 'facts' | 'keyframes' | 'notes'> {
     const facts = animClip(object.fields);
     try {
       const keyframes = this.#reader.read(object);
@@ -106,7 +106,7 @@ export class Clips {
     }
   }
 
-  #fromName({ guid }: Reference): Pick<Clip, 'facts' | 'notes'> {
+  #fromName({ guid }: Reference): Pick<UnityClip, 'facts' | 'notes'> {
     return { facts: guid && this.#project.pathOf(guid) !== undefined ? namedClip('') : undefined, notes: [] };
   }
 
@@ -119,7 +119,7 @@ export class Clips {
     return stem.split('@').pop() || name;
   }
 
-  #report(clip: Clip, name: string, mapped: boolean, isParameter: (name: string) => boolean): void {
+  #report(clip: UnityClip, name: string, mapped: boolean, isParameter: (name: string) => boolean): void {
     const { facts, reference } = clip;
     // A cut is known by its name in Unity, since it shares its take's.
     const known = clip.take && facts && facts.name !== clip.take.own ? facts.name : name;

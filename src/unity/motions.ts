@@ -1,6 +1,6 @@
 import type { BlendChild, BlendTree } from '../controller/controller.js';
 import { quote } from '../runtime/errors.js';
-import type { Clip } from './clips.js';
+import type { UnityClip } from './clips.js';
 import type { Conversion, Draft } from './conversion.js';
 import type { Fields, Reference } from './fields.js';
 import { MAX_NESTING, tooLarge } from './limits.js';
@@ -67,7 +67,11 @@ function flip(motion: Draft<BlendChild>): void {
 }
 
 /** Makes `target` play the clip or blend tree referred to. Returns the clip, if it is one. */
-function addMotion(target: Draft<BlendChild>, reference: Reference | undefined, site: MotionSite): Clip | undefined {
+function addMotion(
+  target: Draft<BlendChild>,
+  reference: Reference | undefined,
+  site: MotionSite,
+): UnityClip | undefined {
   if (!reference) return undefined;
   const { conversion, place } = site;
   const warn = (message: string): void => conversion.warnings.add(place, message);

@@ -3,7 +3,7 @@ import type { Graph, GraphMotion } from '../../controller/graph.js';
 import { quote } from '../../runtime/errors.js';
 import type { Gait } from '../playback/gait-tree.js';
 import { Mix } from '../playback/mix.js';
-import type { Part } from '../playback/part.js';
+import type { MotionPart } from '../playback/part.js';
 import { legsOf } from '../skeleton/legs.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { type Clip, ClipList, kindOf, type TrackPlaces } from './clip.js';
@@ -67,7 +67,8 @@ export class ClipSet extends ClipList {
       return motions.map((motion, i) => {
         const { name, mirrorParameter } = chart.states[i];
         const place = `${graph.title}, in the state ${quote(name)}`;
-        const gaitsOf = (children: readonly Part[]): Gait[] => measureGaits(children, this.clips, fit.skeleton, place);
+        const gaitsOf = (children: readonly MotionPart[]): Gait[] =>
+          measureGaits(children, this.clips, fit.skeleton, place);
         return new Mix(motion, { takeOf, gaitsOf }, mirrorParameter);
       });
     });
@@ -109,12 +110,12 @@ const hasGaitTree = ({ tree }: GraphMotion): boolean => tree?.type === 'gait' ||
 const playsGaitTree = ({ layers }: Graph): boolean => layers.some(({ motions }) => motions.some(hasGaitTree));
 
 /** A ClipSet for each kind of model, and all that they were made from, to tell when the clips have been edited since. */
-interface Made {
+interface CachedClipSets {
   readonly ingredients: readonly unknown[];
   readonly byFit: Map<string, WeakRef<ClipSet>>;
 }
 
-const made = new WeakMap<Graph, WeakMap<object, Made>>();
+const made = new WeakMap<Graph, WeakMap<object, CachedClipSets>>();
 
 /** Prepares the clips that a controller names, unless that has been done. */
 export function clipSetOf(graph: Graph, clips: ReadonlyMap<string, AnimationClip>, fit: TrackFit): ClipSet {
@@ -123,7 +124,7 @@ export function clipSetOf(graph: Graph, clips: ReadonlyMap<string, AnimationClip
     ingredients.push(clip, clip.duration, clip.blendMode);
     for (const track of clip.tracks) ingredients.push(track.name, track.times, track.values, track.getInterpolation());
   }
-  const byClip = made.get(graph) ?? new WeakMap<object, Made>();
+  const byClip = made.get(graph) ?? new WeakMap<object, CachedClipSets>();
   const first = (ingredients[0] ?? graph) as object;
   let known = byClip.get(first);
   if (known?.ingredients.length !== ingredients.length || known.ingredients.some((it, i) => it !== ingredients[i])) {

@@ -1,7 +1,7 @@
 import { Box3, Matrix3, Vector3 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Gait } from '../playback/gait-tree.js';
-import type { Part } from '../playback/part.js';
+import type { MotionPart } from '../playback/part.js';
 import { bodyAxes } from '../skeleton/body-axes.js';
 import { type Legs, legsOf } from '../skeleton/legs.js';
 import { SkeletonPose, STRIDE } from '../skeleton/pose.js';
@@ -82,7 +82,7 @@ function inTree(velocity: Vector3, legs: Legs | undefined, planar: boolean): { x
  * @throws `BAD_CONTROLLER` if that leaves the tree with no speed to go by.
  */
 export function measureGaits(
-  children: readonly Part[],
+  children: readonly MotionPart[],
   clips: readonly Clip[],
   skeleton: Skeleton,
   place: string,

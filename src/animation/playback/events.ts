@@ -1,7 +1,7 @@
 import type { ClipEvent } from '../../controller/controller.js';
 import type { Heard } from '../../runtime/link/animator-adapter.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
-import { MOST_PASSES, SAME_POINT, type Stage, type Stretch } from './playhead.js';
+import { MOST_PASSES, type PlayheadStage, SAME_POINT, type Stretch } from './playhead.js';
 
 /** What every animator event tells. */
 interface EventSource<StateName extends string> {
@@ -64,7 +64,12 @@ export interface EventFinder {
  * Reports, in order, the events that a stretch passes. Most fire on arrival. The one that opens a pass fires as
  * the pass gets under way, so that a loop which is left exactly at its end does not announce another.
  */
-export function findEvents(events: readonly ClipEvent[], stretch: Stretch, stage: Stage, finder: EventFinder): void {
+export function findEvents(
+  events: readonly ClipEvent[],
+  stretch: Stretch,
+  stage: PlayheadStage,
+  finder: EventFinder,
+): void {
   const { loop } = stretch;
   const backward = stretch.to === stretch.from ? stretch.backward : stretch.to < stretch.from;
   const from = backward ? 1 - stretch.from : stretch.from;

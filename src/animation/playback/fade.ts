@@ -1,11 +1,11 @@
 import type { Interruption } from '../../controller/controller.js';
-import type { Link } from '../../controller/graph.js';
+import type { GraphLink } from '../../controller/graph.js';
 
 /** The list that a transition was found in: Any State's, that of the state fading out, or the current state's. */
-export type Origin = 'any' | 'source' | 'destination';
+export type TransitionOrigin = 'any' | 'source' | 'destination';
 
 /** The place of each list in the order that a fade's interruptions are tried. A list that is absent is not tried. */
-const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
+const ORDER: Record<Interruption, Partial<Record<TransitionOrigin, number>>> = {
   none: { any: 0 },
   source: { any: 0, source: 1 },
   destination: { any: 0, destination: 1 },
@@ -63,7 +63,7 @@ export class Fade {
   }
 
   /** Whether a transition may start now. */
-  admits(link: Link, origin: Origin): boolean {
+  admits(link: GraphLink, origin: TransitionOrigin): boolean {
     if (!this.active) return origin !== 'source';
     const order = ORDER[this.interruption];
     const place = order[origin];

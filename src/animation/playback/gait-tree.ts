@@ -1,4 +1,4 @@
-import type { Part } from './part.js';
+import type { MotionPart } from './part.js';
 
 /** How one child of a gait tree moves a model, at the child's own rate. */
 export interface Gait {
@@ -25,7 +25,7 @@ export interface ModelSize {
 }
 
 /** A child that moves the model. */
-interface Mover {
+interface MovingChild {
   readonly index: number;
   readonly gait: Gait;
   readonly speed: number;
@@ -59,13 +59,13 @@ const IDLE_CONTACT = 0.02;
 
 /** The children that go one way, blended by speed. */
 class Direction {
-  readonly movers: Mover[] = [];
+  readonly movers: MovingChild[] = [];
   /** Given to `blend`: the speed to go at, and the model's scale. */
   speed = 0;
   scale = 0;
   /** From `blend`: the two clips and their weights, which leave the rest to the idle, and the length of a stride. */
-  slower: Mover;
-  faster: Mover;
+  slower: MovingChild;
+  faster: MovingChild;
   slowerWeight = 0;
   fasterWeight = 0;
   stride = 0;
@@ -75,7 +75,7 @@ class Direction {
   constructor(
     /** In radians, from +Z toward +X. */
     readonly angle: number,
-    first: Mover,
+    first: MovingChild,
     private readonly hasIdle: boolean,
   ) {
     this.slower = this.faster = first;
@@ -143,7 +143,7 @@ export class GaitTree {
   private readonly twists: readonly number[];
 
   constructor(
-    private readonly part: Part,
+    private readonly part: MotionPart,
     gaits: readonly Gait[],
     private readonly mirrorParameter: number,
   ) {
@@ -304,7 +304,7 @@ export class GaitTree {
     this.miss = this.leftGap + this.rightGap < WIDEST_GAP ? 0 : Math.min(this.leftGap, this.rightGap);
   }
 
-  private directionOf(mover: Mover): Direction {
+  private directionOf(mover: MovingChild): Direction {
     const angle = Math.atan2(mover.gait.x, mover.gait.z);
     const known = this.directions.find((each) => Math.cos(each.angle - angle) > Math.cos(SAME_WAY));
     return known ?? this.directions[this.directions.push(new Direction(angle, mover, this.idle >= 0)) - 1];

@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNodeConfig } from 'xstate';
 import * as xstate from 'xstate';
 import type { Controller } from '../../controller/controller.js';
-import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
+import type { GraphLink, GraphMachine, GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
 import { graphOf } from '../../controller/parse-controller.js';
 import { stateKey } from '../../runtime/chart/state-key.js';
 import { addCaptions } from './layer-text.js';
@@ -9,13 +9,13 @@ import { addCaptions } from './layer-text.js';
 /** The owner of a layer's machine: it answers the guards and carries out the actions. */
 export interface LayerOwner {
   /** Whether a transition of Any State or of the current state may start now. */
-  ready(link: Link): boolean;
+  ready(link: GraphLink): boolean;
   /** Whether a transition of the state that is fading out may. `late` ones are asked after the destination's. */
-  readyFromSource(link: Link, late: boolean): boolean;
+  readyFromSource(link: GraphLink, late: boolean): boolean;
   /** Whether an Entry or Exit route applies. */
-  open(link: Link): boolean;
-  start(link: Link, fromSource: boolean): void;
-  follow(link: Link): void;
+  open(link: GraphLink): boolean;
+  start(link: GraphLink, fromSource: boolean): void;
+  follow(link: GraphLink): void;
   enter(state: GraphState): void;
 }
 
@@ -73,12 +73,12 @@ class ConfigWriter {
     return key ? this.target(machine, key) : this.target(machine.initial as GraphNode);
   }
 
-  private destination(link: Link): string {
+  private destination(link: GraphLink): string {
     if (link.to === this.chart.root && !link.exit) return this.entryOf(link.to);
     return this.target(link.to, link.exit ? this.exitKeys.get(link.to as GraphMachine) : undefined);
   }
 
-  private transition(link: Link): object {
+  private transition(link: GraphLink): object {
     const params = { link: link.id };
     const target = this.destination(link);
     return {
@@ -96,7 +96,7 @@ class ConfigWriter {
    */
   private sourceTransitions(late: boolean): object[] {
     const kinds = late ? ['destinationThenSource'] : ['source', 'sourceThenDestination'];
-    const allows = (link: Link): boolean => kinds.includes(link.interruption);
+    const allows = (link: GraphLink): boolean => kinds.includes(link.interruption);
     const everywhere = this.chart.anyState.some(allows);
     return this.chart.states
       .flatMap((state) => (everywhere || state.links.some(allows) ? state.links : []))
@@ -109,7 +109,7 @@ class ConfigWriter {
       }));
   }
 
-  private pseudoState(name: string, routes: readonly Link[], fallback: string): object {
+  private pseudoState(name: string, routes: readonly GraphLink[], fallback: string): object {
     const always = routes.map((link) => ({
       target: this.destination(link),
       guard: { type: 'open', params: { link: link.id } },

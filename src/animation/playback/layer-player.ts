@@ -1,8 +1,8 @@
-import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
+import type { GraphLink, GraphNode, GraphState, ParameterTest, StateGraph } from '../../controller/graph.js';
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import type { Announcer } from './events.js';
-import { Fade, type FadeTerms, type Origin } from './fade.js';
+import { Fade, type FadeTerms, type TransitionOrigin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters, Span } from './parameters.js';
@@ -31,7 +31,7 @@ const CUT: Arrival = {
 };
 
 /** Why a guard said no: a condition, the running fade, or the normalised time that was short of the exit time. */
-export type Hindrance = Test | 'fade' | 'exitTime';
+export type Hindrance = ParameterTest | 'fade' | 'exitTime';
 
 /**
  * Runs one layer's XState machine and keeps its time. The machine decides which state is current; this answers its
@@ -59,7 +59,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
   private arrival = CUT;
   /** The transition and routes taken on the way to the next state. */
-  private readonly taken: Link[] = [];
+  private readonly taken: GraphLink[] = [];
   /** Triggers that this layer has used. Other layers still see them until the update ends. */
   private readonly used: number[] = [];
   /** In this update: a transition has started; time has moved. */
@@ -171,23 +171,23 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return Math.min(this.length / (speed || 1), 1e9) || 0;
   }
 
-  ready(link: Link): boolean {
+  ready(link: GraphLink): boolean {
     return this.allows(link, link.from ? 'destination' : 'any', this.current);
   }
 
-  readyFromSource(link: Link, late: boolean): boolean {
+  readyFromSource(link: GraphLink, late: boolean): boolean {
     const { active, interruption } = this.fade;
     if (!active || link.from !== this.source.state || late !== (interruption === 'destinationThenSource')) return false;
     return this.allows(link, 'source', this.source);
   }
 
-  open(link: Link): boolean {
+  open(link: GraphLink): boolean {
     // A layer starts in its default state, and a route is followed once at most, so that routes cannot cycle.
     if (!this.current.state || this.taken.includes(link) || this.taken.length > MOST_ROUTES) return false;
     return this.note(link, this.unmet(link), this.current);
   }
 
-  start(link: Link, fromSource: boolean): void {
+  start(link: GraphLink, fromSource: boolean): void {
     const { interruption, ordered, rank, offset, inertial } = link;
     const unit = link.normalizedDuration ? this.passTime(fromSource ? this.source : this.current) : 1;
     const list = link.from ? 'source' : 'any';
@@ -205,7 +205,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.switched = true;
   }
 
-  follow(link: Link): void {
+  follow(link: GraphLink): void {
     this.taken.push(link);
   }
 
@@ -294,7 +294,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */
-  private watch(links: readonly Link[], origin: Origin, head: Playhead): void {
+  private watch(links: readonly GraphLink[], origin: TransitionOrigin, head: Playhead): void {
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
       if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.unmet(link)) continue;
@@ -305,7 +305,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     }
   }
 
-  private allows(link: Link, origin: Origin, head: Playhead): boolean {
+  private allows(link: GraphLink, origin: TransitionOrigin, head: Playhead): boolean {
     const timed = link.exitTime >= 0;
     let cause: Hindrance | undefined = this.unmet(link);
     // Conditions alone start one transition an update. Only the passing of time brings on more.
@@ -314,7 +314,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return this.note(link, cause, head);
   }
 
-  private note(link: Link, cause: Hindrance | undefined, head: Playhead): boolean {
+  private note(link: GraphLink, cause: Hindrance | undefined, head: Playhead): boolean {
     if (cause && this.hindrances) {
       this.hindrances.causes[link.id] = cause;
       this.hindrances.times[link.id] = head.time;
@@ -322,7 +322,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return !cause;
   }
 
-  private unmet({ tests }: Link): Test | undefined {
+  private unmet({ tests }: GraphLink): ParameterTest | undefined {
     const { parameters } = this;
     for (let i = 0; i < tests.length; i++) {
       const test = tests[i];

@@ -1,18 +1,18 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import type { GraphMotion, GraphState, Link, StateGraph } from '../../controller/graph.js';
+import type { GraphLink, GraphMotion, GraphState, StateGraph } from '../../controller/graph.js';
 
 /** Numbers that came from 32-bit floats would fill a drawing with noise. */
 const short = (value: number): number => Number(value.toPrecision(3));
 
 /** What a transition waits for, as drawings and exports show it. */
-function guardText({ tests, exitTime }: Link): string {
+function guardText({ tests, exitTime }: GraphLink): string {
   const parts = tests.map((test) => test.text);
   if (exitTime >= 0) parts.push(`exit time ${short(exitTime)}`);
   return parts.join(' and ');
 }
 
 /** How long a transition's fade takes: "0.1 s", or "25%" of its source, and whether it is inertial. */
-function fadeText({ duration, normalizedDuration, inertial }: Link): string {
+function fadeText({ duration, normalizedDuration, inertial }: GraphLink): string {
   const length = normalizedDuration ? `${short(100 * duration)}%` : `${short(duration)} s`;
   return inertial ? `${length} (inertial)` : length;
 }
@@ -43,7 +43,7 @@ function caption(node: AnyStateNode, chart: StateGraph): void {
   if (motion !== undefined) node.meta.motion = motion;
   for (const { meta } of node.always ?? []) if (meta) meta.label = guardText(chart.links[meta.link]) || 'always';
   for (const { meta } of [...node.transitions.values()].flat()) {
-    const link: Link | undefined = chart.links[meta.link];
+    const link: GraphLink | undefined = chart.links[meta.link];
     if (link) meta.label = guardText(link);
     if (link && link.duration > 0 && !meta.hidden) meta.fade = fadeText(link);
   }

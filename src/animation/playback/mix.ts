@@ -1,20 +1,20 @@
 import type { GraphMotion } from '../../controller/graph.js';
 import { blendWeights } from './blend-weights.js';
 import { type Gait, GaitTree, type ModelSize } from './gait-tree.js';
-import { Part, type Take } from './part.js';
+import { MotionPart, type Take } from './part.js';
 
 /** Where a state's motion gets its clips. */
 export interface TakeSource {
   /** With `inPlace`, less the way that the clip travels in a pass. */
   takeOf(motion: GraphMotion, mirror: boolean, inPlace: boolean): Take;
   /** How each child of a gait tree moves the model. */
-  gaitsOf(children: readonly Part[]): Gait[];
+  gaitsOf(children: readonly MotionPart[]): Gait[];
 }
 
 /** What one state plays in one layer. Animators share it: each weighs it and reads the result at once. */
 export class Mix {
   /** Parents before their children. */
-  readonly parts: Part[] = [];
+  readonly parts: MotionPart[] = [];
   readonly hasEvents: boolean;
   /** Seconds a pass at speed 1, as last weighed. */
   length: number;
@@ -24,11 +24,11 @@ export class Mix {
   private readonly gaitTrees: (GaitTree | undefined)[];
 
   constructor(motion: GraphMotion, source: TakeSource, mirrorParameter: number) {
-    const add = (each: GraphMotion, parent?: Part): Part => {
+    const add = (each: GraphMotion, parent?: MotionPart): MotionPart => {
       const inPlace = parent?.motion.tree?.type === 'gait';
       const take = each.clip === undefined ? undefined : source.takeOf(each, each.mirror, inPlace);
       const flipped = take && mirrorParameter >= 0 ? source.takeOf(each, !each.mirror, inPlace) : take;
-      const part = new Part(each, parent, take, flipped);
+      const part = new MotionPart(each, parent, take, flipped);
       this.parts.push(part);
       for (const child of each.tree?.children ?? []) part.children.push(add(child, part));
       return part;

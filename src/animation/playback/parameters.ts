@@ -1,6 +1,6 @@
 import { compare } from '../../controller/compare.js';
 import type { Parameter } from '../../controller/controller.js';
-import type { Graph, Test } from '../../controller/graph.js';
+import type { Graph, ParameterTest } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { suggest } from '../../runtime/suggestion.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
@@ -82,7 +82,7 @@ export class Parameters {
     this.seconds[index] = (this.graph.parameters[index] as { buffer?: number }).buffer ?? 0;
   }
 
-  holds(test: Test): boolean {
+  holds(test: ParameterTest): boolean {
     return compare(this.values[test.parameter], test);
   }
 

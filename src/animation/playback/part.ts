@@ -10,7 +10,7 @@ export interface Take {
 }
 
 /** A motion, or one of its descendants in a blend tree. */
-export class Part {
+export class MotionPart {
   /** Its share of the whole motion, as last weighed. */
   weight = 0;
   /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
@@ -26,12 +26,12 @@ export class Part {
   readonly warp = new Float64Array(4);
   /** In order of `at`. */
   readonly events: readonly ClipEvent[];
-  readonly children: Part[] = [];
+  readonly children: MotionPart[] = [];
   readonly shares: Float64Array;
 
   constructor(
     readonly motion: GraphMotion,
-    readonly parent: Part | undefined,
+    readonly parent: MotionPart | undefined,
     readonly take: Take | undefined,
     /** What it plays while its state's mirror parameter is true. */
     readonly flipped: Take | undefined,

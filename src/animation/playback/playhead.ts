@@ -1,5 +1,5 @@
-import type { GraphState, Link } from '../../controller/graph.js';
-import type { Part } from './part.js';
+import type { GraphLink, GraphState } from '../../controller/graph.js';
+import type { MotionPart } from './part.js';
 
 /** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;
@@ -8,7 +8,7 @@ export const SAME_POINT = 2e-7;
 export const MOST_PASSES = 10_000;
 
 /** `new` has not been through an update; `still` has, but has not moved, so its opening events have fired. */
-export type Stage = 'new' | 'still' | 'moving';
+export type PlayheadStage = 'new' | 'still' | 'moving';
 
 /** How a visit to a state begins. */
 export interface Visit {
@@ -30,14 +30,14 @@ export class Playhead {
   reversed = false;
   /** Where the motion is, in passes from its first frame. */
   position = 0;
-  stage: Stage = 'new';
+  stage: PlayheadStage = 'new';
   /** Seconds since it was entered. */
   seconds = 0;
   /** Normalised time a second. */
   rate = 0;
   /** `position` and `stage` before the last advance. */
   lastPosition = 0;
-  lastStage: Stage = 'new';
+  lastStage: PlayheadStage = 'new';
   /** Seconds a pass at that rate, which is infinite if it stands still or rewinds. */
   length = 0;
   /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
@@ -102,14 +102,14 @@ export class Playhead {
   }
 
   /** Whether a transition's exit time holds. One that recurs holds only at the instant of arriving at it. */
-  passed(link: Link, arriving: boolean): boolean {
+  passed(link: GraphLink, arriving: boolean): boolean {
     const beyond = this.time - link.exitTime;
     if (this.recurs(link)) return arriving && Math.abs(beyond - Math.round(beyond)) <= 2 * SAME_POINT;
     return beyond >= -SAME_POINT && this.time > 0;
   }
 
   /** Sets `until` to the seconds before it next arrives at a transition's exit time. */
-  lookAhead(link: Link): void {
+  lookAhead(link: GraphLink): void {
     const { rate } = this;
     const beyond = this.time - link.exitTime;
     this.until = Infinity;
@@ -120,7 +120,7 @@ export class Playhead {
   }
 
   /** Whether an exit time comes round every loop, rather than staying open once passed. */
-  private recurs(link: Link): boolean {
+  private recurs(link: GraphLink): boolean {
     return link.exitTime <= 1 && (this.loop ?? this.state.motion.loop);
   }
 
@@ -139,7 +139,7 @@ export class Stretch {
   backward = false;
   loop = false;
 
-  measure(head: Playhead, { motion, cycleOffset, cycles }: Part, values: Float64Array): void {
+  measure(head: Playhead, { motion, cycleOffset, cycles }: MotionPart, values: Float64Array): void {
     const { state, loop = motion.loop } = head;
     this.loop = loop;
     const sign = Math.sign(motion.timeScale);

@@ -5,7 +5,7 @@ import { findEvents, isInWindow } from './events.js';
 import type { Fade } from './fade.js';
 import type { Mix } from './mix.js';
 import type { Parameters } from './parameters.js';
-import type { Part, Take } from './part.js';
+import type { MotionPart, Take } from './part.js';
 import { type Playhead, SAME_POINT, Stretch } from './playhead.js';
 
 /** What a layer reads of the player that it follows. */
@@ -23,7 +23,7 @@ export interface LayerClock {
 /** One clip as it plays now. There is one instance, so read it at once. */
 export class Play {
   head = undefined as unknown as Playhead;
-  part = undefined as unknown as Part;
+  part = undefined as unknown as MotionPart;
   take = undefined as unknown as Take;
   /** Seconds into the take. Only `eachPlay` sets it. */
   time = 0;
@@ -147,7 +147,7 @@ export class PlayingLayer implements EventFinder {
   }
 
   /** Points `play` at a part, and says whether it has a clip. */
-  private aim(head: Playhead, part: Part): boolean {
+  private aim(head: Playhead, part: MotionPart): boolean {
     const { posed } = this.clock.parameters;
     const { mirrorParameter } = head.state;
     play.head = head;

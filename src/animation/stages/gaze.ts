@@ -26,7 +26,7 @@ const [left, up, forward] = axes;
 const space = new Matrix4();
 
 /** A direction as a turn to the left and then a tilt upward. */
-class Bearing {
+class YawPitch {
   yaw = 0;
   pitch = 0;
 
@@ -50,7 +50,7 @@ class Bearing {
   }
 }
 
-const [played, present, wanted] = [new Bearing(), new Bearing(), new Bearing()];
+const [played, present, wanted] = [new YawPitch(), new YawPitch(), new YawPitch()];
 
 /** Bones that hang from one another and share a turn, lowest first. */
 export interface Chain {

@@ -14,10 +14,10 @@ import {
 import { ROLES, type Role } from '../../studio/work/clip-names.js';
 import { createKnight, knightClips } from '../knight/index.js';
 import { copyOf, type HeroModel } from './hero-model.js';
-import { CLIP_SECONDS, type Kind, type Rig } from './sim/rig.js';
+import { CLIP_SECONDS, type FighterRig, type Kind } from './sim/rig.js';
 
 /** A rig that can be seen. */
-export interface Costume extends Rig {
+export interface Costume extends FighterRig {
   /** In metres. */
   readonly height: number;
   flash(amount: number, colour?: ColorRepresentation): void;

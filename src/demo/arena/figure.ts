@@ -11,7 +11,7 @@ const DANGER = 0xff2a1a;
 const UNBLOCKABLE = 0xb026ff;
 
 /** One fighter in the scene: its model, placed between two steps, and the marks on the ground around it. */
-export class Figure {
+export class FighterFigure {
   readonly group = new Group();
   /** The step of the last blow that it took. */
   struckAt = Number.NEGATIVE_INFINITY;

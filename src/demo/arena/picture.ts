@@ -3,7 +3,7 @@ import { createScenery, type Stage } from '../scene/index.js';
 import type { Costume } from './costume.js';
 import { Effects } from './effects.js';
 import { FightCamera } from './fight-camera.js';
-import { Figure } from './figure.js';
+import { FighterFigure } from './figure.js';
 import { Pacer } from './pacer.js';
 import { STEP } from './sim/controls.js';
 import type { Cue, Fighter } from './sim/fighter.js';
@@ -14,7 +14,7 @@ const SHAKES: Partial<Record<Cue, number>> = { hit: 0.07, parry: 0.1, slam: 0.16
 
 /** Draws a session's fight on a stage. It only reads the fight. */
 export class Picture {
-  private readonly figures: Figure[];
+  private readonly figures: FighterFigure[];
   private readonly effects = new Effects();
   private readonly tags: Tags;
   private readonly camera: FightCamera;
@@ -33,7 +33,7 @@ export class Picture {
   ) {
     const { fight } = session;
     const canvas = stage.renderer.domElement;
-    this.figures = fight.fighters.map((fighter) => new Figure(fighter, fighter.rig as Costume));
+    this.figures = fight.fighters.map((fighter) => new FighterFigure(fighter, fighter.rig as Costume));
     this.tags = new Tags(this.figures.slice(1), onPick);
     this.camera = new FightCamera(stage.camera);
     stage.scene.add(createScenery(), this.effects.group, ...this.figures.map(({ group }) => group));

@@ -1,6 +1,6 @@
 import { type Camera, MathUtils, Vector3 } from 'three';
 import { element, setText } from '../element.js';
-import type { Figure } from './figure.js';
+import type { FighterFigure } from './figure.js';
 import { STEP } from './sim/controls.js';
 import type { Cue, Fighter } from './sim/fighter.js';
 
@@ -17,11 +17,11 @@ function wordFor(cue: Cue, amount: number): string | undefined {
 /** What floats over the scene: each enemy's health and state, and the numbers and words that blows throw up. */
 export class Tags {
   readonly element = element('div', { class: 'arena-tags' });
-  private readonly tags: { figure: Figure; tag: HTMLElement; label: HTMLElement }[];
+  private readonly tags: { figure: FighterFigure; tag: HTMLElement; label: HTMLElement }[];
   private words: { born: number; at: Vector3; word: HTMLElement }[] = [];
   private readonly point = new Vector3();
 
-  constructor(enemies: readonly Figure[], onPick: (fighter: Fighter) => void) {
+  constructor(enemies: readonly FighterFigure[], onPick: (fighter: Fighter) => void) {
     this.tags = enemies.map((figure) => {
       const label = element('span');
       const bar = element('div', { class: 'arena-bar' });

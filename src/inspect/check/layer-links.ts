@@ -1,7 +1,7 @@
 // Which of an animator layer's transitions can never start.
 
 import type { AnimatorState, Layer, SubMachine, Transition } from '../../controller/controller.js';
-import type { Graph, GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
+import type { Graph, GraphLink, GraphMachine, GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
 import { quote } from '../../runtime/errors.js';
 import { canHold, implies } from './conditions.js';
 import type { Report } from './finding.js';
@@ -12,7 +12,7 @@ function nodesIn(node: GraphNode): GraphNode[] {
   return node.kind === 'state' ? [node] : [node, ...[...node.children.values()].flatMap(nodesIn)];
 }
 
-function described({ rank, to, exit, tests }: Link, list: string): string {
+function described({ rank, to, exit, tests }: GraphLink, list: string): string {
   const when = tests.length ? ` when ${tests.map((test) => test.text).join(' and ')}` : '';
   return `${list} ${rank + 1} (to ${exit ? 'Exit' : quote(to.path.join('.') || to.name)}${when})`;
 }
@@ -35,31 +35,36 @@ function checkIgnored(definition: Layer | SubMachine, machine: GraphMachine, rep
 }
 
 /** Reports a layer's transitions that are impossible or hidden, and returns them. */
-export function checkLinks(graph: Graph, definition: Layer, chart: StateGraph, report: Report<GraphNode>): Set<Link> {
-  const dead = new Set<Link>();
+export function checkLinks(
+  graph: Graph,
+  definition: Layer,
+  chart: StateGraph,
+  report: Report<GraphNode>,
+): Set<GraphLink> {
+  const dead = new Set<GraphLink>();
   const enteredLate = new Set(chart.links.filter((link) => link.duration || link.offset).map((link) => link.to));
   const lateAnywhere = [...enteredLate].some((node) => node.kind === 'machine');
 
-  const isOpenWhenever = (first: Link, second: Link): boolean => {
+  const isOpenWhenever = (first: GraphLink, second: GraphLink): boolean => {
     if (first.exitTime < 0 || first.exitTime === second.exitTime) return true;
     if (first.exitTime > second.exitTime || !first.from) return false;
     if (!first.from.motion.loop || first.exitTime > 1) return true;
     // On a loop an exit time is one moment, which a fade or an offset can skip.
     return !first.tests.length && !lateAnywhere && !enteredLate.has(first.from);
   };
-  const beats = (first: Link, second: Link): boolean =>
+  const beats = (first: GraphLink, second: GraphLink): boolean =>
     !dead.has(first) &&
     (first.ordered || first.interruption === 'none') &&
     isOpenWhenever(first, second) &&
     implies(graph, second.tests, first.tests);
   // Any State skips a transition to the state that is playing, which gives the ones after it their chance.
-  const isAskedIn = (link: Link, state: GraphState): boolean =>
+  const isAskedIn = (link: GraphLink, state: GraphState): boolean =>
     link.reenter || (link.to.kind === 'state' && link.to !== state);
-  const isAskedWhenever = (first: Link, second: Link): boolean =>
+  const isAskedWhenever = (first: GraphLink, second: GraphLink): boolean =>
     first.reenter || (first.to === second.to && !second.reenter);
 
   const findInAnyState = rivalsIn(chart.anyState);
-  const visit = (list: readonly Link[], node: GraphNode, name: string): void => {
+  const visit = (list: readonly GraphLink[], node: GraphNode, name: string): void => {
     const findRival = rivalsIn(list);
     list.forEach((link, index) => {
       const subject = `${described(link, name)} is never taken, because`;
@@ -82,7 +87,7 @@ export function checkLinks(graph: Graph, definition: Layer, chart: StateGraph, r
         );
       if (!own && !any) return;
       dead.add(link);
-      const winner = own ? described(own, name) : described(any as Link, 'Any State transition');
+      const winner = own ? described(own, name) : described(any as GraphLink, 'Any State transition');
       const fix = own
         ? 'Move it above that one, or give that one another condition.'
         : 'Give that one another condition, or remove this one.';

@@ -1,12 +1,12 @@
 // An animator layer's states that nothing leads to, or that nothing leads out of.
-import type { GraphMachine, GraphNode, GraphState, Link, StateGraph } from '../../controller/graph.js';
+import type { GraphLink, GraphMachine, GraphNode, GraphState, StateGraph } from '../../controller/graph.js';
 import { type Report, TERMINAL_TAG } from './finding.js';
 
 /** The tag that marks a state as one that the game starts itself. */
 const PLAY_TAG = 'play';
 
 /** The states in which a transition can end up, through any Entry and Exit routes. */
-function landings({ to, exit }: Pick<Link, 'to' | 'exit'>, dead: ReadonlySet<Link>): GraphState[] {
+function landings({ to, exit }: Pick<GraphLink, 'to' | 'exit'>, dead: ReadonlySet<GraphLink>): GraphState[] {
   const found: GraphState[] = [];
   const entries = new Set<GraphNode>();
   const exits = new Set<GraphNode>();
@@ -28,19 +28,19 @@ function landings({ to, exit }: Pick<Link, 'to' | 'exit'>, dead: ReadonlySet<Lin
 }
 
 /** A layer starts in its default state, without asking its own Entry routes. */
-function startsOf(root: GraphMachine, dead: ReadonlySet<Link>): GraphState[] {
+function startsOf(root: GraphMachine, dead: ReadonlySet<GraphLink>): GraphState[] {
   let first = root.initial;
   while (first?.kind === 'machine') first = first.initial;
   return root.initial && first ? [first, ...landings({ to: root.initial, exit: false }, dead)] : [];
 }
 
 /** Reports a layer's unreachable states and dead ends. */
-export function checkLayerReach(chart: StateGraph, dead: ReadonlySet<Link>, report: Report<GraphNode>): void {
+export function checkLayerReach(chart: StateGraph, dead: ReadonlySet<GraphLink>, report: Report<GraphNode>): void {
   // A layer with no transitions is a list of motions for `play` and `crossFade`.
   if (!chart.links.length && !dead.size) return;
-  const targets = (links: readonly Link[]): GraphState[] =>
+  const targets = (links: readonly GraphLink[]): GraphState[] =>
     links.flatMap((link) => (dead.has(link) ? [] : landings(link, dead)));
-  const spread = (from: readonly GraphState[], uses: (link: Link) => boolean = () => true): Set<GraphState> => {
+  const spread = (from: readonly GraphState[], uses: (link: GraphLink) => boolean = () => true): Set<GraphState> => {
     const reached = new Set(from);
     for (const state of reached) for (const next of targets(state.links.filter(uses))) reached.add(next);
     return reached;

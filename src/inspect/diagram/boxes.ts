@@ -2,7 +2,7 @@ import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { NamedChart } from '../charts.js';
 import { shownTransitions, stateLabel } from '../labels.js';
 import { type Box, type End, emptyBox, type Gate, type Row, type Wire } from './figure.js';
-import { initialOf, type Link, linksOf } from './links.js';
+import { type DiagramLink, initialOf, linksOf } from './links.js';
 import { actionRows, anyCaption, defaultRow, innerRow, labelRow, titleOf } from './wording.js';
 
 /** Turns one chart into boxes and wires that have no places yet. */
@@ -27,7 +27,7 @@ class Builder {
     return box;
   }
 
-  addLink(link: Link): void {
+  addLink(link: DiagramLink): void {
     const { source, target, level, transitions, route, down } = link;
     if (route === 'written') {
       this.boxOf(source).rows.push(...transitions.map((transition) => innerRow(transition, target)));

@@ -4,7 +4,7 @@ import { shownTransitions } from '../labels.js';
 import { historyDefault } from '../topology.js';
 
 /** All the transitions from one state to another. One from a history state to its default has none. */
-export interface Link {
+export interface DiagramLink {
   readonly source: AnyStateNode;
   readonly target: AnyStateNode;
   readonly transitions: AnyTransitionDefinition[];
@@ -36,7 +36,7 @@ function branchOf(level: AnyStateNode, node: AnyStateNode): AnyStateNode | undef
   return branch;
 }
 
-function linkBetween(source: AnyStateNode, target: AnyStateNode): Link {
+function linkBetween(source: AnyStateNode, target: AnyStateNode): DiagramLink {
   const link = { source, target, transitions: [], down: true };
   if (source === target) return { ...link, route: source.parent ? 'loop' : 'written', level: source.parent ?? source };
   if (branchOf(source, target)) return { ...link, route: 'inward', level: target.parent as AnyStateNode };
@@ -51,7 +51,7 @@ export function initialOf(node: AnyStateNode): AnyStateNode | undefined {
 }
 
 /** Orders a level's children so that only the links that close a cycle run upward, and thins out its lines. */
-function arrange(level: AnyStateNode, links: readonly Link[]): void {
+function arrange(level: AnyStateNode, links: readonly DiagramLink[]): void {
   const across = links.filter((link) => link.route === 'across');
   const lines = links.filter((link) => link.route !== 'inward');
   if (lines.length > MAX_LINES) {
@@ -107,10 +107,10 @@ function arrange(level: AnyStateNode, links: readonly Link[]): void {
 }
 
 /** Every link of a chart, with how it is to be drawn. */
-export function linksOf(root: AnyStateNode): Link[] {
-  const levels = new Map<AnyStateNode, Link[]>();
+export function linksOf(root: AnyStateNode): DiagramLink[] {
+  const levels = new Map<AnyStateNode, DiagramLink[]>();
   const links = treeOf(root).flatMap((source) => {
-    const byTarget = new Map<AnyStateNode, Link>();
+    const byTarget = new Map<AnyStateNode, DiagramLink>();
     for (const transition of shownTransitions(source)) {
       for (const target of transition.target ?? []) {
         const link = byTarget.get(target) ?? linkBetween(source, target);

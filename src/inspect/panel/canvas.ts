@@ -5,7 +5,7 @@ import { shape, toElement } from '../diagram/shape.js';
 import type { Probe } from '../probe-types.js';
 import { Camera } from './camera.js';
 import { element, setText } from './dom.js';
-import { LiveChart, type Spot } from './live-chart.js';
+import { ChartView, type Spot } from './live-chart.js';
 
 const ARROWS = new Map<string, Point>([
   ['ArrowLeft', { x: -1, y: 0 }],
@@ -23,7 +23,7 @@ export class Canvas {
   readonly element: HTMLElement;
   readonly camera: Camera;
   /** Empty while a drawing is being laid out. */
-  charts: LiveChart[] = [];
+  charts: ChartView[] = [];
   private readonly scene = toElement(shape('g', { class: 'scene' }), document);
   private readonly svg: SVGSVGElement;
   private readonly message = element('p', { class: 'message' });
@@ -79,7 +79,7 @@ export class Canvas {
   }
 
   /** Points the camera at the active states, those of `first` before the rest. */
-  follow(first?: LiveChart): void {
+  follow(first?: ChartView): void {
     this.camera.setSubjects(this.subjects(first));
   }
 
@@ -102,7 +102,7 @@ export class Canvas {
     this.camera.dispose();
   }
 
-  private subjects(first?: LiveChart): Rectangle[] {
+  private subjects(first?: ChartView): Rectangle[] {
     return [...new Set([...(first ? [first] : []), ...this.charts])].flatMap(({ leaves }) =>
       leaves.map(({ area }) => area),
     );
@@ -118,7 +118,7 @@ export class Canvas {
       const named = machines.map((machine, index) => ({ name: this.probes[index].name, machine }));
       const drawing = await drawCharts(named, aspect, wanted, this.labels);
       if (!drawing || !wanted()) return;
-      this.charts = drawing.charts.map((chart, index) => new LiveChart(chart, this.probes[index]));
+      this.charts = drawing.charts.map((chart, index) => new ChartView(chart, this.probes[index]));
       this.scene.replaceChildren(...this.charts.map((chart) => chart.element));
       for (const chart of this.charts) chart.showActive();
       setText(this.message, this.charts.some((chart) => chart.spots.size > 0) ? '' : 'There are no states yet.');

@@ -15,14 +15,14 @@ const FLASH = 500;
 
 /** A state on the screen. */
 export interface Spot {
-  readonly chart: LiveChart;
+  readonly chart: ChartView;
   readonly node: AnyStateNode;
   readonly element: SVGElement;
   readonly area: Rectangle;
 }
 
 /** One chart's elements, lit to match a probe of the same machine. */
-export class LiveChart {
+export class ChartView {
   readonly element: SVGElement;
   /** Every state but the root. */
   readonly spots = new Map<AnyStateNode, Spot>();

@@ -8,7 +8,7 @@ import { isLeaf } from '../topology.js';
 import { Canvas } from './canvas.js';
 import { element, type Line, setAttribute, setLines, setText } from './dom.js';
 import { Host } from './host.js';
-import type { LiveChart, Spot } from './live-chart.js';
+import type { ChartView, Spot } from './live-chart.js';
 import { parameterLines, weightLines } from './mix.js';
 import { Refusals } from './refusals.js';
 import { requestableIn } from './requestable.js';
@@ -52,7 +52,7 @@ export class PanelView {
   /** The frame that it last knew the target to be in. */
   private latestFrame = 0;
   /** The chart whose state changed last, until the camera has caught up with it. */
-  private moved: LiveChart | undefined;
+  private moved: ChartView | undefined;
   private animation: number | undefined;
   private statusUntil = 0;
 

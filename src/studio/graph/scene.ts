@@ -20,14 +20,14 @@ import {
   type TransitionList,
   transitionsIn,
 } from '../../controller/edits/index.js';
-import type { Box } from '../work/selection.js';
+import type { BuiltInBox } from '../work/selection.js';
 import { arrange, freeSpot } from './arrange.js';
 
 /** A state, a sub-machine or one of a machine's own boxes. */
 export interface Shape {
-  /** A `Box`, or `s` and the member's index. */
+  /** A `BuiltInBox`, or `s` and the member's index. */
   readonly id: string;
-  readonly kind: Box | 'state' | 'machine';
+  readonly kind: BuiltInBox | 'state' | 'machine';
   readonly name: string;
   readonly caption: string;
   readonly isDefault: boolean;
@@ -109,7 +109,7 @@ export function sceneOf(controller: Controller, { layer: shown, path }: Address,
           ? ''
           : clip;
   };
-  const box = (id: Box) => ({
+  const box = (id: BuiltInBox) => ({
     id,
     kind: id,
     name: id === 'parent' ? `(Up) ${path.at(-2) ?? top.name}` : BOX_NAMES[id],

@@ -10,7 +10,7 @@ import { rebaseDraft, rebaseSetup } from './rebasing.js';
 import { type Place, type Selection, settle } from './selection.js';
 import { type Draft, isEdited, isUntouched, newSheet, type Sheet } from './sheet.js';
 import { starterController } from './starter.js';
-import { nextStep, nextTime, rebasedFuture, stepped, type Way, withChange, withEdit } from './steps.js';
+import { nextStep, nextTime, rebasedFuture, stepped, type UndoDirection, withChange, withEdit } from './steps.js';
 
 /** What plays until there is a model. */
 export const NOBODY: Character = { name: 'None yet', model: new Group(), clips: [], notes: [], builtIn: true };
@@ -275,13 +275,13 @@ export class Editor {
   }
 
   /** The step that undo or redo would take: the later of the controller's and the character's. */
-  nextStep(way: Way): { label: string; time?: number; clashes?: boolean } | undefined {
+  nextStep(way: UndoDirection): { label: string; time?: number; clashes?: boolean } | undefined {
     const [own, other] = [nextStep(this.sheet.history, way), nextStep(this.characterSheet.history, way)];
     return own && (own.time ?? 0) >= (other?.time ?? 0) ? own : other;
   }
 
   /** Undoes the last edit, or redoes the last that was undone. One that changed both documents is one step. */
-  step(way: Way): void {
+  step(way: UndoDirection): void {
     const next = this.nextStep(way);
     if (!next) return;
     const time = nextTime();

@@ -10,13 +10,13 @@ import {
 } from '../../controller/edits/index.js';
 
 /** The boxes that every machine has. */
-export type Box = 'entry' | 'exit' | 'anyState' | 'parent';
+export type BuiltInBox = 'entry' | 'exit' | 'anyState' | 'parent';
 
 /** What the inspector shows. With none of these, it shows the layer or the sub-machine. */
 export type Selection =
   /** `children` leads into the blend tree of a single state. */
   | { readonly kind: 'states'; readonly names: readonly string[]; readonly children?: readonly number[] }
-  | { readonly kind: 'box'; readonly box: Box }
+  | { readonly kind: 'box'; readonly box: BuiltInBox }
   | { readonly kind: 'transition'; readonly at: TransitionAddress }
   | { readonly kind: 'parameter'; readonly name: string }
   | { readonly kind: 'clip'; readonly name: string };

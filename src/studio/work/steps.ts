@@ -3,7 +3,7 @@ import { type History, record, redo, undo } from '../../controller/edits/index.j
 import type { Rebase } from './rebasing.js';
 
 /** Which way to go through a history. */
-export type Way = 'undo' | 'redo';
+export type UndoDirection = 'undo' | 'redo';
 
 /** A step of a history, with when it was last made, undone or redone. Redoing one that `clashes` takes back some of a reload. */
 export type TimedStep<T> = History<T>['past'][number] & { readonly time?: number; readonly clashes?: boolean };
@@ -17,7 +17,7 @@ export function nextTime(): number {
 }
 
 /** The step that undo or redo would take. */
-export function nextStep<T>({ past, future }: History<T>, way: Way): TimedStep<T> | undefined {
+export function nextStep<T>({ past, future }: History<T>, way: UndoDirection): TimedStep<T> | undefined {
   return (way === 'undo' ? past : future).at(-1);
 }
 
@@ -51,6 +51,6 @@ export function withChange<T>(
 }
 
 /** Takes a step that the history has. */
-export function stepped<T>(history: History<T>, way: Way, time: number): History<T> {
+export function stepped<T>(history: History<T>, way: UndoDirection, time: number): History<T> {
   return way === 'undo' ? timed(undo(history), 'future', time) : timed(redo(history), 'past', time);
 }

@@ -1,22 +1,22 @@
 // Names and shape give only a guess. These checks hold for a body in any pose, so a map that fails one is wrong.
 import type { RequiredBone } from '../../controller/humanoid-bones.js';
 import { quote } from '../../runtime/errors.js';
-import { fork, gap, type Joint, lengthDown, lineage, span } from './joints.js';
+import { fork, gap, lengthDown, lineage, type NeutralJoint, span } from './joints.js';
 import { ARM, LEG, SIDES } from './limbs.js';
 import { meaningOf } from './names.js';
 
 /** The bones that the checks look at. */
-type Bones = Record<RequiredBone, Joint>;
+type Bones = Record<RequiredBone, NeutralJoint>;
 
 /** No bone of a limb is this many times as long as the next, or as its twin on the other side. */
 const MAX_RATIO = { next: 5, twin: 2 };
 
 const isUneven = (a: number, b: number, ratio: number): boolean => Math.max(a, b) >= ratio * Math.min(a, b);
-const hangsFrom = (joint: Joint, above: Joint): boolean => lineage(joint.parent).includes(above);
+const hangsFrom = (joint: NeutralJoint, above: NeutralJoint): boolean => lineage(joint.parent).includes(above);
 
 /** The first way in which a map is no body's, with the bones at fault. Bones that were all `given` are not doubted. */
 export function flawOf(body: Bones, given: Record<string, unknown>, near: number): string | undefined {
-  const at = (bone: string): Joint => body[bone as RequiredBone];
+  const at = (bone: string): NeutralJoint => body[bone as RequiredBone];
   const flaw = (problem: string, ...bones: string[]): string | undefined => {
     if (bones.every((bone) => given[bone])) return;
     return `${problem} (${bones.map((bone) => `${bone} would be ${quote(at(bone).node.name)}`).join(', ')})`;

@@ -2,7 +2,7 @@ import { Matrix4, type Object3D, type Skeleton, type SkinnedMesh, Vector3 } from
 import { restOf } from '../rest-pose.js';
 
 /** Where a skin has a bone: in the skin's own space, and relative to its parent if that is in the skin too. */
-export interface Bound {
+export interface BindTransform {
   skin: Matrix4;
   local?: Matrix4;
 }
@@ -11,14 +11,14 @@ export interface Bound {
  * The pose that the model was skinned in. Files are often saved in the middle of a clip, while a skin is nearly
  * always bound standing. A skin is passed over if its bones have been given other axes since.
  */
-export function bindPose(model: Object3D): Map<Object3D, Bound> {
+export function bindPose(model: Object3D): Map<Object3D, BindTransform> {
   const skeletons = new Set<Skeleton>();
   model.traverse((node) => (node as SkinnedMesh).skeleton && skeletons.add((node as SkinnedMesh).skeleton));
-  const pose = new Map<Object3D, Bound>();
+  const pose = new Map<Object3D, BindTransform>();
   // Last comes the largest, since a hat's skin says less than the body's.
   for (const { bones, boneInverses } of [...skeletons].sort((a, b) => a.bones.length - b.bones.length)) {
     const inverses = new Map<Object3D | null, Matrix4>(bones.map((bone, index) => [bone, boneInverses[index]]));
-    const found: [Object3D, Bound][] = [];
+    const found: [Object3D, BindTransform][] = [];
     let agreement = 0;
     for (const [bone, inverse] of inverses) {
       if (!bone || !inverse) continue;

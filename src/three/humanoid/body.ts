@@ -4,7 +4,7 @@ import { best } from '../../runtime/best.js';
 import { flawOf } from './anatomy.js';
 import { fingersOf } from './fingers.js';
 import { headByShape } from './head.js';
-import { below, fork, gap, type Joint, lineage, middle } from './joints.js';
+import { below, fork, gap, lineage, middle, type NeutralJoint } from './joints.js';
 import { ARM, findLimbs, LEG, SIDES } from './limbs.js';
 import { isSpacer, named, wordsOf } from './names.js';
 import type { Pair } from './shape.js';
@@ -13,23 +13,23 @@ import type { Pair } from './shape.js';
 export const REQUIRED = /^(hips|spine|head)$|(Arm|Hand|Leg|Foot)$/;
 
 /** The joints found for humanoid bones. */
-export type Body = { [bone in RequiredBone]: Joint } & { [bone in HumanoidBone]?: Joint };
+export type BodyJoints = { [bone in RequiredBone]: NeutralJoint } & { [bone in HumanoidBone]?: NeutralJoint };
 
 /** The joints that are known beforehand, with `null` for a bone that is known to be absent. */
-export type Given = { [bone in HumanoidBone]?: Joint | null };
+export type KnownJoints = { [bone in HumanoidBone]?: NeutralJoint | null };
 
 /** The hips, and the joints between them and the head. `column` runs from the model to the head. */
 function findHips(
-  column: Joint[],
+  column: NeutralJoint[],
   [left, right]: Pair,
-  given?: Joint | null,
-): [hips: Joint, legsFrom: Joint, trunk: Joint[]] {
+  given?: NeutralJoint | null,
+): [hips: NeutralJoint, legsFrom: NeutralJoint, trunk: NeutralJoint[]] {
   const pelvis = middle(left[0], right[0]);
   const reach = (gap(left[0], left[1]) + gap(left[1], left[2])) / 2;
-  const offset = (joint: Joint): number => joint.at.distanceTo(pelvis);
+  const offset = (joint: NeutralJoint): number => joint.at.distanceTo(pelvis);
   // The legs may hang from the spine's first bone (3ds Max), or from a root on the ground (Rigify).
-  let base = fork(fork(left[0], right[0]), column.at(-1) as Joint);
-  const nearest = best(column.slice(column.indexOf(base)), (joint) => -offset(joint)) as Joint;
+  let base = fork(fork(left[0], right[0]), column.at(-1) as NeutralJoint);
+  const nearest = best(column.slice(column.indexOf(base)), (joint) => -offset(joint)) as NeutralJoint;
   if (offset(base) > reach + offset(nearest)) base = nearest;
   const hips =
     given ??
@@ -42,7 +42,7 @@ function findHips(
 }
 
 /** Finds what `given` leaves open: by names where they tell, and by shape where not. Or says why it cannot. */
-export function findBody(joints: Joint[], given: Given): Body | string {
+export function findBody(joints: NeutralJoint[], given: KnownJoints): BodyJoints | string {
   if (joints.length < 15) return joints.length < 2 ? 'it has no skeleton' : `it has only ${joints.length - 1} bones`;
   const box = new Box3().setFromPoints(joints.map(({ at }) => at));
   const near = 1e-3 * box.min.distanceTo(box.max);
@@ -74,7 +74,7 @@ export function findBody(joints: Joint[], given: Given): Body | string {
   if (!spine) return 'it has no spine between the hips and the head';
 
   const face = below(head);
-  const body: Record<string, Joint | undefined> = {
+  const body: Record<string, NeutralJoint | undefined> = {
     hips,
     spine,
     chest: back[Math.max(1, Math.floor((back.length - 1) / 2))],
@@ -112,5 +112,5 @@ export function findBody(joints: Joint[], given: Given): Body | string {
     found[bone] ??= undefined;
     if (!found[bone] && REQUIRED.test(bone)) return `no bone is left for "${bone}"`;
   }
-  return flawOf(found as Body, given, near) ?? (found as Body);
+  return flawOf(found as BodyJoints, given, near) ?? (found as BodyJoints);
 }

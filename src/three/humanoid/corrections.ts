@@ -2,8 +2,8 @@ import type { Object3D } from 'three';
 import { HUMANOID_BONES, type HumanoidBone, isHumanoidBone } from '../../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { suggest } from '../../runtime/suggestion.js';
-import { type Given, REQUIRED } from './body.js';
-import type { Joint } from './joints.js';
+import { type KnownJoints, REQUIRED } from './body.js';
+import type { NeutralJoint } from './joints.js';
 
 /** Corrections to a bone map: for a humanoid bone, a node or its name, or `null` if the model has no such bone. */
 export type BoneMap = { [bone in HumanoidBone]?: Object3D | string | null };
@@ -13,8 +13,8 @@ const PART = 'humanoidBone';
 const ABSENT = 'humanoidLacks';
 
 /** The corrections that are kept on a model. */
-export function keptCorrections(joints: Joint[]): Given {
-  const given: Given = {};
+export function keptCorrections(joints: NeutralJoint[]): KnownJoints {
+  const given: KnownJoints = {};
   for (const joint of joints) {
     const { [PART]: part, [ABSENT]: lacks } = joint.node.userData;
     if (Array.isArray(lacks)) for (const bone of lacks.filter(isHumanoidBone)) given[bone] = null;
@@ -24,7 +24,7 @@ export function keptCorrections(joints: Joint[]): Given {
 }
 
 /** Keeps these corrections on a model, in place of any before. */
-export function keepCorrections(joints: Joint[], given: Given, hips: Joint): void {
+export function keepCorrections(joints: NeutralJoint[], given: KnownJoints, hips: NeutralJoint): void {
   for (const { node } of joints) for (const key of [PART, ABSENT]) delete node.userData[key];
   const entries = Object.entries(given);
   for (const [bone, joint] of entries) if (joint) joint.node.userData[PART] = bone;
@@ -36,8 +36,8 @@ export function keepCorrections(joints: Joint[], given: Given, hips: Joint): voi
 const plain = (name: string): string => name.replace(/\s/g, '_').replace(/[[\].:/]/g, '');
 
 /** What is kept on a model, with a user's `bones` over it. Throws for an entry that makes no sense. */
-export function readCorrections(joints: Joint[], bones: BoneMap): Given {
-  const given: Given = {};
+export function readCorrections(joints: NeutralJoint[], bones: BoneMap): KnownJoints {
+  const given: KnownJoints = {};
   for (const [bone, wanted] of Object.entries(bones)) {
     const refusal = (problem: string): FramechartError =>
       new FramechartError('BAD_ARGUMENT', `The bone map's ${quote(bone)} ${problem}.`);

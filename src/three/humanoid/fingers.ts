@@ -1,6 +1,6 @@
 import { best } from '../../runtime/best.js';
 import { inEnglish } from './japanese.js';
-import { gap, type Joint } from './joints.js';
+import { gap, type NeutralJoint } from './joints.js';
 import { isSpacer, meaningOf } from './names.js';
 import { branches } from './shape.js';
 
@@ -15,7 +15,7 @@ const NAMES = [
 const JOINTS = ['Metacarpal', 'Proximal', 'Intermediate', 'Distal'];
 
 /** The chains that run from a hand to each tip, through any bone that several fingers share. */
-function chainsOf(joint: Joint, near: number): Joint[][] {
+function chainsOf(joint: NeutralJoint, near: number): NeutralJoint[][] {
   return branches(joint, near).flatMap((start) => {
     const inner = chainsOf(start, near);
     const long = inner.filter((chain) => chain.length > 1);
@@ -24,12 +24,12 @@ function chainsOf(joint: Joint, near: number): Joint[][] {
 }
 
 /** Whether a chain starts with a bone within the palm, which is nearer to the wrist than to the knuckle. */
-function isInPalm(hand: Joint, chain: Joint[]): boolean {
+function isInPalm(hand: NeutralJoint, chain: NeutralJoint[]): boolean {
   return chain.length > 2 && gap(hand, chain[0]) < gap(chain[0], chain[1]);
 }
 
 /** A hand's finger bones, by the humanoid names that follow "left" or "right". */
-export function fingersOf(hand: Joint, near: number): [string, Joint][] {
+export function fingersOf(hand: NeutralJoint, near: number): [string, NeutralJoint][] {
   let chains = chainsOf(hand, near).map((chain) => chain.filter((joint) => !isSpacer(joint)));
   let fingers = NAMES.map((name) =>
     chains
@@ -40,12 +40,12 @@ export function fingersOf(hand: Joint, near: number): [string, Joint][] {
   if (!fingers[0].length && !/index|middle/i.test(inEnglish(fingers.flat()[0]?.node.name ?? ''))) {
     chains = chains.filter((chain) => chain.length > 1);
     // Only where the fingers start is the same in every pose. The thumb starts near the wrist, and apart from the rest.
-    const knuckle = (chain: Joint[]): Joint => chain[isInPalm(hand, chain) ? 1 : 0];
-    const reach = (chain: Joint[]): number => gap(hand, chain[0]) + gap(chain[0], chain[1]);
-    const apart = (chain: Joint[]): number =>
+    const knuckle = (chain: NeutralJoint[]): NeutralJoint => chain[isInPalm(hand, chain) ? 1 : 0];
+    const reach = (chain: NeutralJoint[]): number => gap(hand, chain[0]) + gap(chain[0], chain[1]);
+    const apart = (chain: NeutralJoint[]): number =>
       chains.reduce((sum, other) => sum + gap(chain[0], other[0]), 0) / chains.length;
-    const thumb = best(chains, (chain) => apart(chain) - reach(chain)) as Joint[];
-    const away = (chain: Joint[]): number => (chain === thumb ? -1 : gap(knuckle(chain), thumb[0]));
+    const thumb = best(chains, (chain) => apart(chain) - reach(chain)) as NeutralJoint[];
+    const away = (chain: NeutralJoint[]): number => (chain === thumb ? -1 : gap(knuckle(chain), thumb[0]));
     fingers = chains.length > 1 ? chains.sort((a, b) => away(a) - away(b)).slice(0, 5) : [];
   }
   return fingers.flatMap((chain, finger) => {
@@ -53,6 +53,6 @@ export function fingersOf(hand: Joint, near: number): [string, Joint][] {
     return chain
       .slice(finger && isInPalm(hand, chain) ? 1 : 0)
       .slice(0, 3)
-      .map((joint, index): [string, Joint] => [FINGERS[finger] + joints[index], joint]);
+      .map((joint, index): [string, NeutralJoint] => [FINGERS[finger] + joints[index], joint]);
   });
 }

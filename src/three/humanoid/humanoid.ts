@@ -2,9 +2,9 @@ import type { Object3D } from 'three';
 import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../controller/humanoid-bones.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { ANY, checkOptions } from '../../runtime/options.js';
-import { type Body, findBody } from './body.js';
+import { type BodyJoints, findBody } from './body.js';
 import { type BoneMap, keepCorrections, keptCorrections, readCorrections } from './corrections.js';
-import { type Joint, jointsOf } from './joints.js';
+import { jointsOf, type NeutralJoint } from './joints.js';
 
 /** A model's bones, by VRM's names. Every humanoid has hips, a spine, a head, arms and legs; the rest may be absent. */
 export type Humanoid = { [bone in RequiredBone]: Object3D } & { [bone in HumanoidBone]?: Object3D };
@@ -17,7 +17,7 @@ export interface HumanoidOptions {
   keep?: boolean;
 }
 
-function nodesOf(body: Body): Humanoid {
+function nodesOf(body: BodyJoints): Humanoid {
   return Object.fromEntries(
     HUMANOID_BONES.flatMap((bone) => (body[bone] ? [[bone, body[bone].node]] : [])),
   ) as Humanoid;
@@ -36,7 +36,7 @@ export function readBody(
   { bones, keep }: HumanoidOptions,
   what: string,
   option: string,
-): { joints: Joint[]; body: Body } {
+): { joints: NeutralJoint[]; body: BodyJoints } {
   if (!model?.isObject3D) {
     throw new FramechartError('BAD_ARGUMENT', `${what} is ${quote(model)}. Pass an Object3D, such as gltf.scene.`);
   }

@@ -1,5 +1,5 @@
-import { type Joint, middle, span } from './joints.js';
-import { type Limb, meaningOf, namedLimb } from './names.js';
+import { middle, type NeutralJoint, span } from './joints.js';
+import { type LimbName, meaningOf, namedLimb } from './names.js';
 import { isQuadruped } from './quadruped.js';
 import { leftOf, limbsByShape, type Pair } from './shape.js';
 
@@ -12,12 +12,12 @@ export const ARM = ['UpperArm', 'LowerArm', 'Hand'];
 
 /** The legs and the arms, each with the left one first, or the reason that there are none. `near` counts as no distance. */
 export function findLimbs(
-  joints: Joint[],
-  known: Record<string, Joint | null | undefined>,
+  joints: NeutralJoint[],
+  known: Record<string, NeutralJoint | null | undefined>,
   near: number,
 ): Pair[] | string {
-  const corrected = (limb: Limb | undefined, side: string, bones: string[]): Limb =>
-    bones.map((bone, index) => known[side + bone] ?? limb?.[index]) as Limb;
+  const corrected = (limb: LimbName | undefined, side: string, bones: string[]): LimbName =>
+    bones.map((bone, index) => known[side + bone] ?? limb?.[index]) as LimbName;
   const byName = (bones: string[]): Pair | undefined => {
     const pair = SIDES.map((side) => corrected(namedLimb(joints, side, bones === ARM, near), side, bones)) as Pair;
     return pair.flat().every(Boolean) ? pair : undefined;

@@ -1,9 +1,9 @@
 import { best } from '../../runtime/best.js';
 import { inEnglish } from './japanese.js';
-import { below, gap, type Joint, lineage } from './joints.js';
+import { below, gap, lineage, type NeutralJoint } from './joints.js';
 
 /** An arm or a leg: its upper bone, its lower bone, and the hand or foot. */
-export type Limb = [Joint, Joint, Joint];
+export type LimbName = [NeutralJoint, NeutralJoint, NeutralJoint];
 
 /** As a humanoid bone's name starts. */
 export type Side = 'left' | 'right';
@@ -27,7 +27,7 @@ const PARTS = {
   eye: 'eye',
   jaw: 'jaw(?:root)?',
 };
-type Part = keyof typeof PARTS;
+type PartName = keyof typeof PARTS;
 
 const NAME = new RegExp(
   `(l|r)??(?:(${Object.values(PARTS).join(')|(')}))(?:bend|stretch|joint|jnt|bone|bind|skin|def|x|m|c|j)*(l|r|left|right)?$`,
@@ -37,20 +37,20 @@ const NAME = new RegExp(
 const HELPER = / (ik|fk|pole|target|ctrl|control|mch|org|twist|roll|tweak|normalized|end|nub|socket|dummy|shadow) /;
 
 /** A name's words, in lower case, each with a space on both sides. */
-export function wordsOf({ node }: Joint): string {
+export function wordsOf({ node }: NeutralJoint): string {
   return ` ${(inEnglish(node.name).match(/[A-Z]?[a-z]+|[A-Z]+?(?=[LR]?(?:[^A-Za-z]|$)|[A-Z][a-z])/g) ?? []).join(' ')} `.toLowerCase();
 }
 
 /** Whether a joint only spans the gap to a bone, whose name it has after underscores. MakeHuman's BVH files have these. */
-export function isSpacer({ node, children, parent }: Joint): boolean {
+export function isSpacer({ node, children, parent }: NeutralJoint): boolean {
   const name = node.name.replace(/^_+/, '');
   return name !== node.name && [...children, ...(parent?.children ?? [])].some((joint) => joint.node.name === name);
 }
 
-const meanings = new WeakMap<Joint, { part?: Part; side?: Side; rank: number }>();
+const meanings = new WeakMap<NeutralJoint, { part?: PartName; side?: Side; rank: number }>();
 
 /** What a joint's name says that it is, and how likely it is to be the real bone rather than a control for it. */
-export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: number } {
+export function meaningOf(joint: NeutralJoint): { part?: PartName; side?: Side; rank: number } {
   let meaning = meanings.get(joint);
   if (meaning) return meaning;
   const { name } = joint.node;
@@ -60,7 +60,7 @@ export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: numbe
   const mark = (/left|right|(?<= )[lr](?= )/.exec(words)?.[0] ?? after ?? before)?.[0];
   meaning = {
     // Rigify numbers its spine all the way up.
-    part: /spine\W?006$/.test(name) ? 'head' : (Object.keys(PARTS)[groups.findIndex(Boolean)] as Part),
+    part: /spine\W?006$/.test(name) ? 'head' : (Object.keys(PARTS)[groups.findIndex(Boolean)] as PartName),
     side: mark ? (mark === 'l' ? 'left' : 'right') : undefined,
     rank:
       (words.includes(' def ') ? 2 : 0) -
@@ -72,24 +72,29 @@ export function meaningOf(joint: Joint): { part?: Part; side?: Side; rank: numbe
 }
 
 /** The likeliest of these joints to be a part, on a side if one is given. */
-export function named(joints: readonly Joint[], part: Part, side?: Side): Joint | undefined {
+export function named(joints: readonly NeutralJoint[], part: PartName, side?: Side): NeutralJoint | undefined {
   const matches = joints.filter((joint) => meaningOf(joint).part === part && (!side || meaningOf(joint).side === side));
   return best(matches, (joint) => (meaningOf(joint).rank < 0 ? -Infinity : meaningOf(joint).rank));
 }
 
 /** Finds a limb from its middle joint, whose name varies least: "shoulder" and "leg" each mean two things. */
-export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean, near: number): Limb | undefined {
+export function namedLimb(
+  joints: readonly NeutralJoint[],
+  side: Side,
+  isArm: boolean,
+  near: number,
+): LimbName | undefined {
   const lower = isArm
     ? named(joints, 'lowerArm', side)
     : (named(joints, 'lowerLeg', side) ?? (named(joints, 'upperLeg', side) && named(joints, 'leg', side)));
   if (!lower) return;
   // A joint in the body's middle, such as a BVH file's "LHipJoint", only leads to the limb. Its twin stands on it.
-  const hasTwinOn = (joint: Joint): boolean =>
+  const hasTwinOn = (joint: NeutralJoint): boolean =>
     joints.some((other) => gap(joint, other) <= near && (meaningOf(other).side ?? side) !== side);
   const above = lineage(lower.parent)
     .filter((joint) => !/^(hips|shoulder)$/.test(meaningOf(joint).part ?? '') || !hasTwinOn(joint))
     .reverse();
-  const parts: Part[] = isArm ? ['upperArm', 'arm', 'shoulder'] : ['upperLeg', 'leg', 'hips'];
+  const parts: PartName[] = isArm ? ['upperArm', 'arm', 'shoulder'] : ['upperLeg', 'leg', 'hips'];
   const upper = parts.map((part) => named(above, part, side)).find(Boolean);
   const tip = isArm ? 'hand' : 'foot';
   // Of several palm bones, the middle finger's stands for the hand.
@@ -101,7 +106,7 @@ export function namedLimb(joints: readonly Joint[], side: Side, isArm: boolean, 
 }
 
 /** The bone that has a wrist's whole turn. Some rigs twist in one joint, and bend in the next. */
-function handAt(wrist: Joint, elbow: Joint, near: number): Joint {
+function handAt(wrist: NeutralJoint, elbow: NeutralJoint, near: number): NeutralJoint {
   const hand = named(wrist.children, 'hand');
   if (hand?.children.length && gap(hand, wrist) < 0.6 * gap(wrist, elbow)) return hand;
   // Motion capture may bend in one base for all the fingers. With a skin, that would leave the thumb behind.

@@ -1,16 +1,16 @@
 // A person may be saved crouching or crawling, and an animal sitting up. So a stance counts only beside the body's build.
-import { below, fork, gap, type Joint, lengthDown, lineage, middle, span, tipOf } from './joints.js';
-import { type Limb, wordsOf } from './names.js';
+import { below, fork, gap, lengthDown, lineage, middle, type NeutralJoint, span, tipOf } from './joints.js';
+import { type LimbName, wordsOf } from './names.js';
 import { fingerCount, type Pair } from './shape.js';
 
-const lengthOf = ([upper, lower, end]: Limb): number => gap(upper, lower) + gap(lower, end) + gap(end, tipOf(end));
+const lengthOf = ([upper, lower, end]: LimbName): number => gap(upper, lower) + gap(lower, end) + gap(end, tipOf(end));
 
 /** The ways in which a body is built like an animal that walks on four legs. */
 function buildOf([legs, arms]: Pair[], near: number): Record<'isNarrow' | 'hasTail' | 'isEven' | 'hasPaws', boolean> {
   const trunk = middle(arms[0][0], arms[1][0]).distanceTo(middle(legs[0][0], legs[1][0]));
   const hips = fork(legs[0][0], legs[1][0]);
   const body = new Set([...legs, ...arms].flatMap((limb) => lineage(limb[2])));
-  const isTail = (joint: Joint): boolean =>
+  const isTail = (joint: NeutralJoint): boolean =>
     !body.has(joint) &&
     below(joint).length > 1 &&
     Math.abs(gap(joint, legs[0][0]) - gap(joint, legs[1][0])) < 10 * near &&

@@ -1,10 +1,10 @@
 import { Vector3 } from 'three';
 import { best } from '../../runtime/best.js';
-import { below, fork, gap, type Joint, lineage, middle, span, tipOf } from './joints.js';
-import type { Limb } from './names.js';
+import { below, fork, gap, lineage, middle, type NeutralJoint, span, tipOf } from './joints.js';
+import type { LimbName } from './names.js';
 
 /** Two limbs that mirror each other, in either order. */
-export type Pair = [Limb, Limb];
+export type Pair = [LimbName, LimbName];
 
 /** A pair of chains, and how much they look like limbs. */
 interface Candidate {
@@ -15,18 +15,22 @@ interface Candidate {
 }
 
 /** A joint's children, with those that stand on it replaced by their own. */
-export function branches(joint: Joint, near: number): Joint[] {
+export function branches(joint: NeutralJoint, near: number): NeutralJoint[] {
   return joint.children.flatMap((child) => (gap(joint, child) > near ? [child] : branches(child, near)));
 }
 
 /** How many jointed fingers a joint would have as a hand. */
-export function fingerCount(hand: Joint, near: number): number {
+export function fingerCount(hand: NeutralJoint, near: number): number {
   return branches(hand, near).filter((finger) => finger.children.length).length;
 }
 
 /** The longest two chains from these joints whose bones match in length, so that a prop on one side is left off. */
-function twins(a: Joint, b: Joint, near: number): { length: number; left: Joint[]; right: Joint[] } {
-  let longest = { length: 0, left: [] as Joint[], right: [] as Joint[] };
+function twins(
+  a: NeutralJoint,
+  b: NeutralJoint,
+  near: number,
+): { length: number; left: NeutralJoint[]; right: NeutralJoint[] } {
+  let longest = { length: 0, left: [] as NeutralJoint[], right: [] as NeutralJoint[] };
   for (const childA of branches(a, near)) {
     for (const childB of branches(b, near)) {
       const step = gap(a, childA);
@@ -40,7 +44,7 @@ function twins(a: Joint, b: Joint, near: number): { length: number; left: Joint[
 }
 
 /** How likely the joints between two of a chain are to be mere twist bones: 1 if there are none. */
-function straightness(chain: Joint[], from: number, to: number): number {
+function straightness(chain: NeutralJoint[], from: number, to: number): number {
   let product = 1;
   for (let at = from + 1; at < to; at++) {
     const bend = span(chain[at - 1], chain[at]).angleTo(span(chain[at], chain[at + 1]));
@@ -50,7 +54,7 @@ function straightness(chain: Joint[], from: number, to: number): number {
 }
 
 /** Whether an arm ends in a wrist, a short hand in line with it, and a grip off to one side. The hand then has the whole turn. */
-function endsInGrip(chain: Joint[], elbow: number, wrist: number): boolean {
+function endsInGrip(chain: NeutralJoint[], elbow: number, wrist: number): boolean {
   return (
     chain.length === wrist + 3 &&
     gap(chain[wrist], chain[wrist + 1]) < 0.4 * gap(chain[elbow], chain[wrist]) &&
@@ -60,7 +64,7 @@ function endsInGrip(chain: Joint[], elbow: number, wrist: number): boolean {
 }
 
 /** The three joints of a chain that look most like a limb: two long, like bones, with only twist bones between. */
-function limbIn(chain: Joint[], near: number): { score: number; picks: number[] } {
+function limbIn(chain: NeutralJoint[], near: number): { score: number; picks: number[] } {
   let top = { score: 0, picks: [0, 1, 2] };
   for (let i = 0; i < 3; i++) {
     for (let j = i + 1; j < i + 5; j++) {
@@ -82,7 +86,7 @@ function limbIn(chain: Joint[], near: number): { score: number; picks: number[] 
 }
 
 /** Finds the legs and arms from the skeleton's shape alone. A pair that is known already is kept. */
-export function limbsByShape(joints: Joint[], near: number, legs?: Pair, arms?: Pair): [Pair, Pair] | undefined {
+export function limbsByShape(joints: NeutralJoint[], near: number, legs?: Pair, arms?: Pair): [Pair, Pair] | undefined {
   const found: Candidate[] = [];
   for (const joint of joints) {
     const starts = branches(joint, near).filter((start) => start.children.length);

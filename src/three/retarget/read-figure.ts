@@ -2,8 +2,8 @@ import { type Bone, type Matrix4, Object3D, Quaternion, Vector3 } from 'three';
 import { Figure, type FigureSource, MODEL, type TrackTarget } from '../../animation/retarget/figure.js';
 import { newTransform, storeTransform, type Transform } from '../../animation/skeleton/pose.js';
 import { bindPose } from '../humanoid/bind-pose.js';
-import type { Body } from '../humanoid/body.js';
-import type { Joint } from '../humanoid/joints.js';
+import type { BodyJoints } from '../humanoid/body.js';
+import type { NeutralJoint } from '../humanoid/joints.js';
 import { skeletonOf } from '../model-nodes.js';
 import { restOf } from '../rest-pose.js';
 import { aimsIn } from './aim.js';
@@ -37,7 +37,7 @@ function skinOf(hips: Matrix4): FigureSource['skin'] {
 }
 
 /** Reads a humanoid's joints as a figure, in the pose that its skin was bound in, or else at rest. */
-export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): ModelFigure {
+export function readFigure({ joints, body }: { joints: NeutralJoint[]; body: BodyJoints }): ModelFigure {
   const nodes = [new Object3D(), ...joints.map(({ node }) => node)];
   const model = nodes[MODEL];
   const indexes = new Map(nodes.map((node, bone) => [node, bone]));

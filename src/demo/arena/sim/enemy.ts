@@ -3,7 +3,7 @@ import { Animator, type Controller } from 'framechart/three';
 import { type Enemy, enemyMachine } from '../../../../machines/enemy.js';
 import { bruteController, enemyController } from '../../../../machines/enemy-animator.js';
 import { Fighter, length, type Melee } from './fighter.js';
-import type { Rig } from './rig.js';
+import type { FighterRig } from './rig.js';
 
 /** `poise` is the least damage that staggers it, and it rises in an assault. It runs once, when its health falls to `nerve`. */
 const BUILDS = {
@@ -66,7 +66,7 @@ export class EnemyFighter extends Fighter implements Enemy {
   readonly animator: Animator;
   readonly chart: Runner<typeof enemyMachine>;
 
-  constructor(fight: Melee, kind: keyof typeof BUILDS, rig: Rig) {
+  constructor(fight: Melee, kind: keyof typeof BUILDS, rig: FighterRig) {
     super(fight, kind, rig, BUILDS[kind].health, BUILDS[kind].radius);
     this.build = BUILDS[kind];
     this.animator = new Animator<Controller>(rig.model, rig.clips, this.build.controller);

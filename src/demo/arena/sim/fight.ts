@@ -4,7 +4,7 @@ import { BUTTON, type Controls, STEP } from './controls.js';
 import { EnemyFighter } from './enemy.js';
 import { type Cue, FIELD_RADIUS, type Fighter, length } from './fighter.js';
 import { HeroFighter } from './hero.js';
-import { headlessRig, type Kind, type Rig } from './rig.js';
+import { type FighterRig, headlessRig, type Kind } from './rig.js';
 
 const ROSTER = ['enemy', 'enemy', 'enemy', 'brute', 'brute'] as const;
 /** Each wave, as indexes of `ROSTER`. */
@@ -34,7 +34,7 @@ export class Fight implements Battlefield {
   luck: number;
   private frozenSteps = 0;
 
-  constructor(seed: number, rig: (kind: Kind) => Rig = headlessRig) {
+  constructor(seed: number, rig: (kind: Kind) => FighterRig = headlessRig) {
     this.luck = seed;
     this.hero = new HeroFighter(this, rig('hero'));
     this.enemies = ROSTER.map((kind) => new EnemyFighter(this, kind, rig(kind)));

@@ -1,6 +1,6 @@
 import type { Animator } from 'framechart/three';
 import { STEP } from './controls.js';
-import type { Kind, Rig } from './rig.js';
+import type { FighterRig, Kind } from './rig.js';
 
 /** How far from the centre a fighter can stand. */
 export const FIELD_RADIUS = 15.2;
@@ -72,7 +72,7 @@ export abstract class Fighter {
   constructor(
     protected readonly fight: Melee,
     readonly kind: Kind,
-    readonly rig: Rig,
+    readonly rig: FighterRig,
     readonly maxHealth: number,
     readonly radius: number,
   ) {}

@@ -4,7 +4,7 @@ import { type Hero, heroMachine } from '../../../../machines/hero.js';
 import { heroController, JUMP_TIME } from '../../../../machines/hero-animator.js';
 import { BUTTON, type Controls, FULL_TILT } from './controls.js';
 import { Fighter, length, type Melee } from './fighter.js';
-import type { Rig } from './rig.js';
+import type { FighterRig } from './rig.js';
 
 const START_Z = 3;
 const RUN_SPEED = 5;
@@ -40,7 +40,7 @@ export class HeroFighter extends Fighter implements Hero {
   readonly animator: Animator;
   readonly chart: Runner<typeof heroMachine>;
 
-  constructor(fight: Melee, rig: Rig) {
+  constructor(fight: Melee, rig: FighterRig) {
     super(fight, 'hero', rig, 100, 0.45);
     const [base, shield] = heroController.layers;
     const controller: Controller = { ...heroController, layers: [base, { ...shield, mask: [rig.chest] }] };

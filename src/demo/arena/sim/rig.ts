@@ -5,7 +5,7 @@ import { AnimationClip, Object3D } from 'three';
 export type Kind = 'hero' | 'enemy' | 'brute';
 
 /** What a fighter's animator moves. */
-export interface Rig {
+export interface FighterRig {
   readonly model: Object3D;
   /** Named as in `CLIP_SECONDS`. Those that play once must have its lengths. */
   readonly clips: readonly AnimationClip[];
@@ -35,7 +35,7 @@ export const CLIP_SECONDS = {
 const silentClips = Object.entries(CLIP_SECONDS).map(([name, seconds]) => new AnimationClip(name, seconds, []));
 
 /** A rig with nothing to draw: its clips keep time and move nothing. */
-export function headlessRig(): Rig {
+export function headlessRig(): FighterRig {
   const chest = new Object3D();
   chest.name = 'chest';
   return { model: new Object3D().add(chest), clips: silentClips, chest: chest.name };

@@ -2,7 +2,7 @@ import { type Checkpoint, fingerprint, restoreCheckpoint, takeCheckpoint } from 
 import { type Controls, STEP } from './controls.js';
 import { Fight } from './fight.js';
 import { CHECK_EVERY, MAX_STEPS, type Recording, RecordingError } from './recording.js';
-import type { Kind, Rig } from './rig.js';
+import type { FighterRig, Kind } from './rig.js';
 
 /** A seek restores a checkpoint before its step, and plays on from there. */
 const CHECKPOINT_EVERY = 120;
@@ -38,7 +38,7 @@ export class Session {
   tape: Tape;
   private edited = false;
 
-  constructor(seed: number, rig?: (kind: Kind) => Rig) {
+  constructor(seed: number, rig?: (kind: Kind) => FighterRig) {
     this.fight = new Fight(seed, rig);
     this.tape = {
       seed,
