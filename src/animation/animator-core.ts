@@ -8,7 +8,7 @@ import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Visit } from './playback/playhead.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
-import { Restoration } from './restore.js';
+import { RestorePlan } from './restore.js';
 import { type SavedAnimator, saveAnimator } from './save.js';
 import type { LayerStack } from './stages/layers.js';
 import type { RootDelta } from './stages/root-motion.js';
@@ -59,16 +59,16 @@ export abstract class AnimatorCore {
   /** Checks a save, changing nothing, and gives the function that applies it. Call that before planning another. */
   planRestore(saved: unknown): () => void {
     if (!this.mayBegin('restore')) throw this.fault('it has been disposed of. Restore into a new one.');
-    const restoration = new Restoration(this.playback, this.stack, saved, this.title);
+    const plan = new RestorePlan(this.playback, this.stack, saved, this.title);
     return () => {
-      restoration.apply();
-      const { travel = [0, 0, 0, 0, 0, 0, 1] } = restoration.saved;
+      plan.apply();
+      const { travel = [0, 0, 0, 0, 0, 0, 1] } = plan.saved;
       this.travel.position.fromArray(travel);
       this.travel.rotation.fromArray(travel, 3);
       this.deltaTime = 0;
       this.prepare();
-      this.showRestored(restoration.saved);
-      restoration.announce();
+      this.showRestored(plan.saved);
+      plan.announce();
     };
   }
 

@@ -44,7 +44,7 @@ function loadPlayer({ player, saved, state, source, after }: Resolved): void {
     load(player.source, source, saved.fade.source);
     fade.begin(saved.fade, saved.fade.frozen);
     fade.elapsed = saved.fade.elapsed;
-    fade.changed();
+    fade.updateWeight();
   }
   player.unannounced = !saved || !!saved.unannounced;
   player.announced = player.unannounced ? after : state;
@@ -52,7 +52,7 @@ function loadPlayer({ player, saved, state, source, after }: Resolved): void {
 }
 
 /** A save that has been checked against an animator. Making one changes nothing. */
-export class Restoration {
+export class RestorePlan {
   readonly saved: SavedAnimator;
   /** By layer and by parameter, what the save has for each. */
   private readonly layers: (SavedLayer | undefined)[] = [];

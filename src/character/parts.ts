@@ -48,12 +48,12 @@ export class Parts {
     const size = this.transform.measure();
     const settings = settingsOf(options, isHumanoid ? { ...size, width: 0 } : size);
     const scale = Math.abs(model.getWorldScale(point).z);
-    const subject = { nodes, up: this.transform.up(), height: settings.height, scale };
+    const info = { nodes, up: this.transform.up(), height: settings.height, scale };
     const speeds = { walk: options.walkSpeed, run: options.runSpeed };
-    const { controller, clips } = controllerOf(sources, clipParts, speeds, subject);
+    const { controller, clips } = controllerOf(sources, clipParts, speeds, info);
     try {
       this.animator = new Animator(model, clips, controller, {
-        rootMotion: options.rootMotion ?? rootNodeOf(sources, subject),
+        rootMotion: options.rootMotion ?? rootNodeOf(sources, info),
         onMove: (deltaPosition) => this.move(deltaPosition),
         onWarning: options.onWarning,
       });

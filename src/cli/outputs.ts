@@ -69,15 +69,15 @@ export function writeOutputs(outputs: readonly Output[], force?: boolean): Promi
   const files = outputs.filter((output) => !streams.includes(output));
   const named = (path: string, writing: Promise<unknown>): Promise<unknown> =>
     writing.catch((error) => Promise.reject(cannotWrite(path, error)));
-  return writeFiles(async (drafts) => {
-    for (const [path, contents] of files) await named(path, drafts.add(path, contents));
+  return writeFiles(async (pending) => {
+    for (const [path, contents] of files) await named(path, pending.add(path, contents));
     // What a pipe or a device is given cannot be taken back, so it waits until the files are ready.
     for (const [path, contents] of streams)
       await named(path, path === '-' ? print(contents) : writeFile(path, contents));
     // Another program may have made one in the meantime.
     for (const [path] of files) checkNew(path, force);
     try {
-      drafts.commit();
+      pending.commit();
     } catch (error) {
       throw cannotWrite((error as { dest?: string }).dest ?? files[0][0], error);
     }

@@ -95,16 +95,16 @@ export class StudioFolder {
   async write(files: readonly Upload[]): Promise<string[]> {
     const targets = await Promise.all(files.map(({ path }) => this.#target(path)));
     if (new Set(targets).size < targets.length) throw new Refusal(400, 'two of the names lead to one file.');
-    return writeFiles(async (drafts) => {
+    return writeFiles(async (pending) => {
       const versions: string[] = [];
       for (const [at, { contents }] of files.entries())
-        versions.push(versionOf(statSync(await drafts.add(targets[at], contents), { bigint: true })));
+        versions.push(versionOf(statSync(await pending.add(targets[at], contents), { bigint: true })));
       // Nothing is awaited from here on, so of two saves at once the second sees the first.
       for (const [at, { path, version }] of files.entries()) {
         const found = statSync(targets[at], { bigint: true, throwIfNoEntry: false });
         if ((found && versionOf(found)) !== version) throw new Refusal(412, path);
       }
-      drafts.commit();
+      pending.commit();
       return versions;
     });
   }

@@ -59,9 +59,9 @@ function copyPermissions({ uid, gid, mode }: Stats, path: string): void {
 }
 
 /** Files that are written in full under other names, and then put in place together. */
-export class Drafts {
+export class PendingFiles {
   /** Each draft, by the real path that it is for. */
-  readonly #drafts = new Map<string, string>();
+  readonly #pending = new Map<string, string>();
   readonly #temporary: string[] = [];
   readonly #newFolders: string[] = [];
 
@@ -82,7 +82,7 @@ export class Drafts {
       await handle.close();
     }
     if (old) copyPermissions(old, draft);
-    this.#drafts.set(target, draft);
+    this.#pending.set(target, draft);
     return draft;
   }
 
@@ -90,9 +90,9 @@ export class Drafts {
   commit(): void {
     const undo: (() => void)[] = [];
     try {
-      for (const [index, [target, draft]] of [...this.#drafts].entries()) {
+      for (const [index, [target, draft]] of [...this.#pending].entries()) {
         checkWritable(target);
-        const isLast = index === this.#drafts.size - 1;
+        const isLast = index === this.#pending.size - 1;
         const backup = !isLast && existsSync(target) && this.#backUp(target);
         renameSync(draft, target);
         undo.push(() => (backup ? renameSync(backup, target) : rmSync(target)));
@@ -135,10 +135,10 @@ export class Drafts {
   }
 }
 
-const unfinished = new Set<Drafts>();
+const unfinished = new Set<PendingFiles>();
 
 function discardAll(): void {
-  for (const drafts of unfinished) drafts.discard();
+  for (const pending of unfinished) pending.discard();
 }
 
 function stop(signal: NodeJS.Signals): void {
@@ -154,14 +154,14 @@ function listen(how: 'on' | 'off'): void {
 }
 
 /** Runs `work`, which adds drafts and commits them. Whether it fails or the process is stopped, nothing else is left. */
-export async function writeFiles<Result>(work: (drafts: Drafts) => Promise<Result>): Promise<Result> {
-  const drafts = new Drafts();
-  if (unfinished.add(drafts).size === 1) listen('on');
+export async function writeFiles<Result>(work: (pending: PendingFiles) => Promise<Result>): Promise<Result> {
+  const pending = new PendingFiles();
+  if (unfinished.add(pending).size === 1) listen('on');
   try {
-    return await work(drafts);
+    return await work(pending);
   } finally {
-    unfinished.delete(drafts);
-    drafts.discard();
+    unfinished.delete(pending);
+    pending.discard();
     if (unfinished.size === 0) listen('off');
   }
 }

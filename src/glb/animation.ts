@@ -1,6 +1,6 @@
 import { type AnimationClip, type KeyframeTrack, Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from 'three';
 import { morphedMeshes } from '../three/property-accessor.js';
-import { aimsIn } from '../three/retarget/aim.js';
+import { destinationsIn } from '../three/retarget/track-destination.js';
 import { type Curve, curveOf } from './curves.js';
 import type { Document } from './document.js';
 import { type NodeIndices, nodeIndexOf } from './file-nodes.js';
@@ -38,7 +38,7 @@ function normalise({ values, interpolation }: Curve): void {
 
 /** Writes clips of a model into a file. */
 export class AnimationWriter {
-  readonly #aimOf: ReturnType<typeof aimsIn>;
+  readonly #destinationOf: ReturnType<typeof destinationsIn>;
   /** The accessor of each list of times, which many curves share. */
   readonly #inputs = new Map<string, number>();
 
@@ -47,7 +47,7 @@ export class AnimationWriter {
     model: Object3D,
     private readonly indices: NodeIndices,
   ) {
-    this.#aimOf = aimsIn(model);
+    this.#destinationOf = destinationsIn(model);
   }
 
   /** Adds a clip's data, and gives its animation, with the names of the tracks that glTF has no place for. */
@@ -69,13 +69,13 @@ export class AnimationWriter {
 
   /** Puts a track in its channels, and says whether it has any. */
   #gather(track: KeyframeTrack, channels: Map<string, Channel>): boolean {
-    const { node, property } = this.#aimOf(track);
+    const { node, property } = this.#destinationOf(track);
     const objects = node && property === 'morphTargetInfluences' ? morphedMeshes(node) : [node];
     return objects.map((object) => this.#gatherFor(object, track, channels)).includes(true);
   }
 
   #gatherFor(object: Object3D | undefined, track: KeyframeTrack, channels: Map<string, Channel>): boolean {
-    const { property, index, isTransform } = this.#aimOf(track);
+    const { property, index, isTransform } = this.#destinationOf(track);
     const { morphTargetInfluences: weights, morphTargetDictionary: names } = (object ?? {}) as Partial<Mesh>;
     const isMorph = property === 'morphTargetInfluences' && !!weights?.length;
     const node = isMorph ? nodeIndexOf(object, this.indices) : object && this.indices.get(object);

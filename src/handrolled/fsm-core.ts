@@ -3,7 +3,7 @@ import type { StateBase, StateId } from '../classic/state-base.js';
 import { badDeltaTime, isDeltaTime, reentrantCall, unknownState } from '../runtime/errors.js';
 import { checkOptions } from '../runtime/options.js';
 import { coarsePart } from '../runtime/time/seconds.js';
-import { Trouble } from './trouble.js';
+import { StopOrError } from './stop-or-error.js';
 
 /** The inside of the hand-rolled `FSM`: a map of states and two ids. */
 export class FsmCore<TOwner> {
@@ -12,7 +12,7 @@ export class FsmCore<TOwner> {
   /** A call is running. It is cleared in a `finally`, since a long chain of machines can overflow the stack anywhere. */
   private busy = false;
   private inside: boolean;
-  private trouble: Trouble | undefined = undefined;
+  private stopOrError: StopOrError | undefined = undefined;
   /** The time in state. See seconds.ts. */
   private coarse = 0;
   private fine = 0;
@@ -42,7 +42,7 @@ export class FsmCore<TOwner> {
   }
 
   set nextState(id: StateId | null) {
-    if (id !== 0 && id !== null) this.trouble?.ignore(this.where(), 'nextState');
+    if (id !== 0 && id !== null) this.stopOrError?.ignore(this.where(), 'nextState');
     this.next = id;
     this.args = undefined;
   }
@@ -72,13 +72,13 @@ export class FsmCore<TOwner> {
     if (this.busy === true) throw reentrantCall(this.where(), 'FSMRun');
     this.busy = true;
     try {
-      if ((this.trouble === undefined && this.inside === true && this.state !== undefined) || this.prepare()) {
+      if ((this.stopOrError === undefined && this.inside === true && this.state !== undefined) || this.prepare()) {
         try {
           (this.state as StateBase<TOwner>).OnStay(deltaTime);
         } catch (error) {
-          this.troubled().fail(error);
+          this.needStopOrError().fail(error);
         }
-        if (this.trouble === undefined || !this.trouble.stopping) {
+        if (this.stopOrError === undefined || !this.stopOrError.stopping) {
           const part = coarsePart(deltaTime);
           this.coarse += part;
           this.fine += deltaTime - part;
@@ -86,19 +86,19 @@ export class FsmCore<TOwner> {
           if (next !== 0 && next !== null && next !== this.id) this.switchTo(next);
         }
       }
-      if (this.trouble !== undefined) this.end(this.trouble);
+      if (this.stopOrError !== undefined) this.end(this.stopOrError);
     } finally {
       this.busy = false;
     }
   }
 
   stop(): void {
-    const trouble = this.troubled();
-    trouble.stopping = true;
+    const stopOrError = this.needStopOrError();
+    stopOrError.stopping = true;
     if (this.busy) return;
     this.busy = true;
     try {
-      this.end(trouble);
+      this.end(stopOrError);
     } finally {
       this.busy = false;
     }
@@ -108,23 +108,23 @@ export class FsmCore<TOwner> {
     return machineAt(this.title, this.id);
   }
 
-  private troubled(): Trouble {
-    this.trouble ??= new Trouble();
-    return this.trouble;
+  private needStopOrError(): StopOrError {
+    this.stopOrError ??= new StopOrError();
+    return this.stopOrError;
   }
 
-  private end(trouble: Trouble): void {
-    if (trouble.stopping) this.settle(trouble);
-    trouble.raise();
+  private end(stopOrError: StopOrError): void {
+    if (stopOrError.stopping) this.settle(stopOrError);
+    stopOrError.raise();
   }
 
-  private settle(trouble: Trouble): void {
-    trouble.settle(() => this.inside && this.state?.OnExit());
+  private settle(stopOrError: StopOrError): void {
+    stopOrError.settle(() => this.inside && this.state?.OnExit());
   }
 
   /** Does what comes before an unusual frame, and returns whether the frame is to run. */
   private prepare(): boolean {
-    if (this.trouble?.stopping || !this.find(this.id, '')) return false;
+    if (this.stopOrError?.stopping || !this.find(this.id, '')) return false;
     if (this.inside) return true;
     const next = this.next;
     const args = this.args;
@@ -133,12 +133,12 @@ export class FsmCore<TOwner> {
     this.enter();
     this.next = next;
     this.args = args;
-    return !this.trouble?.stopping;
+    return !this.stopOrError?.stopping;
   }
 
   private find(id: StateId | null, when: string): StateBase<TOwner> | undefined {
     const state = this.states.get(id as StateId);
-    if (!state) this.troubled().fail(unknownState(this.where() + when, id, this.states.keys()));
+    if (!state) this.needStopOrError().fail(unknownState(this.where() + when, id, this.states.keys()));
     return state;
   }
 
@@ -147,7 +147,7 @@ export class FsmCore<TOwner> {
       if (this.args) this.state?.OnEnter(...this.args);
       else this.state?.OnEnter();
     } catch (error) {
-      this.troubled().fail(error);
+      this.needStopOrError().fail(error);
     }
   }
 
@@ -157,7 +157,7 @@ export class FsmCore<TOwner> {
         if (this.args) this.state?.OnExit(...this.args);
         else this.state?.OnExit();
       } catch (error) {
-        this.troubled().fail(error);
+        this.needStopOrError().fail(error);
       }
       // `OnExit` may have redirected the switch, or removed its target.
       let state = this.find(this.next, ', after its OnExit');

@@ -22,7 +22,7 @@ import {
 } from '../runtime/errors.js';
 import { checkOptions, FLAG } from '../runtime/options.js';
 import { coarsePart } from '../runtime/time/seconds.js';
-import { Trouble } from './trouble.js';
+import { StopOrError } from './stop-or-error.js';
 
 type AnyTransition<TKey> = Transition<TKey> & { reenter?: boolean };
 
@@ -35,7 +35,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   private next: TKey | null = null;
   /** A call is running. It is cleared in a `finally`, since a long chain of machines can overflow the stack anywhere. */
   private busy = false;
-  private trouble: Trouble | undefined = undefined;
+  private stopOrError: StopOrError | undefined = undefined;
   /** Keys that hooks have passed to `SetState`, each with how many switches in a row have led to it. */
   private waiting: [key: TKey, chain: number][] | undefined = undefined;
   private chain = 0;
@@ -63,7 +63,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   }
 
   set nextState(key: TKey | null) {
-    if (key !== null) this.trouble?.ignore(this.where(), 'nextState');
+    if (key !== null) this.stopOrError?.ignore(this.where(), 'nextState');
     this.next = key;
   }
 
@@ -85,8 +85,8 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
 
   SetState(key: TKey): void {
     this.nodeOf(key);
-    this.trouble?.ignore(this.where(), `SetState(${quote(key)})`);
-    if (this.trouble?.stopping) return;
+    this.stopOrError?.ignore(this.where(), `SetState(${quote(key)})`);
+    if (this.stopOrError?.stopping) return;
     this.waiting ??= [];
     this.waiting.push([key, this.chain]);
     this.endIfIdle();
@@ -102,12 +102,12 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
       const node = this.node as StateNode<TKey, TOwner>;
       const to = this.firstToHold(this.any, node) ?? request ?? this.firstToHold(node[LIST], undefined);
       if (to !== undefined) this.switchTo(to);
-      if (this.waiting !== undefined || this.trouble !== undefined) this.settle();
+      if (this.waiting !== undefined || this.stopOrError !== undefined) this.settle();
       this.chain = 0;
       try {
-        if (this.trouble === undefined || !this.trouble.stopped) this.node?.State.OnUpdate(deltaTime);
+        if (this.stopOrError === undefined || !this.stopOrError.stopped) this.node?.State.OnUpdate(deltaTime);
       } catch (error) {
-        this.troubled().fail(error);
+        this.needStopOrError().fail(error);
       }
       this.end();
     } finally {
@@ -121,7 +121,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
       try {
         this.node?.State.OnFixedUpdate(deltaTime);
       } catch (error) {
-        this.troubled().fail(error);
+        this.needStopOrError().fail(error);
       }
       this.end();
     } finally {
@@ -130,7 +130,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
   }
 
   stop(): void {
-    this.troubled().stopping = true;
+    this.needStopOrError().stopping = true;
     this.endIfIdle();
   }
 
@@ -138,16 +138,16 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
     return machineAt(this.title, this.curState);
   }
 
-  private troubled(): Trouble {
-    this.trouble ??= new Trouble();
-    return this.trouble;
+  private needStopOrError(): StopOrError {
+    this.stopOrError ??= new StopOrError();
+    return this.stopOrError;
   }
 
   /** Begins a frame, unless the machine has stopped. */
   private begin(method: string, deltaTime: number): boolean {
     if (!isDeltaTime(deltaTime)) throw badDeltaTime(this.where(), deltaTime);
     if (this.busy === true) throw reentrantCall(this.where(), method);
-    if (this.trouble?.stopped) return false;
+    if (this.stopOrError?.stopped) return false;
     if (this.node === undefined) throw notStarted(this.where());
     this.busy = true;
     return true;
@@ -166,8 +166,8 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
 
   /** Ends a call, and throws its first error. */
   private end(): void {
-    if (this.waiting !== undefined || this.trouble !== undefined) this.settle();
-    this.trouble?.raise();
+    if (this.waiting !== undefined || this.stopOrError !== undefined) this.settle();
+    this.stopOrError?.raise();
   }
 
   /** Does what hooks have asked for and had to wait. */
@@ -180,7 +180,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
         // A cycle that branches would fill the memory before any of its chains grew long.
         this.chain = waiting.length - length > MAX_FAN_OUT ? Math.max(this.chain, MAX_TRANSITIONS / 2) : chain;
         if (this.chain >= MAX_TRANSITIONS) {
-          this.troubled().fail(transitionCycle(this.where(), cycle));
+          this.needStopOrError().fail(transitionCycle(this.where(), cycle));
           break;
         }
         if (this.chain >= MAX_TRANSITIONS / 2) cycle.add(key);
@@ -189,7 +189,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
       this.waiting = undefined;
       this.chain = 0;
     }
-    if (this.trouble?.stopping) this.trouble.settle(this.exit.bind(this));
+    if (this.stopOrError?.stopping) this.stopOrError.settle(this.exit.bind(this));
   }
 
   private nodeOf(key: TKey): StateNode<TKey, TOwner> {
@@ -200,7 +200,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
 
   private find(key: TKey): StateNode<TKey, TOwner> | undefined {
     const node = this.nodes.get(key);
-    if (!node) this.troubled().fail(unknownState(this.where(), key, this.nodes.keys()));
+    if (!node) this.needStopOrError().fail(unknownState(this.where(), key, this.nodes.keys()));
     return node;
   }
 
@@ -221,7 +221,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
       try {
         if (transition.Condition.Evaluate()) return transition.To;
       } catch (error) {
-        this.troubled().fail(error);
+        this.needStopOrError().fail(error);
       }
     }
     return undefined;
@@ -231,7 +231,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
     try {
       this.node?.State.OnExit();
     } catch (error) {
-      this.troubled().fail(error);
+      this.needStopOrError().fail(error);
     }
   }
 
@@ -245,7 +245,7 @@ export class StateMachineCore<TKey extends number | string, TOwner> {
     try {
       node.State.OnEnter();
     } catch (error) {
-      this.troubled().fail(error);
+      this.needStopOrError().fail(error);
     }
   }
 }

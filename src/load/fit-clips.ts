@@ -1,10 +1,10 @@
 import { AnimationClip, type KeyframeTrack, type Object3D } from 'three';
 import { FramechartError } from '../runtime/errors.js';
 import { findHumanoid } from '../three/humanoid/humanoid.js';
-import { aimOf } from '../three/retarget/aim.js';
 import { counterparts, renamed } from '../three/retarget/other-tracks.js';
 import { retarget } from '../three/retarget/retarget.js';
-import { isSameRig, lengthRatio, type TwinOf } from './same-rig.js';
+import { destinationOf } from '../three/retarget/track-destination.js';
+import { isSameRig, lengthRatio, type NodeMatcher } from './same-rig.js';
 
 /** A file's model and clips. */
 export interface LoadedRig {
@@ -33,13 +33,13 @@ function bareName(node: Object3D): string {
 function bindByName(from: LoadedRig, model: Object3D): Fitted[] {
   const byBareName = new Map<string, Object3D>();
   model.traverse((node) => byBareName.has(bareName(node)) || byBareName.set(bareName(node), node));
-  const twinOf: TwinOf = (node) =>
+  const matchNode: NodeMatcher = (node) =>
     node.name ? (model.getObjectByName(node.name) ?? byBareName.get(bareName(node))) : undefined;
-  const ratio = lengthRatio(from.model, twinOf);
+  const ratio = lengthRatio(from.model, matchNode);
   const bind = (track: KeyframeTrack): KeyframeTrack[] => {
-    const { node, property, isTransform } = aimOf(track, from.model);
+    const { node, property, isTransform } = destinationOf(track, from.model);
     if (!isTransform) return counterparts(track, from.model, model);
-    const twin = node && twinOf(node);
+    const twin = node && matchNode(node);
     if (!node || !twin?.name) return [];
     const copy = renamed(track, twin.name + track.name.slice(node.name.length));
     if (property === 'position') copy.values = copy.values.map((value) => value * ratio);
@@ -61,7 +61,9 @@ function bindByName(from: LoadedRig, model: Object3D): Fitted[] {
  * A file whose bone map `isCorrected` is never taken for the same rig.
  */
 export function fitClips(from: LoadedRig, to: LoadedRig, isCorrected = false): Fitted[] {
-  const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
+  const movesBones = from.clips.some(({ tracks }) =>
+    tracks.some((track) => destinationOf(track, from.model).isTransform),
+  );
   if (!movesBones) return bindByName(from, to.model);
   const target = findHumanoid(to.model);
   if (!isCorrected && typeof target !== 'string' && isSameRig(from.clips, from.model, to.model, target))

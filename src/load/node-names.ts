@@ -1,6 +1,6 @@
 import type { Bone, Mesh, Object3D } from 'three';
 import { quote } from '../runtime/errors.js';
-import { aimOf } from '../three/retarget/aim.js';
+import { destinationOf } from '../three/retarget/track-destination.js';
 import type { ParsedFile } from './contents.js';
 import type { AddToReport } from './report.js';
 
@@ -14,9 +14,9 @@ export function nameNodes({ root, clips }: ParsedFile, note: AddToReport): void 
   const ordered = [...nodes.filter((node) => (node as Bone).isBone), ...nodes.filter((node) => !(node as Bone).isBone)];
   const namesakes = new Map<string, Object3D[]>();
   for (const node of ordered) namesakes.set(node.name, [...(namesakes.get(node.name) ?? []).slice(0, 8), node]);
-  const aims = clips.flatMap(({ tracks }) =>
+  const destinations = clips.flatMap(({ tracks }) =>
     tracks.map((track) => {
-      const { node, isTransform } = aimOf(track, root);
+      const { node, isTransform } = destinationOf(track, root);
       const rivals = node?.name ? (namesakes.get(node.name) as Object3D[]) : [];
       return {
         track,
@@ -37,7 +37,7 @@ export function nameNodes({ root, clips }: ParsedFile, note: AddToReport): void 
     if (name && node.name !== name)
       note('renamed', `two nodes are called ${quote(name)}, so one is now ${quote(node.name)}.`);
   }
-  for (const { track, before, node } of aims) {
+  for (const { track, before, node } of destinations) {
     if (node?.name && before && track.name.startsWith(`${before}.`))
       track.name = node.name + track.name.slice(before.length);
   }

@@ -1,9 +1,9 @@
 import { type AnimationClip, Box3, type KeyframeTrack, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Humanoid } from '../three/humanoid/humanoid.js';
-import { aimsIn } from '../three/retarget/aim.js';
+import { destinationsIn } from '../three/retarget/track-destination.js';
 
 /** Finds the model's node for one of a clip file's. */
-export type TwinOf = (node: Object3D) => Object3D | undefined;
+export type NodeMatcher = (node: Object3D) => Object3D | undefined;
 
 /** By node and property, the tracks that move a file's own model. */
 type Moves = Map<Object3D, Map<string, KeyframeTrack[]>>;
@@ -13,10 +13,10 @@ const isAligned = (a: Quaternion, b: Quaternion): boolean =>
   a.clone().normalize().angleTo(b.clone().normalize()) < 0.02;
 
 function movesOf(clips: readonly AnimationClip[], source: Object3D): Moves {
-  const aimOf = aimsIn(source);
+  const destinationOf = destinationsIn(source);
   const moves: Moves = new Map();
   for (const track of clips.flatMap(({ tracks }) => tracks)) {
-    const { node, property, isTransform } = aimOf(track);
+    const { node, property, isTransform } = destinationOf(track);
     if (!node || !isTransform) continue;
     const byProperty = moves.get(node) ?? new Map<string, KeyframeTrack[]>();
     if (!byProperty.get(property)?.push(track)) byProperty.set(property, [track]);
@@ -37,10 +37,10 @@ function reaches(node: Object3D, property: 'position' | 'scale', value: Vector3,
 }
 
 /** How long the model's bones are, for each unit of their twins' in a clip file. It is 1 unless their units differ. */
-export function lengthRatio(source: Object3D, twinOf: TwinOf): number {
+export function lengthRatio(source: Object3D, matchNode: NodeMatcher): number {
   const ratios: number[] = [];
   source.traverse((node) => {
-    const ratio = (twinOf(node)?.position.length() ?? 0) / node.position.length();
+    const ratio = (matchNode(node)?.position.length() ?? 0) / node.position.length();
     if (ratio > 0 && ratio < Infinity) ratios.push(ratio);
   });
   // Most bones keep their length in any pose.
@@ -71,12 +71,12 @@ export function isSameRig(
   bones: Humanoid,
 ): boolean {
   const moves = movesOf(clips, source);
-  const twinOf = (node: Object3D | null): Object3D | undefined =>
+  const matchNode = (node: Object3D | null): Object3D | undefined =>
     node?.name ? model.getObjectByName(node.name) : undefined;
-  const shared = [...moves.keys()].filter(twinOf);
+  const shared = [...moves.keys()].filter(matchNode);
   if (shared.length < 0.5 * moves.size || !shared.length) return false;
 
-  const ratio = lengthRatio(source, twinOf);
+  const ratio = lengthRatio(source, matchNode);
   const isPlaced = (node: Object3D, twin: Object3D): boolean =>
     isNear(node.position.clone().multiplyScalar(ratio), twin.position);
   const isSet = (node: Object3D, property: string): boolean => moves.get(node)?.has(property) ?? false;
@@ -96,21 +96,21 @@ export function isSameRig(
     if (!isSet(node, 'position') && !isPlaced(node, twin)) return false;
     if (!isNear(node.scale, twin.scale) && (twin.getObjectById(bones.hips.id) || !isPose(node, twin, 'scale')))
       return false;
-    if (moves.has(parent)) return twinOf(parent) === twin.parent;
-    if ('isBone' in parent) return twinOf(parent) === twin.parent && fits(parent, twin.parent as Object3D);
+    if (moves.has(parent)) return matchNode(parent) === twin.parent;
+    if ('isBone' in parent) return matchNode(parent) === twin.parent && fits(parent, twin.parent as Object3D);
     const [from, to] = [placesOf(parent, source), placesOf(twin.parent as Object3D, model)];
     return from.some(([position, turn, scale], at) => {
       const size = (ratio * to[at][2].length()) / scale.length();
       return position.multiplyScalar(size).distanceTo(to[at][0]) < 0.01 && isAligned(turn, to[at][1]);
     });
   };
-  if (!shared.every((node) => fits(node, twinOf(node) as Object3D))) return false;
+  if (!shared.every((node) => fits(node, matchNode(node) as Object3D))) return false;
 
   // Some rigs let clips slide a few bones, such as feet, hips and shoulders. Any other that is elsewhere is another's.
   const body = new Set<Object3D | undefined>(Object.values(bones).filter((bone) => bone !== bones.hips));
-  const parts = shared.filter((node) => body.has(twinOf(node)));
-  const strays = parts.filter((node) => !isPlaced(node, twinOf(node) as Object3D));
+  const parts = shared.filter((node) => body.has(matchNode(node)));
+  const strays = parts.filter((node) => !isPlaced(node, matchNode(node) as Object3D));
   return (
-    strays.length <= parts.length / 2 && strays.every((node) => isPose(node, twinOf(node) as Object3D, 'position'))
+    strays.length <= parts.length / 2 && strays.every((node) => isPose(node, matchNode(node) as Object3D, 'position'))
   );
 }

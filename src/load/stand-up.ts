@@ -1,6 +1,6 @@
 import { Group, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Footing } from '../animation/retarget/footing.js';
-import { ownFloorOf, takeStageWithClips } from '../animation/retarget/neutral-pose.js';
+import { ownFloorOf, standardizeWithClips } from '../animation/retarget/neutral-pose.js';
 import { findBody } from '../three/humanoid/body.js';
 import { keptCorrections } from '../three/humanoid/corrections.js';
 import { jointsOf } from '../three/humanoid/joints.js';
@@ -61,7 +61,7 @@ export function standUp(contents: ParsedFile, note: AddToReport, givenUnit?: num
   let unit = givenUnit ?? contents.unit ?? 1;
   if (typeof body !== 'string') {
     const { figure } = readFigure({ joints, body });
-    const footing = takeStageWithClips(figure, contents.clips);
+    const footing = standardizeWithClips(figure, contents.clips);
     const { stature } = footing;
     if (!givenUnit && stature > 0) unit = unitFor(stature, contents.unit);
     if (figure.pose.rotationOf(0).angleTo(new Quaternion()) > 0.7) {

@@ -5,7 +5,7 @@ import type { Checked, ControllerJson } from '../controller/names.js';
 import { checkOptions } from '../runtime/options.js';
 import { ANIMATOR_RULES, type AnimatorOptions } from '../three/animated-model.js';
 import { Animator, FIELDS } from '../three/animator.js';
-import { dormant } from './dormant.js';
+import { lazyInstance } from './lazy-instance.js';
 import { CLOCK_RULES, type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
 import { type Lifetime, useLifetime } from './use-lifetime.js';
@@ -30,15 +30,15 @@ function mount(
 ): Mounted {
   const onMove: AnimatorOptions['onMove'] = (position, rotation) => mounted.onMove?.(position, rotation);
   const make = (): Animator => new Animator(model, clips, controller as Controller, { ...options, onMove });
-  const sleeper = dormant(Animator.prototype as Animator, FIELDS, make);
-  const animator = sleeper.object;
+  const lazy = lazyInstance(Animator.prototype as Animator, FIELDS, make);
+  const animator = lazy.object;
   const mounted: Mounted = {
     animator,
     onMove: options.onMove,
-    begin: sleeper.wake,
-    end: () => sleeper.isAwake && animator.dispose(),
+    begin: lazy.create,
+    end: () => lazy.isCreated && animator.dispose(),
     follow(nextClips, next) {
-      if (!sleeper.isAwake) return;
+      if (!lazy.isCreated) return;
       // Both are often written in the call, and so are new on every render.
       const hasClips = nextClips.length === clips.length && nextClips.every((clip, index) => clip === clips[index]);
       const hasController = next === controller || JSON.stringify(next) === JSON.stringify(controller);

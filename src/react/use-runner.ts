@@ -5,8 +5,8 @@ import { FramechartError, quote } from '../runtime/errors.js';
 import type { Ownerless, OwnerOf, WithOwner } from '../runtime/frame-types.js';
 import { ANY, checkOptions, type Rule } from '../runtime/options.js';
 import { ORDER, Runner, type RunnerOptions } from '../runtime/runner.js';
-import { dormant } from './dormant.js';
 import { firstLeaf, firstSnapshot } from './first-snapshot.js';
+import { lazyInstance } from './lazy-instance.js';
 import { liveChart } from './live-chart.js';
 import { CLOCK_RULES, type ClockOptions, useClock } from './use-clock.js';
 import { useKept } from './use-kept.js';
@@ -94,15 +94,15 @@ function mount(chart: AnyStateMachine, { ownerRef, ...options }: UseRunnerOption
       );
     }
   };
-  const sleeper = dormant(Runner.prototype as Runner, [ENGINE], make, standIns(chart, preview));
-  const runner = sleeper.object;
+  const lazy = lazyInstance(Runner.prototype as Runner, [ENGINE], make, standIns(chart, preview));
+  const runner = lazy.object;
   return {
     runner,
-    begin: sleeper.wake,
-    end: () => sleeper.isAwake && runner.stop(),
+    begin: lazy.create,
+    end: () => lazy.isCreated && runner.stop(),
     prepare: (next) => void live.follow(next),
     follow(next) {
-      if (sleeper.isAwake && !live.follow(next)) {
+      if (lazy.isCreated && !live.follow(next)) {
         const fresh = liveChart(next);
         runner.replace(fresh.machine);
         live = fresh;

@@ -1,6 +1,6 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
-import { bearingOf } from '../animation/retarget/bearing.js';
 import { type Figure, SIDES } from '../animation/retarget/figure.js';
+import { orientationOf } from '../animation/retarget/orientation.js';
 import { FINGERS, findTPose } from '../animation/retarget/t-pose.js';
 import { restMatrix } from './humanoid/bind-pose.js';
 import { readBody } from './humanoid/humanoid.js';
@@ -78,7 +78,7 @@ function humanoidSocket(figure: Figure, bone: number): Socket {
 function socketOn({ model, humanoid }: ModelNodes, node: Object3D): Socket {
   if (typeof humanoid !== 'string') {
     const { figure, nodes } = readFigure(readBody(model, {}, 'The model', 'bones'));
-    figure.setStage(bearingOf(figure).body);
+    figure.setAxes(orientationOf(figure).body);
     figure.tPose = findTPose(figure);
     if (nodes.includes(node)) return humanoidSocket(figure, nodes.indexOf(node));
   }

@@ -19,7 +19,7 @@ const OTHER_UNITS = 25;
 const NO_LENGTH = 2e-4;
 const DOUBLED = 0.75 * Math.PI;
 /** The humanoid bones that a body can hold turned that far: in kneeling, in reaching up, or in facing away. */
-const SUPPLE = /^hips$|LowerLeg|Arm$/;
+const FAR_TURNING_BONES = /^hips$|LowerLeg|Arm$/;
 
 function isInside(node: Object3D | null, ancestor: Object3D): boolean {
   return node !== null && (node === ancestor || isInside(node.parent, ancestor));
@@ -89,7 +89,10 @@ function hasOtherAxes(clip: AnimationClip, binder: TrackBinder, nodes: ModelNode
   if (places.length > 4 && moved.length < 2) return false;
   const { humanoid } = nodes;
   if (typeof humanoid === 'string') return true;
-  return Object.entries(humanoid).filter(([bone, node]) => !SUPPLE.test(bone) && doubled.includes(node)).length > 1;
+  return (
+    Object.entries(humanoid).filter(([bone, node]) => !FAR_TURNING_BONES.test(bone) && doubled.includes(node)).length >
+    1
+  );
 }
 
 function warnOfModel(nodes: ModelNodes, driven: ReadonlySet<Object3D>, warn: Warn): void {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { check } from 'framechart/inspect';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { folded, isSlip, SlipIndex } from '../../src/inspect/check/slips.js';
+import { folded, isTypo, TypoIndex } from '../../src/inspect/check/typos.js';
 
 // At this size, a check that compared every pair would run for minutes.
 const SIZE = 6000;
@@ -54,9 +54,9 @@ test('the index of names finds what a comparison with each would', () => {
   const name = fc.string({ unit: fc.constantFrom(...'aabsA_1'), minLength: 3, maxLength: 6 });
   let found = 0;
   const agrees = fc.property(fc.array(name, { minLength: 60, maxLength: 60 }), name, (names, written) => {
-    const near = names.find((key) => (key.length >= 5 || folded(key) === folded(written)) && isSlip(written, key));
+    const near = names.find((key) => (key.length >= 5 || folded(key) === folded(written)) && isTypo(written, key));
     if (near) found++;
-    return new SlipIndex(names, 5).find(written, () => true) === near;
+    return new TypoIndex(names, 5).find(written, () => true) === near;
   });
   fc.assert(agrees, { seed: 1, numRuns: 300 });
   expect(found).toBeGreaterThan(100);

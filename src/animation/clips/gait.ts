@@ -12,7 +12,7 @@ import { type Footfalls, runsOf, SLOWEST } from './footfalls.js';
 
 const TURN = 2 * Math.PI;
 /** A direction within this many radians of straight ahead, aside or between the two was meant to be exactly that. */
-const ASKEW = 0.1;
+const SNAP_ANGLE = 0.1;
 /** A bone that ends a pass further off than this share of the size of what the clip moves is travelling. Less is a loop that does not close. */
 const LEAST_TRAVEL = 0.05;
 /** Where in a gait tree's cycle the left foot is in the middle of its contact. */
@@ -73,7 +73,7 @@ function inTree(velocity: Vector3, legs: Legs | undefined, planar: boolean): { x
   if (!planar) return { x: 0, z: velocity.dot(legs?.forward ?? new Vector3(0, 0, 1)) < -speed / 2 ? -speed : speed };
   const measured = Math.atan2(velocity.x, velocity.z);
   const meant = (Math.round((measured / TURN) * 8) / 8) * TURN;
-  const angle = Math.abs(measured - meant) < ASKEW ? meant : measured;
+  const angle = Math.abs(measured - meant) < SNAP_ANGLE ? meant : measured;
   return { x: speed * Math.sin(angle), z: speed * Math.cos(angle) };
 }
 

@@ -14,7 +14,7 @@ const ORDER: Record<Interruption, Partial<Record<TransitionOrigin, number>>> = {
 };
 
 /** How long a fade takes, and what may interrupt it. */
-export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> & {
+export type FadeSettings = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> & {
   readonly inertial?: boolean;
 };
 
@@ -38,7 +38,7 @@ export class Fade {
   rank = 0;
 
   /** Starts it over. */
-  begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeTerms, frozen: boolean): void {
+  begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeSettings, frozen: boolean): void {
     this.active = true;
     this.frozen = frozen || inertial;
     this.inertial = inertial;
@@ -51,7 +51,7 @@ export class Fade {
   }
 
   /** Call it after changing `elapsed`. */
-  changed(): void {
+  updateWeight(): void {
     const progress = Math.max(0, this.elapsed / this.duration);
     this.progress = progress;
     this.weight = this.inertial ? progress * progress * (3 - 2 * progress) : progress;

@@ -59,7 +59,7 @@ const IDLE_CONTACT = 0.02;
 
 /** The children that go one way, blended by speed. */
 class Direction {
-  readonly movers: MovingChild[] = [];
+  readonly movingChildren: MovingChild[] = [];
   /** Given to `blend`: the speed to go at, and the model's scale. */
   speed = 0;
   scale = 0;
@@ -82,17 +82,17 @@ class Direction {
   }
 
   blend(): void {
-    const { movers, speed, scale } = this;
+    const { movingChildren, speed, scale } = this;
     let below = 0;
     let above = Infinity;
-    for (let i = 0; i < movers.length; i++) {
-      const own = movers[i].speed * (movers[i].gait.measured ? scale : 1);
+    for (let i = 0; i < movingChildren.length; i++) {
+      const own = movingChildren[i].speed * (movingChildren[i].gait.measured ? scale : 1);
       if (own <= speed && own > below) {
         below = own;
-        this.slower = movers[i];
+        this.slower = movingChildren[i];
       } else if (own > speed && own < above) {
         above = own;
-        this.faster = movers[i];
+        this.faster = movingChildren[i];
       }
     }
     const share = (speed - below) / (above - below);
@@ -124,13 +124,13 @@ export class GaitTree {
   private readonly idle: number;
   /** Seconds a cycle at a standstill. */
   private readonly restingCycle: number;
-  /** The way asked for. From `flank`: the nearest directions on either side of it, and how far off each is. */
+  /** The way asked for. From `findNeighbours`: the nearest directions on either side of it, and how far off each is. */
   private heading = 0;
   private left = 0;
   private right = 0;
   private leftGap = 0;
   private rightGap = 0;
-  /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
+  /** Also from `findNeighbours`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
   private miss = 0;
   /** From `chooseDirections`: how far `heading` is from where the play would change between forward and backward. */
   private margin = 0;
@@ -152,14 +152,14 @@ export class GaitTree {
       const seconds = children[index].length / gait.strides;
       return { index, gait, speed: seconds > 0 ? Math.hypot(gait.x, gait.z) : 0, seconds };
     });
-    const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
+    const movingChildren = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
     this.idle = all.findIndex(({ speed }) => speed === 0);
-    this.warps = movers.every(({ gait }) => gait.warps);
+    this.warps = movingChildren.every(({ gait }) => gait.warps);
     const ahead = gaits.reduce((most, gait) => (gait.z > most.z ? gait : most), gaits[0]);
     const twists = gaits.map(({ hipsAngle }) => hipsAngle - ahead.hipsAngle);
     this.twists = twists.map((angle) => (this.warps ? Math.atan2(Math.sin(angle), Math.cos(angle)) : 0));
-    this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
-    for (const mover of movers) this.directionOf(mover).movers.push(mover);
+    this.restingCycle = movingChildren.length > 0 ? CRAWL * movingChildren[0].seconds : all[0]?.seconds || 1;
+    for (const mover of movingChildren) this.directionOf(mover).movingChildren.push(mover);
     for (const { index, gait, speed, seconds } of all) {
       // An idle keeps its own pace within the tree's cycle, however long it is.
       children[index].cycles = speed > 0 ? gait.strides : seconds / this.restingCycle || 1;
@@ -238,9 +238,9 @@ export class GaitTree {
     let stride = 0;
     let longest = 0;
     for (let i = 0; i < this.directions.length; i++) {
-      const { movers } = this.directions[i];
-      for (let j = 0; j < movers.length; j++) {
-        const { index, speed, seconds, gait } = movers[j];
+      const { movingChildren } = this.directions[i];
+      for (let j = 0; j < movingChildren.length; j++) {
+        const { index, speed, seconds, gait } = movingChildren[j];
         const duty = Math.min(gait.duty / Math.sqrt(Math.max(1 - idle, 0.01)), LONGEST_DUTY);
         children[index].contactMargin = (Math.max(0, duty - gait.duty) * seconds) / 2;
         children[index].contactWeight = speed * seconds;
@@ -256,17 +256,17 @@ export class GaitTree {
 
   /** Flanks `heading`, or else the opposite way if the clips come nearer to that. */
   private chooseDirections(): void {
-    this.flank();
+    this.findNeighbours();
     const { miss } = this;
     if (miss === 0) return;
     this.heading += Math.PI;
-    this.flank();
+    this.findNeighbours();
     const lead = (miss - this.miss) / 2 - (this.warps ? FORWARD_BIAS : 1e-9);
     this.backward = lead > 0;
     this.margin = Math.abs(lead);
     if (this.backward) return;
     this.heading -= Math.PI;
-    this.flank();
+    this.findNeighbours();
   }
 
   /** Across a wide gap, keeps to the nearer side for as long as turning its stride makes up the difference. */
@@ -288,7 +288,7 @@ export class GaitTree {
     this.leftGap = width - rightGap;
   }
 
-  private flank(): void {
+  private findNeighbours(): void {
     this.leftGap = this.rightGap = Infinity;
     for (let i = 0; i < this.directions.length; i++) {
       const gap = (this.directions[i].angle - this.heading + 2 * TURN) % TURN;

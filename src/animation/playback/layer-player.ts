@@ -2,7 +2,7 @@ import type { GraphLink, GraphNode, GraphState, ParameterTest, StateGraph } from
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import type { Announcer } from './events.js';
-import { Fade, type FadeTerms, type TransitionOrigin } from './fade.js';
+import { Fade, type FadeSettings, type TransitionOrigin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters, Span } from './parameters.js';
@@ -15,12 +15,12 @@ const MOST_ROUTES = 200;
 const FASTEST = 1e6;
 
 /** How the state that the machine is about to enter begins. */
-interface Arrival extends FadeTerms, Visit {
+interface StateEntry extends FadeSettings, Visit {
   /** It belongs to the state that is fading out, which therefore stays the source. */
   readonly fromSource: boolean;
 }
 
-const CUT: Arrival = {
+const CUT: StateEntry = {
   duration: 0,
   time: 0,
   interruption: 'none',
@@ -50,14 +50,14 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   elapsed = 0;
   span = 0;
   /** Seconds until the next exit time that could start a transition. See `lookAhead`. */
-  wait = 0;
+  untilExitTime = 0;
   /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
   calm = 0;
   /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
   unpolled = 0;
   /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
   hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
-  private arrival = CUT;
+  private entry = CUT;
   /** The transition and routes taken on the way to the next state. */
   private readonly taken: GraphLink[] = [];
   /** Triggers that this layer has used. Other layers still see them until the update ends. */
@@ -65,8 +65,8 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** In this update: a transition has started; time has moved. */
   private switched = false;
   private moved = false;
-  /** How much sooner than `wait` counts as reaching it. */
-  private slack = 0;
+  /** How much sooner than `untilExitTime` counts as reaching it. */
+  private exitTolerance = 0;
   /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
   private length = 0;
 
@@ -83,7 +83,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
 
   /** Sends the machine straight to a state or sub-machine. */
   play(node: GraphNode, duration: number, { time, loop, speed, rootMotion, inertial }: Visit): void {
-    this.arrival = { ...CUT, duration, time, loop, speed, rootMotion, inertial };
+    this.entry = { ...CUT, duration, time, loop, speed, rootMotion, inertial };
     this.runner.play(node);
   }
 
@@ -105,14 +105,15 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       const left = deltaTime - this.elapsed;
       this.lookAhead(false, stops < MAX_TRANSITIONS);
       const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Number.MAX_VALUE;
-      this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
+      this.span = Math.max(0, Math.min(left, this.untilExitTime, fadeLeft));
       // What rounding leaves over is no time for the next state to begin in.
       last = this.span >= left - SAME_INSTANT;
       if (last) this.span = Math.max(0, left);
-      const due = this.wait - this.slack <= this.span;
+      const due = this.untilExitTime - this.exitTolerance <= this.span;
 
       // Not as the blend is asked for, since the game may yet set the target's parameters.
-      if (fade.inertial && fade.elapsed === 0 && this.span > 0) for (const layer of layers) layer.freezer?.relate();
+      if (fade.inertial && fade.elapsed === 0 && this.span > 0)
+        for (const layer of layers) layer.freezer?.measureOffset();
       this.current.advance(this, values);
       if (fade.active) this.source.advance(this, values);
       for (let i = 0; i < layers.length; i++) layers[i].follow();
@@ -122,10 +123,10 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       const faded = fadeLeft - this.span <= SAME_INSTANT;
       if (faded) {
         fade.end();
-        this.tell('fadeEnd', this.current.state);
+        this.queueEvent('fadeEnd', this.current.state);
       } else if (fade.active) {
         fade.elapsed += this.span;
-        fade.changed();
+        fade.updateWeight();
       }
       // A fade that ends on an exit time opens the way to it at that very instant.
       if (stops < MAX_TRANSITIONS && (due || faded)) this.poll();
@@ -133,11 +134,11 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.moved = false;
   }
 
-  /** Sets the playheads' rates and `wait`. With `events`, it sets `calm` too. */
+  /** Sets the playheads' rates and `untilExitTime`. With `events`, it sets `calm` too. */
   lookAhead(events: boolean, exits = true): void {
     const { fade, current, source, layers } = this;
-    this.wait = this.calm = Infinity;
-    this.slack = 0;
+    this.untilExitTime = this.calm = Infinity;
+    this.exitTolerance = 0;
     if (!current.state) return;
     this.pace(current);
     if (fade.active) this.pace(source);
@@ -147,7 +148,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       if (fade.active) this.watch(source.state.links, 'source', source);
     }
     if (!events) return;
-    current.until = this.wait;
+    current.until = this.untilExitTime;
     source.until = fade.active ? fade.duration - fade.elapsed : Infinity;
     for (let i = 0; i < layers.length; i++) {
       layers[i].watch(current);
@@ -184,14 +185,14 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   open(link: GraphLink): boolean {
     // A layer starts in its default state, and a route is followed once at most, so that routes cannot cycle.
     if (!this.current.state || this.taken.includes(link) || this.taken.length > MOST_ROUTES) return false;
-    return this.note(link, this.unmet(link), this.current);
+    return this.recordHindrance(link, this.failedTest(link), this.current);
   }
 
   start(link: GraphLink, fromSource: boolean): void {
     const { interruption, ordered, rank, offset, inertial } = link;
     const unit = link.normalizedDuration ? this.passTime(fromSource ? this.source : this.current) : 1;
     const list = link.from ? 'source' : 'any';
-    this.arrival = {
+    this.entry = {
       duration: link.duration * unit,
       time: offset,
       interruption,
@@ -210,19 +211,19 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   }
 
   enter(state: GraphState): void {
-    const { fade, arrival } = this;
-    this.arrival = CUT;
+    const { fade, entry } = this;
+    this.entry = CUT;
     for (const link of this.taken.splice(0)) {
       for (const test of link.tests) if (test.trigger) this.used.push(test.parameter);
     }
-    if (arrival.duration > SAME_INSTANT) {
-      if (fade.active || arrival.inertial) this.freeze(arrival.inertial === true);
-      if (!arrival.fromSource) [this.source, this.current] = [this.current, this.source];
-      fade.begin(arrival, fade.active);
+    if (entry.duration > SAME_INSTANT) {
+      if (fade.active || entry.inertial) this.freeze(entry.inertial === true);
+      if (!entry.fromSource) [this.source, this.current] = [this.current, this.source];
+      fade.begin(entry, fade.active);
     } else {
       fade.end();
     }
-    this.current.start(state, arrival, this.parameters.posed);
+    this.current.start(state, entry, this.parameters.posed);
     this.unpolled = 0;
     this.unannounced = true;
   }
@@ -245,13 +246,13 @@ export class LayerPlayer implements LayerOwner, LayerClock {
 
   private announce(): void {
     if (!this.unannounced) return;
-    if (this.announced) this.tell('exit', this.announced);
+    if (this.announced) this.queueEvent('exit', this.announced);
     this.announced = this.current.state;
     this.unannounced = false;
-    this.tell('enter', this.announced);
+    this.queueEvent('enter', this.announced);
   }
 
-  private tell(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
+  private queueEvent(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
     if (this.announcer.unheard) return;
     const event = {
       name,
@@ -283,7 +284,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   pace(head: Playhead): void {
     const values = this.parameters.posed;
     const { state } = head;
-    if (head.stage === 'new') head.aim(values);
+    if (head.stage === 'new') head.chooseDirection(values);
     const speed = head.speed * state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
     this.measure(state, values);
     const rate = ((head.reversed ? -speed : speed) * this.layers[0].mixes[state.index].direction) / this.length;
@@ -293,28 +294,28 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     if (rate > 0) head.length = this.length / Math.abs(speed);
   }
 
-  /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */
+  /** Shortens `untilExitTime` to the first exit time in a list whose transition has nothing else in its way. */
   private watch(links: readonly GraphLink[], origin: TransitionOrigin, head: Playhead): void {
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
-      if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.unmet(link)) continue;
+      if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.failedTest(link)) continue;
       head.lookAhead(link);
-      if (head.until >= this.wait) continue;
-      this.wait = head.until;
-      this.slack = SAME_POINT / Math.abs(head.rate);
+      if (head.until >= this.untilExitTime) continue;
+      this.untilExitTime = head.until;
+      this.exitTolerance = SAME_POINT / Math.abs(head.rate);
     }
   }
 
   private allows(link: GraphLink, origin: TransitionOrigin, head: Playhead): boolean {
     const timed = link.exitTime >= 0;
-    let cause: Hindrance | undefined = this.unmet(link);
+    let cause: Hindrance | undefined = this.failedTest(link);
     // Conditions alone start one transition an update. Only the passing of time brings on more.
     if (!cause && (!this.fade.admits(link, origin) || (this.switched && !timed))) cause = 'fade';
     if (!cause && timed && !head.passed(link, this.moved)) cause = 'exitTime';
-    return this.note(link, cause, head);
+    return this.recordHindrance(link, cause, head);
   }
 
-  private note(link: GraphLink, cause: Hindrance | undefined, head: Playhead): boolean {
+  private recordHindrance(link: GraphLink, cause: Hindrance | undefined, head: Playhead): boolean {
     if (cause && this.hindrances) {
       this.hindrances.causes[link.id] = cause;
       this.hindrances.times[link.id] = head.time;
@@ -322,7 +323,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return !cause;
   }
 
-  private unmet({ tests }: GraphLink): ParameterTest | undefined {
+  private failedTest({ tests }: GraphLink): ParameterTest | undefined {
     const { parameters } = this;
     for (let i = 0; i < tests.length; i++) {
       const test = tests[i];

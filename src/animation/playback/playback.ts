@@ -109,7 +109,7 @@ export class Playback {
       const isScrubbed = fade.active && Math.max(current.state.timeParameter, source.state.timeParameter) >= 0;
       // Not at clip events: a piece that ended on one would change the order of those that share its instant.
       players[i].lookAhead(false);
-      piece.deltaTime = Math.min(piece.deltaTime, players[i].wait);
+      piece.deltaTime = Math.min(piece.deltaTime, players[i].untilExitTime);
       if (!fade.active) continue;
       piece.deltaTime = Math.min(piece.deltaTime, fade.duration - fade.elapsed, isScrubbed ? Infinity : TRAVEL_PIECE);
     }

@@ -64,11 +64,11 @@ export class Playhead {
     this.residue = 0;
     this.seconds = 0;
     this.stage = 'new';
-    this.aim(values);
+    this.chooseDirection(values);
   }
 
   /** Settles the direction of a new visit. Given a time, a negative speed parameter rewinds from there instead. */
-  aim(values: Float64Array): void {
+  chooseDirection(values: Float64Array): void {
     const { speed, speedParameter } = this.state;
     const flipped = speedParameter >= 0 && values[speedParameter] < 0 && this.time === 0;
     this.reversed = speed * this.speed < 0 !== flipped;

@@ -47,7 +47,7 @@ export interface Freezer {
   /** Takes the layer's present pose and, if it is to move on, how fast it changes. */
   freeze(moving: boolean): void;
   /** Measures that against the target of an inertial blend, as time is about to move it for the first time. */
-  relate(): void;
+  measureOffset(): void;
 }
 
 const play = new Play();
@@ -147,7 +147,7 @@ export class PlayingLayer implements EventFinder {
   }
 
   /** Points `play` at a part, and says whether it has a clip. */
-  private aim(head: Playhead, part: MotionPart): boolean {
+  private selectPart(head: Playhead, part: MotionPart): boolean {
     const { posed } = this.clock.parameters;
     const { mirrorParameter } = head.state;
     play.head = head;
@@ -166,7 +166,7 @@ export class PlayingLayer implements EventFinder {
       const part = mix.parts[i];
       play.weight = part.weight * (head === current ? fade.weight : 1 - fade.weight);
       if (!part.take || play.weight === 0) continue;
-      this.aim(head, part);
+      this.selectPart(head, part);
       let phase = stretch.to;
       if (stretch.loop) phase -= stretch.backward ? Math.ceil(phase - SAME_POINT) - 1 : Math.floor(phase + SAME_POINT);
       play.time = Math.max(0, Math.min(1, phase)) * play.take.duration;
@@ -182,7 +182,7 @@ export class PlayingLayer implements EventFinder {
     for (let i = 0; i < mix.parts.length; i++) {
       const part = mix.parts[i];
       if (part.weight === 0) continue;
-      const plays = this.aim(head, part);
+      const plays = this.selectPart(head, part);
       if (part.events.length > 0) findEvents(part.events, play.stretch, head.lastStage, this);
       if (!plays || !this.spanReader) continue;
       play.weight = part.weight * (head === current ? this.progressAt(0.5) : 1 - this.progressAt(0.5));

@@ -107,11 +107,17 @@ export class Contacts {
   constructor(private readonly transfer: PoseTransfer) {
     const { figure, sides, groundBand } = transfer.to;
     const { skeleton, pose, bones } = figure;
-    const staged = new Skeleton(skeleton.names, skeleton.parents, skeleton.isBone, pose.local.slice(), () => bones);
-    staged.rest.setRoot(pose.matrixOf(0));
+    const standardized = new Skeleton(
+      skeleton.names,
+      skeleton.parents,
+      skeleton.isBone,
+      pose.local.slice(),
+      () => bones,
+    );
+    standardized.rest.setRoot(pose.matrixOf(0));
     const facing = figure.swing(bones.hips, new Quaternion());
     const [left, up, forward] = [0, 1, 2].map((axis) => new Vector3().setComponent(axis, 1).applyQuaternion(facing));
-    this.limbs = sides.map(({ ankle }) => limbEndingIn(staged, ankle, { left, up, forward }) as Limb);
+    this.limbs = sides.map(({ ankle }) => limbEndingIn(standardized, ankle, { left, up, forward }) as Limb);
     this.reaches = sides.map((leg) => Object.assign(new LegReach(leg), { mostRise: 2 * groundBand }));
   }
 
@@ -174,7 +180,7 @@ export class Contacts {
       source: feetOf(from, floor, scale),
       target: feetOf(to, to.home.y, 1),
       hips: to.sides.map(({ hip }) => to.figure.at(hip)),
-      reaches: this.reaches.map(({ easy, room }) => easy + room / 4),
+      reaches: this.reaches.map(({ freeLength: easy, extraLength: room }) => easy + room / 4),
       upright: uprightness(from, floor),
     };
   }

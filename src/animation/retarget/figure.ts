@@ -62,7 +62,7 @@ export class Figure {
   }
 
   /** Turns the stage, such that this turn takes its axes to the model's. */
-  setStage(axes: Quaternion): void {
+  setAxes(axes: Quaternion): void {
     this.pose.setRoot(new Matrix4().makeRotationFromQuaternion(axes).invert());
   }
 

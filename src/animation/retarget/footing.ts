@@ -1,8 +1,8 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import { GROUND_BAND, type Stance } from '../skeleton/legs.js';
-import type { Bearing } from './bearing.js';
 import type { ClipPoses } from './clip-poses.js';
 import { type Figure, SIDES } from './figure.js';
+import type { Orientation } from './orientation.js';
 import { findTPose } from './t-pose.js';
 
 /** How a figure meets the ground, on the stage. */
@@ -20,8 +20,8 @@ export interface Footing extends Stance {
  * Finds the T pose and the footing of a figure in its neutral pose, and leaves it on its stage. `poses` are for one
  * whose pose says nothing of the floor.
  */
-export function takeStage(figure: Figure, { body, stage, origin }: Bearing, poses?: ClipPoses): Footing {
-  figure.setStage(body);
+export function standardize(figure: Figure, { body, standardAxes, origin }: Orientation, poses?: ClipPoses): Footing {
+  figure.setAxes(body);
   figure.tPose = findTPose(figure);
   const { bones, skeleton } = figure;
   const leg = figure.legLength();
@@ -47,7 +47,7 @@ export function takeStage(figure: Figure, { body, stage, origin }: Bearing, pose
     .sub(isBound ? bound : pelvis)
     .setY(0);
 
-  figure.setStage(stage);
+  figure.setAxes(standardAxes);
   const ankleHeight =
     isGrounded && isStraight ? ankles.y - ground.y : ((poses && plantedHeight(figure, poses, guess)) ?? guess);
   const rise = hips.y - pelvis.y;

@@ -3,12 +3,12 @@
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
 import { best } from '../../runtime/best.js';
 import { ROTATION, STRIDE } from '../skeleton/pose.js';
-import { awkwardness, bearingOf, bodyAxes, frameOf, POSED } from './bearing.js';
-import { bearingWith, stageOf } from './clip-bearing.js';
+import { orientationInClips, orientationWithClips } from './clip-orientation.js';
 import { ClipPlayer } from './clip-player.js';
 import { ClipPoses, probesOf } from './clip-poses.js';
 import { type Figure, SIDES } from './figure.js';
-import { clearance, type Footing, takeStage } from './footing.js';
+import { clearance, type Footing, standardize } from './footing.js';
+import { awkwardness, bodyAxes, frameOf, orientationOf, POSED } from './orientation.js';
 import { rebuildPose } from './rebuilt-pose.js';
 
 /** In radians, how far the two sides of a rest pose may differ. A captured skeleton's zero pose is as uneven as its actor. */
@@ -16,7 +16,7 @@ const [EVEN, CAPTURED] = [0.06, 0.3];
 /** The awkwardness of a rest pose with its knees well bent. Sitting is more awkward. */
 const RELAXED = 1.2;
 /** In radians. A collarbone or a hand that rests further than this from where the clips hold it is out of joint. */
-const OUT_OF_JOINT = 0.7;
+const MAX_REST_ANGLE = 0.7;
 
 /** The greatest angle between a part of a limb and the mirror image of its twin. */
 function asymmetry(figure: Figure): number {
@@ -58,9 +58,9 @@ function setJoints(figure: Figure, poses: ClipPoses): void {
   const { bones, skeleton, pose } = figure;
   const set = (bone: number, tip: number, goal: () => Vector3): void => {
     const error = (): number => figure.way(bone, tip).angleTo(goal());
-    if (error() < OUT_OF_JOINT || !figure.way(bone, tip).lengthSq()) return;
+    if (error() < MAX_REST_ANGLE || !figure.way(bone, tip).lengthSq()) return;
     const inClips = poses.each(error).sort((a, b) => a - b);
-    if (error() - inClips[inClips.length >> 1] < OUT_OF_JOINT) return;
+    if (error() - inClips[inClips.length >> 1] < MAX_REST_ANGLE) return;
     // A bone that is raised or lowered keeps its sweep to the front or the back.
     const { up, left } = bodyAxes(figure);
     const [way, forward] = [figure.way(bone, tip), left.cross(up)];
@@ -104,7 +104,7 @@ function findNeutralPose(figure: Figure, poses: ClipPoses, up: Vector3): Quatern
   figure.setPose(zeroPose(figure));
   figure.pose.setWorldQuaternion(figure.bones.hips, new Quaternion());
   setJoints(figure, poses);
-  if (awkwardness(figure) < POSED && asymmetry(figure) < CAPTURED) return bearingOf(figure).body;
+  if (awkwardness(figure) < POSED && asymmetry(figure) < CAPTURED) return orientationOf(figure).body;
 
   const frames = poses.each(() => isTPose(figure, up) && { pose: figure.pose.local.slice(), error: asymmetry(figure) });
   const frame = best(frames, (each) => (each ? -each.error : -Infinity));
@@ -117,25 +117,25 @@ function findNeutralPose(figure: Figure, poses: ClipPoses, up: Vector3): Quatern
 }
 
 /** Puts a figure on its stage in its neutral pose, with the help of its own clips. */
-export function takeStageWithClips(figure: Figure, clips: readonly AnimationClip[]): Footing {
+export function standardizeWithClips(figure: Figure, clips: readonly AnimationClip[]): Footing {
   const poses = new ClipPoses(figure, clips);
-  if (!poses.clips.length) return takeStage(figure, bearingWith(figure, clips));
+  if (!poses.clips.length) return standardize(figure, orientationWithClips(figure, clips));
   if (figure.source.skin) {
-    const bearing = bearingWith(figure, clips);
+    const orientation = orientationWithClips(figure, clips);
     // A skin may have been bound in axes of its own, and a pose may hide which way the model faces. Its clips do not.
-    const inClips = figure.isPosed && bearing.origin !== undefined ? stageOf(figure, poses) : undefined;
-    const isTurned = inClips?.isAgreed && inClips.stage.angleTo(bearing.stage) > Math.PI / 4;
-    return takeStage(figure, isTurned ? { ...bearing, stage: inClips.stage } : bearing);
+    const inClips = figure.isPosed && orientation.origin !== undefined ? orientationInClips(figure, poses) : undefined;
+    const isTurned = inClips?.isAgreed && inClips.standardAxes.angleTo(orientation.standardAxes) > Math.PI / 4;
+    return standardize(figure, isTurned ? { ...orientation, standardAxes: inClips.standardAxes } : orientation);
   }
   setJoints(figure, poses);
-  if (isAtRest(figure, poses)) return takeStage(figure, bearingWith(figure, clips));
+  if (isAtRest(figure, poses)) return standardize(figure, orientationWithClips(figure, clips));
 
-  const { stage, origin, up } = stageOf(figure, poses);
+  const { standardAxes, origin, up } = orientationInClips(figure, poses);
   const leg = figure.legLength();
   const hangs = poses.each(() => Math.abs(figure.at(figure.bones.hips).dot(up))).every((height) => height < 0.05 * leg);
   const body = findNeutralPose(figure, poses, up);
   figure.isPosed = true;
-  const footing = takeStage(figure, { body, stage, origin }, poses);
+  const footing = standardize(figure, { body, standardAxes, origin }, poses);
   if (hangs) footing.home.y -= footing.height;
   return footing;
 }

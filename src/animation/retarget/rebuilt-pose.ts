@@ -5,9 +5,9 @@ import { MathUtils, Quaternion, Vector3 } from 'three';
 import { best } from '../../runtime/best.js';
 import { columnOf, looseBones } from '../skeleton/loose-bones.js';
 import { STRIDE } from '../skeleton/pose.js';
-import { frameOf, isMirrored, snap } from './bearing.js';
 import type { ClipPoses } from './clip-poses.js';
 import { type Figure, SIDES } from './figure.js';
+import { frameOf, isMirrored, snap } from './orientation.js';
 import { FINGERS, FLAT_FOOT, thumbWay } from './t-pose.js';
 
 type Side = (typeof SIDES)[number][0];
@@ -267,11 +267,11 @@ class Rebuilder {
     if (!leader) return;
     const { figure, poses } = this;
     const { pose } = figure;
-    const onStage = (way: Vector3): Vector3 => way.applyQuaternion(pose.rotationOf(leader));
+    const toStandardSpace = (way: Vector3): Vector3 => way.applyQuaternion(pose.rotationOf(leader));
     const [x, y] = [X, Y].map((axis) =>
-      onStage(poses.meanIn(leader, () => axis.clone().applyQuaternion(pose.rotationOf(bone)))),
+      toStandardSpace(poses.meanIn(leader, () => axis.clone().applyQuaternion(pose.rotationOf(bone)))),
     );
-    pose.setWorldPosition(bone, onStage(this.way(leader, leader, bone)).add(figure.at(leader)));
+    pose.setWorldPosition(bone, toStandardSpace(this.way(leader, leader, bone)).add(figure.at(leader)));
     pose.setWorldQuaternion(bone, frameOf(y, x));
   }
 

@@ -54,7 +54,7 @@ const CLIMB = 2.5;
 const LOOK_AHEAD = 0.1;
 
 /** What the feet are told of an update. Lengths are in world units. */
-export class Footwork {
+export class FootInput {
   deltaTime = 0;
   /** The last update says nothing of this one, as after a teleport. */
   snap = true;
@@ -123,7 +123,7 @@ export class Foot {
   /** Of its lower joint, over that joint's standing height. */
   private height = 0;
   /** From 0 to 1: how much of its movement over the ground is taken out. */
-  private grip = 0;
+  private pinWeight = 0;
   private readonly reach: LegReach;
 
   constructor(
@@ -134,92 +134,92 @@ export class Foot {
   }
 
   /** Works out where the foot goes, from where the clips have it. */
-  plan(pose: SkeletonPose, work: Footwork, other: Foot): void {
+  plan(pose: SkeletonPose, input: FootInput, other: Foot): void {
     const { ankle, leg } = this;
     pose.getWorldPosition(leg.ankle, ankle);
     pose.getWorldPosition(leg.toes, toes);
     pose.getWorldQuaternion(leg.ankle, this.rotation);
     this.sole.subVectors(toes, ankle);
-    this.height = Math.min(ankle.y - work.ankleHeight, toes.y - work.toesHeight) - work.origin.y;
+    this.height = Math.min(ankle.y - input.ankleHeight, toes.y - input.toesHeight) - input.origin.y;
     this.reach.measure(pose);
-    this.takeSteps(work, other);
-    this.pin(work);
-    this.lift(work);
-    this.meetGround(work);
+    this.takeSteps(input, other);
+    this.pin(input);
+    this.lift(input);
+    this.meetGround(input);
   }
 
   /** Bends the leg to put the foot there, once the hips are where they will be. */
-  place(pose: SkeletonPose, work: Footwork): void {
+  place(pose: SkeletonPose, input: FootInput): void {
     pose.getWorldPosition(this.leg.hip, hip);
     this.raiseHeel();
-    this.reach.mostRise = TIPTOE_HEIGHT * work.groundBand - this.clearance;
+    this.reach.mostRise = TIPTOE_HEIGHT * input.groundBand - this.clearance;
     this.reach.limit(pose, goal.target.copy(this.ankle));
     goal.weight = 1;
     this.limb.solve(pose, goal);
     pose.setWorldQuaternion(this.leg.ankle, this.rotation);
   }
 
-  private takeSteps(work: Footwork, other: Foot): void {
+  private takeSteps(input: FootInput, other: Foot): void {
     const { state } = this;
-    if (work.snap) state.offsetX = state.offsetZ = state.twist = state.step = 0;
-    const off = Math.sqrt(state.offsetX ** 2 + state.offsetZ ** 2) / work.legLength;
+    if (input.snap) state.offsetX = state.offsetZ = state.twist = state.step = 0;
+    const off = Math.sqrt(state.offsetX ** 2 + state.offsetZ ** 2) / input.legLength;
     const isOff = off > STEP_DISTANCE || Math.abs(state.twist) > STEP_TWIST;
     const needsStep = this.contact > STANDING ? isOff : this.contact > 0 && off > DRAG_DISTANCE;
-    const mayStep = state.step === 0 && other.contact > 0 && other.state.step === 0 && work.deltaTime > 0;
-    if (needsStep && mayStep && !work.isMoving) state.step = STEP_TIME;
-    state.step = Math.max(0, state.step - work.deltaTime);
+    const mayStep = state.step === 0 && other.contact > 0 && other.state.step === 0 && input.deltaTime > 0;
+    if (needsStep && mayStep && !input.isMoving) state.step = STEP_TIME;
+    state.step = Math.max(0, state.step - input.deltaTime);
     if (state.step > 0) this.contact = Math.min(this.contact, -Math.min(state.step, STEP_TIME - state.step));
   }
 
-  /** Takes `grip` of the foot's movement out, and lets what has been taken out before die away as it lets go. */
-  private pin(work: Footwork): void {
+  /** Takes `pinWeight` of the foot's movement out, and lets what has been taken out before die away as it lets go. */
+  private pin(input: FootInput): void {
     const { state, ankle, sole } = this;
-    const isLow = 1 - smoothstep(by((2 * this.height) / (LIFTED * work.legLength) - 1)).value;
+    const isLow = 1 - smoothstep(by((2 * this.height) / (LIFTED * input.legLength) - 1)).value;
     const inAir = Math.max(0, Math.min(1, -this.contact / TOUCHDOWN));
-    const sooner = RELEASE_PER_BAND * inAir * Math.max(0, this.height / work.groundBand - 1);
-    this.grip = isLow * smoothstep(by(1 + (this.contact + HOLD_MARGIN - sooner) / HOLD_FADE)).value;
-    const travel = Math.sqrt(work.travel.x ** 2 + work.travel.z ** 2);
+    const sooner = RELEASE_PER_BAND * inAir * Math.max(0, this.height / input.groundBand - 1);
+    this.pinWeight = isLow * smoothstep(by(1 + (this.contact + HOLD_MARGIN - sooner) / HOLD_FADE)).value;
+    const travel = Math.sqrt(input.travel.x ** 2 + input.travel.z ** 2);
     // A model that moves on standing feet is being carried, as by a deck, and they go with it.
-    const isCarried = this.contact > STANDING && work.isMoving;
-    const grip = work.snap || !work.pin ? 0 : this.grip;
-    const kept = Math.exp(-RETURN_RATE * (1 - grip) ** RETURN_POWER * work.deltaTime);
-    state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - grip * work.turn) * kept));
-    turnAbout(turn, UP, by(state.twist * work.weight));
+    const isCarried = this.contact > STANDING && input.isMoving;
+    const pinWeight = input.snap || !input.pin ? 0 : this.pinWeight;
+    const kept = Math.exp(-RETURN_RATE * (1 - pinWeight) ** RETURN_POWER * input.deltaTime);
+    state.twist = Math.max(-MOST_TWIST, Math.min(MOST_TWIST, (state.twist - pinWeight * input.turn) * kept));
+    turnAbout(turn, UP, by(state.twist * input.weight));
     this.rotation.premultiply(turn);
     toes.copy(sole.applyQuaternion(turn)).add(ankle);
     // A foot rolls from its heel to its toes, and it is the lower of the two that stays put.
     const onToes = smoothstep(
-      by(1 + (work.toesHeight - work.ankleHeight - sole.y) / (HEEL_DOWN * work.groundBand)),
+      by(1 + (input.toesHeight - input.ankleHeight - sole.y) / (HEEL_DOWN * input.groundBand)),
     ).value;
     const movedX =
-      (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes - (isCarried ? work.travel.x : 0);
+      (ankle.x - state.ankleX) * (1 - onToes) + (toes.x - state.toesX) * onToes - (isCarried ? input.travel.x : 0);
     const movedZ =
-      (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes - (isCarried ? work.travel.z : 0);
+      (ankle.z - state.ankleZ) * (1 - onToes) + (toes.z - state.toesZ) * onToes - (isCarried ? input.travel.z : 0);
     // A gait's feet are to stand still. Any other clip may mean its own to slide, as in a lunge, so there the hold takes
     // out little more than the model's own movement.
-    const byModel = 2 * (travel + Math.abs(work.turn) * work.legLength);
+    const byModel = 2 * (travel + Math.abs(input.turn) * input.legLength);
     const hold =
-      grip * Math.max(work.gaitWeight, Math.min(1, byModel / (Math.sqrt(movedX ** 2 + movedZ ** 2) + 1e-12)));
+      pinWeight * Math.max(input.gaitWeight, Math.min(1, byModel / (Math.sqrt(movedX ** 2 + movedZ ** 2) + 1e-12)));
     const x = (state.offsetX - hold * movedX) * kept;
     const z = (state.offsetZ - hold * movedZ) * kept;
-    const share = Math.min(1, (MOST_DISTANCE * work.legLength) / Math.sqrt(x * x + z * z));
+    const share = Math.min(1, (MOST_DISTANCE * input.legLength) / Math.sqrt(x * x + z * z));
     state.offsetX = x * share;
     state.offsetZ = z * share;
     state.ankleX = ankle.x;
     state.ankleZ = ankle.z;
     state.toesX = toes.x;
     state.toesZ = toes.z;
-    const lookAhead = work.snap || work.deltaTime === 0 ? 0 : ((1 - this.grip) * LOOK_AHEAD) / work.deltaTime;
+    const lookAhead = input.snap || input.deltaTime === 0 ? 0 : ((1 - this.pinWeight) * LOOK_AHEAD) / input.deltaTime;
     this.ahead.x = movedX * lookAhead;
     this.ahead.z = movedZ * lookAhead;
-    ankle.x += state.offsetX * work.weight;
-    ankle.z += state.offsetZ * work.weight;
+    ankle.x += state.offsetX * input.weight;
+    ankle.z += state.offsetZ * input.weight;
   }
 
   /** Brings a foot that is down onto the floor, and holds one that swings clear of it. */
-  private lift({ groundBand, legLength, weight, maxStep }: Footwork): void {
+  private lift({ groundBand, legLength, weight, maxStep }: FootInput): void {
     const { height, contact, state } = this;
-    this.down = this.grip * smoothstep(by(1 + contact / TOUCHDOWN)).value;
+    this.down = this.pinWeight * smoothstep(by(1 + contact / TOUCHDOWN)).value;
     const lowered = height - Math.max(0, height - STANDING_HEIGHT * groundBand) * this.down;
     const step = STEP_HEIGHT * legLength * Math.sin((Math.PI * state.step) / STEP_TIME) ** 2;
     const swing = smoothstep(by(-(contact + SWING_DELAY) / SWING_FADE)).value;
@@ -233,29 +233,29 @@ export class Foot {
   }
 
   /** Raises or lowers the foot by the ground's height over the model's floor, and lays it on the slope. */
-  private meetGround(work: Footwork): void {
+  private meetGround(input: FootInput): void {
     const { state, ankle } = this;
-    const { origin, legLength } = work;
+    const { origin, legLength } = input;
     this.rise = 0;
-    if (!work.height) return;
+    if (!input.height) return;
     probe.ankle.copy(ankle);
     probe.toes.addVectors(ankle, this.sole);
     scale(probe.ahead.copy(this.ahead), by(Math.min(1, legLength / 2 / lengthOf(this.ahead).value))).add(probe.toes);
     probe.span = legLength / 10;
-    const isFound = probe.measure(work.height);
-    if (!isFound) probe.under = probe.coming = origin.y;
-    const { under, coming } = probe;
-    const most = work.snapGround ? Number.MAX_VALUE : CLIMB * legLength * work.deltaTime + Math.abs(work.travel.y);
-    const eased = state.ground + Math.max(-most, Math.min(most, coming - state.ground));
+    const isFound = probe.measure(input.height);
+    if (!isFound) probe.heightUnder = probe.heightAhead = origin.y;
+    const { heightUnder, heightAhead } = probe;
+    const most = input.snapGround ? Number.MAX_VALUE : CLIMB * legLength * input.deltaTime + Math.abs(input.travel.y);
+    const eased = state.ground + Math.max(-most, Math.min(most, heightAhead - state.ground));
     // A foot in the air may take its time, so long as it is not in the ground.
-    const lowest = under - (1 - this.grip) * Math.max(0, this.height);
-    state.ground = Math.max(origin.y - work.maxStep, Math.min(origin.y + work.maxStep, Math.max(eased, lowest)));
-    this.rise = (state.ground - origin.y) * work.weight;
+    const lowest = heightUnder - (1 - this.pinWeight) * Math.max(0, this.height);
+    state.ground = Math.max(origin.y - input.maxStep, Math.min(origin.y + input.maxStep, Math.max(eased, lowest)));
+    this.rise = (state.ground - origin.y) * input.weight;
     ankle.y += this.rise;
     if (!isFound || probe.normal.y === 1) return;
     const slope = Math.acos(probe.normal.y);
     const tilt =
-      Math.min(slope, work.maxSlope) * (1 - smoothstep(by(this.height / (LIFTED * legLength))).value) * work.weight;
+      Math.min(slope, input.maxSlope) * (1 - smoothstep(by(this.height / (LIFTED * legLength))).value) * input.weight;
     turnAbout(turn, normalize(point.crossVectors(UP, probe.normal)), by(tilt));
     this.rotation.premultiply(turn);
     this.sole.applyQuaternion(turn);
@@ -264,7 +264,7 @@ export class Foot {
   /** A foot that is left behind rolls onto its toes, before its knee would lock. */
   private raiseHeel(): void {
     const { ankle, sole } = this;
-    const excess = distance(hip, ankle).value - this.reach.easy;
+    const excess = distance(hip, ankle).value - this.reach.freeLength;
     if (excess <= 0 || sole.x ** 2 + sole.z ** 2 === 0) return;
     normalize(point.crossVectors(UP, sole));
     // How much nearer the hip the ankle comes for each radian.

@@ -16,8 +16,8 @@ export class GroundProbe {
   readonly ahead = new Vector3();
   span = 0;
   /** Found: the height for the ankle to stand over so that the whole sole is clear, the same with what is ahead, and the slope. */
-  under = 0;
-  coming = 0;
+  heightUnder = 0;
+  heightAhead = 0;
   readonly normal = new Vector3();
   /** Each one's Y is the ground's there, or NaN. */
   private readonly points = Array.from({ length: AHEAD + 1 }, () => new Vector3());
@@ -41,12 +41,12 @@ export class GroundProbe {
       if (side === WEST) normal.x = -slope;
       else normal.z = -slope;
     }
-    this.coming = height;
+    this.heightAhead = height;
     for (let i = TOES; i <= AHEAD; i++) {
       // What the slope accounts for, the foot meets by tilting.
       const level = points[i].y + normal.x * (points[i].x - ankle.x) + normal.z * (points[i].z - ankle.z);
-      if (level > this.coming) this.coming = level;
-      if (i === TOES) this.under = this.coming;
+      if (level > this.heightAhead) this.heightAhead = level;
+      if (i === TOES) this.heightUnder = this.heightAhead;
     }
     normal.y = 1;
     normalize(normal);

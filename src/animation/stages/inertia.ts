@@ -38,7 +38,7 @@ export function measureVelocity(clock: LayerClock, direction: 1 | -1, sample: ()
       head.position = positions[i] + (head.reversed ? -rate : rate) * seconds;
     }
     fade.elapsed = elapsed + seconds;
-    if (fade.active) fade.changed();
+    if (fade.active) fade.updateWeight();
     return sample().values.slice();
   });
   // A stepped track, or the seam of a loop, jumps in one of the two instants. The lesser change is the true one.

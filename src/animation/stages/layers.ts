@@ -83,7 +83,7 @@ export class LayerSampler implements PlayReader {
     this.frozen = { values: values.slice(), weights: weights.slice(), velocity };
   }
 
-  relate(): void {
+  measureOffset(): void {
     if (!this.frozen || this.frozen.relative) return;
     this.withConstants = true;
     const speeds = measureVelocity(this.playing.clock, 1, () => this.sampleTarget());
@@ -96,7 +96,7 @@ export class LayerSampler implements PlayReader {
     this.target.weights.fill(0);
     fade.weight = 1;
     this.playing.eachPlay(this);
-    fade.changed();
+    fade.updateWeight();
     return this.target;
   }
 }

@@ -15,8 +15,8 @@ const [hip, knee, ankle] = [new Vector3(), new Vector3(), new Vector3()];
  */
 export class LegReach {
   /** From `measure`: the length from hip to ankle that it takes freely, and what it may gain past that. */
-  easy = 0;
-  room = 0;
+  freeLength = 0;
+  extraLength = 0;
   /** For `limit`: how far a foot may rise to stay over its place, rather than be drawn toward the hip. */
   mostRise = 0;
 
@@ -28,18 +28,18 @@ export class LegReach {
     pose.getWorldPosition(this.leg.knee, knee);
     pose.getWorldPosition(this.leg.ankle, ankle);
     const straight = distance(hip, knee).value + distance(knee, ankle).value;
-    this.easy = Math.max(distance(hip, ankle).value, RESISTING * straight);
-    this.room = Math.max(1e-9, STRAIGHTEST * straight - this.easy);
+    this.freeLength = Math.max(distance(hip, ankle).value, RESISTING * straight);
+    this.extraLength = Math.max(1e-9, STRAIGHTEST * straight - this.freeLength);
   }
 
   /** Brings a place for the ankle within reach of the hip, in a world where Y is up. */
   limit(pose: SkeletonPose, target: Vector3): void {
-    const { easy, room, mostRise } = this;
+    const { freeLength, extraLength, mostRise } = this;
     const { x, y, z } = target.sub(pose.getWorldPosition(this.leg.hip, hip));
     const aside = x * x + z * z;
-    const excess = Math.sqrt(aside + y * y) - easy;
+    const excess = Math.sqrt(aside + y * y) - freeLength;
     if (excess > 0) {
-      const reach = easy + room * (1 - Math.exp(-excess / room));
+      const reach = freeLength + extraLength * (1 - Math.exp(-excess / extraLength));
       const lacking = -y - Math.sqrt(Math.max(reach * reach - aside, 0.2 * reach * reach));
       if (lacking > 0 && mostRise > 0) target.y += mostRise * Math.tanh(lacking / mostRise);
       scale(target, by(Math.min(1, reach / lengthOf(target).value)));

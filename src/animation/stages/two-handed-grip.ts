@@ -2,7 +2,7 @@ import { Vector3 } from 'three';
 import type { SkeletonPose } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 import { addScaled, by, distance, dot, lengthOf, normalize, smoothstep } from '../skeleton/unboxed.js';
-import type { Sight } from './aim.js';
+import type { AimLine } from './aim.js';
 
 /** In arms' lengths from the barrel: a hand that is nearer than the first holds it, and one beyond the second is free. */
 const HOLDING = 0.4;
@@ -27,7 +27,7 @@ export class TwoHandedGrip {
     this.otherArm = (['UpperArm', 'LowerArm', 'Hand'] as const).map((part) => humanoid[`${other}${part}`] as number);
   }
 
-  measure(pose: SkeletonPose, { origin, direction, target }: Sight): void {
+  measure(pose: SkeletonPose, { origin, direction, target }: AimLine): void {
     pose.getWorldPosition(this.otherArm[0], shoulder);
     pose.getWorldPosition(this.otherArm[1], elbow);
     pose.getWorldPosition(this.otherArm[2], wrist);

@@ -12,7 +12,7 @@ export interface GaitSpeeds {
 }
 
 /** A model, as its animation is fitted to it. */
-export interface Subject {
+export interface ModelInfo {
   readonly nodes: ModelNodes;
   /** The world's vertical, in the model's space. */
   readonly up: Vector3;
@@ -27,7 +27,7 @@ const USUAL_SPEEDS = { walk: 0.8, run: 2.5 };
 const LEAST_TRAVEL = 0.05;
 
 /** The bone that carries a clip away, if any does. */
-function travellerOf(clip: AnimationClip, { nodes, up, height, scale }: Subject): number | undefined {
+function travellerOf(clip: AnimationClip, { nodes, up, height, scale }: ModelInfo): number | undefined {
   return new BodyPath(clip, nodes).trunk.find(({ at, toModel }) => {
     const travel = at(clip.duration).sub(at(0)).applyMatrix3(toModel).projectOnPlane(up);
     return travel.length() * scale > LEAST_TRAVEL * height;
@@ -35,17 +35,17 @@ function travellerOf(clip: AnimationClip, { nodes, up, height, scale }: Subject)
 }
 
 /** The name of the node to take root motion from: the topmost that carries any clip away. */
-export function rootNodeOf(clips: readonly AnimationClip[], subject: Subject): string | undefined {
-  const top = Math.min(...clips.flatMap((clip) => travellerOf(clip, subject) ?? []));
-  return subject.nodes.all[top]?.name;
+export function rootNodeOf(clips: readonly AnimationClip[], info: ModelInfo): string | undefined {
+  const top = Math.min(...clips.flatMap((clip) => travellerOf(clip, info) ?? []));
+  return info.nodes.all[top]?.name;
 }
 
-function gaitOf({ idle, walk, run, gaits }: ClipParts, speeds: GaitSpeeds, subject: Subject): Motion {
+function gaitOf({ idle, walk, run, gaits }: ClipParts, speeds: GaitSpeeds, info: ModelInfo): Motion {
   const isMeasurable = (clip: AnimationClip): boolean =>
-    typeof subject.nodes.humanoid !== 'string' || travellerOf(clip, subject) !== undefined;
+    typeof info.nodes.humanoid !== 'string' || travellerOf(clip, info) !== undefined;
   const ahead = (clip: AnimationClip | undefined, part: keyof GaitSpeeds) => {
     if (!clip) return [];
-    const speed = speeds[part] ?? (isMeasurable(clip) ? undefined : USUAL_SPEEDS[part] * subject.height);
+    const speed = speeds[part] ?? (isMeasurable(clip) ? undefined : USUAL_SPEEDS[part] * info.height);
     return speed === undefined ? [{ clip: clip.name }] : [{ clip: clip.name, at: [0, speed] as const }];
   };
   const children = [
@@ -65,10 +65,10 @@ export function controllerOf(
   sources: readonly AnimationClip[],
   parts: ClipParts,
   speeds: GaitSpeeds,
-  subject: Subject,
+  info: ModelInfo,
 ): { controller: Controller; clips: AnimationClip[] } {
-  const gait = gaitOf(parts, speeds, subject);
-  const [jump, fall] = [parts.jump, parts.fall].map((clip) => clip && airClipOf(clip, subject.nodes, subject.up));
+  const gait = gaitOf(parts, speeds, info);
+  const [jump, fall] = [parts.jump, parts.fall].map((clip) => clip && airClipOf(clip, info.nodes, info.up));
   let rising = fall ? { clip: fall.clip.name } : gait;
   let falling = rising;
   if (jump) {

@@ -1,10 +1,10 @@
 import { FrameLoop } from 'framechart';
 import { createFightInput } from '../fight-input.js';
-import { Meddling } from './meddling.js';
 import { BUTTON, type Controls, FULL_TILT, STEP } from './sim/controls.js';
 import { MAX_STEPS } from './sim/recording.js';
 import { clockTime, type Session, type Tape } from './sim/session.js';
 import type { Takes } from './sim/takes.js';
+import { TamperCheck } from './tamper-check.js';
 
 /** The longest frame whose game time is made up for. It is long, because software WebGL takes most of a second. */
 const MAX_DELTA = 1.5;
@@ -31,7 +31,7 @@ export class Game {
   replaying = false;
   /** Holds the fight still while the timeline is being dragged. */
   held = false;
-  private readonly meddling: Meddling;
+  private readonly tamperCheck: TamperCheck;
   private restartAsked = false;
   /** During an animation frame, the time that the simulation has caught up to, in milliseconds. */
   private moment = Number.POSITIVE_INFINITY;
@@ -42,13 +42,13 @@ export class Game {
     readonly takes: Takes,
     private readonly listener: GameListener,
   ) {
-    this.meddling = new Meddling(session);
+    this.tamperCheck = new TamperCheck(session);
     this.loop = new FrameLoop({
       fixedStep: STEP,
       maxDelta: MAX_DELTA,
       fixedUpdate: () => this.fixedUpdate(),
       render: (alpha, realDeltaTime) => {
-        if (this.loop.paused) this.checkForMeddling();
+        if (this.loop.paused) this.checkForTampering();
         // Single steps take no time, and may come by the hundred. The next frame draws them.
         if (realDeltaTime > 0) listener.frame(this.loop.paused || this.held ? 1 : alpha);
       },
@@ -103,7 +103,7 @@ export class Game {
     const { session } = this;
     session.seek(step);
     this.replaying = session.step < session.length;
-    this.meddling.accept();
+    this.tamperCheck.accept();
     this.settleInput();
     this.listener.jumped();
   }
@@ -137,7 +137,7 @@ export class Game {
     const controls = this.read();
     if (this.held) return;
     this.replaying ||= session.step < session.length;
-    this.checkForMeddling();
+    this.checkForTampering();
     if (controls.buttons !== 0 || controls.x !== 0 || controls.y !== 0) this.takeOver('You have taken over');
     if (this.replaying && session.step === session.length) {
       this.replaying = false;
@@ -147,13 +147,13 @@ export class Game {
     listener.beforeStep();
     if (this.replaying) session.replay();
     else session.play(controls);
-    this.meddling.accept();
+    this.tamperCheck.accept();
     listener.afterStep();
   }
 
   /** The tape could not go on from a fight that has been changed from outside. */
-  private checkForMeddling(): void {
-    const found = this.meddling.find();
+  private checkForTampering(): void {
+    const found = this.tamperCheck.find();
     if (found) this.takeOver(found === 'edit' ? 'The fight was changed from outside' : 'You asked for a state');
     if (found === 'edit') this.session.adopt();
   }

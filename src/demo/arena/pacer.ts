@@ -7,7 +7,7 @@ const LEAST_RATIO = 0.7;
 /** About the time from the start of a move to its peak. */
 const LINGER = 250;
 /** A chart is laid out in many short tasks, and a slow picture between each two would make it take many seconds. */
-const GIVE_WAY = 1500;
+const BUSY_DELAY = 1500;
 
 /**
  * Decides when to draw and how finely. Software WebGL blocks the page for the whole of a picture, so after a slow one
@@ -36,7 +36,7 @@ export class Pacer {
       this.mayLinger = cost > LINGER / 2;
       this.measure(cost);
     }
-    const draws = wanted && now >= this.restUntil + (busy && this.slow ? GIVE_WAY : 0);
+    const draws = wanted && now >= this.restUntil + (busy && this.slow ? BUSY_DELAY : 0);
     this.drawnAt = draws ? now : undefined;
     return draws;
   }

@@ -6,8 +6,8 @@ import { knightCostume, modelCostume } from './costume.js';
 import { Game } from './game.js';
 import { type HeroModel, heroModel, setHeroModel } from './hero-model.js';
 import './hud.css';
+import { FightRenderer } from './fight-renderer.js';
 import { Hud } from './hud.js';
-import { Picture } from './picture.js';
 import { Recordings } from './recordings.js';
 import { Sidebar, type Subject } from './sidebar.js';
 import { Session } from './sim/session.js';
@@ -61,21 +61,21 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
   const session = new Session(SEED, (kind) => (kind === 'hero' && custom ? modelCostume(custom) : knightCostume(kind)));
   const game = new Game(session, takes, {
     say,
-    beforeStep: () => picture?.remember(),
+    beforeStep: () => renderer?.remember(),
     afterStep: () => hud.update(),
     jumped() {
-      picture?.cut();
+      renderer?.cut();
       hud.update();
     },
     frame(alpha) {
       timeline.update();
-      picture?.draw(alpha, sidebar.busy);
+      renderer?.draw(alpha, sidebar.busy);
     },
   });
 
   // Without WebGL the stage says so, and the charts still run in the panel.
   const stage = createStage(scene, { shadowReach: 16, label: 'The arena' });
-  const picture = stage && new Picture(stage, session, (fighter) => sidebar.inspect(fighter));
+  const renderer = stage && new FightRenderer(stage, session, (fighter) => sidebar.inspect(fighter));
   const listeners = new AbortController();
   const hud = new Hud(session.fight, custom ? (custom.name ?? 'Hero') : 'Knight', () => game.restart());
   if (custom && toKnight) hud.offer(button('Back to the knight', toKnight, { title: 'Starts a new fight' }));
@@ -89,7 +89,7 @@ function open(root: HTMLElement, toKnight?: () => void): () => void {
     loop: game,
     frame: () => session.frame,
     say,
-    onSelect: (fighter) => picture?.select(fighter),
+    onSelect: (fighter) => renderer?.select(fighter),
   });
   acceptDrops(scene, (file) => void recordings.open(file), listeners.signal);
   if (left) {

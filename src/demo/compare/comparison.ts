@@ -11,7 +11,7 @@ export interface LoggedFrame {
 }
 
 /** A body that notes what its machine asks of it. */
-class NotingBody extends Body {
+class LoggingBody extends Body {
   readonly calls: string[] = [];
 
   override play(clip: Clip): void {
@@ -32,7 +32,7 @@ class NotingBody extends Body {
 
 /** One way's character, with a log of what it does. */
 export class Side {
-  readonly body = new NotingBody();
+  readonly body = new LoggingBody();
   readonly character: Character;
   /** The latest frames in which something happened, oldest first. */
   readonly log: LoggedFrame[] = [];

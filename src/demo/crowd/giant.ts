@@ -1,7 +1,7 @@
 import { fieldRadius, type Spot } from './recruit.js';
 
 const TOP_SPEED = 21;
-const EAGERNESS = 3;
+const FOLLOW_RATE = 3;
 
 /** Where the giant goes while nobody points: a slow figure of eight through a crowd of this size. */
 export function patrolSpot(seconds: number, size: number): Spot {
@@ -16,7 +16,7 @@ export function chase(giant: Spot, goal: Spot, size: number, deltaTime: number):
   const z = goal.z * inside - giant.z;
   const distance = Math.hypot(x, z);
   if (distance === 0) return;
-  const share = Math.min(1 - Math.exp(-EAGERNESS * deltaTime), (TOP_SPEED * deltaTime) / distance);
+  const share = Math.min(1 - Math.exp(-FOLLOW_RATE * deltaTime), (TOP_SPEED * deltaTime) / distance);
   giant.x += x * share;
   giant.z += z * share;
 }

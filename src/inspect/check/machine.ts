@@ -5,9 +5,9 @@ import { quote } from '../../runtime/errors.js';
 import { combinatorOf, type Implementation } from '../../runtime/xstate/internals.js';
 import { delayOf, statePath } from '../labels.js';
 import { checkCycles } from './cycles.js';
+import { checkExitTransitions } from './exit-transitions.js';
 import type { Finding, Report } from './finding.js';
 import { checkHidden } from './hidden.js';
-import { checkHolding } from './holding.js';
 import { checkMissing } from './missing.js';
 import { checkEvents } from './misspelt-events.js';
 import { checkKeys } from './misspelt-keys.js';
@@ -73,7 +73,7 @@ export function checkMachine(chart: string, machine: AnyStateMachine, animator?:
     checkKeys(node, report);
     checkAfters(node, report);
     checkHistory(node, report);
-    checkHolding(node, report);
+    checkExitTransitions(node, report);
   }
   checkPlaying(nodes, animator, checkEvents(nodes, animator && clipEventsOf(animator), report), report);
   checkReach(nodes, checkHidden(nodes, report), report);

@@ -5,7 +5,7 @@ import { quote } from '../../runtime/errors.js';
 import type { Implementation } from '../../runtime/xstate/internals.js';
 import { playsOf } from '../plays.js';
 import type { Report } from './finding.js';
-import { folded, isSlip, SlipIndex } from './slips.js';
+import { folded, isTypo, TypoIndex } from './typos.js';
 
 /** The events that the chart's own actions raise. */
 function raisedIn(nodes: readonly AnyStateNode[]): Set<unknown> {
@@ -14,10 +14,10 @@ function raisedIn(nodes: readonly AnyStateNode[]): Set<unknown> {
 }
 
 /** A request may have a name of its own, so it must be near a state that it leads to, or be too long to be near by chance. */
-function meantState(name: string, list: readonly AnyTransitionDefinition[], keys: SlipIndex): string | undefined {
+function meantState(name: string, list: readonly AnyTransitionDefinition[], keys: TypoIndex): string | undefined {
   const isNoInflection = (key: string): boolean => !/^[drs]$/.test(key.replace(name, ''));
   const targets = list.flatMap(({ target = [] }) => target.flatMap(({ path }) => path));
-  return targets.find((key) => isSlip(name, key) && isNoInflection(key)) ?? keys.find(name, isNoInflection);
+  return targets.find((key) => isTypo(name, key) && isNoInflection(key)) ?? keys.find(name, isNoInflection);
 }
 
 /**
@@ -30,16 +30,16 @@ export function checkEvents(
   report: Report<AnyStateNode>,
 ): Set<string> {
   const keys = new Set(nodes.slice(1).map(({ key }) => key));
-  let index: SlipIndex | undefined;
+  let index: TypoIndex | undefined;
   const raised = raisedIn(nodes);
   const isAnimated = !!clipEvents || nodes.some((node) => playsOf(node).length > 0);
   const meantEvent = (type: string, list: readonly AnyTransitionDefinition[]): string | undefined => {
     const [, prefix = '', separator, name = ''] = /^([^.:/]+)([.:/])(.+)$/s.exec(type) ?? [];
-    const hasPrefix = (ours: string): boolean => prefix === ours || isSlip(prefix, ours);
+    const hasPrefix = (ours: string): boolean => prefix === ours || isTypo(prefix, ours);
     const isOurs = (ours: string): boolean => prefix === ours && separator === '.';
     if (hasPrefix('next')) {
       if (keys.has(name)) return isOurs('next') ? undefined : `next.${name}`;
-      index ??= new SlipIndex([...keys], 5);
+      index ??= new TypoIndex([...keys], 5);
       const state = meantState(name, list, index);
       return state && `next.${state}`;
     }
@@ -47,10 +47,10 @@ export function checkEvents(
     if (isAnimated && (folded(type) === 'clipend' || hasPrefix('clip'))) {
       // Without the controller, `clip.done` may be one of its events.
       const endings = clipEvents ? /^(clipend|end(ed)?|done|finish(ed)?|completed?)$/i : /^(clipend|end(ed)?)$/i;
-      if (endings.test(name || folded(type)) || isSlip(name, 'end')) return 'clip.end';
+      if (endings.test(name || folded(type)) || isTypo(name, 'end')) return 'clip.end';
       return isOurs('clip') || clipEvents?.has(name) === false ? undefined : `clip.${name}`;
     }
-    return ['frame', 'interrupt'].find((ours) => isSlip(type, ours));
+    return ['frame', 'interrupt'].find((ours) => isTypo(type, ours));
   };
   const misspelt = new Set<string>();
   for (const node of nodes) {

@@ -4,7 +4,7 @@ import type { AnyStateNode } from 'xstate';
 import { transitionsOf } from '../../runtime/chart/tree.js';
 import { quote } from '../../runtime/errors.js';
 import type { Report } from './finding.js';
-import { folded, isSlip } from './slips.js';
+import { folded, isTypo } from './typos.js';
 
 type Fits = (value: unknown, node: AnyStateNode) => boolean;
 
@@ -40,7 +40,7 @@ const OTHER_FIELDS = new Map([
 ]);
 
 function meantKey(key: string, value: unknown, node: AnyStateNode): string | undefined {
-  const near = Object.keys(META).find((name) => isSlip(key, name) && META[name](value, node));
+  const near = Object.keys(META).find((name) => isTypo(key, name) && META[name](value, node));
   const other =
     OTHER_NAMES.get(folded(key)) ??
     (key !== 'onFixedStay' && distance(folded(key), 'onfixedstay') <= 2 ? 'onFixedStay' : undefined);
@@ -49,7 +49,7 @@ function meantKey(key: string, value: unknown, node: AnyStateNode): string | und
 
 function checkPlayFields(play: Record<string, unknown>, say: (text: string) => void): void {
   const meant = (key: string): string | undefined =>
-    PLAY_FIELDS.find((name) => name === key || isSlip(key, name)) ?? OTHER_FIELDS.get(folded(key));
+    PLAY_FIELDS.find((name) => name === key || isTypo(key, name)) ?? OTHER_FIELDS.get(folded(key));
   const keys = Object.keys(play);
   // Before `play` had a meaning, it could hold anything.
   if (!keys.some((key) => meant(key) === 'state')) return;
@@ -73,7 +73,7 @@ export function checkKeys(node: AnyStateNode, report: Report<AnyStateNode>): voi
     if (meant) say(`nothing reads ${quote(key)} on the state itself. Write meta: { ${meant}: ... }.`);
     else if (/^(frame$|interrupt$|next\.|clip\.)/.test(key))
       say(`nothing reads ${quote(key)} on the state itself. Write on: { ${quote(key)}: ... }.`);
-    else if (isSlip(key, 'meta') && isRecord(value)) say(`nothing reads ${quote(key)}. Did you mean "meta"?`);
+    else if (isTypo(key, 'meta') && isRecord(value)) say(`nothing reads ${quote(key)}. Did you mean "meta"?`);
   }
   for (const transition of transitionsOf(node)) {
     const own = isRecord(transition.meta) && !('label' in transition.meta) ? Object.entries(transition.meta) : [];

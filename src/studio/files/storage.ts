@@ -1,10 +1,10 @@
 import { createStore, delMany, entries, setMany } from 'idb-keyval';
 
 /** Where work is kept between visits. */
-export type Store = Pick<Shelf, 'read' | 'keep'>;
+export type Store = Pick<BrowserStore, 'read' | 'keep'>;
 
 /** What the browser keeps for one folder, or for the demo, so that a reload loses nothing. */
-export class Shelf {
+export class BrowserStore {
   readonly #store;
   readonly #kept = new Map<string, unknown>();
 

@@ -4,7 +4,7 @@ import { Button, CheckField, Dialog } from '../fields.js';
 import { download } from '../files/download.js';
 import { snippet } from '../files/snippet.js';
 import { fileName } from '../files/studio-file.js';
-import type { Shown } from '../work/editor.js';
+import type { OpenPaths } from '../work/editor.js';
 import { prepareExport } from '../work/exporting.js';
 import { characterPath, contentsOf, save } from '../work/saving.js';
 import { stemOf } from '../work/sheet.js';
@@ -26,7 +26,7 @@ export function ExportDialog({ close }: { close(): void }): ReactNode {
   const glb = place(`${stem}.character.glb`);
   const code = snippet(editor.controller, glb, json, player.setup);
 
-  const write = async (shown: Shown): Promise<string[]> => {
+  const write = async (shown: OpenPaths): Promise<string[]> => {
     setDone(undefined);
     player.endAudition();
     const leftOut: string[] = [];

@@ -16,7 +16,7 @@ import type { Player } from './player.js';
 
 const ON = new Color(0xffb020);
 const OFF = new Color(0x3f8cff);
-const OVER_ALL = { vertexColors: true, depthTest: false, transparent: true, fog: false };
+const OVERLAY_MATERIAL = { vertexColors: true, depthTest: false, transparent: true, fog: false };
 /** How far from a joint a click may be, and how close two joints are when the eye cannot part them, in pixels. */
 const REACH = 16;
 const SAME_SPOT = 3;
@@ -24,15 +24,24 @@ const point = new Vector3();
 
 /** A large dot for one joint. */
 function createSpot(color: Color, size: number): Points<BufferGeometry, PointsMaterial> {
-  const material = new PointsMaterial({ ...OVER_ALL, vertexColors: false, color, size, sizeAttenuation: false });
+  const material = new PointsMaterial({
+    ...OVERLAY_MATERIAL,
+    vertexColors: false,
+    color,
+    size,
+    sizeAttenuation: false,
+  });
   return Object.assign(new Points(new BufferGeometry().setFromPoints([new Vector3()]), material), { renderOrder: 1 });
 }
 
 /** A model's skeleton, drawn over it, with some bones picked out. */
 export class BoneMarks {
   readonly #geometry = new BufferGeometry();
-  readonly #lines = new LineSegments(this.#geometry, new LineBasicMaterial(OVER_ALL));
-  readonly #points = new Points(this.#geometry, new PointsMaterial({ ...OVER_ALL, size: 5, sizeAttenuation: false }));
+  readonly #lines = new LineSegments(this.#geometry, new LineBasicMaterial(OVERLAY_MATERIAL));
+  readonly #points = new Points(
+    this.#geometry,
+    new PointsMaterial({ ...OVERLAY_MATERIAL, size: 5, sizeAttenuation: false }),
+  );
   readonly #spots = { chosen: createSpot(ON, 11), pointed: createSpot(new Color(0xffffff), 9) };
   readonly object = new Group().add(this.#lines, this.#points, this.#spots.chosen, this.#spots.pointed);
   #model: Object3D | undefined;

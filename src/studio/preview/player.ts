@@ -10,16 +10,16 @@ import {
 } from '../../controller/edits/index.js';
 import type { GameSetup } from '../files/snippet.js';
 import type { Character } from '../work/character.js';
-import { type Editor, NOBODY } from '../work/editor.js';
+import { type Editor, NO_CHARACTER } from '../work/editor.js';
 import { type Remark, remarksOn } from '../work/findings.js';
 import { bonesOf, type Fitting, refusalOf } from '../work/fitting.js';
 import { rootNodeOf } from '../work/measures.js';
 import type { Prop } from './held-prop.js';
 import { Treadmill } from './treadmill.js';
 
-/** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `LULL` milliseconds. */
+/** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `EDIT_DEBOUNCE` milliseconds. */
 const MANY_STATES = 150;
-const LULL = 400;
+const EDIT_DEBOUNCE = 400;
 
 /** What a name in one list is called in another: the same, or the new name that stands in its place. */
 function heir(name: string, before: readonly string[], after: readonly string[]): string {
@@ -250,7 +250,7 @@ export class Player {
       .flatMap((layer) => membersOf(layer))
       .filter(({ member }) => !isSubMachine(member)).length;
     if (count < MANY_STATES || character !== shown?.character || sheet.path !== shown.path) this.#sync();
-    else this.#timer = setTimeout(() => this.#sync(), LULL);
+    else this.#timer = setTimeout(() => this.#sync(), EDIT_DEBOUNCE);
   }
 
   #sync(): void {
@@ -279,7 +279,7 @@ export class Player {
         if (saved && before) this.#carry(saved, before, controller);
       });
     } catch (error) {
-      if (character !== NOBODY) this.failure = `The preview cannot play this controller. ${refusalOf(error)}`;
+      if (character !== NO_CHARACTER) this.failure = `The preview cannot play this controller. ${refusalOf(error)}`;
     }
     this.editor.changed();
   }

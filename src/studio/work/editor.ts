@@ -13,7 +13,7 @@ import { starterController } from './starter.js';
 import { nextStep, nextTime, rebasedFuture, stepped, type UndoDirection, withChange, withEdit } from './steps.js';
 
 /** What plays until there is a model. */
-export const NOBODY: Character = { name: 'None yet', model: new Group(), clips: [], notes: [], builtIn: true };
+export const NO_CHARACTER: Character = { name: 'None yet', model: new Group(), clips: [], notes: [], builtIn: true };
 
 /** How an edit is recorded. */
 export interface EditOptions {
@@ -26,7 +26,7 @@ export interface EditOptions {
 }
 
 /** The paths of a controller and a character. A job that waits its turn keeps those that it was asked for. */
-export interface Shown {
+export interface OpenPaths {
   readonly controller: string;
   readonly character: string;
 }
@@ -61,12 +61,12 @@ export class Editor {
     return () => this.#listeners.delete(listener);
   };
 
-  get shown(): Shown {
+  get shown(): OpenPaths {
     return { controller: this.sheet.path, character: this.characterSheet.path };
   }
 
   /** Two documents as they are now, on show or not. */
-  sheetsOf({ controller, character }: Shown): [Sheet, CharacterSheet] {
+  sheetsOf({ controller, character }: OpenPaths): [Sheet, CharacterSheet] {
     const [sheet, characterSheet] = [this.sheets.get(controller), this.characters.get(character)];
     if (sheet && characterSheet) return [sheet, characterSheet];
     throw new Error(`Nothing was written: ${sheet ? character : controller} has been closed or renamed since.`);

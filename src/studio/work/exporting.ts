@@ -1,6 +1,6 @@
 import { Animator, type Controller } from 'framechart/three';
 import type { Write } from '../files/folder.js';
-import type { Shown } from './editor.js';
+import type { OpenPaths } from './editor.js';
 import { fitController, refusalOf, withMatches } from './fitting.js';
 import { rootNodeOf } from './measures.js';
 import type { Export } from './saving.js';
@@ -12,7 +12,7 @@ export async function prepareExport(
   path: string,
   extras: readonly string[],
   onLeftOut: (text: string) => void,
-  shown: Shown = editor.shown,
+  shown: OpenPaths = editor.shown,
 ): Promise<Export> {
   const { setup, character } = editor;
   const [sheet, { history }] = editor.sheetsOf(shown);

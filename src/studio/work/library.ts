@@ -11,7 +11,7 @@ import type { Editor } from './editor.js';
 const LOOK_AT = { files: 300, bytes: 512 * 2 ** 20 };
 
 /** Which files make up a character. */
-export type Cast = Pick<Setup, 'model' | 'clipFiles'>;
+export type CharacterFiles = Pick<Setup, 'model' | 'clipFiles'>;
 
 /** Whether there are too many models and clip files to open them all. */
 export function areTooMany(files: readonly StudioFile[]): boolean {
@@ -104,7 +104,7 @@ export class Library {
   }
 
   /** The cast with whichever of these files suit it. A dropped model takes the stage; a folder's does only if it is empty. */
-  async castWith(candidates: readonly StudioFile[], isDrop: boolean): Promise<Cast> {
+  async castWith(candidates: readonly StudioFile[], isDrop: boolean): Promise<CharacterFiles> {
     const all = this.files;
     const { setup: cast, characterSheet } = this.editor;
     // In a Unity project an FBX may be there only for its frame rate, so it displaces nothing.

@@ -3,7 +3,7 @@ import { characterText } from '../files/character-file.js';
 import type { Folder, Write } from '../files/folder.js';
 import { isKind } from '../files/studio-file.js';
 import { type CharacterSheet, newCharacterSheet } from './character-sheet.js';
-import type { Shown } from './editor.js';
+import type { OpenPaths } from './editor.js';
 import { adopted, type ClipMatch } from './fitting.js';
 import { hasWork, isEdited, isUntouched, newSheet, type Sheet, textOf } from './sheet.js';
 import { starterController } from './starter.js';
@@ -84,7 +84,7 @@ export async function save(
   bench: Workbench,
   path: string,
   exported?: Export,
-  shown: Shown = bench.editor.shown,
+  shown: OpenPaths = bench.editor.shown,
 ): Promise<string[]> {
   const { editor, library } = bench;
   if (path.split('/').some((part) => /^\.*$/.test(part)))

@@ -1,15 +1,15 @@
 import { NO_SETUP } from '../files/character-file.js';
 import type { Folder, Listing } from '../files/folder.js';
-import { Shelf, type Store } from '../files/storage.js';
+import { BrowserStore, type Store } from '../files/storage.js';
 import { fileName, isJson, isKind, ofKind, type StudioFile } from '../files/studio-file.js';
 import type { Character } from './character.js';
 import { newCharacterSheet } from './character-sheet.js';
 import type { Roles } from './clip-names.js';
 import { Documents, type OpenOptions } from './documents.js';
 import { takeDrop } from './dropping.js';
-import { Editor, NOBODY, type Shown } from './editor.js';
-import { keepOn, restore } from './keeping.js';
-import { type Cast, Library } from './library.js';
+import { Editor, NO_CHARACTER, type OpenPaths } from './editor.js';
+import { type CharacterFiles, Library } from './library.js';
+import { keepOn, restore } from './persistence.js';
 import { hasWork, isUntouched, newSheet, type Sheet } from './sheet.js';
 
 /** What the page around the Studio gives it. */
@@ -47,7 +47,7 @@ export class Workbench {
   #outage: string | undefined;
 
   constructor(readonly host: Host) {
-    const sample = (): Character => host.sample?.() ?? NOBODY;
+    const sample = (): Character => host.sample?.() ?? NO_CHARACTER;
     this.editor = new Editor(sample());
     this.library = new Library(this.editor, this.progress, sample);
     this.documents = new Documents(this.editor, this.library, this.progress);
@@ -89,7 +89,7 @@ export class Workbench {
   }
 
   /** As `run`, for a job on the documents that are on show now. Others may be by its turn. */
-  runOnShown(job: (shown: Shown) => Promise<string[]>): Promise<unknown> {
+  runOnShown(job: (shown: OpenPaths) => Promise<string[]>): Promise<unknown> {
     const { shown } = this.editor;
     return this.run(() => job(shown));
   }
@@ -141,7 +141,7 @@ export class Workbench {
   }
 
   /** Changes which files make up the character. A model that cannot be opened changes nothing. */
-  recast(label: string, change: (cast: Cast) => Partial<Cast>): Promise<unknown> {
+  recast(label: string, change: (cast: CharacterFiles) => Partial<CharacterFiles>): Promise<unknown> {
     return this.run(async () => {
       const { editor, library } = this;
       const { model, clipFiles } = { ...editor.setup, ...change(editor.setup) };
@@ -249,7 +249,8 @@ export class Workbench {
     const { editor, library, host } = this;
     this.progress('Starting');
     const id = host.folder ? (await host.folder.list()).id : 'demo';
-    const store = host.store ?? new Shelf(id, (problem) => editor.report([...new Set([...editor.problems, problem])]));
+    const store =
+      host.store ?? new BrowserStore(id, (problem) => editor.report([...new Set([...editor.problems, problem])]));
     await restore(store, editor, library);
     const problems = await this.refresh(true).catch((error: Error) => [sentenceOf(error)]);
     keepOn(store, editor, library);

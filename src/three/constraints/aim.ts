@@ -1,7 +1,7 @@
 import { Matrix4, type Object3D, Vector3 } from 'three';
 import { SIDES } from '../../animation/skeleton/skeleton.js';
 import { transformDirection } from '../../animation/skeleton/unboxed.js';
-import { Sight, turnOnto } from '../../animation/stages/aim.js';
+import { AimLine, turnOnto } from '../../animation/stages/aim.js';
 import { type Chain, Gaze } from '../../animation/stages/gaze.js';
 import { TwoHandedGrip } from '../../animation/stages/two-handed-grip.js';
 import { quote } from '../../runtime/errors.js';
@@ -38,7 +38,7 @@ const SPINE_LIMITS = { maxYaw: Math.PI / 3, maxPitch: Math.PI / 6 };
 /** Seconds to go from aiming with one hand to aiming with two, or back. */
 const REGRIP = 0.3;
 
-const sight = new Sight();
+const line = new AimLine();
 const matrix = new Matrix4();
 
 /** An arm or the head, which makes the part of a turn that the spine leaves. */
@@ -48,7 +48,7 @@ interface AimingLimb {
 }
 
 /** A literal would share its shape with options such as `{ weight: 'aiming' }`, and V8 would then box each number. */
-class Share {
+class UnboxedWeight {
   weight = 0;
 }
 
@@ -60,8 +60,8 @@ class AimSolver implements Solver {
   private readonly spine: Gaze | undefined;
   private readonly limbs: readonly AimingLimb[];
   /** The parts of the whole turn that the chain is to make, and that the chest is to make toward the target. */
-  private readonly ofChain = new Share();
-  private readonly ofChest = new Share();
+  private readonly ofChain = new UnboxedWeight();
+  private readonly ofChest = new UnboxedWeight();
 
   constructor(
     pose: Pose,
@@ -82,7 +82,7 @@ class AimSolver implements Solver {
     const holder = pose.boneOf(this.aim.node);
     let limb: AimingLimb | undefined;
     for (let i = 0; i < limbs.length; i++) if (pose.skeleton.hangsFrom(holder, limbs[i].top)) limb = limbs[i];
-    locate(pose, this.aim.target, sight.target);
+    locate(pose, this.aim.target, line.target);
     if (!limb) {
       this.reset();
       ofChain.weight = update.weight;
@@ -92,20 +92,20 @@ class AimSolver implements Solver {
     // In both hands, a weapon is aimed from the spine, which carries both arms. One arm alone may swing, as in a jog,
     // and the spine must not follow that, so then the chest only faces the target.
     const { top, grip } = limb;
-    this.takeSight(pose);
-    grip?.measure(pose, sight);
+    this.measureAimLine(pose);
+    grip?.measure(pose, line);
     const held = grip ? grip.firmness : 0;
     const step = update.deltaTime / REGRIP;
     if (this.firmness < 0) this.firmness = held;
     this.firmness = Math.max(this.firmness - step, Math.min(this.firmness + step, held));
     ofChain.weight = grip ? update.weight * this.firmness * grip.spineShare : 0;
     ofChest.weight = update.weight * (1 - this.firmness);
-    if (ofChest.weight > 0) this.spine?.solve(pose, sight.target, SPINE_LIMITS, ofChest);
+    if (ofChest.weight > 0) this.spine?.solve(pose, line.target, SPINE_LIMITS, ofChest);
     if (ofChain.weight > 0) this.turnChain(pose, holder);
     if (ofChain.weight === 1) return;
-    this.takeSight(pose);
-    sight.weight = (update.weight - ofChain.weight) / (1 - ofChain.weight);
-    turnOnto(pose, top, sight);
+    this.measureAimLine(pose);
+    line.weight = (update.weight - ofChain.weight) / (1 - ofChain.weight);
+    turnOnto(pose, top, line);
   }
 
   reset(): void {
@@ -120,17 +120,17 @@ class AimSolver implements Solver {
       const isLast = i + 1 === bones.length || !pose.skeleton.hangsFrom(holder, bones[i + 1]);
       // Its share of the part of the whole turn that is asked for, as a share of all that is left.
       const part = (left - (1 - this.ofChain.weight)) * (isLast ? 1 : shares[i]);
-      sight.weight = left > 0 ? part / left : 0;
+      line.weight = left > 0 ? part / left : 0;
       left -= part;
-      this.takeSight(pose);
-      turnOnto(pose, bones[i], sight);
+      this.measureAimLine(pose);
+      turnOnto(pose, bones[i], line);
     }
   }
 
-  private takeSight(pose: Pose): void {
+  private measureAimLine(pose: Pose): void {
     pose.locate(this.aim.node, matrix);
-    sight.origin.setFromMatrixPosition(matrix);
-    transformDirection(sight.direction.copy(this.aim.axis), matrix);
+    line.origin.setFromMatrixPosition(matrix);
+    transformDirection(line.direction.copy(this.aim.axis), matrix);
   }
 }
 

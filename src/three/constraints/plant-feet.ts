@@ -34,21 +34,21 @@ class FeetSolver implements Solver {
 
   solve(pose: Pose, update: Update): void {
     const { feet, settings } = this;
-    const { work } = feet;
+    const { input } = feet;
     if (!(settings.maxSlope >= 0)) throw badLimit(pose, 'maxSlope', settings.maxSlope);
     if (!((settings.maxStep ?? 0) >= 0)) throw badLimit(pose, 'maxStep', settings.maxStep);
-    work.deltaTime = update.deltaTime;
-    work.weight = update.weight;
-    work.maxSlope = settings.maxSlope;
-    work.height = settings.height;
-    work.pin = settings.pin;
+    input.deltaTime = update.deltaTime;
+    input.weight = update.weight;
+    input.maxSlope = settings.maxSlope;
+    input.height = settings.height;
+    input.pin = settings.pin;
     // Another ground, with no time in which to have walked onto it.
-    work.snapGround = settings.height !== this.height && update.deltaTime === 0;
+    input.snapGround = settings.height !== this.height && update.deltaTime === 0;
     this.height = settings.height;
     feet.follow(pose);
-    work.maxStep = work.legLength / 2;
-    if (settings.maxStep !== undefined) work.maxStep = settings.maxStep;
-    if (work.legLength > 0) feet.solve(pose, pose.footContacts());
+    input.maxStep = input.legLength / 2;
+    if (settings.maxStep !== undefined) input.maxStep = settings.maxStep;
+    if (input.legLength > 0) feet.solve(pose, pose.footContacts());
   }
 
   reset(): void {

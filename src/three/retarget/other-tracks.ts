@@ -1,11 +1,11 @@
 import { type KeyframeTrack, type Mesh, type Object3D, PropertyBinding } from 'three';
 import { restOf } from '../rest-pose.js';
-import { aimOf } from './aim.js';
+import { destinationOf } from './track-destination.js';
 
 /** What a track must be called to reach a node: by name where that finds it, so that it plays on clones too. */
 export function trackName(model: Object3D, node: Object3D, property: string): string {
   const name = `${node.name}.${property}`;
-  return node.name && aimOf({ name }, model).node === node ? name : `${node.uuid}.${property}`;
+  return node.name && destinationOf({ name }, model).node === node ? name : `${node.uuid}.${property}`;
 }
 
 /** A copy of a track under another name. */
@@ -45,9 +45,9 @@ function morphTracks(track: KeyframeTrack, mesh: Mesh, index: string | undefined
  * tail or a prop turns if the target has one of that name which rests alike. Nothing, if it has no counterpart.
  */
 export function counterparts(track: KeyframeTrack, source: Object3D, target: Object3D): KeyframeTrack[] {
-  const { node, property, index, isTransform } = aimOf(track, source);
+  const { node, property, index, isTransform } = destinationOf(track, source);
   if (node && property === 'morphTargetInfluences') return morphTracks(track, node as Mesh, index, target);
-  const twin = aimOf(track, target).node;
+  const twin = destinationOf(track, target).node;
   if (!twin || twin === target) return [];
   if (!isTransform) return [track.clone()];
   const isAlike =

@@ -6,14 +6,14 @@ import type { BodyJoints } from '../humanoid/body.js';
 import type { NeutralJoint } from '../humanoid/joints.js';
 import { skeletonOf } from '../model-nodes.js';
 import { restOf } from '../rest-pose.js';
-import { aimsIn } from './aim.js';
+import { destinationsIn } from './track-destination.js';
 
 /** A figure, and the model that it was read from. */
 export interface ModelFigure {
   readonly figure: Figure;
   /** By bone. */
   readonly nodes: readonly Object3D[];
-  readonly aimOf: ReturnType<typeof aimsIn>;
+  readonly destinationOf: ReturnType<typeof destinationsIn>;
 }
 
 /** Turns and moves a rest transform to where the skin was bound. False if it was there already. */
@@ -64,9 +64,9 @@ export function readFigure({ joints, body }: { joints: NeutralJoint[]; body: Bod
     bound.has(node),
   );
 
-  const aimOf = aimsIn(model);
+  const destinationOf = destinationsIn(model);
   const targetOf = (name: string): TrackTarget | undefined => {
-    const { node, property, index, isTransform } = aimOf({ name });
+    const { node, property, index, isTransform } = destinationOf({ name });
     const bone = node && isTransform && indexes.get(node);
     return bone ? { bone, property, axis: index, eulerOrder: node.rotation.order } : undefined;
   };
@@ -77,5 +77,5 @@ export function readFigure({ joints, body }: { joints: NeutralJoint[]; body: Bod
     placement: restOf(model),
     targetOf,
   };
-  return { figure: new Figure(skeleton, source), nodes, aimOf };
+  return { figure: new Figure(skeleton, source), nodes, destinationOf };
 }

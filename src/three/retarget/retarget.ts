@@ -3,15 +3,15 @@ import { ClipPlayer } from '../../animation/retarget/clip-player.js';
 import { probesOf } from '../../animation/retarget/clip-poses.js';
 import { Contacts } from '../../animation/retarget/contacts.js';
 import { record } from '../../animation/retarget/keys.js';
-import { floorOf, ownFloorOf, takeStageWithClips } from '../../animation/retarget/neutral-pose.js';
+import { floorOf, ownFloorOf, standardizeWithClips } from '../../animation/retarget/neutral-pose.js';
 import { PoseTransfer } from '../../animation/retarget/pose-transfer.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { ANY, checkOptions } from '../../runtime/options.js';
 import type { BoneMap } from '../humanoid/corrections.js';
 import { readBody } from '../humanoid/humanoid.js';
-import { aimOf } from './aim.js';
 import { counterparts, trackName } from './other-tracks.js';
 import { type ModelFigure, readFigure } from './read-figure.js';
+import { destinationOf } from './track-destination.js';
 
 /** Options of `retarget`. */
 export interface RetargetOptions {
@@ -40,7 +40,7 @@ function checkClips(clips: readonly AnimationClip[], source: Object3D): void {
         `the track ${quote(broken.name)} of ${quote(name)} holds a value that is not a number. Export it again`,
       );
     if (!Number.isFinite(duration)) throw refusal(`the duration of ${quote(name)} is ${duration}. Give it in seconds`);
-    if (tracks.length && !tracks.some((track) => aimOf(track, source).node)) {
+    if (tracks.length && !tracks.some((track) => destinationOf(track, source).node)) {
       throw refusal(
         `${quote(name)} moves nothing in the source model, which has no node for ${quote(tracks[0].name)}. Pass the model that the clip came with first, and then the one that is to play it`,
       );
@@ -89,9 +89,9 @@ export function retarget(
   const target = readFigure(
     readBody(targetModel, { bones: options.targetBones }, 'retarget: the target model', 'targetBones'),
   );
-  const footing = takeStageWithClips(target.figure, targetModel.animations);
+  const footing = standardizeWithClips(target.figure, targetModel.animations);
   footing.home.y = ownFloorOf(footing, targetModel.animations);
-  const transfer = new PoseTransfer(takeStageWithClips(source.figure, clips), footing);
+  const transfer = new PoseTransfer(standardizeWithClips(source.figure, clips), footing);
   const contacts = new Contacts(transfer);
   const nodes = transfer.parts.map(({ bone }) => target.nodes[bone]);
   const names = transfer.parts.map(({ property }, at) => trackName(targetModel, nodes[at], property));
@@ -117,8 +117,8 @@ export function retarget(
   };
 
   return clips.map((clip) => {
-    const isBody = (track: KeyframeTrack, { aimOf }: ModelFigure, body: Set<Object3D | undefined>): boolean => {
-      const { node, isTransform } = aimOf(track);
+    const isBody = (track: KeyframeTrack, { destinationOf }: ModelFigure, body: Set<Object3D | undefined>): boolean => {
+      const { node, isTransform } = destinationOf(track);
       return isTransform && body.has(node);
     };
     const others = clip.tracks.filter((track) => !isBody(track, source, sourceBody));

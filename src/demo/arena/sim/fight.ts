@@ -6,8 +6,8 @@ import { type Cue, FIELD_RADIUS, type Fighter, length } from './fighter.js';
 import { HeroFighter } from './hero.js';
 import { type FighterRig, headlessRig, type Kind } from './rig.js';
 
-const ROSTER = ['enemy', 'enemy', 'enemy', 'brute', 'brute'] as const;
-/** Each wave, as indexes of `ROSTER`. */
+const ENEMY_KINDS = ['enemy', 'enemy', 'enemy', 'brute', 'brute'] as const;
+/** Each wave, as indexes of `ENEMY_KINDS`. */
 const WAVES = [
   [0, 1],
   [3, 0, 1],
@@ -37,7 +37,7 @@ export class Fight implements Battlefield {
   constructor(seed: number, rig: (kind: Kind) => FighterRig = headlessRig) {
     this.luck = seed;
     this.hero = new HeroFighter(this, rig('hero'));
-    this.enemies = ROSTER.map((kind) => new EnemyFighter(this, kind, rig(kind)));
+    this.enemies = ENEMY_KINDS.map((kind) => new EnemyFighter(this, kind, rig(kind)));
     this.fighters = [this.hero, ...this.enemies];
     this.match = new Runner(matchMachine, { owner: this });
     this.charts = [...this.fighters.map(({ chart }) => chart), this.match];

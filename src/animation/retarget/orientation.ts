@@ -69,17 +69,17 @@ export function isMirrored(figure: Figure): boolean {
 }
 
 /** How a figure's neutral pose lies in its model. Both turns take the stage's axes to the model's. */
-export interface Bearing {
+export interface Orientation {
   /** The way that the neutral pose stands and faces. */
   body: Quaternion;
   /** The way that the model is meant to. They differ if it was saved or caught in the middle of a clip. */
-  stage: Quaternion;
+  standardAxes: Quaternion;
   /** What the skeleton hangs from, if the pose has carried the body off. */
   origin?: number;
 }
 
 /** The bearing of a figure that is placed in its model's space. */
-export function bearingOf(figure: Figure): Bearing {
+export function orientationOf(figure: Figure): Orientation {
   const isNeutral = awkwardness(figure) < POSED;
   if (isNeutral && isMirrored(figure)) figure.swapSides();
   const { bones, skeleton, pose } = figure;
@@ -93,10 +93,10 @@ export function bearingOf(figure: Figure): Bearing {
   const space = best(spaces, (each) => -Math.round(10 * squared(measured, turnOf(each)).angleTo(measured))) as number;
   const vertical = snap(up, skinSpace ?? turnOf(space));
   const body = frameOf(isNeutral && vertical.angleTo(up) > 0.35 ? up : vertical, left);
-  const stage = squared(body, turnOf(space));
+  const standardAxes = squared(body, turnOf(space));
   const isLevel =
-    new Vector3(0, 1, 0).applyQuaternion(body).angleTo(new Vector3(0, 1, 0).applyQuaternion(stage)) < 0.05;
-  const asItRests = { body, stage, origin: isLevel ? undefined : space };
+    new Vector3(0, 1, 0).applyQuaternion(body).angleTo(new Vector3(0, 1, 0).applyQuaternion(standardAxes)) < 0.05;
+  const asItRests = { body, standardAxes, origin: isLevel ? undefined : space };
   if (!skinSpace || !isPosed) return asItRests;
 
   const isAligned = (holder: number): boolean =>
@@ -109,6 +109,10 @@ export function bearingOf(figure: Figure): Bearing {
   const origin = best(spaces.reverse(), (each) => -turnOf(each).angleTo(skinSpace)) as number;
   const asBound = skinSpace.invert().premultiply(turnOf(origin)).multiply(body);
   // A skin may have been bound in axes of its own. If it says otherwise than a body that faces +Z, it is not believed.
-  const isUsual = stage.angleTo(new Quaternion()) < 0.01;
-  return { body, stage: isUsual && asBound.angleTo(stage) > Math.PI / 4 ? stage : asBound, origin };
+  const isUsual = standardAxes.angleTo(new Quaternion()) < 0.01;
+  return {
+    body,
+    standardAxes: isUsual && asBound.angleTo(standardAxes) > Math.PI / 4 ? standardAxes : asBound,
+    origin,
+  };
 }

@@ -27,7 +27,7 @@ const undoubled = (name: string): string => name.replace(/(.)\1/g, '$1');
  * Whether `written` differs from `meant` only by case, separators, a doubled letter, two swapped letters or, in a name
  * of four letters or more, any one letter. Another first letter makes another word, and another number another thing.
  */
-export function isSlip(written: string, meant: string): boolean {
+export function isTypo(written: string, meant: string): boolean {
   if (written === meant || Math.abs(written.length - meant.length) > MOST_ADDED || meant.length > LONGEST) return false;
   const [a, b] = [folded(written), folded(meant)];
   if (a === b) return true;
@@ -37,16 +37,16 @@ export function isSlip(written: string, meant: string): boolean {
 }
 
 /** Forms of a name, of which it has one in common with each of its slips. A slip keeps the digits. */
-function formsOf(name: string, hasLetterSlips: boolean): Set<string> {
+function formsOf(name: string, hasLetterTypos: boolean): Set<string> {
   const whole = folded(name);
   const shortened = whole.split('').map((_, at) => whole.slice(0, at) + whole.slice(at + 1));
   const digits = whole.replace(/\D/g, '');
-  const forms = hasLetterSlips ? [whole, undoubled(whole), ...shortened] : [whole];
+  const forms = hasLetterTypos ? [whole, undoubled(whole), ...shortened] : [whole];
   return new Set(forms.map((form) => `${digits} ${form}`));
 }
 
 /** Among many names, finds those that a written one may be a slip of, without comparing it with each. */
-export class SlipIndex {
+export class TypoIndex {
   /** By form, the indices of the names that have it, in order. */
   private readonly holders = new Map<string, number[]>();
 
@@ -67,7 +67,7 @@ export class SlipIndex {
     if (written.length > LONGEST + MOST_ADDED) return undefined;
     const whole = folded(written);
     const fits = (name: string): boolean =>
-      (name.length >= this.shortest || folded(name) === whole) && isSlip(written, name) && accepts(name);
+      (name.length >= this.shortest || folded(name) === whole) && isTypo(written, name) && accepts(name);
     let first = Infinity;
     for (const form of formsOf(written, true)) {
       const found = this.holders.get(form)?.find((index) => index >= first || fits(this.names[index]));

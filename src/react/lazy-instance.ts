@@ -3,43 +3,43 @@
 import { FramechartError } from '../runtime/errors.js';
 
 /** An object of some class whose constructor has yet to run. */
-export interface Dormant<T> {
+export interface LazyInstance<T> {
   readonly object: T;
-  readonly isAwake: boolean;
+  readonly isCreated: boolean;
   /** Runs the constructor, unless it has run. If that throws, the object stays dormant. */
-  wake(): void;
+  create(): void;
 }
 
 /**
  * `make` builds the real thing, whose fields the object then takes. Reading one of `fields` wakes it, since a child's
  * effects run before its parent's, and may use it. Until then the members of `standIns` answer in place of the class's.
  */
-export function dormant<T extends object>(
+export function lazyInstance<T extends object>(
   prototype: T,
   fields: readonly PropertyKey[],
   make: () => T,
   standIns: object = {},
-): Dormant<T> {
+): LazyInstance<T> {
   const object = Object.create(prototype);
-  let isWaking = false;
+  let isCreating = false;
   const self = {
     object,
-    isAwake: false,
-    wake(): void {
-      if (self.isAwake) return;
-      if (isWaking) {
+    isCreated: false,
+    create(): void {
+      if (self.isCreated) return;
+      if (isCreating) {
         const problem =
           "A hook's result was used while it was starting, as by a first entry action. Use raise(), or an effect.";
         throw new FramechartError('REENTRANT_CALL', problem);
       }
-      isWaking = true;
+      isCreating = true;
       try {
         const made = make();
         for (const key of [...fields, ...Reflect.ownKeys(standIns)]) delete object[key];
         Object.assign(object, made);
-        self.isAwake = true;
+        self.isCreated = true;
       } finally {
-        isWaking = false;
+        isCreating = false;
       }
     },
   };
@@ -48,7 +48,7 @@ export function dormant<T extends object>(
   }
   for (const field of fields) {
     const get = (): unknown => {
-      self.wake();
+      self.create();
       return object[field];
     };
     Object.defineProperty(object, field, { get, configurable: true });

@@ -13,7 +13,7 @@ import { Tags } from './tags.js';
 const SHAKES: Partial<Record<Cue, number>> = { hit: 0.07, parry: 0.1, slam: 0.16, shockwave: 0.16 };
 
 /** Draws a session's fight on a stage. It only reads the fight. */
-export class Picture {
+export class FightRenderer {
   private readonly figures: FighterFigure[];
   private readonly effects = new Effects();
   private readonly tags: Tags;

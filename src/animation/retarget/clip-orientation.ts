@@ -1,9 +1,9 @@
 // Which way a figure stands and faces, as its clips show.
 import { type AnimationClip, Quaternion, Vector3 } from 'three';
-import { type Bearing, bearingOf, bodyAxes, frameOf, snap } from './bearing.js';
 import { ClipPlayer } from './clip-player.js';
 import type { ClipPoses } from './clip-poses.js';
 import { type Figure, MODEL } from './figure.js';
+import { bodyAxes, frameOf, type Orientation, orientationOf, snap } from './orientation.js';
 
 /** Whether the figure stands on a floor through the origin, along `up`. */
 function stands(figure: Figure, up: Vector3): boolean {
@@ -20,17 +20,19 @@ function stands(figure: Figure, up: Vector3): boolean {
  * The bearing of a figure in its neutral pose. Some exporters leave the rest pose lying along Z and stand the body up
  * in every clip, so a figure that is not upright is asked how its own clips hold it.
  */
-export function bearingWith(figure: Figure, clips: readonly AnimationClip[]): Bearing {
-  const bearing = bearingOf(figure);
+export function orientationWithClips(figure: Figure, clips: readonly AnimationClip[]): Orientation {
+  const orientation = orientationOf(figure);
   const up = new Vector3(0, 1, 0);
-  if (up.clone().applyQuaternion(bearing.stage).y > 0.9 || !clips.length) return bearing;
+  if (up.clone().applyQuaternion(orientation.standardAxes).y > 0.9 || !clips.length) return orientation;
   const neutral = figure.pose.local.slice();
   const standing = clips.filter((clip) => {
     new ClipPlayer(figure, clip).seek(0);
     return stands(figure, up);
   });
   figure.setPose(neutral);
-  return standing.length > clips.length / 2 ? { body: bearing.body, stage: new Quaternion(), origin: 0 } : bearing;
+  return standing.length > clips.length / 2
+    ? { body: orientation.body, standardAxes: new Quaternion(), origin: 0 }
+    : orientation;
 }
 
 /** The lowest node over the hips that no clip moves. */
@@ -42,7 +44,7 @@ function holderOf({ skeleton, bones, source }: Figure, clips: readonly Animation
 }
 
 /** A figure's stage, as its clips have it. */
-export interface ClipStage extends Required<Omit<Bearing, 'body'>> {
+export interface ClipOrientation extends Required<Omit<Orientation, 'body'>> {
   /** In the model's space. */
   up: Vector3;
   /** Whether most clips start standing, and facing as the stage does. */
@@ -53,7 +55,7 @@ export interface ClipStage extends Required<Omit<Bearing, 'body'>> {
  * The stage of a figure whose saved pose says nothing of it. It is up along Y and faces +Z, as far as the axes of what
  * holds the skeleton allow, unless the clips agree on something else.
  */
-export function stageOf(figure: Figure, poses: ClipPoses): ClipStage {
+export function orientationInClips(figure: Figure, poses: ClipPoses): ClipOrientation {
   const { bones, pose } = figure;
   const origin = holderOf(figure, poses.clips);
   const space = pose.rotationOf(origin).clone();
@@ -79,5 +81,5 @@ export function stageOf(figure: Figure, poses: ClipPoses): ClipStage {
   // A fighter's stance or a strafe turns the body far to one side, but seldom square to it, and never right round.
   const within = left.dot(usual) < -0.5 ? 1 : left.dot(usual) > 0.5 ? 0.5 : 0.2;
   const isAgreed = mostly(lines.map((line) => line.angleTo(left) < within));
-  return { stage: frameOf(up, isAgreed ? left : usual), origin, up, isAgreed };
+  return { standardAxes: frameOf(up, isAgreed ? left : usual), origin, up, isAgreed };
 }

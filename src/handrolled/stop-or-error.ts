@@ -1,7 +1,7 @@
 import { warnStopped } from '../runtime/errors.js';
 
 /** What a hand-rolled machine has met that is out of the ordinary. Most never make one. */
-export class Trouble {
+export class StopOrError {
   /** `stop()` has been called, and has taken effect. */
   stopping = false;
   stopped = false;

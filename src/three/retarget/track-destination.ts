@@ -3,7 +3,7 @@ import { type KeyframeTrack, type Object3D, PropertyBinding } from 'three';
 const TRANSFORMS = ['position', 'quaternion', 'rotation', 'scale'];
 
 /** What a track sets in a model. */
-export interface Aim {
+export interface TrackDestination {
   node?: Object3D;
   property: string;
   /** What is in the brackets of `position[y]`. */
@@ -12,7 +12,7 @@ export interface Aim {
 }
 
 /** The node that a track moves in a model, as a mixer would find it, and the property. */
-export function aimOf({ name }: Pick<KeyframeTrack, 'name'>, model: Object3D): Aim {
+export function destinationOf({ name }: Pick<KeyframeTrack, 'name'>, model: Object3D): TrackDestination {
   try {
     const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(name);
     const isBone = objectName === 'bones';
@@ -30,11 +30,11 @@ export function aimOf({ name }: Pick<KeyframeTrack, 'name'>, model: Object3D): A
   }
 }
 
-/** `aimOf` for one model, which looks each name up once. The model must not change while it is in use. */
-export function aimsIn(model: Object3D): (track: Pick<KeyframeTrack, 'name'>) => Aim {
-  const aims = new Map<string, Aim>();
+/** `destinationOf` for one model, which looks each name up once. The model must not change while it is in use. */
+export function destinationsIn(model: Object3D): (track: Pick<KeyframeTrack, 'name'>) => TrackDestination {
+  const destinations = new Map<string, TrackDestination>();
   return (track) => {
-    if (!aims.has(track.name)) aims.set(track.name, aimOf(track, model));
-    return aims.get(track.name) as Aim;
+    if (!destinations.has(track.name)) destinations.set(track.name, destinationOf(track, model));
+    return destinations.get(track.name) as TrackDestination;
   };
 }

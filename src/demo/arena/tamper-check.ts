@@ -2,7 +2,7 @@ import { fingerprint } from './sim/checkpoint.js';
 import type { Session } from './sim/session.js';
 
 /** Notices what is done to a fight between its steps, by a click in the panel, an inspector or the console. */
-export class Meddling {
+export class TamperCheck {
   private step = 0;
   private facts: unknown[] = [];
   private requests: unknown[] = [];

@@ -12,7 +12,7 @@ function heldBy(node: AnyStateNode): AnyStateNode {
 }
 
 /** Reports what cannot work in one state: a machine that holds with no exit, or has exits and does not hold. */
-export function checkHolding(node: AnyStateNode, report: Report<AnyStateNode>): void {
+export function checkExitTransitions(node: AnyStateNode, report: Report<AnyStateNode>): void {
   if (!isInTree(node)) return;
   const isOwn = (each: Parameters<typeof transitionTraits>[0]): boolean =>
     transitionTraits(each).level === node.path.join('.');
