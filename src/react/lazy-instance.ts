@@ -6,12 +6,12 @@ import { FramechartError } from '../runtime/errors.js';
 export interface LazyInstance<T> {
   readonly object: T;
   readonly isCreated: boolean;
-  /** Runs the constructor, unless it has run. If that throws, the object stays dormant. */
+  /** Runs the constructor, unless it has run. If that throws, it can be tried again. */
   create(): void;
 }
 
 /**
- * `make` builds the real thing, whose fields the object then takes. Reading one of `fields` wakes it, since a child's
+ * `make` builds the real thing, whose fields the object then takes. Reading one of `fields` creates it, since a child's
  * effects run before its parent's, and may use it. Until then the members of `standIns` answer in place of the class's.
  */
 export function lazyInstance<T extends object>(

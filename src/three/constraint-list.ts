@@ -8,7 +8,10 @@ export class ConstraintList {
   /** A change makes a new array, so that constraints may come and go while they run. */
   private all: readonly Constraint[] = [];
   private pose = undefined as unknown as Pose;
-  /** A field that has held something else keeps a number in its box, so passing it on makes no new one. */
+  /**
+   * As it starts undefined, it keeps its number boxed, and passing that to a constraint allocates nothing: see
+   * unboxed.ts.
+   */
   private deltaTime: number | undefined = undefined;
   private before = new Float64Array(0);
 

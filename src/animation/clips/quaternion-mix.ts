@@ -5,7 +5,7 @@ const [B1, B2, B3, B4] = [1 / 3, 1 / 10, 1 / 21, 1 / 36];
 
 /**
  * Spherical interpolation in flat arrays, as three.js does it. The amount is a field rather than an argument,
- * because V8 allocates a box for each fraction passed to a function that it does not inline.
+ * which would allocate: see unboxed.ts.
  */
 class QuaternionMix {
   amount = 0;

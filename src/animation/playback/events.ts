@@ -55,14 +55,14 @@ export interface AnimatorEventMap<StateName extends string = string, EventName e
 /** Any of them. */
 export type AnimatorEvent = AnimatorEventMap[keyof AnimatorEventMap];
 
-/** Takes the events found in a stretch, each with how far along it lies, from 0 to 1. */
+/** Is given each event found in a stretch, with how far along it lies, from 0 to 1. */
 export interface EventFinder {
   found(event: ClipEvent, along: number): void;
 }
 
 /**
- * Reports, in order, the events that a stretch passes. Most fire on arrival. The one that opens a pass fires as
- * the pass gets under way, so that a loop which is left exactly at its end does not announce another.
+ * Reports, in order, the events that a stretch passes. Most fire as their time is reached. One at time 0 fires just
+ * after it, so that a loop which is left exactly at its end does not fire the first event of the next pass.
  */
 export function findEvents(
   events: readonly ClipEvent[],
@@ -104,7 +104,7 @@ const byTime = ({ elapsed: a }: AnimatorEvent, { elapsed: b }: AnimatorEvent): n
 
 type Listener = (event: never) => void;
 
-/** The listeners of one type. An event goes through `order`, a copy that a change drops, so they may come and go meanwhile. */
+/** The listeners of one type. `order` is a cached copy to loop over, so that a listener may add or remove listeners. */
 export type Listeners = Set<Listener> & { order?: readonly Listener[] };
 
 /** Holds an update's events until its pose is written, so that listeners see, and may change, a settled animator. */
@@ -112,17 +112,18 @@ export class Announcer {
   readonly queue: AnimatorEvent[] = [];
   /** While a chart runs the update, the clip events that it is to hear. */
   heard: Heard[] | undefined = undefined;
-  /** Seconds of the update that are over, and the animator's seconds in each of the game's. */
+  /** The game's seconds of this update that have been played. */
   offset = 0;
+  /** The animator's `speed` in this update. */
   speed = 1;
-  /** Nobody has ever listened, so there is no need to tell of states and fades. */
+  /** No listener has ever been added, so `enter`, `exit` and `fadeEnd` events need not be made. */
   unheard = false;
   /** What users' code has thrown in this update. */
   readonly errors: unknown[] = [];
   /** By type, from its first listener on. */
   readonly listeners = new Map<string, Listeners>();
 
-  /** The seconds into the update of a moment of the piece that is being played. */
+  /** Converts the animator's seconds since `offset` to the game's seconds since the update began. */
   timeOf(elapsed: number): number {
     return this.offset + (elapsed / this.speed || 0);
   }

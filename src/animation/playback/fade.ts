@@ -29,11 +29,11 @@ export class Fade {
   weight = 1;
   /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
-  /** That pose's difference from the target's dies away. The target has all the events and the travel from the start. */
+  /** The frozen pose's offset from the target's decays. Only the target gives events and root motion. */
   inertial = false;
   interruption: Interruption = 'none';
   ordered = false;
-  /** Where its own transition stands. `call` is a `crossFade`, which stands in no list. */
+  /** The list that its transition came from, and at what `rank` there. `call` is a `crossFade`, which has no list. */
   list: 'any' | 'source' | 'call' = 'call';
   rank = 0;
 

@@ -41,7 +41,10 @@ const WIDEST_GAP = Math.PI - SAME_WAY;
 /** Two that are further apart than this cancel so much that the nearer one's stride is turned instead, by this much at most. */
 const WIDEST_MIX = 1.9;
 const MOST_TURN = Math.PI / 4;
-/** Where no clips flank the way, a forward stride is turned this much further before a backward one takes over. */
+/**
+ * Where no clips lie on both sides of the heading, a forward stride is turned this much further before a backward one
+ * takes over.
+ */
 const FORWARD_BIAS = 0.35;
 /** Within this many radians of that change the turn fades out, so that the pose does not jump. */
 const CHANGE_FADE = 0.17;
@@ -54,7 +57,10 @@ const STRETCH_POWER = 0.675;
 const MOST_STRETCH = 1.22;
 /** The share of a stride that a contact may be drawn out to, when the stride is shortened: that of a walk. */
 const LONGEST_DUTY = 0.58;
-/** An idle's say in when the feet are down, as a share of a stride's. It settles them at the very end of a stop. */
+/**
+ * An idle's weight in deciding when the feet are down, as a share of a stride's. It settles them at the very end of a
+ * stop.
+ */
 const IDLE_CONTACT = 0.02;
 
 /** The children that go one way, blended by speed. */
@@ -124,8 +130,9 @@ export class GaitTree {
   private readonly idle: number;
   /** Seconds a cycle at a standstill. */
   private readonly restingCycle: number;
-  /** The way asked for. From `findNeighbours`: the nearest directions on either side of it, and how far off each is. */
+  /** The direction asked for, in radians from +Z toward +X. */
   private heading = 0;
+  /** From `findNeighbours`: the indexes of the nearest directions on either side of it, and the angle to each. */
   private left = 0;
   private right = 0;
   private leftGap = 0;

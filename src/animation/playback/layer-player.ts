@@ -11,12 +11,12 @@ import type { LayerClock, PlayingLayer } from './playing-layer.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;
-/** Passes a second. It bounds normalised time where floats still tell passes apart. */
+/** The greatest rate, in passes a second. It keeps normalised time small enough for a float to tell passes apart. */
 const FASTEST = 1e6;
 
 /** How the state that the machine is about to enter begins. */
 interface StateEntry extends FadeSettings, Visit {
-  /** It belongs to the state that is fading out, which therefore stays the source. */
+  /** The transition belongs to the state that is fading out, which therefore stays the fade's source. */
   readonly fromSource: boolean;
 }
 
@@ -30,7 +30,7 @@ const CUT: StateEntry = {
   fromSource: false,
 };
 
-/** Why a guard said no: a condition, the running fade, or the normalised time that was short of the exit time. */
+/** What blocked a transition: a condition that failed, the running fade, or an exit time that has not been reached. */
 export type Hindrance = ParameterTest | 'fade' | 'exitTime';
 
 /**
@@ -43,8 +43,9 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** The state being left, while a fade runs. */
   source = new Playhead();
   readonly fade = new Fade();
-  /** The state that listeners were last told of, and whether the visit that is playing is a later one. */
+  /** The state of the last `enter` event. */
   announced: GraphState | undefined = undefined;
+  /** A state has been entered since then, and its `exit` and `enter` events have yet to be queued. */
   unannounced = false;
   /** Seconds of this update already played, and the seconds being played now. */
   elapsed = 0;
@@ -53,26 +54,27 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   untilExitTime = 0;
   /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
   calm = 0;
-  /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
+  /** Seconds played since the layer's machine last ran a frame. Its next frame gets them all. */
   unpolled = 0;
-  /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
+  /** By link id, what last blocked each transition, and at what normalised time. It is kept only for an inspector. */
   hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
   private entry = CUT;
   /** The transition and routes taken on the way to the next state. */
   private readonly taken: GraphLink[] = [];
   /** Triggers that this layer has used. Other layers still see them until the update ends. */
   private readonly used: number[] = [];
-  /** In this update: a transition has started; time has moved. */
+  /** A transition has started in this update. */
   private switched = false;
+  /** Time has just advanced, so an exit time that recurs may have been reached at this instant. */
   private moved = false;
-  /** How much sooner than `untilExitTime` counts as reaching it. */
+  /** Seconds. A step that ends this little short of `untilExitTime` counts as reaching it. */
   private exitTolerance = 0;
-  /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
+  /** The result of `measure`. Returning it would allocate: see unboxed.ts. */
   private length = 0;
 
   constructor(
     readonly chart: StateGraph,
-    /** Its own layer's first, then those synced to it. */
+    /** Its own layer, and then the layers that are synced to that one. */
     readonly layers: readonly PlayingLayer[],
     readonly parameters: Parameters,
     private readonly announcer: Announcer,
@@ -106,12 +108,12 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       this.lookAhead(false, stops < MAX_TRANSITIONS);
       const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Number.MAX_VALUE;
       this.span = Math.max(0, Math.min(left, this.untilExitTime, fadeLeft));
-      // What rounding leaves over is no time for the next state to begin in.
+      // A remainder that is only rounding error joins this step, so that no state starts in it.
       last = this.span >= left - SAME_INSTANT;
       if (last) this.span = Math.max(0, left);
       const due = this.untilExitTime - this.exitTolerance <= this.span;
 
-      // Not as the blend is asked for, since the game may yet set the target's parameters.
+      // This waits for the blend's first step, since until then the game may still set the target's parameters.
       if (fade.inertial && fade.elapsed === 0 && this.span > 0)
         for (const layer of layers) layer.freezer?.measureOffset();
       this.current.advance(this, values);
@@ -128,7 +130,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
         fade.elapsed += this.span;
         fade.updateWeight();
       }
-      // A fade that ends on an exit time opens the way to it at that very instant.
+      // The end of a fade may unblock a transition whose exit time falls at the same instant.
       if (stops < MAX_TRANSITIONS && (due || faded)) this.poll();
     }
     this.moved = false;
@@ -228,7 +230,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.unannounced = true;
   }
 
-  /** Has the layers keep their present pose and, if it is to move on, how fast it changes. */
+  /** Stores each layer's present pose for a fade to start from. With `moving`, it stores the pose's velocity too. */
   private freeze(moving: boolean): void {
     if (moving) for (const head of this.fade.active ? [this.current, this.source] : [this.current]) this.pace(head);
     for (const layer of this.layers) layer.freezer?.freeze(moving);
@@ -289,12 +291,12 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.measure(state, values);
     const rate = ((head.reversed ? -speed : speed) * this.layers[0].mixes[state.index].direction) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
-    // As one conditional expression, this would allocate a box.
+    // As one conditional expression, this would allocate: see unboxed.ts.
     head.length = Infinity;
     if (rate > 0) head.length = this.length / Math.abs(speed);
   }
 
-  /** Shortens `untilExitTime` to the first exit time in a list whose transition has nothing else in its way. */
+  /** Shortens `untilExitTime` to the first exit time in a list whose transition nothing else blocks. */
   private watch(links: readonly GraphLink[], origin: TransitionOrigin, head: Playhead): void {
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
@@ -309,7 +311,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   private allows(link: GraphLink, origin: TransitionOrigin, head: Playhead): boolean {
     const timed = link.exitTime >= 0;
     let cause: Hindrance | undefined = this.failedTest(link);
-    // Conditions alone start one transition an update. Only the passing of time brings on more.
+    // Only one transition with no exit time starts in an update. Any more must be due by their exit times.
     if (!cause && (!this.fade.admits(link, origin) || (this.switched && !timed))) cause = 'fade';
     if (!cause && timed && !head.passed(link, this.moved)) cause = 'exitTime';
     return this.recordHindrance(link, cause, head);

@@ -28,7 +28,10 @@ export class LayerRunner {
     return this[ENGINE].needExtras().subscribe(subscriber);
   }
 
-  /** Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate a box. */
+  /**
+   * Runs a frame of `clock.unpolled` seconds, and sets that to 0. Passing the seconds themselves would allocate: see
+   * unboxed.ts.
+   */
   poll(clock: { unpolled: number }): void {
     const engine = this[ENGINE];
     const call = engine.open('update');

@@ -5,7 +5,7 @@ import { MotionPart, type Take } from './part.js';
 
 /** Where a state's motion gets its clips. */
 export interface TakeSource {
-  /** With `inPlace`, less the way that the clip travels in a pass. */
+  /** With `inPlace`, the distance that the clip travels in a pass is taken out of it. */
   takeOf(motion: GraphMotion, mirror: boolean, inPlace: boolean): Take;
   /** How each child of a gait tree moves the model. */
   gaitsOf(children: readonly MotionPart[]): Gait[];
@@ -18,7 +18,7 @@ export class Mix {
   readonly hasEvents: boolean;
   /** Seconds a pass at speed 1, as last weighed. */
   length: number;
-  /** -1 while a gait tree plays its clips backward, for a way that none of them goes. */
+  /** -1 while a gait tree plays its clips backward, for a direction that none of them has. */
   direction = 1;
   /** By part. */
   private readonly gaitTrees: (GaitTree | undefined)[];

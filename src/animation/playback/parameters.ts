@@ -10,7 +10,7 @@ const LARGEST = 1e9;
 /** A damped float this close to its target has arrived. */
 const ARRIVED = 1e-6;
 
-/** Seconds, in an object. A fraction that is passed to a function gets a box of its own, and one in a field does not. */
+/** Seconds, in an object, since passing the number itself would allocate: see unboxed.ts. */
 export interface Span {
   readonly deltaTime: number;
 }

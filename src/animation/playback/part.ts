@@ -3,7 +3,7 @@ import type { GraphMotion } from '../../controller/graph.js';
 
 /** A clip as a motion plays it: whole or a range, mirrored or not. Playback needs only its length. */
 export interface Take {
-  /** What whoever samples it knows it by. */
+  /** Its place in the list of clips that are sampled. */
   readonly index: number;
   readonly name: string;
   readonly duration: number;
@@ -13,16 +13,20 @@ export interface Take {
 export class MotionPart {
   /** Its share of the whole motion, as last weighed. */
   weight = 0;
-  /** Seconds a pass. 0 for what has no say in a tree's length: a tree, no clip, a single pose or a stopped clip. */
+  /** Seconds a pass. 0 for what does not count toward a tree's length: a tree, no clip, one pose or a stopped clip. */
   length: number;
   /** Where a loop of it starts, in passes of its clip. */
   cycleOffset: number;
   /** The state's passes in one pass of its clip. In a gait tree, a clip may hold several strides. */
   cycles = 1;
-  /** In a gait tree, as last weighed: its say in when the feet are down, and the seconds added to each end of a contact. */
+  /** In a gait tree, as last weighed: its weight in deciding when the feet are on the ground. */
   contactWeight = 1;
+  /** In a gait tree, as last weighed: the seconds added to each end of a foot's contact. */
   contactMargin = 0;
-  /** Also there: the shares by which its stride is to grow along the model's X, along its Z and straight ahead, and the radians to turn it by. */
+  /**
+   * In a gait tree, its stride warping: the fractions by which the stride grows along the model's X, along its Z and
+   * straight ahead, and then the radians to turn it by.
+   */
   readonly warp = new Float64Array(4);
   /** In order of `at`. */
   readonly events: readonly ClipEvent[];
@@ -43,7 +47,7 @@ export class MotionPart {
     this.shares = new Float64Array(motion.tree?.children.length ?? 0);
   }
 
-  /** Whether its events of this name count, as last weighed. In each tree above it, a stronger child may silence them. */
+  /** Whether its events of this name fire, as last weighed. In each tree above it, a heavier child may suppress them. */
   isHeard(name: string): boolean {
     const { parent } = this;
     if (!parent) return true;

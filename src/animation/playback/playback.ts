@@ -13,7 +13,7 @@ export const TOP_SPEED = 1000;
 const TRAVEL_PIECE = 1 / 120;
 const MOST_PIECES = 2000;
 
-/** One character's way through a controller: which clips play, when and how strongly. It knows nothing of poses. */
+/** One character's progress through a controller: which clips play, when and how strongly. It knows nothing of poses. */
 export class Playback {
   readonly parameters: Parameters;
   readonly layers: readonly PlayingLayer[];
@@ -21,7 +21,7 @@ export class Playback {
   readonly players: readonly LayerPlayer[];
   /** Multiplies the time that it is given. */
   speed = 1;
-  /** Its own seconds in what it is playing now. */
+  /** The seconds that it is playing now, with `speed` applied. */
   deltaTime = 0;
   /** Is told each time that all the layers have played up to `deltaTime`, with the length of that piece. */
   travelReader: { endPiece(piece: Span): void } | undefined = undefined;
@@ -107,7 +107,7 @@ export class Playback {
       const { fade, current, source } = players[i];
       // A time parameter moves its motion once an update, and that movement belongs to the whole of it.
       const isScrubbed = fade.active && Math.max(current.state.timeParameter, source.state.timeParameter) >= 0;
-      // Not at clip events: a piece that ended on one would change the order of those that share its instant.
+      // A piece does not end at a clip event, since that would change the order of those that share its instant.
       players[i].lookAhead(false);
       piece.deltaTime = Math.min(piece.deltaTime, players[i].untilExitTime);
       if (!fade.active) continue;

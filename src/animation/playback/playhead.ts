@@ -1,16 +1,22 @@
 import type { GraphLink, GraphState } from '../../controller/graph.js';
 import type { MotionPart } from './part.js';
 
-/** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
+// A pass is one play of a motion from its start to its end, so normalised time counts passes. A visit is one stay in a
+// state, from entering it until it has faded out.
+
+/** Normalised times this close count as equal: 1/60 is not exact as a float, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;
 
 /** The most passes that one update reports events or root motion for. */
 export const MOST_PASSES = 10_000;
 
-/** `new` has not been through an update; `still` has, but has not moved, so its opening events have fired. */
+/**
+ * `new`: not yet updated. `still`: updated, so the events at its start have fired, but not yet moved. `moving`: all
+ * else.
+ */
 export type PlayheadStage = 'new' | 'still' | 'moving';
 
-/** How a visit to a state begins. */
+/** The options that a state is entered with. See `PlayOptions`. */
 export interface Visit {
   readonly time?: number;
   readonly loop?: boolean;
@@ -24,7 +30,7 @@ export class Playhead {
   state = undefined as unknown as GraphState;
   /** Normalised time. It counts up from the start whichever way the state began to play. */
   time = 0;
-  /** What adding to `time` has rounded away, so that it stays exact for hours. */
+  /** The rounding error in `time`, which is added back (Kahan summation) so that it stays exact for hours. */
   residue = 0;
   /** It began backward, so `time` counts from the motion's end. */
   reversed = false;
@@ -40,14 +46,15 @@ export class Playhead {
   lastStage: PlayheadStage = 'new';
   /** Seconds a pass at that rate, which is infinite if it stands still or rewinds. */
   length = 0;
-  /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
+  /** Overrides the state's `loop`, for this visit. */
   loop: boolean | undefined = undefined;
+  /** Multiplies the state's speed, for this visit. */
   speed = 1;
   /** Whether its travel is taken out of the pose, if the animator has root motion. */
   rootMotion = true;
-  /** The name that a chart knows this visit by, while the state that started it lasts. */
+  /** If a chart's `meta.play` started this visit: the id of that `Cue`, until the chart leaves its state. */
   cue: string | undefined = undefined;
-  /** What `lookAhead` found. */
+  /** The result of `lookAhead`: seconds until the next exit time or event. */
   until = 0;
 
   start(
@@ -131,7 +138,7 @@ export class Playhead {
   }
 }
 
-/** The stretch of one part of a motion that a playhead last moved over, in passes of that part's own clip. */
+/** The interval of one clip that a playhead's last advance covered, in that clip's own normalised time. */
 export class Stretch {
   from = 0;
   to = 0;

@@ -20,7 +20,7 @@ export interface LayerClock {
   readonly span: number;
 }
 
-/** One clip as it plays now. There is one instance, so read it at once. */
+/** One clip as it plays now. One instance is reused for every clip, so a reader must not keep it. */
 export class Play {
   head = undefined as unknown as Playhead;
   part = undefined as unknown as MotionPart;
@@ -44,19 +44,19 @@ export interface SpanReader extends PlayReader {
 
 /** Keeps the pose that a fade starts from. */
 export interface Freezer {
-  /** Takes the layer's present pose and, if it is to move on, how fast it changes. */
+  /** Stores the layer's present pose. With `moving`, for an inertial blend, it stores the pose's velocity too. */
   freeze(moving: boolean): void;
-  /** Measures that against the target of an inertial blend, as time is about to move it for the first time. */
+  /** Turns the stored pose into an offset from the target's pose, just before an inertial blend's first step. */
   measureOffset(): void;
 }
 
 const play = new Play();
 
-/** What one layer makes of a player's playheads: weighted clips and their events. Synced layers share a player. */
+/** Turns a player's playheads into one layer's weighted clips and their events. Synced layers share a player. */
 export class PlayingLayer implements EventFinder {
   weight: number;
   clock = undefined as unknown as LayerClock;
-  /** Whatever poses the layer must keep its present pose for a fade that starts from there. See `Fade.frozen`. */
+  /** Set by whatever samples the layer. It stores the pose for a fade that starts from one: see `Fade.frozen`. */
   freezer: Freezer | undefined = undefined;
   spanReader: SpanReader | undefined = undefined;
 
@@ -77,7 +77,7 @@ export class PlayingLayer implements EventFinder {
     this.report(current, reader);
   }
 
-  /** Takes note of what the playheads have just passed over. */
+  /** Queues the events, and reports the root motion, of the interval that the playheads have just covered. */
   follow(): void {
     if (this.weight === 0) return;
     const { current, source, fade } = this.clock;
@@ -108,14 +108,14 @@ export class PlayingLayer implements EventFinder {
     mix.weigh(this.clock.parameters.posed, this.clock.parameters);
     for (let i = 0; i < mix.parts.length; i++) {
       const { events, weight, motion, cycles } = mix.parts[i];
-      // Time brings no event nearer in a motion that time does not move.
+      // A motion that is stopped, or that a time parameter drives, reaches no event as time passes.
       if (weight * motion.timeScale === 0 || head.state.timeParameter >= 0) continue;
       const { stretch } = play;
       stretch.measure(head, mix.parts[i], this.clock.parameters.posed);
       const backward = head.rate < 0 !== stretch.backward;
       for (let j = 0; j < events.length; j++) {
         const at = backward ? 1 - events[j].at : events[j].at;
-        // One that opens a pass is found as the pass gets under way.
+        // An event at time 0 fires just after its pass begins.
         let way = (at || 3 * SAME_POINT) - (backward ? 1 - stretch.to : stretch.to);
         if (stretch.loop) way -= Math.floor(way - SAME_POINT);
         if (way > SAME_POINT) head.until = Math.min(head.until, (way * cycles) / Math.abs(head.rate));

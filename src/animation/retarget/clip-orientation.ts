@@ -17,8 +17,8 @@ function stands(figure: Figure, up: Vector3): boolean {
 }
 
 /**
- * The bearing of a figure in its neutral pose. Some exporters leave the rest pose lying along Z and stand the body up
- * in every clip, so a figure that is not upright is asked how its own clips hold it.
+ * The orientation of a figure in its neutral pose. Some exporters leave the rest pose lying along Z and stand the body
+ * up in every clip, so for a figure that is not upright, its own clips decide.
  */
 export function orientationWithClips(figure: Figure, clips: readonly AnimationClip[]): Orientation {
   const orientation = orientationOf(figure);
@@ -43,17 +43,17 @@ function holderOf({ skeleton, bones, source }: Figure, clips: readonly Animation
   return above.at(first < 0 ? -1 : Math.max(first - 1, 0)) ?? MODEL;
 }
 
-/** A figure's stage, as its clips have it. */
+/** A figure's orientation, as its clips show it. */
 export interface ClipOrientation extends Required<Omit<Orientation, 'body'>> {
   /** In the model's space. */
   up: Vector3;
-  /** Whether most clips start standing, and facing as the stage does. */
+  /** Whether most clips start standing, and facing along `standardAxes`. */
   isAgreed: boolean;
 }
 
 /**
- * The stage of a figure whose saved pose says nothing of it. It is up along Y and faces +Z, as far as the axes of what
- * holds the skeleton allow, unless the clips agree on something else.
+ * The orientation of a figure whose saved pose does not show it. It is up along Y and faces +Z, as far as the axes of
+ * what holds the skeleton allow, unless the clips agree on something else.
  */
 export function orientationInClips(figure: Figure, poses: ClipPoses): ClipOrientation {
   const { bones, pose } = figure;

@@ -42,7 +42,7 @@ export class ClipPoses {
     return this.measureIn((poses) => poses.slice(0, 1), measure);
   }
 
-  /** The mean of a vector on the stage, in a bone's own axes. */
+  /** The mean of a vector in standard space, in a bone's own axes. */
   meanIn(bone: number, vector: () => Vector3): Vector3 {
     const all = this.each(() => vector().applyQuaternion(this.figure.pose.rotationOf(bone).clone().invert()));
     return all.reduce((sum, each) => sum.addScaledVector(each, 1 / all.length), new Vector3());

@@ -3,13 +3,13 @@ import { HUMANOID_BONES, type HumanoidBone, type RequiredBone } from '../../cont
 import { SkeletonPose, type Transform } from '../skeleton/pose.js';
 import type { Skeleton } from '../skeleton/skeleton.js';
 
-/** Both sides, each with the sign of its X on the stage. */
+/** Both sides, each with the sign of its X in standard space. */
 export const SIDES = [
   ['left', 1],
   ['right', -1],
 ] as const;
 
-/** A figure's bone 0 is its stage, and the next is the model itself. */
+/** A figure's bone 0 is the root that turns the model into standard space, and the next is the model itself. */
 export const MODEL = 1;
 
 /** The part of a bone's transform that a track sets. */
@@ -35,13 +35,13 @@ export interface FigureSource {
 }
 
 /**
- * A humanoid that can be posed without touching its model. Its world is the stage: the body stands along +Y and faces
- * +Z, with its left at +X, whatever the model's own axes.
+ * A humanoid that can be posed without touching its model. Its world is standard space: the body stands along +Y and
+ * faces +Z, with its left at +X, whatever the model's own axes.
  */
 export class Figure {
   readonly pose: SkeletonPose;
   readonly bones: Record<RequiredBone, number> & Partial<Record<HumanoidBone, number>>;
-  /** Each bone's turn on the stage in a T pose. */
+  /** Each bone's rotation in a T pose, in standard space. */
   tPose: readonly Quaternion[] = [];
   /** Whether its neutral pose is another than the one that its model rests in. */
   isPosed: boolean;
@@ -61,17 +61,17 @@ export class Figure {
     this.pose.changed(0);
   }
 
-  /** Turns the stage, such that this turn takes its axes to the model's. */
+  /** Sets the rotation that takes the axes of standard space to the model's. */
   setAxes(axes: Quaternion): void {
     this.pose.setRoot(new Matrix4().makeRotationFromQuaternion(axes).invert());
   }
 
-  /** A bone's place on the stage, as a new vector. */
+  /** A bone's position in standard space, as a new vector. */
   at(bone: number): Vector3 {
     return this.pose.getWorldPosition(bone, new Vector3());
   }
 
-  /** The way from one bone to another. */
+  /** The vector from one bone to another. */
   way(from: number, to: number): Vector3 {
     return this.at(to).sub(this.at(from));
   }

@@ -5,7 +5,7 @@ import { type Figure, SIDES } from './figure.js';
 import type { Orientation } from './orientation.js';
 import { findTPose } from './t-pose.js';
 
-/** How a figure meets the ground, on the stage. */
+/** How a figure meets the ground, in standard space. */
 export interface Footing extends Stance {
   readonly figure: Figure;
   /** The point on the floor under the hips. */
@@ -17,8 +17,8 @@ export interface Footing extends Stance {
 }
 
 /**
- * Finds the T pose and the footing of a figure in its neutral pose, and leaves it on its stage. `poses` are for one
- * whose pose says nothing of the floor.
+ * Finds the T pose and the footing of a figure in its neutral pose, and leaves it in standard space. `poses` are for
+ * a figure whose own pose does not show where the floor is.
  */
 export function standardize(figure: Figure, { body, standardAxes, origin }: Orientation, poses?: ClipPoses): Footing {
   figure.setAxes(body);

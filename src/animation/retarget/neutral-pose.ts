@@ -99,7 +99,7 @@ function isAtRest(figure: Figure, poses: ClipPoses): boolean {
   return (isHome && isTPose(figure, new Vector3(0, 1, 0))) || !poses.includeSavedPose();
 }
 
-/** Puts a figure in a neutral pose other than the saved one, and gives the turn that takes the stage's axes to its body's. */
+/** Puts a figure in a neutral pose other than the saved one, and gives the rotation from standard space to its body. */
 function findNeutralPose(figure: Figure, poses: ClipPoses, up: Vector3): Quaternion {
   figure.setPose(zeroPose(figure));
   figure.pose.setWorldQuaternion(figure.bones.hips, new Quaternion());
@@ -116,7 +116,7 @@ function findNeutralPose(figure: Figure, poses: ClipPoses, up: Vector3): Quatern
   return new Quaternion();
 }
 
-/** Puts a figure on its stage in its neutral pose, with the help of its own clips. */
+/** Puts a figure in standard space and in its neutral pose, with the help of its own clips. */
 export function standardizeWithClips(figure: Figure, clips: readonly AnimationClip[]): Footing {
   const poses = new ClipPoses(figure, clips);
   if (!poses.clips.length) return standardize(figure, orientationWithClips(figure, clips));

@@ -68,17 +68,20 @@ export function isMirrored(figure: Figure): boolean {
   });
 }
 
-/** How a figure's neutral pose lies in its model. Both turns take the stage's axes to the model's. */
+/** How a figure's neutral pose lies in its model. Both rotations go from standard space (see `Figure`) to the model's. */
 export interface Orientation {
   /** The way that the neutral pose stands and faces. */
   body: Quaternion;
-  /** The way that the model is meant to. They differ if it was saved or caught in the middle of a clip. */
+  /**
+   * The way that the model is meant to stand and face. The two differ if it was saved or caught in the middle of a
+   * clip.
+   */
   standardAxes: Quaternion;
   /** What the skeleton hangs from, if the pose has carried the body off. */
   origin?: number;
 }
 
-/** The bearing of a figure that is placed in its model's space. */
+/** The orientation of a figure that is placed in its model's space. */
 export function orientationOf(figure: Figure): Orientation {
   const isNeutral = awkwardness(figure) < POSED;
   if (isNeutral && isMirrored(figure)) figure.swapSides();

@@ -241,7 +241,10 @@ class Rebuilder {
     });
   }
 
-  /** The axis of `bone` that points along a way on the stage, with a leaning to the one of `other` that does. */
+  /**
+   * The axis of `bone` that points along a direction in standard space, with a bias toward the one of `other` that
+   * does.
+   */
   private axisLike(bone: number, other: number, way: Vector3, squareTo?: Vector3): Vector3 {
     const axis = this.inBone(bone, way).addScaledVector(snap(this.inBone(other, way), OWN), 0.8);
     return snap(squareTo ? axis.projectOnPlane(squareTo) : axis, OWN);
@@ -275,7 +278,7 @@ class Rebuilder {
     pose.setWorldQuaternion(bone, frameOf(y, x));
   }
 
-  /** Turns a bone by as little as takes a way in its own axes to one on the stage. */
+  /** Turns a bone by the least angle that takes a direction in its own axes to one in standard space. */
   private aim(bone: number, own: Vector3, goal: Vector3): void {
     const { pose } = this.figure;
     const now = own.clone().applyQuaternion(pose.rotationOf(bone)).normalize();

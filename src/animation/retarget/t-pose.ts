@@ -58,7 +58,7 @@ function straighten(
   return [top, aimed(top, second, goal)];
 }
 
-/** Every bone's turn in a T pose, from a figure that is placed on the stage in its neutral pose. */
+/** Every bone's rotation in a T pose, from a figure that is in standard space and in its neutral pose. */
 export function findTPose(figure: Figure): Quaternion[] {
   const { bones } = figure;
   const fixes = new Map<number | undefined, Quaternion>();

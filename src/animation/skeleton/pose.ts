@@ -39,7 +39,7 @@ export function reflect(rotation: Quaternion): Quaternion {
   return rotation;
 }
 
-// These stand in for `fromArray` and `toArray`, which three.js's own uses with other arrays have taught to box each number.
+// three.js's `fromArray` and `toArray` see many kinds of array, so V8 boxes each number in them: see unboxed.ts.
 
 /** Reads a vector from a flat array. */
 export function loadVector(into: Vector3, from: Float64Array, at: number): Vector3 {

@@ -1,5 +1,9 @@
-// The vector arithmetic of a frame. V8 allocates a box for each fraction that passes into or out of a function that it
-// has not inlined, and three.js's own methods pass many: over 2 KB a frame with every stage on. Here they pass in a field.
+// Vector arithmetic that allocates nothing, and the one account of what a frame does for V8's sake.
+//
+// V8 boxes, that is, allocates on the heap, each fraction that passes into or out of a function that it has not inlined.
+// three.js's own methods pass many: over 2 KB a frame with every stage on. So code that runs in every frame passes a
+// fraction in a field of an object, as `Scalar` does here. That object is made by a class. A literal would share its
+// hidden class with every other of the same keys, and once one of those held a string, all would box their numbers.
 import type { Matrix4, Quaternion, Vector3 } from 'three';
 
 /** A number on its way into or out of one of these functions. There is one instance, so read it at once. */
@@ -7,7 +11,7 @@ export interface Scalar {
   readonly value: number;
 }
 
-/** A literal would share its shape with every other `{ value }`, and with that their boxing. */
+/** As a literal, this would allocate 4 KB a frame with every stage on. */
 const scalar = new (class {
   value = 0;
 })();

@@ -6,8 +6,9 @@ import { type GroundHeight, GroundProbe } from './ground.js';
 import { LegReach } from './leg-reach.js';
 import { Goal, type Limb } from './limb.js';
 
-// The odd figures below were fitted together, to the least sliding and the smoothest knees over the bodies and the
-// course of `test/three/feet`. A band is `groundBand`: how far above its standing height a joint still counts as down.
+// The constants below were tuned together, for the least sliding and the smoothest knees over the bodies and the
+// course of `test/three/feet`. Lengths are in two units, so that they suit any size of model. A leg is `legLength`.
+// A band is `groundBand`: how far above its standing height a joint still counts as on the ground.
 
 /** In seconds: a foot is held from this long before the clips land it, and the hold takes this long to come on or off. */
 const HOLD_MARGIN = 0.016;
@@ -34,7 +35,7 @@ const SWING_FADE = 0.108;
 /** In bands, how high a foot may rise to stay over its place when the leg is too short. */
 const TIPTOE_HEIGHT = 1.75;
 
-/** A step of its own, when a turn or a stop has left a foot too far off: its seconds, and its height in legs. */
+/** A corrective step, when a turn or a stop has left a foot too far off: its seconds, and its height in legs. */
 const STEP_TIME = 0.28;
 const STEP_HEIGHT = 0.083;
 /** In legs, how far off a foot may be before it steps, when it stands and when it walks, and how far off it can be. */
@@ -53,12 +54,12 @@ const LIFTED = 0.25;
 const CLIMB = 2.5;
 const LOOK_AHEAD = 0.1;
 
-/** What the feet are told of an update. Lengths are in world units. */
+/** The input that both feet share in an update. Lengths are in world units. */
 export class FootInput {
   deltaTime = 0;
-  /** The last update says nothing of this one, as after a teleport. */
+  /** Ignore the last update and do not ease from it, as after a teleport. */
   snap = true;
-  /** The same, of the ground alone. */
+  /** The same, for the ground's height alone. */
   snapGround = true;
   /** The model's origin, and how far it has gone and turned about the vertical since the last update. */
   readonly origin = new Vector3();
@@ -91,9 +92,9 @@ export class FootState {
   offsetX = 0;
   offsetZ = 0;
   twist = 0;
-  /** The height that it takes the ground to have. */
+  /** The ground's height under it, smoothed. */
   ground = 0;
-  /** Seconds left of a step of its own. */
+  /** Seconds left of a corrective step, which the clips do not have. */
   step = 0;
 }
 
@@ -120,7 +121,7 @@ export class Foot {
   private readonly sole = new Vector3();
   /** The way that it is about to go. */
   private readonly ahead = new Vector3();
-  /** Of its lower joint, over that joint's standing height. */
+  /** How far the lower of the ankle and the toes is above its standing height. */
   private height = 0;
   /** From 0 to 1: how much of its movement over the ground is taken out. */
   private pinWeight = 0;
@@ -171,7 +172,7 @@ export class Foot {
     if (state.step > 0) this.contact = Math.min(this.contact, -Math.min(state.step, STEP_TIME - state.step));
   }
 
-  /** Takes `pinWeight` of the foot's movement out, and lets what has been taken out before die away as it lets go. */
+  /** Cancels `pinWeight` of the foot's movement over the ground. The offset that builds up decays once it is released. */
   private pin(input: FootInput): void {
     const { state, ankle, sole } = this;
     const isLow = 1 - smoothstep(by((2 * this.height) / (LIFTED * input.legLength) - 1)).value;

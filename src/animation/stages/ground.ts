@@ -10,13 +10,15 @@ const [ANKLE, WEST, EAST, NORTH, SOUTH, TOES, AHEAD] = [0, 1, 2, 3, 4, 5, 6];
 
 /** The ground as one foot meets it. */
 export class GroundProbe {
-  /** Given: the foot's joints, where its toes are about to be, and the way to either side that the slope is measured over. */
+  /** Inputs: the foot's joints, and where its toes are about to be. */
   readonly ankle = new Vector3();
   readonly toes = new Vector3();
   readonly ahead = new Vector3();
+  /** The distance to each side of the ankle that the slope is measured over. */
   span = 0;
-  /** Found: the height for the ankle to stand over so that the whole sole is clear, the same with what is ahead, and the slope. */
+  /** Results: the ground height to stand the ankle on, so that the whole sole is clear. */
   heightUnder = 0;
+  /** The same, counting the point `ahead` too. */
   heightAhead = 0;
   readonly normal = new Vector3();
   /** Each one's Y is the ground's there, or NaN. */

@@ -3,7 +3,7 @@ import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
 import { addTarget, coast, type FrozenPose, measureVelocity, relate } from './inertia.js';
 
-/** A layer's pose is made and used within one call, so characters that share clips share the room to make it in. */
+/** A layer's pose is made and used within one call, so characters that share clips share these scratch buffers. */
 const workspaces = new WeakMap<ClipSet, readonly [pose: Blend, target: Blend]>();
 
 /** Samples and mixes the clips that one layer plays. */
@@ -35,7 +35,7 @@ export class LayerSampler implements PlayReader {
     playing.freezer = this;
   }
 
-  /** The layer's pose now, in room that the next layer will use. */
+  /** The layer's pose now, in a buffer that the next layer will overwrite. */
   sample(withConstants = true): Blend {
     this.withConstants = withConstants;
     this.coverage = 0;
@@ -104,7 +104,7 @@ export class LayerSampler implements PlayReader {
 /** The first stage of a pose: each layer is sampled, and laid over those below it. */
 export class LayerStack {
   readonly layers: readonly LayerSampler[];
-  /** By layer, how much of the constant channels it owned in the last pose. NaN if a frozen pose had a say in them. */
+  /** By layer, how much of the constant channels it owned in the last pose. NaN if a frozen pose affected them. */
   private readonly shares: Float64Array;
 
   constructor(

@@ -1,4 +1,4 @@
-// Tells a slip of the fingers from a word of the author's own.
+// Tells a typo from a word of the author's own.
 import distance from 'leven';
 
 /** Real words that are one letter from a name of ours. */
@@ -7,7 +7,7 @@ const WORDS = new Set(
   flame fame framed framer nest newt text neat clap clop chip flip slip beta metal mesa mega meat`.split(/\s+/),
 );
 
-/** The longest name that is looked for, and the most characters that a slip adds to it or drops. */
+/** The longest name that is looked for, and the most characters that a typo adds to it or drops. */
 const LONGEST = 64;
 const MOST_ADDED = 4;
 
@@ -36,7 +36,7 @@ export function isTypo(written: string, meant: string): boolean {
   return b.length >= 4 && (a[0] === b[0] || a === b.slice(1)) && distance(a, b) === 1;
 }
 
-/** Forms of a name, of which it has one in common with each of its slips. A slip keeps the digits. */
+/** Forms of a name, of which it has one in common with each of its typos. A typo keeps the digits. */
 function formsOf(name: string, hasLetterTypos: boolean): Set<string> {
   const whole = folded(name);
   const shortened = whole.split('').map((_, at) => whole.slice(0, at) + whole.slice(at + 1));
@@ -45,12 +45,12 @@ function formsOf(name: string, hasLetterTypos: boolean): Set<string> {
   return new Set(forms.map((form) => `${digits} ${form}`));
 }
 
-/** Among many names, finds those that a written one may be a slip of, without comparing it with each. */
+/** Among many names, finds those that a written one may be a typo of, without comparing it with each. */
 export class TypoIndex {
   /** By form, the indices of the names that have it, in order. */
   private readonly holders = new Map<string, number[]>();
 
-  /** A name shorter than `shortest` is found only for a slip of case or separators. */
+  /** A name shorter than `shortest` is found only for a typo of case or separators. */
   constructor(
     private readonly names: readonly string[],
     private readonly shortest: number,
@@ -62,7 +62,7 @@ export class TypoIndex {
     }
   }
 
-  /** The first name that `written` is a slip of, and that `accepts` takes. */
+  /** The first name that `written` is a typo of, and that `accepts` takes. */
   find(written: string, accepts: (name: string) => boolean): string | undefined {
     if (written.length > LONGEST + MOST_ADDED) return undefined;
     const whole = folded(written);

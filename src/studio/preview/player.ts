@@ -17,7 +17,10 @@ import { rootNodeOf } from '../work/measures.js';
 import type { Prop } from './held-prop.js';
 import { Treadmill } from './treadmill.js';
 
-/** From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `EDIT_DEBOUNCE` milliseconds. */
+/**
+ * From this many states on, taking up an edit is slow enough to feel, so it waits for a pause of `EDIT_DEBOUNCE`
+ * milliseconds.
+ */
 const MANY_STATES = 150;
 const EDIT_DEBOUNCE = 400;
 

@@ -47,7 +47,7 @@ interface AimingLimb {
   readonly grip: TwoHandedGrip | undefined;
 }
 
-/** A literal would share its shape with options such as `{ weight: 'aiming' }`, and V8 would then box each number. */
+/** Not a literal, which would allocate once a game has passed `{ weight: 'aiming' }`: see unboxed.ts. */
 class UnboxedWeight {
   weight = 0;
 }
