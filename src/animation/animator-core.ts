@@ -1,13 +1,14 @@
 import type { GraphNode } from '../controller/graph.js';
 import { FramechartError, quote, reentrantCall } from '../runtime/errors.js';
 import { suggest } from '../runtime/suggestion.js';
+import { checkPlayOptions } from './play-options.js';
 import { Announcer } from './playback/events.js';
 import { findDotted, findState, noSuchState } from './playback/find-state.js';
 import type { LayerPlayer } from './playback/layer-player.js';
 import type { Playback } from './playback/playback.js';
 import type { Visit } from './playback/playhead.js';
 import type { PlayingLayer } from './playback/playing-layer.js';
-import { Restoration } from './restore.js';
+import { RestorePlan } from './restore.js';
 import { type SavedAnimator, saveAnimator } from './save.js';
 import type { LayerStack } from './stages/layers.js';
 import type { RootDelta } from './stages/root-motion.js';
@@ -23,7 +24,7 @@ export abstract class AnimatorCore {
   abstract readonly travel: RootDelta;
   status: 'idle' | 'stepping' | 'announcing' | 'disposed' = 'idle';
   /** The length of the update that is running. */
-  deltaTime = 0.5;
+  deltaTime = 0;
   /** What `locate` found. */
   located = undefined as unknown as GraphNode;
 
@@ -58,16 +59,16 @@ export abstract class AnimatorCore {
   /** Checks a save, changing nothing, and gives the function that applies it. Call that before planning another. */
   planRestore(saved: unknown): () => void {
     if (!this.mayBegin('restore')) throw this.fault('it has been disposed of. Restore into a new one.');
-    const restoration = new Restoration(this.playback, this.stack, saved, this.title);
+    const plan = new RestorePlan(this.playback, this.stack, saved, this.title);
     return () => {
-      restoration.apply();
-      const { travel = [0, 0, 0, 0, 0, 0, 1] } = restoration.saved;
+      plan.apply();
+      const { travel = [0, 0, 0, 0, 0, 0, 1] } = plan.saved;
       this.travel.position.fromArray(travel);
       this.travel.rotation.fromArray(travel, 3);
       this.deltaTime = 0;
       this.prepare();
-      this.showRestored(restoration.saved);
-      restoration.announce();
+      this.showRestored(plan.saved);
+      plan.announce();
     };
   }
 
@@ -83,8 +84,10 @@ export abstract class AnimatorCore {
     return this.status === 'idle';
   }
 
-  /** Refuses to play a state in a way that whatever shows it cannot. */
-  checkVisit(_node: GraphNode, _visit: Visit): void {}
+  /** Refuses options that a state cannot be played with. A chart asks this of each `meta.play` before it starts. */
+  checkVisit(_node: GraphNode, visit: Visit): void {
+    checkPlayOptions(this.title, visit);
+  }
 
   layerOf(layer: number | string): PlayingLayer {
     const { layers } = this.playback;

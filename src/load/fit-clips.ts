@@ -1,13 +1,13 @@
 import { AnimationClip, type KeyframeTrack, type Object3D } from 'three';
 import { FramechartError } from '../runtime/errors.js';
 import { findHumanoid } from '../three/humanoid/humanoid.js';
-import { aimOf } from '../three/retarget/aim.js';
 import { counterparts, renamed } from '../three/retarget/other-tracks.js';
 import { retarget } from '../three/retarget/retarget.js';
-import { isSameRig, lengthRatio, type TwinOf } from './same-rig.js';
+import { destinationOf } from '../three/retarget/track-destination.js';
+import { isSameRig, lengthRatio, type NodeMatcher } from './same-rig.js';
 
 /** A file's model and clips. */
-export interface Rig {
+export interface LoadedRig {
   name: string;
   model: Object3D;
   clips: AnimationClip[];
@@ -30,16 +30,16 @@ function bareName(node: Object3D): string {
 }
 
 /** The clips with each track on the model's node of its name, and their lengths in the model's unit. */
-function bindByName(from: Rig, model: Object3D): Fitted[] {
+function bindByName(from: LoadedRig, model: Object3D): Fitted[] {
   const byBareName = new Map<string, Object3D>();
   model.traverse((node) => byBareName.has(bareName(node)) || byBareName.set(bareName(node), node));
-  const twinOf: TwinOf = (node) =>
+  const matchNode: NodeMatcher = (node) =>
     node.name ? (model.getObjectByName(node.name) ?? byBareName.get(bareName(node))) : undefined;
-  const ratio = lengthRatio(from.model, twinOf);
+  const ratio = lengthRatio(from.model, matchNode);
   const bind = (track: KeyframeTrack): KeyframeTrack[] => {
-    const { node, property, isTransform } = aimOf(track, from.model);
+    const { node, property, isTransform } = destinationOf(track, from.model);
     if (!isTransform) return counterparts(track, from.model, model);
-    const twin = node && twinOf(node);
+    const twin = node && matchNode(node);
     if (!node || !twin?.name) return [];
     const copy = renamed(track, twin.name + track.name.slice(node.name.length));
     if (property === 'position') copy.values = copy.values.map((value) => value * ratio);
@@ -60,8 +60,10 @@ function bindByName(from: Rig, model: Object3D): Fitted[] {
  * Makes one file's clips play on another's model: as they are on the same rig, retargeted on another, or else by names.
  * A file whose bone map `isCorrected` is never taken for the same rig.
  */
-export function fitClips(from: Rig, to: Rig, isCorrected = false): Fitted[] {
-  const movesBones = from.clips.some(({ tracks }) => tracks.some((track) => aimOf(track, from.model).isTransform));
+export function fitClips(from: LoadedRig, to: LoadedRig, isCorrected = false): Fitted[] {
+  const movesBones = from.clips.some(({ tracks }) =>
+    tracks.some((track) => destinationOf(track, from.model).isTransform),
+  );
   if (!movesBones) return bindByName(from, to.model);
   const target = findHumanoid(to.model);
   if (!isCorrected && typeof target !== 'string' && isSameRig(from.clips, from.model, to.model, target))

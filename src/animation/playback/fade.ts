@@ -1,11 +1,11 @@
 import type { Interruption } from '../../controller/controller.js';
-import type { Link } from '../../controller/graph.js';
+import type { GraphLink } from '../../controller/graph.js';
 
 /** The list that a transition was found in: Any State's, that of the state fading out, or the current state's. */
-export type Origin = 'any' | 'source' | 'destination';
+export type TransitionOrigin = 'any' | 'source' | 'destination';
 
 /** The place of each list in the order that a fade's interruptions are tried. A list that is absent is not tried. */
-const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
+const ORDER: Record<Interruption, Partial<Record<TransitionOrigin, number>>> = {
   none: { any: 0 },
   source: { any: 0, source: 1 },
   destination: { any: 0, destination: 1 },
@@ -14,35 +14,31 @@ const ORDER: Record<Interruption, Partial<Record<Origin, number>>> = {
 };
 
 /** How long a fade takes, and what may interrupt it. */
-export type FadeTerms = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> & {
+export type FadeSettings = Pick<Fade, 'duration' | 'interruption' | 'ordered' | 'list' | 'rank'> & {
   readonly inertial?: boolean;
 };
 
 /** A layer's running fade, if `active`. */
 export class Fade {
   active = false;
-  elapsed = 0.5;
-  duration = 0.5;
+  elapsed = 0;
+  duration = 0;
   /** From 0 to 1. It is 1 when no fade runs. */
-  progress = 0.5;
+  progress = 1;
   /** The current state's share of the pose. An inertial blend eases it at both ends, so that no speed jumps. */
-  weight = 0.5;
+  weight = 1;
   /** It starts from the pose of that instant, and its source does not play: it is inertial, or interrupted another. */
   frozen = false;
-  /** That pose's difference from the target's dies away. The target has all the events and the travel from the start. */
+  /** The frozen pose's offset from the target's decays. Only the target gives events and root motion. */
   inertial = false;
   interruption: Interruption = 'none';
   ordered = false;
-  /** Where its own transition stands. `call` is a `crossFade`, which stands in no list. */
+  /** The list that its transition came from, and at what `rank` there. `call` is a `crossFade`, which has no list. */
   list: 'any' | 'source' | 'call' = 'call';
   rank = 0;
 
-  constructor() {
-    this.end();
-  }
-
   /** Starts it over. */
-  begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeTerms, frozen: boolean): void {
+  begin({ duration, interruption, ordered, list, rank, inertial = false }: FadeSettings, frozen: boolean): void {
     this.active = true;
     this.frozen = frozen || inertial;
     this.inertial = inertial;
@@ -55,7 +51,7 @@ export class Fade {
   }
 
   /** Call it after changing `elapsed`. */
-  changed(): void {
+  updateWeight(): void {
     const progress = Math.max(0, this.elapsed / this.duration);
     this.progress = progress;
     this.weight = this.inertial ? progress * progress * (3 - 2 * progress) : progress;
@@ -67,7 +63,7 @@ export class Fade {
   }
 
   /** Whether a transition may start now. */
-  admits(link: Link, origin: Origin): boolean {
+  admits(link: GraphLink, origin: TransitionOrigin): boolean {
     if (!this.active) return origin !== 'source';
     const order = ORDER[this.interruption];
     const place = order[origin];

@@ -1,4 +1,4 @@
-import type { Part } from './part.js';
+import type { MotionPart } from './part.js';
 
 /** How one child of a gait tree moves a model, at the child's own rate. */
 export interface Gait {
@@ -25,7 +25,7 @@ export interface ModelSize {
 }
 
 /** A child that moves the model. */
-interface Mover {
+interface MovingChild {
   readonly index: number;
   readonly gait: Gait;
   readonly speed: number;
@@ -41,7 +41,10 @@ const WIDEST_GAP = Math.PI - SAME_WAY;
 /** Two that are further apart than this cancel so much that the nearer one's stride is turned instead, by this much at most. */
 const WIDEST_MIX = 1.9;
 const MOST_TURN = Math.PI / 4;
-/** Where no clips flank the way, a forward stride is turned this much further before a backward one takes over. */
+/**
+ * Where no clips lie on both sides of the heading, a forward stride is turned this much further before a backward one
+ * takes over.
+ */
 const FORWARD_BIAS = 0.35;
 /** Within this many radians of that change the turn fades out, so that the pose does not jump. */
 const CHANGE_FADE = 0.17;
@@ -54,45 +57,48 @@ const STRETCH_POWER = 0.675;
 const MOST_STRETCH = 1.22;
 /** The share of a stride that a contact may be drawn out to, when the stride is shortened: that of a walk. */
 const LONGEST_DUTY = 0.58;
-/** An idle's say in when the feet are down, as a share of a stride's. It settles them at the very end of a stop. */
+/**
+ * An idle's weight in deciding when the feet are down, as a share of a stride's. It settles them at the very end of a
+ * stop.
+ */
 const IDLE_CONTACT = 0.02;
 
 /** The children that go one way, blended by speed. */
 class Direction {
-  readonly movers: Mover[] = [];
+  readonly movingChildren: MovingChild[] = [];
   /** Given to `blend`: the speed to go at, and the model's scale. */
-  speed = 0.5;
-  scale = 0.5;
+  speed = 0;
+  scale = 0;
   /** From `blend`: the two clips and their weights, which leave the rest to the idle, and the length of a stride. */
-  slower: Mover;
-  faster: Mover;
-  slowerWeight = 0.5;
-  fasterWeight = 0.5;
-  stride = 0.5;
+  slower: MovingChild;
+  faster: MovingChild;
+  slowerWeight = 0;
+  fasterWeight = 0;
+  stride = 0;
   /** What that length is to be multiplied by. */
-  stretch = 0.5;
+  stretch = 0;
 
   constructor(
     /** In radians, from +Z toward +X. */
     readonly angle: number,
-    first: Mover,
+    first: MovingChild,
     private readonly hasIdle: boolean,
   ) {
     this.slower = this.faster = first;
   }
 
   blend(): void {
-    const { movers, speed, scale } = this;
+    const { movingChildren, speed, scale } = this;
     let below = 0;
     let above = Infinity;
-    for (let i = 0; i < movers.length; i++) {
-      const own = movers[i].speed * (movers[i].gait.measured ? scale : 1);
+    for (let i = 0; i < movingChildren.length; i++) {
+      const own = movingChildren[i].speed * (movingChildren[i].gait.measured ? scale : 1);
       if (own <= speed && own > below) {
         below = own;
-        this.slower = movers[i];
+        this.slower = movingChildren[i];
       } else if (own > speed && own < above) {
         above = own;
-        this.faster = movers[i];
+        this.faster = movingChildren[i];
       }
     }
     const share = (speed - below) / (above - below);
@@ -124,26 +130,27 @@ export class GaitTree {
   private readonly idle: number;
   /** Seconds a cycle at a standstill. */
   private readonly restingCycle: number;
-  /** The way asked for. From `flank`: the nearest directions on either side of it, and how far off each is. */
-  private heading = 0.5;
+  /** The direction asked for, in radians from +Z toward +X. */
+  private heading = 0;
+  /** From `findNeighbours`: the indexes of the nearest directions on either side of it, and the angle to each. */
   private left = 0;
   private right = 0;
-  private leftGap = 0.5;
-  private rightGap = 0.5;
-  /** Also from `flank`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
-  private miss = 0.5;
+  private leftGap = 0;
+  private rightGap = 0;
+  /** Also from `findNeighbours`: 0 if a mix of the two goes that way, and otherwise how far off the nearer is. */
+  private miss = 0;
   /** From `chooseDirections`: how far `heading` is from where the play would change between forward and backward. */
-  private margin = 0.5;
+  private margin = 0;
   /** From `steer`: how far the stride is to be turned, in radians from +Z toward +X. */
-  private turn = 0.5;
+  private turn = 0;
   /** Also from `steer`, for two directions that cannot be mixed: 1 to play the right one, and 0 the left. */
-  private rightShare = 0.5;
+  private rightShare = 0;
   private readonly warps: boolean;
   /** By child, how far its hips are turned from those of the clip that goes ahead. A mix with the idle turns them back, and the stride with them. */
   private readonly twists: readonly number[];
 
   constructor(
-    private readonly part: Part,
+    private readonly part: MotionPart,
     gaits: readonly Gait[],
     private readonly mirrorParameter: number,
   ) {
@@ -152,14 +159,14 @@ export class GaitTree {
       const seconds = children[index].length / gait.strides;
       return { index, gait, speed: seconds > 0 ? Math.hypot(gait.x, gait.z) : 0, seconds };
     });
-    const movers = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
+    const movingChildren = all.filter(({ speed }) => speed > 0).sort((a, b) => a.speed - b.speed);
     this.idle = all.findIndex(({ speed }) => speed === 0);
-    this.warps = movers.every(({ gait }) => gait.warps);
+    this.warps = movingChildren.every(({ gait }) => gait.warps);
     const ahead = gaits.reduce((most, gait) => (gait.z > most.z ? gait : most), gaits[0]);
     const twists = gaits.map(({ hipsAngle }) => hipsAngle - ahead.hipsAngle);
     this.twists = twists.map((angle) => (this.warps ? Math.atan2(Math.sin(angle), Math.cos(angle)) : 0));
-    this.restingCycle = movers.length > 0 ? CRAWL * movers[0].seconds : all[0]?.seconds || 1;
-    for (const mover of movers) this.directionOf(mover).movers.push(mover);
+    this.restingCycle = movingChildren.length > 0 ? CRAWL * movingChildren[0].seconds : all[0]?.seconds || 1;
+    for (const mover of movingChildren) this.directionOf(mover).movingChildren.push(mover);
     for (const { index, gait, speed, seconds } of all) {
       // An idle keeps its own pace within the tree's cycle, however long it is.
       children[index].cycles = speed > 0 ? gait.strides : seconds / this.restingCycle || 1;
@@ -238,9 +245,9 @@ export class GaitTree {
     let stride = 0;
     let longest = 0;
     for (let i = 0; i < this.directions.length; i++) {
-      const { movers } = this.directions[i];
-      for (let j = 0; j < movers.length; j++) {
-        const { index, speed, seconds, gait } = movers[j];
+      const { movingChildren } = this.directions[i];
+      for (let j = 0; j < movingChildren.length; j++) {
+        const { index, speed, seconds, gait } = movingChildren[j];
         const duty = Math.min(gait.duty / Math.sqrt(Math.max(1 - idle, 0.01)), LONGEST_DUTY);
         children[index].contactMargin = (Math.max(0, duty - gait.duty) * seconds) / 2;
         children[index].contactWeight = speed * seconds;
@@ -256,17 +263,17 @@ export class GaitTree {
 
   /** Flanks `heading`, or else the opposite way if the clips come nearer to that. */
   private chooseDirections(): void {
-    this.flank();
+    this.findNeighbours();
     const { miss } = this;
     if (miss === 0) return;
     this.heading += Math.PI;
-    this.flank();
+    this.findNeighbours();
     const lead = (miss - this.miss) / 2 - (this.warps ? FORWARD_BIAS : 1e-9);
     this.backward = lead > 0;
     this.margin = Math.abs(lead);
     if (this.backward) return;
     this.heading -= Math.PI;
-    this.flank();
+    this.findNeighbours();
   }
 
   /** Across a wide gap, keeps to the nearer side for as long as turning its stride makes up the difference. */
@@ -288,7 +295,7 @@ export class GaitTree {
     this.leftGap = width - rightGap;
   }
 
-  private flank(): void {
+  private findNeighbours(): void {
     this.leftGap = this.rightGap = Infinity;
     for (let i = 0; i < this.directions.length; i++) {
       const gap = (this.directions[i].angle - this.heading + 2 * TURN) % TURN;
@@ -304,7 +311,7 @@ export class GaitTree {
     this.miss = this.leftGap + this.rightGap < WIDEST_GAP ? 0 : Math.min(this.leftGap, this.rightGap);
   }
 
-  private directionOf(mover: Mover): Direction {
+  private directionOf(mover: MovingChild): Direction {
     const angle = Math.atan2(mover.gait.x, mover.gait.z);
     const known = this.directions.find((each) => Math.cos(each.angle - angle) > Math.cos(SAME_WAY));
     return known ?? this.directions[this.directions.push(new Direction(angle, mover, this.idle >= 0)) - 1];

@@ -1,8 +1,8 @@
-import type { GraphNode, GraphState, Link, StateGraph, Test } from '../../controller/graph.js';
+import type { GraphLink, GraphNode, GraphState, ParameterTest, StateGraph } from '../../controller/graph.js';
 import { MAX_TRANSITIONS } from '../../runtime/errors.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
 import type { Announcer } from './events.js';
-import { Fade, type FadeTerms, type Origin } from './fade.js';
+import { Fade, type FadeSettings, type TransitionOrigin } from './fade.js';
 import type { LayerOwner } from './layer-machine.js';
 import { LayerRunner } from './layer-runner.js';
 import type { Parameters, Span } from './parameters.js';
@@ -11,16 +11,16 @@ import type { LayerClock, PlayingLayer } from './playing-layer.js';
 
 /** Entry and Exit routes that one transition may follow, far below the Runner's limit for a cycle. */
 const MOST_ROUTES = 200;
-/** Passes a second. It bounds normalised time where floats still tell passes apart. */
+/** The greatest rate, in passes a second. It keeps normalised time small enough for a float to tell passes apart. */
 const FASTEST = 1e6;
 
 /** How the state that the machine is about to enter begins. */
-interface Arrival extends FadeTerms, Visit {
-  /** It belongs to the state that is fading out, which therefore stays the source. */
+interface StateEntry extends FadeSettings, Visit {
+  /** The transition belongs to the state that is fading out, which therefore stays the fade's source. */
   readonly fromSource: boolean;
 }
 
-const CUT: Arrival = {
+const CUT: StateEntry = {
   duration: 0,
   time: 0,
   interruption: 'none',
@@ -30,8 +30,8 @@ const CUT: Arrival = {
   fromSource: false,
 };
 
-/** Why a guard said no: a condition, the running fade, or the normalised time that was short of the exit time. */
-export type Hindrance = Test | 'fade' | 'exitTime';
+/** What blocked a transition: a condition that failed, the running fade, or an exit time that has not been reached. */
+export type Hindrance = ParameterTest | 'fade' | 'exitTime';
 
 /**
  * Runs one layer's XState machine and keeps its time. The machine decides which state is current; this answers its
@@ -43,48 +43,49 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   /** The state being left, while a fade runs. */
   source = new Playhead();
   readonly fade = new Fade();
-  /** The state that listeners were last told of, and whether the visit that is playing is a later one. */
+  /** The state of the last `enter` event. */
   announced: GraphState | undefined = undefined;
+  /** A state has been entered since then, and its `exit` and `enter` events have yet to be queued. */
   unannounced = false;
   /** Seconds of this update already played, and the seconds being played now. */
-  elapsed = 0.5;
-  span = 0.5;
+  elapsed = 0;
+  span = 0;
   /** Seconds until the next exit time that could start a transition. See `lookAhead`. */
-  wait = 0.5;
+  untilExitTime = 0;
   /** Seconds until the next exit time, clip event or end of a fade, if nothing is changed. See `lookAhead`. */
-  calm = 0.5;
-  /** Seconds that the Runner's clock has yet to be given: it gets them with its next frame. */
-  unpolled = 0.5;
-  /** By link id, what each guard met when it last failed. Kept once an inspector has asked for the layers. */
+  calm = 0;
+  /** Seconds played since the layer's machine last ran a frame. Its next frame gets them all. */
+  unpolled = 0;
+  /** By link id, what last blocked each transition, and at what normalised time. It is kept only for an inspector. */
   hindrances: { causes: (Hindrance | undefined)[]; times: Float64Array } | undefined = undefined;
-  private arrival = CUT;
+  private entry = CUT;
   /** The transition and routes taken on the way to the next state. */
-  private readonly taken: Link[] = [];
+  private readonly taken: GraphLink[] = [];
   /** Triggers that this layer has used. Other layers still see them until the update ends. */
   private readonly used: number[] = [];
-  /** In this update: a transition has started; time has moved. */
+  /** A transition has started in this update. */
   private switched = false;
+  /** Time has just advanced, so an exit time that recurs may have been reached at this instant. */
   private moved = false;
-  /** How much sooner than `wait` counts as reaching it. */
-  private slack = 0.5;
-  /** What `measure` found. A fraction that is returned gets a box of its own, and one in a field does not. */
-  private length = 0.5;
+  /** Seconds. A step that ends this little short of `untilExitTime` counts as reaching it. */
+  private exitTolerance = 0;
+  /** The result of `measure`. Returning it would allocate: see unboxed.ts. */
+  private length = 0;
 
   constructor(
     readonly chart: StateGraph,
-    /** Its own layer's first, then those synced to it. */
+    /** Its own layer, and then the layers that are synced to that one. */
     readonly layers: readonly PlayingLayer[],
     readonly parameters: Parameters,
     private readonly announcer: Announcer,
   ) {
     for (const layer of layers) layer.clock = this;
-    this.elapsed = this.unpolled = 0;
     this.runner = new LayerRunner(chart, this);
   }
 
   /** Sends the machine straight to a state or sub-machine. */
   play(node: GraphNode, duration: number, { time, loop, speed, rootMotion, inertial }: Visit): void {
-    this.arrival = { ...CUT, duration, time, loop, speed, rootMotion, inertial };
+    this.entry = { ...CUT, duration, time, loop, speed, rootMotion, inertial };
     this.runner.play(node);
   }
 
@@ -106,14 +107,15 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       const left = deltaTime - this.elapsed;
       this.lookAhead(false, stops < MAX_TRANSITIONS);
       const fadeLeft = fade.active ? Math.max(0, fade.duration - fade.elapsed) : Number.MAX_VALUE;
-      this.span = Math.max(0, Math.min(left, this.wait, fadeLeft));
-      // What rounding leaves over is no time for the next state to begin in.
+      this.span = Math.max(0, Math.min(left, this.untilExitTime, fadeLeft));
+      // A remainder that is only rounding error joins this step, so that no state starts in it.
       last = this.span >= left - SAME_INSTANT;
       if (last) this.span = Math.max(0, left);
-      const due = this.wait - this.slack <= this.span;
+      const due = this.untilExitTime - this.exitTolerance <= this.span;
 
-      // Not as the blend is asked for, since the game may yet set the target's parameters.
-      if (fade.inertial && fade.elapsed === 0 && this.span > 0) for (const layer of layers) layer.freezer?.relate();
+      // This waits for the blend's first step, since until then the game may still set the target's parameters.
+      if (fade.inertial && fade.elapsed === 0 && this.span > 0)
+        for (const layer of layers) layer.freezer?.measureOffset();
       this.current.advance(this, values);
       if (fade.active) this.source.advance(this, values);
       for (let i = 0; i < layers.length; i++) layers[i].follow();
@@ -123,22 +125,22 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       const faded = fadeLeft - this.span <= SAME_INSTANT;
       if (faded) {
         fade.end();
-        this.tell('fadeEnd', this.current.state);
+        this.queueEvent('fadeEnd', this.current.state);
       } else if (fade.active) {
         fade.elapsed += this.span;
-        fade.changed();
+        fade.updateWeight();
       }
-      // A fade that ends on an exit time opens the way to it at that very instant.
+      // The end of a fade may unblock a transition whose exit time falls at the same instant.
       if (stops < MAX_TRANSITIONS && (due || faded)) this.poll();
     }
     this.moved = false;
   }
 
-  /** Sets the playheads' rates and `wait`. With `events`, it sets `calm` too. */
+  /** Sets the playheads' rates and `untilExitTime`. With `events`, it sets `calm` too. */
   lookAhead(events: boolean, exits = true): void {
     const { fade, current, source, layers } = this;
-    this.wait = this.calm = Infinity;
-    this.slack = 0;
+    this.untilExitTime = this.calm = Infinity;
+    this.exitTolerance = 0;
     if (!current.state) return;
     this.pace(current);
     if (fade.active) this.pace(source);
@@ -148,7 +150,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
       if (fade.active) this.watch(source.state.links, 'source', source);
     }
     if (!events) return;
-    current.until = this.wait;
+    current.until = this.untilExitTime;
     source.until = fade.active ? fade.duration - fade.elapsed : Infinity;
     for (let i = 0; i < layers.length; i++) {
       layers[i].watch(current);
@@ -172,27 +174,27 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return Math.min(this.length / (speed || 1), 1e9) || 0;
   }
 
-  ready(link: Link): boolean {
+  ready(link: GraphLink): boolean {
     return this.allows(link, link.from ? 'destination' : 'any', this.current);
   }
 
-  readyFromSource(link: Link, late: boolean): boolean {
+  readyFromSource(link: GraphLink, late: boolean): boolean {
     const { active, interruption } = this.fade;
     if (!active || link.from !== this.source.state || late !== (interruption === 'destinationThenSource')) return false;
     return this.allows(link, 'source', this.source);
   }
 
-  open(link: Link): boolean {
+  open(link: GraphLink): boolean {
     // A layer starts in its default state, and a route is followed once at most, so that routes cannot cycle.
     if (!this.current.state || this.taken.includes(link) || this.taken.length > MOST_ROUTES) return false;
-    return this.note(link, this.unmet(link), this.current);
+    return this.recordHindrance(link, this.failedTest(link), this.current);
   }
 
-  start(link: Link, fromSource: boolean): void {
+  start(link: GraphLink, fromSource: boolean): void {
     const { interruption, ordered, rank, offset, inertial } = link;
     const unit = link.normalizedDuration ? this.passTime(fromSource ? this.source : this.current) : 1;
     const list = link.from ? 'source' : 'any';
-    this.arrival = {
+    this.entry = {
       duration: link.duration * unit,
       time: offset,
       interruption,
@@ -206,29 +208,29 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     this.switched = true;
   }
 
-  follow(link: Link): void {
+  follow(link: GraphLink): void {
     this.taken.push(link);
   }
 
   enter(state: GraphState): void {
-    const { fade, arrival } = this;
-    this.arrival = CUT;
+    const { fade, entry } = this;
+    this.entry = CUT;
     for (const link of this.taken.splice(0)) {
       for (const test of link.tests) if (test.trigger) this.used.push(test.parameter);
     }
-    if (arrival.duration > SAME_INSTANT) {
-      if (fade.active || arrival.inertial) this.freeze(arrival.inertial === true);
-      if (!arrival.fromSource) [this.source, this.current] = [this.current, this.source];
-      fade.begin(arrival, fade.active);
+    if (entry.duration > SAME_INSTANT) {
+      if (fade.active || entry.inertial) this.freeze(entry.inertial === true);
+      if (!entry.fromSource) [this.source, this.current] = [this.current, this.source];
+      fade.begin(entry, fade.active);
     } else {
       fade.end();
     }
-    this.current.start(state, arrival, this.parameters.posed);
+    this.current.start(state, entry, this.parameters.posed);
     this.unpolled = 0;
     this.unannounced = true;
   }
 
-  /** Has the layers keep their present pose and, if it is to move on, how fast it changes. */
+  /** Stores each layer's present pose for a fade to start from. With `moving`, it stores the pose's velocity too. */
   private freeze(moving: boolean): void {
     if (moving) for (const head of this.fade.active ? [this.current, this.source] : [this.current]) this.pace(head);
     for (const layer of this.layers) layer.freezer?.freeze(moving);
@@ -246,13 +248,13 @@ export class LayerPlayer implements LayerOwner, LayerClock {
 
   private announce(): void {
     if (!this.unannounced) return;
-    if (this.announced) this.tell('exit', this.announced);
+    if (this.announced) this.queueEvent('exit', this.announced);
     this.announced = this.current.state;
     this.unannounced = false;
-    this.tell('enter', this.announced);
+    this.queueEvent('enter', this.announced);
   }
 
-  private tell(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
+  private queueEvent(type: 'enter' | 'exit' | 'fadeEnd', { name, path, tag }: GraphState): void {
     if (this.announcer.unheard) return;
     const event = {
       name,
@@ -284,38 +286,38 @@ export class LayerPlayer implements LayerOwner, LayerClock {
   pace(head: Playhead): void {
     const values = this.parameters.posed;
     const { state } = head;
-    if (head.stage === 'new') head.aim(values);
+    if (head.stage === 'new') head.chooseDirection(values);
     const speed = head.speed * state.speed * (state.speedParameter < 0 ? 1 : values[state.speedParameter]);
     this.measure(state, values);
     const rate = ((head.reversed ? -speed : speed) * this.layers[0].mixes[state.index].direction) / this.length;
     head.rate = Math.max(-FASTEST, Math.min(FASTEST, rate)) || 0;
-    // As one conditional expression, this would allocate a box.
+    // As one conditional expression, this would allocate: see unboxed.ts.
     head.length = Infinity;
     if (rate > 0) head.length = this.length / Math.abs(speed);
   }
 
-  /** Shortens `wait` to the first exit time in a list whose transition has nothing else in its way. */
-  private watch(links: readonly Link[], origin: Origin, head: Playhead): void {
+  /** Shortens `untilExitTime` to the first exit time in a list whose transition nothing else blocks. */
+  private watch(links: readonly GraphLink[], origin: TransitionOrigin, head: Playhead): void {
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
-      if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.unmet(link)) continue;
+      if (link.exitTime < 0 || !this.fade.admits(link, origin) || this.failedTest(link)) continue;
       head.lookAhead(link);
-      if (head.until >= this.wait) continue;
-      this.wait = head.until;
-      this.slack = SAME_POINT / Math.abs(head.rate);
+      if (head.until >= this.untilExitTime) continue;
+      this.untilExitTime = head.until;
+      this.exitTolerance = SAME_POINT / Math.abs(head.rate);
     }
   }
 
-  private allows(link: Link, origin: Origin, head: Playhead): boolean {
+  private allows(link: GraphLink, origin: TransitionOrigin, head: Playhead): boolean {
     const timed = link.exitTime >= 0;
-    let cause: Hindrance | undefined = this.unmet(link);
-    // Conditions alone start one transition an update. Only the passing of time brings on more.
+    let cause: Hindrance | undefined = this.failedTest(link);
+    // Only one transition with no exit time starts in an update. Any more must be due by their exit times.
     if (!cause && (!this.fade.admits(link, origin) || (this.switched && !timed))) cause = 'fade';
     if (!cause && timed && !head.passed(link, this.moved)) cause = 'exitTime';
-    return this.note(link, cause, head);
+    return this.recordHindrance(link, cause, head);
   }
 
-  private note(link: Link, cause: Hindrance | undefined, head: Playhead): boolean {
+  private recordHindrance(link: GraphLink, cause: Hindrance | undefined, head: Playhead): boolean {
     if (cause && this.hindrances) {
       this.hindrances.causes[link.id] = cause;
       this.hindrances.times[link.id] = head.time;
@@ -323,7 +325,7 @@ export class LayerPlayer implements LayerOwner, LayerClock {
     return !cause;
   }
 
-  private unmet({ tests }: Link): Test | undefined {
+  private failedTest({ tests }: GraphLink): ParameterTest | undefined {
     const { parameters } = this;
     for (let i = 0; i < tests.length; i++) {
       const test = tests[i];

@@ -1,6 +1,6 @@
 import { compare } from '../../controller/compare.js';
 import type { Parameter } from '../../controller/controller.js';
-import type { Graph, Test } from '../../controller/graph.js';
+import type { Graph, ParameterTest } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import { suggest } from '../../runtime/suggestion.js';
 import { SAME_INSTANT } from '../../runtime/time/seconds.js';
@@ -10,7 +10,7 @@ const LARGEST = 1e9;
 /** A damped float this close to its target has arrived. */
 const ARRIVED = 1e-6;
 
-/** Seconds, in an object. A fraction that is passed to a function gets a box of its own, and one in a field does not. */
+/** Seconds, in an object, since passing the number itself would allocate: see unboxed.ts. */
 export interface Span {
   readonly deltaTime: number;
 }
@@ -82,7 +82,7 @@ export class Parameters {
     this.seconds[index] = (this.graph.parameters[index] as { buffer?: number }).buffer ?? 0;
   }
 
-  holds(test: Test): boolean {
+  holds(test: ParameterTest): boolean {
     return compare(this.values[test.parameter], test);
   }
 

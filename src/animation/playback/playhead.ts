@@ -1,16 +1,22 @@
-import type { GraphState, Link } from '../../controller/graph.js';
-import type { Part } from './part.js';
+import type { GraphLink, GraphState } from '../../controller/graph.js';
+import type { MotionPart } from './part.js';
 
-/** Normalised times this close are the same: sixtieths are not floats, and clips' lengths have only 32 bits. */
+// A pass is one play of a motion from its start to its end, so normalised time counts passes. A visit is one stay in a
+// state, from entering it until it has faded out.
+
+/** Normalised times this close count as equal: 1/60 is not exact as a float, and clips' lengths have only 32 bits. */
 export const SAME_POINT = 2e-7;
 
 /** The most passes that one update reports events or root motion for. */
 export const MOST_PASSES = 10_000;
 
-/** `new` has not been through an update; `still` has, but has not moved, so its opening events have fired. */
-export type Stage = 'new' | 'still' | 'moving';
+/**
+ * `new`: not yet updated. `still`: updated, so the events at its start have fired, but not yet moved. `moving`: all
+ * else.
+ */
+export type PlayheadStage = 'new' | 'still' | 'moving';
 
-/** How a visit to a state begins. */
+/** The options that a state is entered with. See `PlayOptions`. */
 export interface Visit {
   readonly time?: number;
   readonly loop?: boolean;
@@ -23,32 +29,33 @@ export interface Visit {
 export class Playhead {
   state = undefined as unknown as GraphState;
   /** Normalised time. It counts up from the start whichever way the state began to play. */
-  time = 0.5;
-  /** What adding to `time` has rounded away, so that it stays exact for hours. */
-  residue = 0.5;
+  time = 0;
+  /** The rounding error in `time`, which is added back (Kahan summation) so that it stays exact for hours. */
+  residue = 0;
   /** It began backward, so `time` counts from the motion's end. */
   reversed = false;
   /** Where the motion is, in passes from its first frame. */
-  position = 0.5;
-  stage: Stage = 'new';
+  position = 0;
+  stage: PlayheadStage = 'new';
   /** Seconds since it was entered. */
-  seconds = 0.5;
+  seconds = 0;
   /** Normalised time a second. */
-  rate = 0.5;
+  rate = 0;
   /** `position` and `stage` before the last advance. */
-  lastPosition = 0.5;
-  lastStage: Stage = 'new';
+  lastPosition = 0;
+  lastStage: PlayheadStage = 'new';
   /** Seconds a pass at that rate, which is infinite if it stands still or rewinds. */
-  length = 0.5;
-  /** What this visit has in place of its state's `loop`, and what multiplies its state's speed. */
+  length = 0;
+  /** Overrides the state's `loop`, for this visit. */
   loop: boolean | undefined = undefined;
-  speed = 0.5;
+  /** Multiplies the state's speed, for this visit. */
+  speed = 1;
   /** Whether its travel is taken out of the pose, if the animator has root motion. */
   rootMotion = true;
-  /** The name that a chart knows this visit by, while the state that started it lasts. */
+  /** If a chart's `meta.play` started this visit: the id of that `Cue`, until the chart leaves its state. */
   cue: string | undefined = undefined;
-  /** What `lookAhead` found. */
-  until = 0.5;
+  /** The result of `lookAhead`: seconds until the next exit time or event. */
+  until = 0;
 
   start(
     state: GraphState,
@@ -64,11 +71,11 @@ export class Playhead {
     this.residue = 0;
     this.seconds = 0;
     this.stage = 'new';
-    this.aim(values);
+    this.chooseDirection(values);
   }
 
   /** Settles the direction of a new visit. Given a time, a negative speed parameter rewinds from there instead. */
-  aim(values: Float64Array): void {
+  chooseDirection(values: Float64Array): void {
     const { speed, speedParameter } = this.state;
     const flipped = speedParameter >= 0 && values[speedParameter] < 0 && this.time === 0;
     this.reversed = speed * this.speed < 0 !== flipped;
@@ -102,14 +109,14 @@ export class Playhead {
   }
 
   /** Whether a transition's exit time holds. One that recurs holds only at the instant of arriving at it. */
-  passed(link: Link, arriving: boolean): boolean {
+  passed(link: GraphLink, arriving: boolean): boolean {
     const beyond = this.time - link.exitTime;
     if (this.recurs(link)) return arriving && Math.abs(beyond - Math.round(beyond)) <= 2 * SAME_POINT;
     return beyond >= -SAME_POINT && this.time > 0;
   }
 
   /** Sets `until` to the seconds before it next arrives at a transition's exit time. */
-  lookAhead(link: Link): void {
+  lookAhead(link: GraphLink): void {
     const { rate } = this;
     const beyond = this.time - link.exitTime;
     this.until = Infinity;
@@ -120,7 +127,7 @@ export class Playhead {
   }
 
   /** Whether an exit time comes round every loop, rather than staying open once passed. */
-  private recurs(link: Link): boolean {
+  private recurs(link: GraphLink): boolean {
     return link.exitTime <= 1 && (this.loop ?? this.state.motion.loop);
   }
 
@@ -131,15 +138,15 @@ export class Playhead {
   }
 }
 
-/** The stretch of one part of a motion that a playhead last moved over, in passes of that part's own clip. */
+/** The interval of one clip that a playhead's last advance covered, in that clip's own normalised time. */
 export class Stretch {
-  from = 0.5;
-  to = 0.5;
+  from = 0;
+  to = 0;
   /** The part plays from its end to its start, so at the seam of a loop it shows its end. */
   backward = false;
   loop = false;
 
-  measure(head: Playhead, { motion, cycleOffset, cycles }: Part, values: Float64Array): void {
+  measure(head: Playhead, { motion, cycleOffset, cycles }: MotionPart, values: Float64Array): void {
     const { state, loop = motion.loop } = head;
     this.loop = loop;
     const sign = Math.sign(motion.timeScale);

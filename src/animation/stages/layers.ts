@@ -3,7 +3,7 @@ import type { ClipSet } from '../clips/clip-set.js';
 import type { Play, PlayingLayer, PlayReader } from '../playback/playing-layer.js';
 import { addTarget, coast, type FrozenPose, measureVelocity, relate } from './inertia.js';
 
-/** A layer's pose is made and used within one call, so characters that share clips share the room to make it in. */
+/** A layer's pose is made and used within one call, so characters that share clips share these scratch buffers. */
 const workspaces = new WeakMap<ClipSet, readonly [pose: Blend, target: Blend]>();
 
 /** Samples and mixes the clips that one layer plays. */
@@ -13,7 +13,7 @@ export class LayerSampler implements PlayReader {
   filter: SampleFilter | undefined = undefined;
   readonly additive: boolean;
   /** From `sample`: the total weight of the clips that have tracks, which is that of each constant channel. */
-  coverage = 0.5;
+  coverage = 0;
   private readonly blend: Blend;
   /** The pose of a fade's target alone. */
   private readonly target: Blend;
@@ -35,7 +35,7 @@ export class LayerSampler implements PlayReader {
     playing.freezer = this;
   }
 
-  /** The layer's pose now, in room that the next layer will use. */
+  /** The layer's pose now, in a buffer that the next layer will overwrite. */
   sample(withConstants = true): Blend {
     this.withConstants = withConstants;
     this.coverage = 0;
@@ -83,7 +83,7 @@ export class LayerSampler implements PlayReader {
     this.frozen = { values: values.slice(), weights: weights.slice(), velocity };
   }
 
-  relate(): void {
+  measureOffset(): void {
     if (!this.frozen || this.frozen.relative) return;
     this.withConstants = true;
     const speeds = measureVelocity(this.playing.clock, 1, () => this.sampleTarget());
@@ -96,7 +96,7 @@ export class LayerSampler implements PlayReader {
     this.target.weights.fill(0);
     fade.weight = 1;
     this.playing.eachPlay(this);
-    fade.changed();
+    fade.updateWeight();
     return this.target;
   }
 }
@@ -104,7 +104,7 @@ export class LayerSampler implements PlayReader {
 /** The first stage of a pose: each layer is sampled, and laid over those below it. */
 export class LayerStack {
   readonly layers: readonly LayerSampler[];
-  /** By layer, how much of the constant channels it owned in the last pose. NaN if a frozen pose had a say in them. */
+  /** By layer, how much of the constant channels it owned in the last pose. NaN if a frozen pose affected them. */
   private readonly shares: Float64Array;
 
   constructor(
