@@ -11,7 +11,7 @@ import { measureInTurns } from './turns.js';
 
 const { values: options } = parseArgs({
   options: {
-    /** Only the two cases that most targets are about, once. */
+    /** Only the two headline cases, once. */
     quick: { type: 'boolean' },
     /** Puts the tables in docs/performance.md and the plot in docs/images. */
     write: { type: 'boolean' },

@@ -4,7 +4,7 @@ import { ENGINE } from '../runtime/engine/call.js';
 import { FramechartError, quote } from '../runtime/errors.js';
 import type { Ownerless, OwnerOf, WithOwner } from '../runtime/frame-types.js';
 import { ANY, checkOptions, type Rule } from '../runtime/options.js';
-import { ORDER, Runner, type RunnerOptions } from '../runtime/runner.js';
+import { RUNNER_RULES, Runner, type RunnerOptions } from '../runtime/runner.js';
 import { firstLeaf, firstSnapshot } from './first-snapshot.js';
 import { lazyInstance } from './lazy-instance.js';
 import { liveChart } from './live-chart.js';
@@ -20,16 +20,7 @@ export interface UseRunnerOptions<TMachine extends AnyStateMachine = AnyStateMac
   ownerRef?: { readonly current: OwnerOf<TMachine> | null };
 }
 
-const RULES: Record<keyof UseRunnerOptions, Rule> = {
-  owner: ANY,
-  ownerRef: ANY,
-  input: ANY,
-  order: ORDER,
-  animator: ANY,
-  saved: ANY,
-  inspect: ANY,
-  ...CLOCK_RULES,
-};
+const RULES: Record<keyof UseRunnerOptions, Rule> = { ...RUNNER_RULES, ...CLOCK_RULES, ownerRef: ANY };
 
 interface Mounted extends Lifetime {
   readonly runner: Runner;

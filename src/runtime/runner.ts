@@ -35,7 +35,7 @@ export interface RunnerOptions<TMachine extends AnyStateMachine = AnyStateMachin
 export const ORDER: Rule = /* @__PURE__ */ oneOfRule('stay-first', 'switch-first');
 
 /** The checks of `RunnerOptions`. */
-const RUNNER_RULES: Readonly<Record<keyof RunnerOptions, Rule>> = {
+export const RUNNER_RULES: Readonly<Record<keyof RunnerOptions, Rule>> = {
   owner: ANY,
   input: ANY,
   order: ORDER,
