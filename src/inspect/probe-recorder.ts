@@ -190,6 +190,7 @@ export class Recorder implements Watcher {
     this.waiting = undefined;
     const others = this.refusals.filter((each) => each.request !== request);
     this.refusals = refusal ? [...others, refusal].slice(-MAX_REFUSALS) : others;
+    if (refusal) this.tell({ kind: 'refusal' });
   }
 
   /** What kept the request that was polled from being granted, if anything did. */

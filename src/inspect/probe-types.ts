@@ -57,6 +57,8 @@ export type Note =
     }
   /** The state was set with no transition, by a restore or a change to the states. `machine` may be a new one. */
   | { readonly kind: 'reset' }
+  /** A request was refused. It is the last of `refusals`. */
+  | { readonly kind: 'refusal' }
   | { readonly kind: 'stop' };
 
 /**

@@ -91,7 +91,7 @@ export class RunningChart<
     engine.markDirty();
   }
 
-  /** Runs one frame of `deltaTime` seconds: stay actions, then timers, then at most one switch. */
+  /** Runs one frame of `deltaTime` seconds: by default the stay actions, then timers, then at most one polled transition. */
   FSMRun(deltaTime = 0): void {
     this[ENGINE].run('FSMRun', deltaTime);
   }

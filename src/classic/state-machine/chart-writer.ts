@@ -3,6 +3,7 @@
 // | A child machine, `remember`        | A compound state, a history state                                              |
 // | `SetState`, `nextState`            | The event `next.<key>`, which is a transition of the machine's own state       |
 // | An exit time                       | The state catches such a request, and keeps it in the context until it may go |
+// |                                    | (write-exit-times.ts)                                                          |
 // | A ghost state                      | Its entry raises an event, on which its transitions are tried                  |
 // | The outermost machine hears first  | A state's list for a trigger begins with the transitions of those around it    |
 //
@@ -85,7 +86,7 @@ export class ChartWriter {
     if (holds && !level.isParallel) writeHolding(on, position, userOf);
     if (holds || level.isParallel) writeAnswer(on, position, userOf);
     if (!level.isParallel) this.followUps(on, position);
-    // Diagrams show the functions' names.
+    // Diagrams show the functions' names. The engine calls `OnUpdate` itself, in each machine's turn.
     const { OnEnter, OnExit, OnUpdate, OnFixedUpdate }: Record<string, (args: Args) => void> = {
       OnEnter: (args) => userOf(args)?.runEnter(number, args.context),
       OnExit: (args) => userOf(args)?.runExit(number, args.context),

@@ -35,8 +35,8 @@ export class StateMachineEngine extends ClassicEngine {
     this.request = null;
   }
 
-  // The frame. After its Time, each machine has a turn, outermost first: it takes at most one transition, and then
-  // updates whichever state is current.
+  // The frame, in the order Time, Switch, Stay. As in UnityHFSM, switching and updating alternate level by level, so both
+  // happen in `stay`: each machine has a turn, in which it takes at most one transition and then updates its current state.
 
   override frame(call: Call, deltaTime: number): void {
     if (this.running) this.prepare();
@@ -53,7 +53,7 @@ export class StateMachineEngine extends ClassicEngine {
     this.refresh();
   }
 
-  /** Hands `nextState` to the outermost machine, for its turn. */
+  /** Only hands `nextState` to the outermost machine, for its turn. */
   protected override switch(_call: Call, request: unknown): void {
     if (this.isStillWanted(request)) this.root.request = request as StateId;
     if (!this.isRequested) this.request = null;
@@ -110,7 +110,7 @@ export class StateMachineEngine extends ClassicEngine {
     candidate ??= this.first(call, state.compiled.own);
     watcher?.polled(candidate?.transitions);
     if (!candidate) return;
-    // Requesting what is waiting already would change nothing but to have the state asked, and would allocate.
+    // If this transition is the one that waits already, only `canExit` is asked again. It may then go, before `OnUpdate`.
     if (state.holds && this.isWaiting(level, candidate)) this.takeFirst(call, state.compiled.ask);
     else this.take(call, candidate, candidate.transition.eventType);
   }

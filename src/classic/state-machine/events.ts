@@ -1,4 +1,5 @@
-// The context of a `StateMachine`'s chart, and the events that the chart raises for itself.
+// The context of a `StateMachine`'s chart, and its own events. The engine polls `recheck` and `updated`, and the chart
+// raises most of the rest.
 // A path is the keys that lead to a state, joined by dots. A machine has its state's path, and the outermost has ''.
 import type { AnyEventObject } from 'xstate';
 import type { UserTransition } from './configured-transition.js';

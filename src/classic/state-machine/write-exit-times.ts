@@ -33,6 +33,7 @@ export function writeHolding(on: Handlers, position: Position, userOf: UserOf): 
   const { level, state } = position;
   const { path } = level;
   const mayWait: Check = ({ event }) => !!event.waits && (event.within ?? '') === path;
+  // It is stored without `waits`, so that it is not held back again when it is released.
   const wait = update((context, { type, within, via }) => withHold(context, path, true, { type, within, via }));
   const ask = raiseInTurn(() => [{ type: eventType('ask', path) }]);
   for (const type of ['next.*', eventType('exit', path)]) on.addRule(type, [mayWait, isHolding(level)], [wait, ask]);

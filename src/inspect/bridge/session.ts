@@ -93,6 +93,7 @@ export function follow(probe: Probe, protocol: Protocol): () => void {
   };
   open();
   const unwatch = probe.watch((note) => {
+    if (note.kind === 'refusal') return;
     if (note.kind === 'stop') {
       close();
       return;

@@ -170,8 +170,12 @@ export class PanelView {
   /** This runs inside the game's frame, so it only marks states and takes notes. */
   private takeNote(probe: Probe, note: Note): void {
     const prefix = this.prefix(probe, this.probes);
-    if (note.kind === 'step') {
+    if (note.kind === 'refusal') {
       this.noteRefusals(probe);
+      this.latestFrame = probe.frame;
+      return;
+    }
+    if (note.kind === 'step') {
       this.seen.get(probe)?.refusals.stepped(note.frame, note.transitions);
       for (const transition of note.transitions) this.timeline.add(note.frame, transition, prefix);
     } else if (this.target && !probe.isCurrent) {

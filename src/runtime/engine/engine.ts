@@ -85,8 +85,8 @@ export class Engine implements ActionHost {
   }
 
   /**
-   * Stay, Time and Switch, and then the animator's pose. The frame's length is `call.event.deltaTime`. `deltaTime` is the
-   * same for the classes' hooks, since reading it off the event to pass it on would allocate.
+   * Stay, Time and Switch, and then the animator's pose. `deltaTime` repeats `call.event.deltaTime`, since reading that to
+   * pass it to a hook would allocate. Only a crowd passes `from`.
    */
   frame(call: Call, deltaTime: number, from: FrameStart = 'start'): void {
     if (this.running && from === 'start') {
@@ -147,6 +147,7 @@ export class Engine implements ActionHost {
       type = 'frame';
       selection = select(call, configuration, frame, call.args, watcher);
     }
+    // `nextState` is cleared, unless a hook has written it again.
     if (!this.isRequested) this.request = 0;
     watcher?.polled(selection?.transitions);
     if (selection) this.take(call, selection, type);

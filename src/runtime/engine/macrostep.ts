@@ -1,4 +1,5 @@
-// Replays what XState has computed for one event: its microstep, then those of `always` transitions and raised events.
+// One event's microstep, then those of `always` transitions and raised events. Guards are asked afresh each time, and each
+// microstep's actions are replayed from the list that XState made of them.
 import type { MachineContext } from 'xstate';
 import type { Selection } from '../chart/chart.js';
 import type { Configuration, Step } from '../chart/configuration.js';
