@@ -92,7 +92,7 @@ export interface Probe {
   /** Undefined if it has not come up since its source was entered. Recorded only while something watches. */
   verdict(transition: AnyTransitionDefinition): Verdict | undefined;
   /** What a transition is waiting for, if it is the one that a nested `StateMachine` is holding back. */
-  holdOn(transition: AnyTransitionDefinition): string | undefined;
+  waitReason(transition: AnyTransitionDefinition): string | undefined;
   /** Asks for a state, as `nextState` or an animator's `crossFade` would. */
   request(state: AnyStateNode): void;
   send(event: AnyEventObject): void;

@@ -107,10 +107,10 @@ class EngineProbe implements Probe {
     return this.recorder?.verdicts.get(transition);
   }
 
-  holdOn(transition: AnyTransitionDefinition): string | undefined {
+  waitReason(transition: AnyTransitionDefinition): string | undefined {
     return transitionTraits(transition).level === undefined
       ? undefined
-      : (this.engine as StateMachineEngine).holdOn(transition);
+      : (this.engine as StateMachineEngine).waitReason(transition);
   }
 
   request(state: AnyStateNode): void {

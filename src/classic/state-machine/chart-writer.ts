@@ -13,10 +13,10 @@ import { stateKey } from '../../runtime/chart/state-key.js';
 import { timing } from '../../runtime/frame-types.js';
 import type { Args } from '../../runtime/xstate/internals.js';
 import { metaOf } from '../animated-state.js';
-import { Handlers, internal, machinesIn, type Position, raiseInTurn, type UserOf } from './config-parts.js';
+import { Handlers, internal, machinesIn, type Position, raiseInTurn, raiseLater, type UserOf } from './config-parts.js';
 import { eventType } from './events.js';
 import type { LevelOutline } from './outline.js';
-import { dropWaiting, release, setHolding, writeAnswer, writeHolding } from './write-exit-times.js';
+import { dropWaiting, releaseEvents, setHolding, writeAnswer, writeHolding } from './write-exit-times.js';
 import { TransitionWriter } from './write-transitions.js';
 
 /** Whether anything can follow the entry of one of a machine's states. */
@@ -35,16 +35,16 @@ export class ChartWriter {
     const on = new Handlers();
     const isNested = root.states.some(({ child }) => child);
     this.transitions = new TransitionWriter(userOf, isNested, !!root.states[0]?.animation);
-    this.transitions.triggers(on, undefined, root);
+    this.transitions.addTriggers(on, undefined, root);
     if (isNested) {
       // The machine that has exited is no longer active by then, so this is the root's to handle.
       const afterExit = internal((args: Args) =>
         userOf(args)?.runCallback(args.event.via.afterTransition, args.context),
       );
-      on.addRule(eventType('exited', ''), [], [afterExit, raiseInTurn()]);
+      on.addRule(eventType('exited', ''), [], [afterExit, raiseLater()]);
     }
     // An event that nothing handles must still pass on those that follow it.
-    if (hasFollowUps(root) || root.canHold) on.addRule('*', [({ event }) => event.later?.length > 0], [raiseInTurn()]);
+    if (hasFollowUps(root) || root.canHold) on.addRule('*', [({ event }) => event.later?.length > 0], [raiseLater()]);
     this.config = {
       id: 'StateMachine',
       context: ({ input }: { input?: { owner?: unknown } }) => ({ owner: input?.owner }),
@@ -63,8 +63,8 @@ export class ChartWriter {
     const { isParallel, start, remember, states } = level;
     const configs = states.map((state) => [state.key, this.state({ state, level, outer })]);
     if (isParallel) return { ...(states.length > 0 && { type: 'parallel' }), states: Object.fromEntries(configs) };
-    this.transitions.polled(on, { level, outer });
-    for (const state of states) this.transitions.requested(on, { state, level, outer });
+    this.transitions.addPolled(on, { level, outer });
+    for (const state of states) this.transitions.addRequested(on, { state, level, outer });
     if (outer || level.canHold) this.exit(on, level, outer);
     let initial = states[start]?.key;
     if (remember && initial !== undefined) {
@@ -80,9 +80,9 @@ export class ChartWriter {
     const { number, key, label, hasHooks, ghost, holds, animation, child } = state;
     const { userOf } = this;
     const on = new Handlers();
-    this.transitions.polled(on, position);
-    this.transitions.triggers(on, position, child);
-    if (ghost) this.transitions.ghost(on, position);
+    this.transitions.addPolled(on, position);
+    this.transitions.addTriggers(on, position, child);
+    if (ghost) this.transitions.addGhost(on, position);
     if (holds && !level.isParallel) writeHolding(on, position, userOf);
     if (holds || level.isParallel) writeAnswer(on, position, userOf);
     if (!level.isParallel) this.followUps(on, position);
@@ -119,7 +119,7 @@ export class ChartWriter {
     ]);
     const notify = internal((args: Args) => this.userOf(args)?.notify(state.number, args.event.via));
     on.addRule(eventType('entered', level.path), [], [raise]);
-    if (level.hasCallbacks) on.addRule(eventType('notify', state.path), [], [notify, raiseInTurn()]);
+    if (level.hasCallbacks) on.addRule(eventType('notify', state.path), [], [notify, raiseLater()]);
   }
 
   /** An exit lets the parent's waiting request go. Its own callbacks come before and after all that follows from that. */
@@ -128,7 +128,7 @@ export class ChartWriter {
       this.userOf(args)?.runCallback(args.event.via?.onTransition, args.context),
     );
     const raise = raiseInTurn(({ event: { via } }) => [
-      ...release(outer),
+      ...releaseEvents(outer),
       ...(via?.afterTransition ? [{ type: eventType('exited', ''), via }] : []),
     ]);
     on.addRule(eventType('exit', path), [], [...(canHold ? [dropWaiting(path)] : []), onTransition, raise]);

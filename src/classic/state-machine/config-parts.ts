@@ -51,14 +51,19 @@ const DONE: AnyEventObject = { type: 'framechart.done' };
 /**
  * The action that raises some events, each once all that the one before has caused is over. That is UnityHFSM's order,
  * which comes of nested calls. XState's queue is first in, first out, so only one event is ever in it, and that carries
- * the rest as `later`. Whatever handles it must pass those on, with this same action.
+ * the rest as `later`. Whatever handles it must pass those on, with this action or `raiseLater`.
  */
-export function raiseInTurn(events: (args: Args) => AnyEventObject[] = () => []): object {
+export function raiseInTurn(events: (args: Args) => AnyEventObject[]): object {
   const next = (args: Args): AnyEventObject => {
     const [first = DONE, ...later] = [...events(args), ...(args.event.later ?? [])];
     return { ...first, later };
   };
   return internal(xstate.raise(next as never));
+}
+
+/** The action that only passes on the events that its own event carries. */
+export function raiseLater(): object {
+  return raiseInTurn(() => []);
 }
 
 /** Passes if a machine's current state holds transitions back. */

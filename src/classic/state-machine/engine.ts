@@ -111,11 +111,11 @@ export class StateMachineEngine extends ClassicEngine {
     watcher?.polled(candidate?.transitions);
     if (!candidate) return;
     // If this transition is the one that waits already, only `canExit` is asked again. It may then go, before `OnUpdate`.
-    if (state.holds && this.isWaiting(level, candidate)) this.takeFirst(call, state.compiled.ask);
+    if (state.holds && this.isAlreadyWaiting(level, candidate)) this.takeFirst(call, state.compiled.ask);
     else this.take(call, candidate, candidate.transition.eventType);
   }
 
-  private isWaiting({ waiting }: Level, { transition }: Candidate): boolean {
+  private isAlreadyWaiting({ waiting }: Level, { transition }: Candidate): boolean {
     return !transition.target && waiting?.via === this.user.transitionAt(transition.meta.nested.number);
   }
 
@@ -174,11 +174,11 @@ export class StateMachineEngine extends ClassicEngine {
 
   /** Tells the chart that a machine's current state may be left. */
   allowExit({ active, path, entries }: Level): void {
-    if (active?.holds) this.post({ type: eventType('canExit', path), within: path, entries });
+    if (active?.holds) this.post({ type: eventType('exitAllowed', path), within: path, entries });
   }
 
   /** What a transition is waiting for, in words, if it is the one that its machine is holding back. */
-  holdOn({ meta, target }: Candidate['transition']): string | undefined {
+  waitReason({ meta, target }: Candidate['transition']): string | undefined {
     const { waiting, current } = this.root.at(meta.nested.level) ?? {};
     if (!waiting || !current) return undefined;
     const { number } = meta.nested;
@@ -200,7 +200,7 @@ export class StateMachineEngine extends ClassicEngine {
       if (level && isRequest) call.fail(level.notActive('SetState'));
     } else if (type === TAKE_REQUEST) this.takeClipRequest(call, level);
     // A `StateCanExit` that had to wait its turn was not meant for a state that has been entered since.
-    else if (type !== eventType('canExit', level.path) || entries === level.entries) {
+    else if (type !== eventType('exitAllowed', level.path) || entries === level.entries) {
       if (type.startsWith('clip.') && !call.halted) this.tellOfClip(event);
       super.handle(call, event);
     }

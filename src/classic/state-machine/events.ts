@@ -25,7 +25,7 @@ export interface ChartContext {
 /**
  * The kinds of event. Those for a machine:
  * - `entered`: it has entered a state, and what follows an entry is due.
- * - `ask`: its current state is asked whether it may be left. `canExit`: the game says that it may.
+ * - `ask`: its current state is asked whether it may be left. `exitAllowed`: the game has called `StateCanExit`.
  * - `release`: its waiting request goes. `recheck`: that is dropped if it has lapsed.
  * - `exit`: it lets its parent's waiting request go. `exited`: the callback of that exit is due.
  *
@@ -36,7 +36,7 @@ export interface ChartContext {
 type Kind =
   | 'entered'
   | 'ask'
-  | 'canExit'
+  | 'exitAllowed'
   | 'release'
   | 'recheck'
   | 'exit'

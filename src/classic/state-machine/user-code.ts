@@ -54,7 +54,7 @@ export class UserCode {
   isReady(number: number, event: AnyEventObject): boolean {
     const condition = this.conditions[number];
     if (condition) return condition.Evaluate();
-    return this.holds(this.transitions[number], this.sources[number], event.type.startsWith('framechart.ghost'));
+    return this.isSatisfied(this.transitions[number], this.sources[number], event.type.startsWith('framechart.ghost'));
   }
 
   /**
@@ -133,13 +133,13 @@ export class UserCode {
   /** A condition that throws does not hold. */
   private stillHolds(transition: UserTransition, source: TreeState | Level): boolean {
     try {
-      return this.holds(transition, source, false);
+      return this.isSatisfied(transition, source, false);
     } catch (error) {
       return !!report(error);
     }
   }
 
-  private holds(transition: UserTransition, source: TreeState | Level, isJustEntered: boolean): boolean {
+  private isSatisfied(transition: UserTransition, source: TreeState | Level, isJustEntered: boolean): boolean {
     const { after } = transition;
     if (after !== undefined) {
       const level = levelOf(source);

@@ -7,14 +7,15 @@ import {
   isWaiting,
   type Position,
   raiseInTurn,
+  raiseLater,
   type UserOf,
   update,
 } from './config-parts.js';
 import { eventType, withHold } from './events.js';
 
 /** The event that lets the request go which waits to leave a state. Parallel states pass it outward, unless they have a `canExit`. */
-export function release(position: Position | undefined): AnyEventObject[] {
-  if (position?.level.isParallel) return position.outer?.state.hasCanExit ? [] : release(position.outer);
+export function releaseEvents(position: Position | undefined): AnyEventObject[] {
+  if (position?.level.isParallel) return position.outer?.state.hasCanExit ? [] : releaseEvents(position.outer);
   return position?.level.canHold ? [{ type: eventType('release', position.level.path) }] : [];
 }
 
@@ -38,14 +39,14 @@ export function writeHolding(on: Handlers, position: Position, userOf: UserOf): 
   const ask = raiseInTurn(() => [{ type: eventType('ask', path) }]);
   for (const type of ['next.*', eventType('exit', path)]) on.addRule(type, [mayWait, isHolding(level)], [wait, ask]);
 
-  const free = update((context) => withHold(context, path, false, context.waiting?.[path]));
-  on.addRule(eventType('canExit', path), [], [free, raiseInTurn(() => release(position))]);
+  const stopHolding = update((context) => withHold(context, path, false, context.waiting?.[path]));
+  on.addRule(eventType('exitAllowed', path), [], [stopHolding, raiseInTurn(() => releaseEvents(position))]);
 
   const hasLapsed: Check = (args) => !!userOf(args)?.hasLapsed(state.number, args.context);
-  const go = raiseInTurn(({ context }) => [context.waiting[path]]);
+  const raiseWaiting = raiseInTurn(({ context }) => [context.waiting[path]]);
   on.addRule(eventType('recheck', path), [hasLapsed], [dropWaiting(path)]);
-  on.addRule(eventType('release', path), [hasLapsed], [raiseInTurn(), dropWaiting(path)]);
-  on.addRule(eventType('release', path), [isWaiting(position)], [go, dropWaiting(path)]);
+  on.addRule(eventType('release', path), [hasLapsed], [raiseLater(), dropWaiting(path)]);
+  on.addRule(eventType('release', path), [isWaiting(position)], [raiseWaiting, dropWaiting(path)]);
 }
 
 /** How a state that holds, or a region, answers whether it may be left: by its `canExit`, or by asking those inside it. */
@@ -57,9 +58,9 @@ export function writeAnswer(on: Handlers, position: Position, userOf: UserOf): v
   const checks = level.isParallel ? [isWaiting(position)] : [];
   if (hasCanExit) {
     const canExit: Check = (args) => !!userOf(args)?.canExit(state.number);
-    const letGo = raiseInTurn(() => release(position));
-    on.addRule(type, [...checks, canExit], [letGo]);
-    on.addRule(eventType('updated', state.path), [isWaiting(position), canExit], [letGo]);
+    const raiseRelease = raiseInTurn(() => releaseEvents(position));
+    on.addRule(type, [...checks, canExit], [raiseRelease]);
+    on.addRule(eventType('updated', state.path), [isWaiting(position), canExit], [raiseRelease]);
   }
   const regions = child?.isParallel && !hasCanExit ? child.states : [];
   const inside = child?.canHold

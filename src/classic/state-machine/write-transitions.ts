@@ -12,6 +12,7 @@ import {
   machinesIn,
   type Position,
   raiseInTurn,
+  raiseLater,
   type UserOf,
 } from './config-parts.js';
 import type { UserTransition } from './configured-transition.js';
@@ -70,16 +71,17 @@ export class TransitionWriter {
   ) {}
 
   /** The transitions that a frame polls, from a state or from any. */
-  polled(on: Handlers, source: Source): void {
+  addPolled(on: Handlers, source: Source): void {
     for (const each of source.state?.transitions ?? source.level.any) {
-      if (!isTrigger(each)) on.add(each.type, ...this.original(source, each));
+      if (!isTrigger(each)) on.add(each.type, ...this.shownTransitions(source, each));
     }
   }
 
   /** A ghost's transitions once more, for the moment of its entry. */
-  ghost(on: Handlers, position: Position): void {
+  addGhost(on: Handlers, position: Position): void {
     const type = eventType('ghost', position.state.path);
-    for (const each of position.state.transitions) if (!isTrigger(each)) on.add(type, this.request(position, each, []));
+    for (const each of position.state.transitions)
+      if (!isTrigger(each)) on.add(type, this.requestingTransition(position, each, []));
   }
 
   /**
@@ -88,7 +90,7 @@ export class TransitionWriter {
    * XState asks a state before its parent, and UnityHFSM the reverse. So each list begins with copies of the transitions
    * that outrank it, and ends with a stop, which keeps XState from going on to ask their originals.
    */
-  triggers(on: Handlers, position: Position | undefined, child: LevelOutline | undefined): void {
+  addTriggers(on: Handlers, position: Position | undefined, child: LevelOutline | undefined): void {
     const chain = chainOf(position);
     const own = chain.at(-1);
     const skipped = own?.level.any.filter((each) => isSkippedIn(own, each)) ?? [];
@@ -101,25 +103,28 @@ export class TransitionWriter {
       for (const outer of chain) {
         const { level, state } = outer;
         const any = ofType(level.any).filter((each) => !isSkippedIn(outer, each));
-        for (const each of any) on.add(type, this.request({ level, outer: outer.outer }, each, []));
+        for (const each of any) on.add(type, this.requestingTransition({ level, outer: outer.outer }, each, []));
         for (const each of ofType(state.transitions)) {
-          on.add(type, ...(outer === own ? this.original(outer, each) : [this.request(outer, each, [])]));
+          on.add(
+            type,
+            ...(outer === own ? this.shownTransitions(outer, each) : [this.requestingTransition(outer, each, [])]),
+          );
         }
       }
       const inside = child?.isParallel === false ? { level: child, outer: position } : undefined;
-      if (inside) for (const each of ofType(inside.level.any)) on.add(type, ...this.original(inside, each));
-      if (own && child?.isParallel) this.passToRegions(on, own, type);
+      if (inside) for (const each of ofType(inside.level.any)) on.add(type, ...this.shownTransitions(inside, each));
+      if (own && child?.isParallel) this.addPassToRegions(on, own, type);
       const hasOriginals = chain.some(
         (each) => ofType([...each.level.any, ...(each === own ? [] : each.state.transitions)]).length > 0,
       );
       // Inside a region, the trigger has yet to go on to the next.
-      const actions = chain[0]?.outer ? [raiseInTurn()] : [];
+      const actions = chain[0]?.outer ? [raiseLater()] : [];
       if (own && hasOriginals) on.addRule(type, [reaches(inside ?? own, true)], actions);
     }
   }
 
   /** The transition that a request for a state takes. With no `within`, a key is the outermost machine's that has it. */
-  requested(on: Handlers, position: Position): void {
+  addRequested(on: Handlers, position: Position): void {
     const { level, state } = position;
     let isShadowed = false;
     for (let { outer } = position; outer; outer = outer.outer) {
@@ -136,7 +141,7 @@ export class TransitionWriter {
   }
 
   /** Each region hears a trigger in turn. */
-  private passToRegions(on: Handlers, position: Position, type: string): void {
+  private addPassToRegions(on: Handlers, position: Position, type: string): void {
     const paths = machinesIn(position.state)
       .filter((machine) => triggersIn(machine).some((each) => each.type === type))
       .map(({ path }) => path);
@@ -148,9 +153,9 @@ export class TransitionWriter {
    * A user's transition, where diagrams show it. It goes straight to its target if nothing can hold it back. Otherwise it has a
    * twin that makes a request, and only one of the two asks the condition.
    */
-  private original(source: Source, transition: TransitionOutline): object[] {
+  private shownTransitions(source: Source, transition: TransitionOutline): object[] {
     const { level, state } = source;
-    if (transition.target === undefined) return [this.request(source, transition, [], false)];
+    if (transition.target === undefined) return [this.requestingTransition(source, transition, [], false)];
     const to = level.states[transition.target];
     const canBeHeld = !transition.force && (state ? !!state.holds : level.canHold);
     const { guards, actions, meta } = this.entering(level, to, !isTrigger(transition), (args) =>
@@ -162,11 +167,11 @@ export class TransitionWriter {
       actions,
       meta: { ...meta, ...this.metaOf(source, transition) },
     };
-    return canBeHeld ? [straight, this.request(source, transition, [isHolding(level)])] : [straight];
+    return canBeHeld ? [straight, this.requestingTransition(source, transition, [isHolding(level)])] : [straight];
   }
 
   /** A user's transition as one that raises a request, which the current state may hold back. */
-  private request(source: Source, transition: TransitionOutline, checks: Check[], hidden = true): object {
+  private requestingTransition(source: Source, transition: TransitionOutline, checks: Check[], hidden = true): object {
     const { path, states } = source.level;
     const { number, target, isExit, force } = transition;
     const raise = raiseInTurn((args) => {
@@ -214,7 +219,7 @@ export class TransitionWriter {
     const entered = (args: Args): AnyEventObject[] => [{ type: eventType('entered', path), via: viaOf(args) }];
     const isFollowed = hasCallbacks || state.ghost || state.child;
     // A polled event has no others behind it to pass on.
-    const passOn = this.isNested && !isPolled ? [raiseInTurn()] : [];
+    const passOn = this.isNested && !isPolled ? [raiseLater()] : [];
     const onTransition = internal((args: Args) =>
       this.userOf(args)?.runCallback(viaOf(args)?.onTransition, args.context),
     );

@@ -67,7 +67,7 @@ function presentVerdict(probe: Probe, transition: AnyTransitionDefinition, stepp
 }
 
 function reasonOf(probe: Probe, transition: AnyTransitionDefinition, steppedAt: number): Reason {
-  const hold = probe.holdOn(transition);
+  const hold = probe.waitReason(transition);
   if (hold) return { kind: 'waiting', right: `held back, waiting for ${hold}` };
   const { eventType } = transition;
   const timer = isTimed(transition) ? timerFor(probe, probe.timers, transition) : undefined;
@@ -127,7 +127,8 @@ export function whyNot(probe: Probe, refusals: readonly Refusal[], prefix: strin
     return [{ left: `${prefix}${snapshot.status}`, right: 'frames do nothing now', kind: 'idle' }];
   // What can happen by itself comes first, then what waits for a request or an event. Inner states lead in both.
   const all = [...probe.active].sort((a, b) => b.path.length - a.path.length).flatMap(shownTransitions);
-  const isLive = (each: AnyTransitionDefinition): boolean => isPolled(each) || isTimed(each) || !!probe.holdOn(each);
+  const isLive = (each: AnyTransitionDefinition): boolean =>
+    isPolled(each) || isTimed(each) || !!probe.waitReason(each);
   const ordered = [...all.filter(isLive), ...all.filter((each) => !isLive(each))];
   const lines: Line[] = ordered
     .slice(0, MAX_ROWS)

@@ -72,7 +72,7 @@ export class StepCache implements StepSource {
   }
 
   trace(from: Configuration, { id, transitions }: Selection): Step {
-    const outcome = this.takeInRegion(from, transitions) ?? this.take(from, transitions);
+    const outcome = this.takeInRegion(from, transitions) ?? this.takeOnTracer(from, transitions);
     const step = {
       effects: [...effectsBeforeExit(this.chart, transitions), ...this.effects],
       to: outcome === from ? from : this.intern(outcome),
@@ -91,7 +91,7 @@ export class StepCache implements StepSource {
     const parents = new Set(nodes.map(({ parent }) => parent));
     const target = nodes.filter((node) => !parents.has(node));
     const blank = { nodes: [root], history: {}, isDone: false };
-    const entered = this.take(blank, [{ source: root, target, actions: [] } as never]);
+    const entered = this.takeOnTracer(blank, [{ source: root, target, actions: [] } as never]);
     return this.intern({
       nodes: [...new Set([...nodes, ...entered.nodes])],
       history,
@@ -154,7 +154,7 @@ export class StepCache implements StepSource {
   }
 
   /** Has XState take a microstep. It gives back `from` itself if XState made no new snapshot. */
-  private take(from: Outcome, transitions: Selection['transitions']): Outcome {
+  private takeOnTracer(from: Outcome, transitions: Selection['transitions']): Outcome {
     this.effects = [];
     this.exited.clear();
     this.chosen = transitions.map((transition) => ({
@@ -178,7 +178,7 @@ export class StepCache implements StepSource {
     const region = lineOf(transitions[0].source).find(({ parent }) => parent?.type === 'parallel');
     if (!region || transitions.length > 1) return undefined;
     const before = { nodes: chart.within(region, from.nodes), history: from.history, isDone: false };
-    const after = this.take(before, transitions);
+    const after = this.takeOnTracer(before, transitions);
     // What follows a final state depends on the other regions.
     const isContained = chart.within(region, after.nodes).length === after.nodes.length;
     if (exited.has(region) || !isContained || after.nodes.some(({ type }) => type === 'final')) return undefined;
