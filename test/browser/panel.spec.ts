@@ -58,6 +58,18 @@ test('"why not" names the failed guard, the refused request, the timer and the w
   await expect(reason(page, 'nextState idle refused')).toContainText('outranked by interrupt [dead]');
 });
 
+test('the timeline counts every refusal, however many come between two paints', async ({ page }) => {
+  await mountGame(page);
+  await page.evaluate(() => {
+    for (let frame = 0; frame < 5; frame++) {
+      game.runner.nextState = 'attack';
+      game.run(1);
+    }
+  });
+  await press(page, 'Timeline');
+  await expect(page.locator('.timeline li')).toHaveText(['5 nextState attack refused guard [hasStamina] failed ×5']);
+});
+
 test('an animator shows its parameters, weights, fade, failed condition and exit time', async ({ page }) => {
   await page.evaluate(() => {
     const attack = { name: 'Attack', clip: 'Chop', loop: false, transitions: [{ to: 'Move', exitTime: 0.8 }] };
