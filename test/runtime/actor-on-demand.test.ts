@@ -183,12 +183,20 @@ test("Stately's inspector, given as the inspect option, sends no owner", async (
 
 describe('a version of XState whose insides have changed is named at start-up', () => {
   test.each([
-    ['actors', (real) => ({ createActor: (logic) => Object.assign(real.createActor(logic), { update: undefined }) })],
     ['built-in actions', () => ({ assign: () => () => {} })],
     [
       'built-in actions',
       (real) => ({ sendTo: (...parts) => Object.assign(real.sendTo(...parts), { retryResolve: undefined }) }),
     ],
+    [
+      'built-in actions',
+      (real) => ({ spawnChild: (...parts) => Object.assign(real.spawnChild(...parts), { src: undefined }) }),
+    ],
+    ['built-in actions', (real) => ({ assign: (to) => Object.assign(real.assign(to), { resolve: undefined }) })],
+    ...['update', 'options', 'start', 'src', '_parent'].map((member) => [
+      'actors',
+      (real) => ({ createActor: (...parts) => Object.assign(real.createActor(...parts), { [member]: undefined }) }),
+    ]),
     ['built-in guards', () => ({ not: () => () => false })],
     ['machines', () => ({ createMachine: undefined })],
   ])('%s', async (part, change) => {

@@ -31,7 +31,10 @@ function runIn(state: TreeState, generator: ReturnType<Routine>): CoroutineRun {
   const run: CoroutineRun = new CoroutineRun(generator, {
     name: state.path,
     engine,
-    slot: () => state.compiled.slot,
+    ask(call, condition): unknown {
+      call.slot = state.compiled.slot;
+      return condition();
+    },
     setTimer(duration): void {
       callback = () => run.resume(duration);
       engine.schedule({ event: WAKE, id: undefined, duration, callback });

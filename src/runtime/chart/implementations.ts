@@ -55,13 +55,18 @@ export function isMachine(logic: unknown): logic is AnyStateMachine {
   return !!(logic as AnyStateMachine | undefined)?.root;
 }
 
-/** The logic that a machine is known to spawn: by its name in `setup()`, or by its position among the inline `spawnChild`s. */
-export function spawnableBy(machine: AnyStateMachine): Map<string, unknown> {
-  const inline = [...treeOf(machine.root).flatMap(actionsOf), ...Object.values(machine.implementations.actions)]
-    .map((action) => (action as Implementation | undefined)?.src)
-    .filter((src) => typeof src === 'object');
-  const numbered = inline.map((src, index) => [`framechart.spawn.${index}`, src] as const);
-  return new Map<string, unknown>([...Object.entries(machine.implementations.actors), ...numbered]);
+/** The logic that a machine is known to spawn: by its name in `setup()`, or by where its inline `spawnChild` is written. */
+export function spawnableBy({ root, implementations }: AnyStateMachine): Map<string, unknown> {
+  const inline = (place: string, actions: unknown[]): [string, unknown][] =>
+    actions
+      .map((action) => (action as Implementation | undefined)?.src)
+      .filter((src) => typeof src === 'object')
+      .map((src, index) => [`framechart.spawn.${index}.${place}`, src]);
+  return new Map([
+    ...Object.entries(implementations.actors),
+    ...Object.entries(implementations.actions).flatMap(([name, action]) => inline(`action.${name}`, [action])),
+    ...treeOf(root).flatMap((node) => inline(['state', ...node.path].join('.'), actionsOf(node))),
+  ]);
 }
 
 /** The machines that a machine is known to invoke or spawn. */

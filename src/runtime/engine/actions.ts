@@ -22,15 +22,16 @@ export interface ActionHost extends Host {
 /** What `assign` and a context factory are given. They may spawn, which makes the actor there and then. */
 class AssignArgs extends ActionArgs {
   declare input: unknown;
-  readonly spawn: (src: unknown, options?: { input?: unknown }) => unknown;
+  readonly spawn: (src: unknown, options?: { id?: string; input?: unknown }) => unknown;
 
   constructor(host: ActionHost, call: Call, configuration: Configuration, args: Args) {
     super(host, args.context, args.event);
     this.spawn = (src, options) => {
       let child: unknown;
       const input = typeof src === 'string' ? evaluate(options?.input, this) : options?.input;
+      const id = options?.id ?? host.needActor().newId();
       const action = xstate.assign(({ spawn }) => {
-        child = (spawn as AssignArgs['spawn'])(sourceFor(host, configuration, src), { ...options, input });
+        child = (spawn as AssignArgs['spawn'])(sourceFor(host, configuration, src), { ...options, id, input });
         return {};
       });
       runBuiltIn(host, call, configuration, effect('builtIn', { action: action as never }), args);
@@ -168,7 +169,9 @@ function runBuiltIn(
   const { scope, retries } = live;
   const { resolve, execute: carryOut, retryResolve } = action as Required<Implementation>;
   const before = snapshotWith(configuration.snapshot, { context: args.context, children: live.children });
-  const fields = action.src ? { ...action, src: sourceFor(host, configuration, action.src) } : action;
+  const fields = action.src
+    ? { ...action, id: action.id ?? live.newId(), src: sourceFor(host, configuration, action.src) }
+    : action;
   const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
   const [after, resolved, more = []] = resolve(
     scope,
@@ -178,7 +181,7 @@ function runBuiltIn(
     fields as Implementation,
     extra,
   );
-  live.setChildren(after.children);
+  live.children = after.children;
   for (const raised of extra.internalQueue) raise(call, raised);
   if (retryResolve && node?.invoke.length) retries.push((snapshot) => retryResolve(scope, snapshot, resolved));
   if (kind === 'invoke') live.startedBy.set(action.id as string, args.event);

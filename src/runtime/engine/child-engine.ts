@@ -12,7 +12,7 @@ import { stepsOf } from '../chart/step-cache.js';
 import type { DelayedEvent } from '../time/timers.js';
 import { snapshotWith } from '../xstate/internals.js';
 import { LiveActor, startingWith } from '../xstate/live-actor.js';
-import type { Call } from './call.js';
+import { type Call, ENGINE } from './call.js';
 import { type ChildLogic, Engine } from './engine.js';
 import type { Child, FramePart } from './extras.js';
 
@@ -33,16 +33,19 @@ export function resumedChildLogic(
   context: MachineContext,
   src: unknown,
 ): AnyActorLogic {
-  return startingWith(configuration.chart.machine as AnyStateMachine, (scope, input) => {
-    return Object.assign(new ChildEngine(parent, configuration, scope, src), {
-      context,
-      firstContext: context,
-      input,
-    }).snapshot();
+  return startingWith(configuration.chart.machine as AnyStateMachine, (scope) => {
+    const child = new ChildEngine(parent, configuration, scope, src);
+    child.context = child.firstContext = context;
+    return child.snapshot();
   });
 }
 
-function hasFrameWork({ states }: Chart): boolean {
+/** The engine behind the actor of a child machine. */
+export function engineOf(actor: AnyActorRef | undefined): ChildEngine | undefined {
+  return (actor as { [ENGINE]?: ChildEngine } | undefined)?.[ENGINE];
+}
+
+function usesFrames({ states }: Chart): boolean {
   return [...states].some(
     ([{ transitions }, { onStay, onFixedStay }]) =>
       onStay.length + onFixedStay.length > 0 || [...transitions.keys()].some((key) => /^(frame|interrupt)\b/.test(key)),
@@ -51,7 +54,7 @@ function hasFrameWork({ states }: Chart): boolean {
 
 /**
  * The engine of an invoked or spawned machine. XState makes, starts and stops its actor. The root, which is the machine
- * that the game runs, gives it its time, its timers, its animator and its parts of each frame.
+ * that the game runs, gives it its time, its timers and its animator. Its parent gives it its parts of each frame.
  */
 export class ChildEngine extends Engine implements Child {
   readonly root: Engine;
@@ -60,14 +63,21 @@ export class ChildEngine extends Engine implements Child {
   /** The context that it started with. */
   firstContext: MachineContext = {};
   private readonly live: LiveActor;
+  private readonly usesFrames: boolean;
   /** The events that came before it was started, until it has been. */
   private early: AnyEventObject[] | undefined = [];
 
-  constructor(parent: Engine, configuration: Configuration, scope: AnyActorScope, src: unknown) {
+  constructor(
+    readonly parent: Engine,
+    configuration: Configuration,
+    scope: AnyActorScope,
+    src: unknown,
+  ) {
     super(configuration, false, childLogic);
     const isNested = parent instanceof ChildEngine;
     this.root = isNested ? parent.root : parent;
     this.path = [...(isNested ? parent.path : []), scope.id];
+    this.usesFrames = usesFrames(configuration.chart);
     this.live = new LiveActor(this, configuration.chart.machine, scope);
     const extras = this.needExtras();
     extras.live = this.live;
@@ -81,8 +91,9 @@ export class ChildEngine extends Engine implements Child {
         return actor;
       },
       _stop: (): void => {
-        this.leaveRoot();
+        this.end();
         _stop.call(actor);
+        this.live.stopChildren();
       },
     });
   }
@@ -94,7 +105,7 @@ export class ChildEngine extends Engine implements Child {
   }
 
   runPart(part: FramePart, frame: Call['event']): void {
-    if (!this.running || this.depth > 0) return;
+    if (!this.running || this.early || this.depth > 0) return;
     const call = this.open('FSMRun');
     call.event.deltaTime = frame.deltaTime;
     try {
@@ -132,32 +143,44 @@ export class ChildEngine extends Engine implements Child {
     try {
       super.close(call);
     } catch (error) {
-      this.leaveRoot();
+      this.end();
+      this.live.stopChildren();
       // Before the start, XState is making the actor, and catches this itself.
       if (this.early) throw error;
-      const { actor, children } = this.live;
-      for (const child of Object.values(children)) if (child) this.live.scope.stopChild(child);
-      actor.update(snapshotWith(this.snapshot(), { status: 'error', error }), { type: 'xstate.error' });
+      this.live.actor.update(snapshotWith(this.snapshot(), { status: 'error', error }), { type: 'xstate.error' });
     }
-    if (!this.running) this.leaveRoot();
+    if (!this.running) this.end();
   }
 
   private startActor(start: () => unknown): void {
     const early = this.early ?? [];
     this.early = undefined;
-    if (this.running && hasFrameWork(this.configuration.chart)) {
-      const extras = this.root.needExtras();
-      extras.children = [...extras.children, this];
-      this.root.markDirty();
-    }
+    this.updateParent();
     start.call(this.live.actor);
     for (const event of early) this.post(event);
   }
 
-  private leaveRoot(): void {
-    const extras = this.root.needExtras();
+  private end(): void {
     this.running = false;
-    extras.children = extras.children.filter((child) => child !== this);
-    if (this.extras?.clips) extras.link?.removeMachine(this.extras.clips);
+    this.updateParent();
+    if (this.extras?.clips) this.root.extras?.link?.removeMachine(this.extras.clips);
+  }
+
+  /** Whether it, or a machine below it, has anything to do in a frame. */
+  private get needsFrames(): boolean {
+    return this.running && (this.usesFrames || this.needExtras().children.length > 0);
+  }
+
+  /** Joins its parent's frames, or leaves them. Children go in the order of the parent's snapshot, which a save keeps. */
+  private updateParent(): void {
+    const { parent } = this;
+    const extras = parent.needExtras();
+    if (this.needsFrames === extras.children.includes(this)) return;
+    const all = this.needsFrames ? Object.values(extras.live?.children ?? {}).map(engineOf) : extras.children;
+    extras.children = (all as (ChildEngine | undefined)[]).filter(
+      (child): child is ChildEngine => !!child?.needsFrames,
+    );
+    if (parent instanceof ChildEngine) parent.updateParent();
+    else parent.markDirty();
   }
 }

@@ -9,7 +9,7 @@ import type { Watcher } from './watcher.js';
 /** The parts of a frame that a child machine has. Its Time is its root's. */
 export type FramePart = 'stay' | 'fixedStay' | 'switch';
 
-/** An invoked or spawned machine, as its root's frame sees it. */
+/** An invoked or spawned machine, as its parent's frame sees it. */
 export interface Child {
   runPart(part: FramePart, frame: Call['event']): void;
 }
@@ -29,7 +29,7 @@ export class Extras {
   clips?: StateClips = undefined;
   /** The request of `bufferRequest`, and the seconds that it has left. */
   buffered?: { readonly request: unknown; seconds: number } = undefined;
-  // These two have those of its children too. They are replaced and never changed, so a frame can walk them safely.
+  // The coroutines include those of its children. Both lists are replaced and never changed, so a frame can walk them safely.
   coroutines: readonly FrameWaiter[] = NONE;
   children: readonly Child[] = NONE;
   live?: LiveActor = undefined;

@@ -55,6 +55,11 @@ export function findFault(root: unknown, limits: JsonLimits, mustBePlain: boolea
 
 const SAVE_LIMITS: JsonLimits = { depth: 101, values: 1_000_000, text: Infinity };
 
+/** Whether a save can hold a value. */
+export function isSavable(value: unknown): boolean {
+  return !findFault(value, SAVE_LIMITS, true);
+}
+
 /** A deep copy of a save's plain JSON. `refuse` is told what is not plain, or past a limit, and where. */
 export function copyJson(root: unknown, refuse: (problem: string) => never): Json {
   const fault = findFault(root, SAVE_LIMITS, true);

@@ -5,6 +5,8 @@ import type { Configuration } from '../chart/configuration.js';
 import { isMachine, logicOf, spawnableBy } from '../chart/implementations.js';
 import { stepsOf } from '../chart/step-cache.js';
 import { compatible } from '../chart/tree.js';
+import { ActionArgs } from '../engine/call.js';
+import type { Engine } from '../engine/engine.js';
 import { quote } from '../errors.js';
 import type { ExactTime } from '../time/clock.js';
 import type { Refuse, SavedChild, SavedMachine } from './saved.js';
@@ -22,7 +24,9 @@ export interface Plan {
 
 /** An actor that a restore makes. */
 export interface ChildPlan extends SavedChild {
-  readonly logic: AnyActorLogic;
+  /** One that has ended may have none. */
+  readonly logic: AnyActorLogic | undefined;
+  readonly path: string[];
   readonly invoke: AnyStateNode['invoke'][number] | undefined;
   /** For a machine that goes on where it was. */
   readonly plan: Plan | undefined;
@@ -101,36 +105,35 @@ function planChildren(
   for (const id of invokes.keys()) if (!children.has(id)) children.set(id, { id });
   const spawnable = saved.children && spawnableBy(chart.machine);
   return [...children.values()].flatMap((child): ChildPlan[] => {
-    const own = [...path, child.id];
-    const refuseChild: Refuse = (problem) => refuse(`in the actor ${quote(child.id)}, ${problem}`);
-    const invoke = invokes.get(child.id);
-    if (invoke ? child.hasEnded : !child.spawned) return [];
+    const { id, spawned, ended, machine } = child;
+    const own = [...path, id];
+    const refuseChild: Refuse = (problem) => refuse(`in the actor ${quote(id)}, ${problem}`);
+    const invoke = invokes.get(id);
+    if (ended ? ended === 'stopped' : !invoke && !spawned) return [];
     const logic = (
-      invoke ? logicOf(chart.machine, invoke.src) : spawnable?.get(child.spawned?.src as string)
-    ) as AnyActorLogic;
-    if (!logic) refuseChild(`the logic ${quote(child.spawned?.src)} is gone`);
-    const plan =
-      child.machine && isMachine(logic) ? planMachine(chartOf(logic), child.machine, own, refuseChild) : undefined;
-    return [{ ...child, logic, invoke, plan }];
+      invoke ? logicOf(chart.machine, invoke.src) : spawned && spawnable?.get(spawned.src)
+    ) as ChildPlan['logic'];
+    if (!logic && !ended) refuseChild(`the logic ${quote(spawned?.src)} is gone`);
+    if (machine && (machine.status === 'active') === !!ended) refuseChild('its "status" field is damaged');
+    const plan = machine && isMachine(logic) ? planMachine(chartOf(logic), machine, own, refuseChild) : undefined;
+    return [{ ...child, path: own, logic, invoke, plan }];
   });
 }
 
-/** The context that a chart would start with, as far as that can be told without an actor. */
-function defaultsOf({ config: { context } }: AnyStateMachine, input: unknown): MachineContext {
-  try {
-    return (typeof context === 'function' ? context({ input, spawn: () => undefined } as never) : context) ?? {};
-  } catch {
-    // Its new fields then start as undefined.
-    return {};
-  }
-}
-
 /** Gives a save's context the fields that JSON left out, and the initial value of each that the chart has gained. */
-export function completeContext({ saved, configuration: { chart } }: Plan, input: unknown): void {
+export function completeContext({ saved, configuration: { chart } }: Plan, engine: Engine, input: () => unknown): void {
   const context: MachineContext = saved.context;
   for (const key of saved.unset ?? []) context[key] = undefined;
   // A context factory is the game's code, and may draw random numbers, so it runs only if it is needed.
   if (chart.contextKeys?.every((key) => Object.hasOwn(context, key))) return;
-  const defaults = defaultsOf(chart.machine, input);
-  for (const key of Object.keys(defaults)) if (!Object.hasOwn(context, key)) context[key] = defaults[key];
+  let initial = chart.machine.config.context ?? {};
+  try {
+    const args = new ActionArgs(engine, {}, { type: 'xstate.init' });
+    if (typeof initial === 'function') initial = { ...initial(Object.assign(args, { input: input(), spawn() {} })) };
+  } catch {
+    // Its new fields then start as undefined.
+    return;
+  }
+  chart.contextKeys ??= Object.keys(initial);
+  for (const key of Object.keys(initial)) if (!Object.hasOwn(context, key)) context[key] = initial[key];
 }

@@ -4,14 +4,23 @@ import { isPlain } from './plain-json.js';
 
 const KEY = 'framechart.ref';
 
-/** An actor by the ids that lead to it; the owner or a part of it by its keys; a field of an invoked machine's input. */
-export type Reference = ['actor' | 'owner' | 'input', ...path: string[]];
+/**
+ * - `actor`: the ids that lead to it. `ended`: the same and then its status, for one that is no machine's child any more.
+ * - `owner`: the keys that lead to a part of the owner.
+ * - `input`: the ids that lead to an invoked machine, and then a field of its input, or '' for the whole.
+ */
+export type Reference = ['actor' | 'ended' | 'owner' | 'input', ...path: string[]];
 
-/** How far into the owner its parts are looked for, and among how many objects. A scene node leads to the whole scene. */
+/** How far into the owner its parts are looked for, and among how many objects. */
 const MAX_DEPTH = 4;
 const MAX_PARTS = 2000;
 
 const isObject = (value: unknown): value is Record<string, unknown> => Object(value) === value;
+
+/** What the last item of an `input` reference stands for. */
+export function fieldOf(input: unknown, field: string): unknown {
+  return field === '' ? input : Object(input)[field];
+}
 
 /** The owner and the objects that it holds, each with the shortest way to it. No getter is run. */
 export function partsOf(owner: unknown): Map<unknown, Reference> {
@@ -19,6 +28,8 @@ export function partsOf(owner: unknown): Map<unknown, Reference> {
   for (const [part, reference] of parts) {
     if (reference.length > MAX_DEPTH || ArrayBuffer.isView(part)) continue;
     for (const key of Object.keys(part as object)) {
+      // A scene node's parent is no part of it, and the way from there to another node changes as the game goes on.
+      if (key === 'parent') continue;
       const { value } = Object.getOwnPropertyDescriptor(part, key) as PropertyDescriptor;
       if (isObject(value) && !parts.has(value) && parts.size < MAX_PARTS) parts.set(value, [...reference, key]);
     }

@@ -1,24 +1,24 @@
 import type { AnyActorRef, AnyEventObject, AnyStateNode } from 'xstate';
-import { isMachine, logicOf, spawnableBy } from '../chart/implementations.js';
+import { evaluate, logicOf, spawnableBy } from '../chart/implementations.js';
 import { compatible, lineOf } from '../chart/tree.js';
-import { ENGINE } from '../engine/call.js';
-import type { ChildEngine } from '../engine/child-engine.js';
+import { ActionArgs } from '../engine/call.js';
+import { type ChildEngine, engineOf } from '../engine/child-engine.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote, reentrantCall } from '../errors.js';
 import { waitingCoroutine } from '../time/coroutine.js';
 import type { ActorInside } from '../xstate/internals.js';
-import { copyJson, isPlain } from './plain-json.js';
-import { partsOf, type Reference, withReferences } from './references.js';
+import { copyJson, isPlain, isSavable, type Json } from './plain-json.js';
+import { fieldOf, partsOf, type Reference, withReferences } from './references.js';
 import type { Refuse, Saved, SavedChild, SavedMachine, SavedTimer } from './saved.js';
 
-/** The engine behind the actor of a child machine. */
-export function engineOf(actor: AnyActorRef): ChildEngine | undefined {
-  return (actor as { [ENGINE]?: ChildEngine })[ENGINE];
+/** Whether a timer's event is that of an `after`, and none of these states has it. */
+export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
+  return type.startsWith('xstate.after.') && !nodes.some((node) => node.transitions.has(type));
 }
 
-/** Whether a timer's event is one that XState made for a state, and none of these states has. */
-export function isOrphanTimer(type: string, nodes: AnyStateNode[]): boolean {
-  return type.startsWith('xstate.') && !nodes.some((node) => node.transitions.has(type));
+/** Whether an event tells of an actor's end. That actor is not started again, so nothing would send it a second time. */
+export function isEndOfActor({ type }: AnyEventObject): boolean {
+  return /^xstate\.(done|error)\.actor\./.test(type);
 }
 
 /** The error for a machine that cannot be saved. */
@@ -43,18 +43,10 @@ function legalStates(engine: Engine): AnyStateNode[] {
   return [...new Set([...nodes, ...legal])].filter((node) => legal.has(node));
 }
 
-interface SavingChild {
-  readonly saved: SavedMachine;
-  readonly engine: ChildEngine;
-  readonly isInvoked: boolean;
-}
-
 /** Writes one save. */
 class SaveWriter {
-  /** The actors in the save, with the ids that lead to each. */
+  /** The actors in the save, with the ids that lead to each. Anything may refer to any of them, so they are found first. */
   private readonly actors = new Map<unknown, string[]>();
-  /** Each child machine, with its part of the save. */
-  private readonly children: SavingChild[] = [];
   private ownerParts: Map<unknown, Reference> | undefined;
   private readonly refuse: Refuse = (problem) => {
     throw unsavable(this.root, problem);
@@ -68,45 +60,52 @@ class SaveWriter {
   write(context: object, classic?: object): Saved {
     const { root } = this;
     if (root.ownCall()?.notifying === false) throw reentrantCall(root.where(), 'save');
-    const machine = this.machine(root, { ...context, owner: undefined }, []);
+    if (root.extras?.live) this.findActors(root.extras.live.actor, []);
+    const own = this.withActors({ ...context, owner: undefined });
     const saved = {
       version: 1,
-      ...machine,
+      ...this.machine(root, own, this.withActors(root.extras?.output)),
       timers: this.timers(),
       nextState: root.request,
       buffered: root.extras?.buffered,
       animator: root.extras?.link?.adapter.save(),
       classic,
     };
-    // Any of these may refer to any actor, so they are written once all the actors are known.
-    for (const child of this.children) {
-      const referenceOf = (value: object): Reference | undefined => this.toActor(value) ?? this.toHanded(value, child);
-      child.saved.context = withReferences({ ...child.engine.context }, referenceOf) as never;
-    }
-    const data = this.actors.size > 0 ? withReferences(saved, (value) => this.toActor(value)) : saved;
-    return copyJson(data, (problem) => this.refuse(`${problem}. Keep such things on the owner`)) as unknown as Saved;
+    return copyJson(saved, (problem) => this.refuse(`${problem}. Keep such things on the owner`)) as unknown as Saved;
   }
 
-  private machine(engine: Engine, context: object, path: string[]): SavedMachine {
+  private findActors(actor: AnyActorRef, path: string[]): void {
+    this.actors.set(actor, path);
+    for (const [id, child] of Object.entries(this.childrenOf(engineOf(actor)))) this.findActors(child, [...path, id]);
+  }
+
+  private childrenOf(engine: Engine | undefined): Record<string, ActorInside> {
+    return (this.hasChildren && engine?.running ? { ...engine.extras?.live?.children } : {}) as never;
+  }
+
+  private machine(engine: Engine, context: object, output: unknown): SavedMachine {
     const { chart, history, isDone } = engine.view();
-    const { extras, clock } = engine;
     engine.syncClock();
-    if (extras?.live) this.actors.set(extras.live.actor, path);
     const unset = Object.keys(context).filter(
       (key) => engine.context[key] === undefined && (key !== 'owner' || engine !== this.root),
     );
-    const invoked = engine.configuration.active
-      .flatMap((node) => node.invoke)
-      .flatMap(({ id, input }) => {
-        const event = typeof input === 'function' && extras?.live?.startedBy.get(id);
-        return event ? [[id, this.startingEvent(event)]] : [];
-      });
-    const children = this.hasChildren && engine.running ? this.childrenOf(engine, path) : [];
+    const invokes = engine.running ? engine.configuration.active.flatMap((node) => node.invoke) : [];
+    const invoked = invokes.flatMap(({ id, input }) => {
+      const event = typeof input === 'function' && this.startingEvent(engine, id);
+      return event ? [[id, this.withOwner(event)]] : [];
+    });
+    const actors = this.childrenOf(engine);
+    const children = [
+      ...Object.entries(actors).flatMap(([id, actor]) => this.child(engine, id, actor)),
+      ...invokes
+        .filter(({ id }) => this.hasChildren && !actors[id])
+        .map(({ id }) => ({ id, ended: 'stopped' as const })),
+    ];
     return {
       status: isDone ? 'done' : engine.running ? 'active' : 'stopped',
       states: legalStates(engine).map((node) => ({
         path: node.path,
-        time: clock.exactTimeIn(chart.factsOf(node).slot),
+        time: engine.clock.exactTimeIn(chart.factsOf(node).slot),
       })),
       history: [...chart.states.keys()]
         .filter(({ id, type }) => type === 'history' && Object.hasOwn(history, id) && history[id].length > 0)
@@ -115,50 +114,57 @@ class SaveWriter {
       unset: unset.length > 0 ? unset : undefined,
       invoked: invoked.length > 0 ? Object.fromEntries(invoked) : undefined,
       children: children.length > 0 ? children : undefined,
-      output: isDone ? (extras?.output as never) : undefined,
-      playing: extras?.clips?.save(),
+      output: isDone ? (output as never) : undefined,
+      playing: engine.extras?.clips?.save(),
     };
   }
 
-  /** An event if it is plain JSON, or else its type alone. The first event's input holds the owner. */
-  private startingEvent(event: AnyEventObject): unknown {
-    try {
-      const own = event.type === 'xstate.init' ? { ...event, input: { ...event.input, owner: undefined } } : event;
-      return copyJson(own, this.refuse);
-    } catch {
-      return { type: event.type };
+  /** The event that started an invoked actor, if a save can hold it, or else its type alone. */
+  private startingEvent(engine: Engine, id: string): AnyEventObject | undefined {
+    const event = engine.extras?.live?.startedBy.get(id);
+    const isFirst = event?.type === 'xstate.init' && engine === this.root;
+    const own = isFirst ? { ...event, input: { ...event.input, owner: undefined } } : event;
+    return own && (isSavable(this.withOwner(own)) ? own : { type: own.type });
+  }
+
+  /** A child's entry in the save. An invoked actor that is to start afresh needs none. */
+  private child(parent: Engine, id: string, actor: ActorInside): SavedChild[] {
+    const { status, output } = actor.getSnapshot();
+    const ended = status === 'active' ? undefined : status;
+    const name = (this.actors.get(actor) as string[]).join('/');
+    if (!ended && (actor.logic as { isRestartable?: boolean }).isRestartable === false) {
+      this.refuse(waitingCoroutine(name));
     }
+    const engine = engineOf(actor);
+    const isInvoked = !!invokeOf(parent, id);
+    const { machine } = parent.configuration.chart;
+    const logic = isInvoked ? undefined : logicOf(machine, actor.src);
+    const src = logic && [...spawnableBy(machine)].find(([, each]) => each === logic)?.[0];
+    if (ended && !(engine && (isInvoked || src))) return [{ id, ended, output: ifSavable(this.withParts(output)) }];
+    if (isInvoked) return engine ? [{ id, ended, machine: this.childMachine(engine) }] : [];
+    if (!src) {
+      const problem = `a restore could not find the logic of the spawned actor ${quote(name)}`;
+      return this.refuse(`${problem}. Give that a name in setup({ actors })`);
+    }
+    const { systemId, syncSnapshot } = actor.options;
+    const input = withReferences(actor.options.input, (value) => this.toActor(value) ?? this.toPart(value));
+    // A machine needs its input again only for a field that its context gains.
+    const spawned = { src, systemId, syncSnapshot, input: engine ? ifSavable(input) : (input as never) };
+    return [{ id, spawned, ended, machine: engine && this.childMachine(engine) }];
   }
 
-  private childrenOf(engine: Engine, path: string[]): SavedChild[] {
-    const { active, chart } = engine.configuration;
-    const actors = (engine.extras?.live?.children ?? {}) as Record<string, ActorInside>;
-    const invoked = new Set(active.flatMap(({ invoke }) => invoke.map(({ id }) => id)));
-    return [...new Set([...Object.keys(actors), ...invoked])].flatMap((id): SavedChild[] => {
-      const actor = actors[id];
-      const hasEnded = actor?.getSnapshot().status !== 'active' || undefined;
-      if (invoked.has(id) && hasEnded) return [{ id, hasEnded }];
-      const own = [...path, id];
-      const child = engineOf(actor);
-      this.actors.set(actor, own);
-      if (!hasEnded && (actor.logic as { isRestartable?: boolean }).isRestartable === false) {
-        this.refuse(waitingCoroutine(own.join('/')));
-      }
-      const machine = child && this.machine(child, child.context, own);
-      if (machine) this.children.push({ saved: machine, engine: child, isInvoked: invoked.has(id) });
-      if (invoked.has(id)) return machine ? [{ id, machine }] : [];
-      const logic = logicOf(chart.machine, actor.src);
-      const [src] = [...spawnableBy(chart.machine)].find(([, each]) => each === logic) ?? this.refuseInline(own);
-      const { input, systemId, syncSnapshot } = actor.options;
-      // A machine has taken what it needs of its input into its context.
-      const spawned = { src, systemId, syncSnapshot, input: isMachine(logic) ? undefined : (input as never) };
-      return [{ id, spawned, hasEnded, machine }];
+  private childMachine(child: ChildEngine): SavedMachine {
+    // Plain data that it came by after its start is its own, even if the owner has been given it too.
+    const handed = new Set<object>();
+    withReferences({ ...child.firstContext }, (value) => {
+      const part = this.toPart(value);
+      if (part) handed.add(value);
+      return part;
     });
-  }
-
-  private refuseInline(path: string[]): never {
-    const problem = `a restore could not find the logic of the spawned actor ${quote(path.join('/'))}`;
-    return this.refuse(`${problem}. Give that a name in setup({ actors })`);
+    const context = withReferences({ ...child.context }, (value) =>
+      handed.has(value) ? this.toPart(value) : (this.toShared(value) ?? this.toInput(value, child)),
+    );
+    return this.machine(child, context as object, this.withParts(child.extras?.output));
   }
 
   /** The timers that machines have set. Other actors start afresh, and set theirs again. */
@@ -167,32 +173,79 @@ class SaveWriter {
     const call = root.ownCall();
     // Only a subscriber can save with events still waiting. They fire first, on the frame after a restore.
     const timers = (call?.queue?.slice(call.handled) ?? [])
-      .filter(([{ type }]) => !/^(xstate|framechart)\./.test(type))
-      .map(([event]): SavedTimer => ({ event, duration: 0, remaining: [0, 0] }));
+      .filter(([event]) => isEndOfActor(event) || !/^(xstate|framechart)\./.test(event.type))
+      .map(([event]): SavedTimer => ({ event: this.event(event), duration: 0, remaining: [0, 0] }));
     for (let timer = root.clock.timers; timer; timer = timer.next) {
       const { event, id, duration, source, target, callback } = timer.delayed;
       const sender = source ? engineOf(source) : root;
       const [from, to] = source ? [actors.get(source), actors.get(target)] : [];
       if (callback || !sender || (source && !(from && to)) || isOrphanTimer(event.type, legalStates(sender))) continue;
-      timers.push({ event, id, duration, remaining: root.clock.exactTimeUntil(timer), from, to });
+      timers.push({ event: this.event(event), id, duration, remaining: root.clock.exactTimeUntil(timer), from, to });
     }
     return timers;
   }
 
-  private toActor(value: object): Reference | undefined {
-    const path = this.actors.get(value);
-    return path && ['actor', ...path];
+  private event(event: AnyEventObject): SavedTimer['event'] {
+    const { error } = event;
+    const isFailure = isEndOfActor(event) && error instanceof Error;
+    return this.withParts(isFailure ? { ...event, error: { name: error.name, message: error.message } } : event);
   }
 
-  /** The reference to what a child machine was handed: a part of the owner, or a field of its input that is not plain data. */
-  private toHanded(value: object, { engine: child, isInvoked }: SavingChild): Reference | undefined {
-    // Plain data that it came by later is its own, even if the owner has been given it too.
-    if (isPlain(value) && !Object.values(child.firstContext).includes(value)) return undefined;
-    this.ownerParts ??= partsOf(this.root.owner);
-    const part = this.ownerParts.get(value);
-    if (part || isPlain(value) || !isInvoked) return part;
-    if (value === child.input) return ['input', ...child.path, ''];
-    const field = Object.keys(Object(child.input)).find((key) => (child.input as never)[key] === value);
-    return field === undefined ? undefined : ['input', ...child.path, field];
+  // What is written as a reference. Each of these three takes in more than the one before it.
+
+  private withActors<T>(data: T): T {
+    return this.actors.size > 0 ? (withReferences(data, (value) => this.toActor(value)) as T) : data;
   }
+
+  private withOwner<T>(data: T): T {
+    return withReferences(data, (value) => (value === this.root.owner ? ['owner'] : this.toActor(value))) as T;
+  }
+
+  private withParts<T>(data: T): T {
+    return withReferences(data, (value) => this.toShared(value)) as T;
+  }
+
+  private toActor(value: object): Reference | undefined {
+    const path = this.actors.get(value);
+    if (path) return ['actor', ...path];
+    const actor = value as ActorInside;
+    const status = 'sessionId' in value && actor._snapshot?.status;
+    if (!status || status === 'active') return undefined;
+    const parent = engineOf(actor._parent)?.running && this.actors.get(actor._parent);
+    return ['ended', ...(parent || []), actor.id, status];
+  }
+
+  private toPart(value: object): Reference | undefined {
+    this.ownerParts ??= partsOf(this.root.owner);
+    return this.ownerParts.get(value);
+  }
+
+  /** The reference to an actor, the owner, or a part of the owner that JSON could not copy. */
+  private toShared(value: object): Reference | undefined {
+    return this.toActor(value) ?? (isPlain(value) && value !== this.root.owner ? undefined : this.toPart(value));
+  }
+
+  /** The reference to a field of an invoked machine's input that is not plain data, if its `input` gives that again. */
+  private toInput(value: object, { input, parent, path }: ChildEngine): Reference | undefined {
+    if (isPlain(value)) return undefined;
+    const id = path.at(-1) as string;
+    const field = ['', ...Object.keys(Object(input))].find((key) => fieldOf(input, key) === value);
+    const invoke = invokeOf(parent, id);
+    if (field === undefined || !invoke) return undefined;
+    try {
+      const args = new ActionArgs(parent, parent.context, this.startingEvent(parent, id) as AnyEventObject);
+      const again = fieldOf(evaluate(invoke.input, args), field);
+      return again === value || typeof again === 'function' ? ['input', ...path, field] : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function invokeOf({ configuration }: Engine, id: string): AnyStateNode['invoke'][number] | undefined {
+  return configuration.active.flatMap(({ invoke }) => invoke).find((each) => each.id === id);
+}
+
+function ifSavable(data: unknown): Json | undefined {
+  return isSavable(data) ? (data as Json) : undefined;
 }

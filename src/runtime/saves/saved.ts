@@ -30,8 +30,10 @@ export interface SavedChild {
   id: string;
   /** How it was spawned. `src` is its name in `setup({ actors })`. */
   spawned?: { src: string; input?: Json; systemId?: string; syncSnapshot?: boolean };
-  /** It has finished, failed or been stopped, so a restore does not start it. */
-  hasEnded?: boolean;
+  /** How it ended, if it has. A restore does not start it. */
+  ended?: 'done' | 'error' | 'stopped';
+  /** What it gave, if it is not a machine, and that is plain JSON. */
+  output?: Json;
   machine?: SavedMachine;
 }
 
@@ -76,7 +78,7 @@ function makeSaveShape(): Shape {
   const child = record({
     id: text,
     spawned: optional(record({ src: text, systemId: optional(text), syncSnapshot: optional(flag) })),
-    hasEnded: optional(flag),
+    ended: optional(oneOf('done', 'error', 'stopped')),
     machine: optional((value) => record(machine)(value)),
   });
   const machine: Record<string, Shape> = {

@@ -12,8 +12,8 @@ export interface CoroutineOwner {
   readonly name: string;
   /** The machine whose frames it waits for. A plain XState actor has none. */
   readonly engine: Engine | undefined;
-  /** The slot of its state, which guards such as `clipPast` go by. */
-  slot(): number;
+  /** Asks a condition as a guard of its state would be asked, so that `clipPast` goes by that state's clip. */
+  ask(call: Call, condition: () => unknown): unknown;
   /** Has `resume` called after some seconds, unless `cancelTimer` comes first. */
   setTimer(seconds: number): void;
   cancelTimer(): void;
@@ -55,9 +55,8 @@ export class CoroutineRun implements FrameWaiter {
 
   wake(call: Call): void {
     if (!this.isWaitingForFrames) return;
-    call.slot = this.owner.slot();
     try {
-      if (!this.condition || this.condition()) this.resume(call.event.deltaTime);
+      if (!this.condition || this.owner.ask(call, this.condition)) this.resume(call.event.deltaTime);
     } catch (error) {
       this.finish({ status: 'error', error });
     }

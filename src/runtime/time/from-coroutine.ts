@@ -1,5 +1,6 @@
 import type { ActorLogic, AnyActorRef, AnyActorScope, EventObject, NonReducibleUnknown, Snapshot } from 'xstate';
 import { attempt, ENGINE } from '../engine/call.js';
+import type { ChildEngine } from '../engine/child-engine.js';
 import type { Engine } from '../engine/engine.js';
 import { checkOptions, FLAG } from '../options.js';
 import { type CoroutineOwner, CoroutineRun, generatorOf, notAGenerator, type Wait } from './coroutine.js';
@@ -16,15 +17,24 @@ const FINISH = 'framechart.finish';
 const runs = new WeakMap<object, CoroutineRun>();
 
 function ownerOf({ self, system, id }: AnyActorScope): CoroutineOwner {
-  let outermost: AnyActorRef = self;
-  while (outermost._parent?._parent) outermost = outermost._parent;
-  const engine = (outermost._parent as { [ENGINE]?: Engine } | undefined)?.[ENGINE];
-  const { active = [], chart } = engine?.configuration ?? {};
-  const state = active.find(({ invoke }) => invoke.some((each) => each.id === outermost.id)) ?? active[0];
+  const machine = (self._parent as { [ENGINE]?: Engine } | undefined)?.[ENGINE];
+  const { active = [], chart } = machine?.configuration ?? {};
+  const state = active.find(({ invoke }) => invoke.some((each) => each.id === id)) ?? active[0];
+  const slot = chart?.factsOf(state).slot ?? 0;
   return {
     name: id,
-    engine,
-    slot: () => chart?.factsOf(state).slot ?? 0,
+    engine: (machine as ChildEngine | undefined)?.root ?? machine,
+    ask(frame, condition): unknown {
+      const child = frame.current() === machine ? undefined : machine;
+      const call = child?.open('FSMRun') ?? frame;
+      call.slot = slot;
+      try {
+        return condition();
+      } finally {
+        child?.drain(call);
+        child?.close(call);
+      }
+    },
     setTimer: (seconds) =>
       system.scheduler.schedule(self, self, { type: WAKE, seconds } as EventObject, seconds * 1000, WAKE),
     cancelTimer: () => system.scheduler.cancel(self, WAKE),

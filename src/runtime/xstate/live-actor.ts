@@ -15,12 +15,22 @@ import { type ActorInside, NO_CHILDREN } from './internals.js';
 /** What XState's `inspect` option calls. */
 export type Inspector = (event: xstate.InspectionEvent) => void;
 
+let unnamed = 0;
+
 /** A machine's logic, with the first snapshot made by `first`. XState's own way to start from one would walk the owner. */
 export function startingWith(
   machine: AnyStateMachine,
   first: (scope: AnyActorScope, input: unknown) => AnyMachineSnapshot,
 ): AnyActorLogic {
   return Object.assign(Object.create(machine), { getInitialSnapshot: first });
+}
+
+/** An actor that is over, and was never started. Only its snapshot can be read. */
+export function endedActor(logic: AnyActorLogic | undefined, options: object, fields: object): AnyActorRef {
+  const actor = xstate.createActor(logic ?? xstate.fromCallback(() => {}), options) as unknown as ActorInside;
+  actor._stop();
+  actor._snapshot = { ...actor._snapshot, ...fields };
+  return actor;
 }
 
 /**
@@ -77,10 +87,12 @@ export class LiveActor {
     this.actor.start();
   }
 
-  /** XState files a `spawnChild` that has no id under "undefined", where the next would take its place. */
-  setChildren(children: LiveActor['children']): void {
-    const { undefined: unnamed, ...named } = children;
-    this.children = unnamed ? { ...named, [unnamed.id]: unnamed } : children;
+  /** An id for a child that was spawned with none. XState's own could be one that a save has brought from another process. */
+  newId(): string {
+    let id: string;
+    do id = `spawned:${unnamed++}`;
+    while (id in this.children);
+    return id;
   }
 
   /** Goes on in another snapshot, which may be of another machine, and tells nobody. */
@@ -92,7 +104,13 @@ export class LiveActor {
   /** Stops it and its children, running no action. */
   stop(): void {
     this.actor._stop();
+    this.stopChildren();
     this.children = this.actor._snapshot.children;
+  }
+
+  /** XState leaves the children of an actor that fails, or that is stopped before it has started. */
+  stopChildren(): void {
+    for (const child of Object.values(this.children)) if (child) this.scope.stopChild(child);
   }
 
   /** The same, for an actor that another is to replace. Nothing that is sent to it reaches the engine any more. */
