@@ -117,28 +117,27 @@ describe.each(Object.entries(ways))('a machine that is %s', (_, way) => {
     expect(await bytesAFrame(() => runner.FSMRun(1 / 60))).toBeLessThan(1);
     expect(stays).toBeGreaterThan(1000);
   });
+});
 
-  test('lets its owner be collected once it has been removed from a crowd that lives on', async () => {
-    const kid = createMachine({ context: ({ input }) => input, meta: { onStay() {} }, after: { 1e6: {} } });
-    const holder = createMachine({ invoke: { src: createMachine(way(kid, {})) } });
-    const crowd = new Crowd(
-      createMachine({
-        context: ({ input }) => input,
-        invoke: [{ src: kid, input: ({ context }) => context }, { src: holder }],
-      }),
-    );
-    const owners = Array.from({ length: 20 }, () => {
-      const owner = {};
-      const member = crowd.add(owner);
-      crowd.FSMRun(0.1);
-      crowd.remove(member);
-      return new WeakRef(owner);
-    });
-    crowd.FSMRun(0.1);
-    await new Promise((resolve) => setTimeout(resolve));
-    gc();
-    expect([owners.filter((each) => each.deref()).length < 3, crowd.size]).toEqual([true, 0]);
+test.each(['stop', 'remove'])("after a member's %s, its children let its owner be collected", async (end) => {
+  const invoking = (src) => ({ context: ({ input }) => input, invoke: { src, input: ({ context }) => context } });
+  const wait = fromCoroutine(function* () {
+    for (;;) yield;
   });
+  const kid = createMachine({ ...invoking(wait), meta: { onStay() {} }, after: { 1e6: {} } });
+  const crowd = new Crowd(createMachine(invoking(createMachine(invoking(kid)))));
+  const owners = Array.from({ length: 20 }, () => {
+    const owner = {};
+    const member = crowd.add(owner);
+    crowd.FSMRun(0.1);
+    if (end === 'stop') member.stop();
+    else crowd.remove(member);
+    return new WeakRef(owner);
+  });
+  crowd.FSMRun(0.1);
+  await new Promise((resolve) => setTimeout(resolve));
+  gc();
+  expect([owners.filter((each) => each.deref()).length < 3, crowd.size]).toEqual([true, 0]);
 });
 
 test('a frame gives each part to a parent, then to each child with its own children, whenever those started', () => {

@@ -347,6 +347,12 @@ describe('an actor that had ended', () => {
     expect([take(), ends[0].value, childAt(second, 'cut')]).toEqual([[], 'end', undefined]);
   });
 
+  test('does not keep its parent from being saved, whatever it held', () => {
+    const config = { context: { seen: new Set() }, initial: 'end', states: { end: { type: 'final' } }, output: 5 };
+    const runner = reopened(new Runner(createMachine({ invoke: { id: 'kid', src: createMachine(config) } })));
+    expect(childAt(runner, 'kid').getSnapshot()).toMatchObject({ status: 'done', output: 5 });
+  });
+
   test('may still be in a context after it was stopped', () => {
     const chart = createMachine({
       context: ({ spawn }) => ({ pet: spawn(createMachine({}), { id: 'pet' }) }),

@@ -50,6 +50,8 @@ export class Restore {
   isNewTimer: (type: string) => boolean = () => false;
   private readonly plan: Plan;
   private readonly actors: RestoredActors;
+  /** Each timer of the save, as the ids that lead to its sender and then its event's type. */
+  private readonly pending = new Set<string>();
   private readonly restoreAnimator: (() => void) | undefined;
 
   constructor(
@@ -63,6 +65,7 @@ export class Restore {
     this.plan = planMachine(chart, saved, [], refuse);
     this.actors = new RestoredActors(root, this.plan, references, refuse);
     for (const { event, from = [] } of saved.timers) {
+      this.pending.add(keyOf([...from, event.type]));
       const nodes = this.actors.plans.get(keyOf(from))?.configuration.nodes;
       if (nodes && isOrphanTimer(event.type, nodes)) refuse(`no active state has the timer ${quote(event.type)}`);
     }
@@ -105,11 +108,9 @@ export class Restore {
   /** Starts what the chart has gained since the save: its timers, and its clips. */
   private goOn(call: Call, engine: Engine, plan: Plan): void {
     const { configuration, saved, path } = plan;
-    const own = this.saved.timers.filter(({ from = [] }) => keyOf(from) === keyOf(path));
-    const pending = new Set(own.map(({ event }) => event.type));
     for (const node of engine.running ? configuration.nodes : []) {
       for (const action of node.entry as Implementation[]) {
-        if (action.id?.startsWith('xstate.after.') && !pending.has(action.id))
+        if (action.id?.startsWith('xstate.after.') && !this.pending.has(keyOf([...path, action.id])))
           this.startAfter(call, engine, plan, node, action);
       }
     }

@@ -137,11 +137,13 @@ class SaveWriter {
     }
     const engine = engineOf(actor);
     const isInvoked = !!invokeOf(parent, id);
-    const { machine } = parent.configuration.chart;
-    const logic = isInvoked ? undefined : logicOf(machine, actor.src);
-    const src = logic && [...spawnableBy(machine)].find(([, each]) => each === logic)?.[0];
-    if (ended && !(engine && (isInvoked || src))) return [{ id, ended, output: ifSavable(this.withParts(output)) }];
-    if (isInvoked) return engine ? [{ id, ended, machine: this.childMachine(engine) }] : [];
+    const { chart } = parent.configuration;
+    const logic = isInvoked ? undefined : logicOf(chart.machine, actor.src);
+    const src = logic && [...spawnableBy(chart.machine)].find(([, each]) => each === logic)?.[0];
+    const machine = engine && (isInvoked || src) ? this.childMachine(engine) : undefined;
+    // One that has ended never keeps its parent from being saved.
+    if (ended && !ifSavable(machine)) return [{ id, ended, output: ifSavable(this.withParts(output)) }];
+    if (isInvoked) return machine ? [{ id, ended, machine }] : [];
     if (!src) {
       const problem = `a restore could not find the logic of the spawned actor ${quote(name)}`;
       return this.refuse(`${problem}. Give that a name in setup({ actors })`);
@@ -150,7 +152,7 @@ class SaveWriter {
     const input = withReferences(actor.options.input, (value) => this.toActor(value) ?? this.toPart(value));
     // A machine needs its input again only for a field that its context gains.
     const spawned = { src, systemId, syncSnapshot, input: engine ? ifSavable(input) : (input as never) };
-    return [{ id, spawned, ended, machine: engine && this.childMachine(engine) }];
+    return [{ id, spawned, ended, machine }];
   }
 
   private childMachine(child: ChildEngine): SavedMachine {

@@ -32,7 +32,7 @@ export interface SavedChild {
   spawned?: { src: string; input?: Json; systemId?: string; syncSnapshot?: boolean };
   /** How it ended, if it has. A restore does not start it. */
   ended?: 'done' | 'error' | 'stopped';
-  /** What it gave, if it is not a machine, and that is plain JSON. */
+  /** What it gave, if that is plain JSON and there is no `machine` to hold it. */
   output?: Json;
   machine?: SavedMachine;
 }

@@ -49,14 +49,15 @@ export class Clock {
     return this.times[this.at + NEXT_DEADLINE];
   }
 
-  /** Sets the time now. */
+  /** Sets the time now. A quiet frame writes it directly, since passing these numbers allocates unless the call is inlined. */
   set(coarse: number, fine: number): void {
     this.times[this.at] = coarse;
     this.times[this.at + 1] = fine;
   }
 
-  follow(other: Clock): void {
-    this.set(other.coarse, other.fine);
+  follow({ times, at }: Clock): void {
+    this.times[this.at] = times[at];
+    this.times[this.at + 1] = times[at + 1];
   }
 
   /** Moves on by a frame, unless a timer may fall due in it. Returns whether it did. */
@@ -64,7 +65,8 @@ export class Clock {
     const coarse = this.coarse + coarsePart(deltaTime);
     const fine = this.fine + (deltaTime - coarsePart(deltaTime));
     if (this.timers !== undefined && coarse + fine >= this.nextDeadline) return false;
-    this.set(coarse, fine);
+    this.times[this.at] = coarse;
+    this.times[this.at + 1] = fine;
     return true;
   }
 
