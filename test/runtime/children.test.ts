@@ -119,25 +119,34 @@ describe.each(Object.entries(ways))('a machine that is %s', (_, way) => {
   });
 });
 
-test.each(['stop', 'remove'])("after a member's %s, its children let its owner be collected", async (end) => {
-  const invoking = (src) => ({ context: ({ input }) => input, invoke: { src, input: ({ context }) => context } });
+test('the children of a stopped Runner, or of a removed member, let its owner be collected', async () => {
+  const invoking = (...all) => ({
+    context: ({ input }) => input,
+    invoke: all.map((src) => ({ src, input: ({ context }) => context })),
+  });
+  const listeners = new Set();
+  const listen = fromCallback(({ input }) => {
+    listeners.add(input);
+    return () => listeners.delete(input);
+  });
   const wait = fromCoroutine(function* () {
     for (;;) yield;
   });
-  const kid = createMachine({ ...invoking(wait), meta: { onStay() {} }, after: { 1e6: {} } });
-  const crowd = new Crowd(createMachine(invoking(createMachine(invoking(kid)))));
+  const kid = createMachine({ ...invoking(wait, listen), meta: { onStay() {} }, after: { 1e6: {} } });
+  const chart = createMachine(invoking(createMachine(invoking(kid))));
+  const crowd = new Crowd(chart);
   const owners = Array.from({ length: 20 }, () => {
     const owner = {};
-    const member = crowd.add(owner);
-    crowd.FSMRun(0.1);
-    if (end === 'stop') member.stop();
-    else crowd.remove(member);
+    const [runner, member] = [new Runner(chart, { owner }), crowd.add(owner)];
+    for (const each of [runner, crowd]) each.FSMRun(0.1);
+    runner.stop();
+    crowd.remove(member);
     return new WeakRef(owner);
   });
   crowd.FSMRun(0.1);
   await new Promise((resolve) => setTimeout(resolve));
   gc();
-  expect([owners.filter((each) => each.deref()).length < 3, crowd.size]).toEqual([true, 0]);
+  expect([owners.filter((each) => each.deref()).length < 3, crowd.size, listeners.size]).toEqual([true, 0, 0]);
 });
 
 test('a frame gives each part to a parent, then to each child with its own children, whenever those started', () => {
