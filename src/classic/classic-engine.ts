@@ -95,6 +95,7 @@ export abstract class ClassicEngine extends Engine {
     this.configuration = configuration;
     this.context = context;
     this.refresh();
+    this.extras?.live?.moveTo(this.snapshot());
     return this.configuration;
   }
 

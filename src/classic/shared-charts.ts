@@ -9,7 +9,7 @@ export interface Shared {
   uses: number;
 }
 
-/** The states and transitions that remembered charts may have in all, which is about 15 MB. */
+/** The states and transitions that remembered charts may have in all, which is about 15 MB. The newest is kept even if it has more. */
 const MAX_WEIGHT = 4000;
 
 /** A chart this small is worth keeping, even if only one machine has passed through it. */

@@ -213,7 +213,7 @@ export class StateMachine<TKey extends number | string = number | string, TOwner
 
   /** `Trigger`, for this machine's own transitions alone. */
   TriggerLocally(trigger: string | number): void {
-    send(this[LEVEL], 'TriggerLocally', { ...triggerFor(this[LEVEL], trigger), isLocal: true });
+    send(this[LEVEL], 'TriggerLocally', { ...triggerFor(this[LEVEL], trigger), isLocalTrigger: true });
   }
 
   /** Calls `OnAction(name, data)` of each active state that has one, outermost first. */
@@ -340,5 +340,5 @@ function send(level: Level, method: string, event: AnyEventObject): void {
 
 function triggerFor(level: Level, trigger: string | number): AnyEventObject {
   checkArgument(() => level.where(), 'the trigger', trigger, TRIGGER);
-  return { type: eventOf(trigger), ...(level.path && { within: level.path }) };
+  return { type: eventOf(trigger), ...(level.path && { machinePath: level.path }) };
 }

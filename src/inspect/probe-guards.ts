@@ -5,6 +5,7 @@ import { type Bound, nameOf } from '../runtime/chart/implementations.js';
 import { report } from '../runtime/engine/call.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../runtime/xstate/internals.js';
 import { authoredGuard, guardLabel, guardText } from './labels.js';
+import { isInTree } from './nested.js';
 
 /** A guard, or a part of one. */
 interface Part extends Bound {
@@ -40,15 +41,32 @@ function partOf(machine: AnyStateMachine, bound: Bound, reference: Reference, ne
 export class GuardAsker {
   /** After a guard has failed: the part that did. It is undefined if no part is more to blame than the whole. */
   culprit: string | undefined;
+  /** After a guard has failed: it was a check of a `StateMachine`'s own, and the user's condition was not asked. */
+  isRuleToBlame = false;
   private readonly known = new WeakMap<Candidate['run'], Part>();
 
   ask(candidate: Candidate, args: Args): boolean {
     const { run, transition } = candidate;
+    this.isRuleToBlame = false;
+    if (isInTree(transition.source)) return this.askInTree(candidate, args);
     if ('parts' in run && authoredGuard(transition) === transition.guard)
       return this.holds(this.wholeOf(candidate), args);
     const passed = askWhole(candidate, args);
     this.culprit = undefined;
     return passed;
+  }
+
+  /** Of such a guard's parts, only the user's condition has params. An exit's check is in its label. */
+  private askInTree(candidate: Candidate, args: Args): boolean {
+    const { parts } = candidate.run as { parts?: Bound[] };
+    this.culprit = undefined;
+    for (let index = 0; index < (parts?.length ?? 1); index++) {
+      const part = parts?.[index] ?? candidate;
+      if (askWhole(part, args)) continue;
+      this.isRuleToBlame = part.params === undefined && !candidate.transition.actions.includes('exit');
+      return false;
+    }
+    return true;
   }
 
   private wholeOf(candidate: Candidate): Part {

@@ -1,5 +1,6 @@
 import type { AnyEventObject, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { StateMachineEngine } from '../classic/state-machine/engine.js';
+import { viaOf } from '../classic/state-machine/events.js';
 import type { Candidate } from '../runtime/chart/chart.js';
 import type { Configuration } from '../runtime/chart/configuration.js';
 import { areRelated, transitionsOf } from '../runtime/chart/tree.js';
@@ -8,7 +9,7 @@ import type { Engine } from '../runtime/engine/engine.js';
 import type { Watcher } from '../runtime/engine/watcher.js';
 import { quote } from '../runtime/errors.js';
 import { type Args, snapshotWith } from '../runtime/xstate/internals.js';
-import { canCompete, isInTree, isRule, shownTransition, transitionTraits } from './nested.js';
+import { canCompete, isInTree, isRule, shownTransition, stateTraits, transitionTraits } from './nested.js';
 import { GuardAsker } from './probe-guards.js';
 import type { Note, Refusal, Verdict } from './probe-types.js';
 
@@ -80,10 +81,11 @@ export class Recorder implements Watcher {
     const { errors } = call;
     const transition = shownFor(candidate.transition);
     if (this.asker.ask(candidate, args)) {
-      // The twin of a transition that is held back passes, after the transition itself has said no.
+      // A copy of a transition passes without being taken: it makes a request, which may be held back.
       if (transition !== candidate.transition) this.verdicts.delete(transition);
       return true;
     }
+    if (this.asker.isRuleToBlame && call.errors === errors) return false;
     if (call.errors > errors) this.note(transition, 'threw');
     else this.note(transition, 'failed', undefined, this.asker.culprit);
     this.deniedAt.set(transition, this.selection);
@@ -110,7 +112,8 @@ export class Recorder implements Watcher {
     // What was said of a state's transitions on an earlier visit says nothing of this one.
     for (const node of this.fresh) {
       for (const transition of transitionsOf(node)) {
-        const isNews = transition.eventType === '' && this.deniedAt.get(transition) === this.selection;
+        const isAskedOnEntry = transition.eventType === '' || stateTraits(node).ghost;
+        const isNews = isAskedOnEntry && this.deniedAt.get(transition) === this.selection;
         if (!isNews) this.verdicts.delete(transition);
       }
     }
@@ -121,7 +124,10 @@ export class Recorder implements Watcher {
     this.before = engine.configuration;
     if (taken.length === 0) return;
     const snapshot = snapshotWith(engine.snapshot(), { machine: this.before.chart.machine });
-    this.tell({ kind: 'step', frame: this.frame(), event, transitions: taken, snapshot });
+    // A transition that was held back goes on one of the chart's own events, which no diagram shows.
+    const isOwn = isInTree(taken[0].source) && event.type.startsWith('framechart.');
+    const cause = isOwn ? { type: taken[0].eventType } : event;
+    this.tell({ kind: 'step', frame: this.frame(), event: cause, transitions: taken, snapshot });
     if (!engine.running) this.tell({ kind: 'stop' });
   }
 
@@ -137,8 +143,9 @@ export class Recorder implements Watcher {
   }
 
   /** A `StateMachine` may take a user's transition in several steps. The one that counts is the switch, or the exit. */
-  private takenInTree(transition: Transition, { type, via }: AnyEventObject): Transition | undefined {
-    const isExit = /^framechart\.exit\b/.test(type) && !transition.guard;
+  private takenInTree(transition: Transition, event: AnyEventObject): Transition | undefined {
+    const via = viaOf(event);
+    const isExit = /^framechart\.exit\b/.test(event.type) && !transition.guard;
     if (!transition.target && !isExit) return undefined;
     if (via) return shownTransition(transition.source, (this.engine as StateMachineEngine).user.numberOf(via));
     return isRule(transition) ? undefined : transition;

@@ -139,3 +139,33 @@ test('the checker finds a cycle of ghosts, a child with no exit, an exit with no
     'IMPOSSIBLE_TRANSITION b/y',
   ]);
 });
+
+function reasonsOf(root) {
+  const [probe] = probesOf(root);
+  probe.watch(() => {});
+  return () => whyNot(probe, probe.refusals, '').map(({ left, right }) => `${left}: ${right}`);
+}
+
+test("the panel blames the user's conditions, and never the chart's own checks", () => {
+  const child = machineOf('x');
+  const root = machineOf('a ghost b', { a: { child }, ghost: { ghost: true } });
+  root.AddTransition('a', 'b', new Condition(() => true, 'armed'), { trigger: 'fire' });
+  root.AddTransition('ghost', 'b', new Condition(() => false, 'ready'));
+  root.Init();
+  const reasons = reasonsOf(root);
+  child.Trigger('fire');
+  expect(reasons()).toContain('a → b: waiting for fire [armed]');
+  root.SetState('ghost');
+  expect(reasons()).toContain('ghost → b: guard [ready] failed');
+  root.nextState = 'nowhere';
+  expect(() => root.Update(0)).toThrow('nowhere');
+  expect(reasons()[0]).toMatch(/^nextState nowhere refused: there is no such state/);
+});
+
+test("a child's transition to itself does not hide its parent's", () => {
+  const child = machineOf('x');
+  child.AddTransition('x', 'x', null, { onTransition() {} });
+  const root = machineOf('a b', { a: { child } });
+  root.AddTransition('a', 'b', new Condition(() => true, 'go'));
+  expect(check(root).map(({ code }) => code)).not.toContain('HIDDEN_TRANSITION');
+});

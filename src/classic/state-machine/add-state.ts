@@ -57,6 +57,8 @@ export function addState(level: Level, id: StateId, state: unknown, options: Sta
       complete: () => observers.forEach((each) => void each.complete?.()),
     });
   }
+  // An actor that the child had by itself must not go on driving its states.
+  if (child?.engine?.extras?.live) child.engine.reset(child.engine.configuration, false);
   for (const { facade, isParallel } of inside) if (engine && !isParallel) Object.assign(facade, { [ENGINE]: engine });
   level.add(node, child, options);
   return node;

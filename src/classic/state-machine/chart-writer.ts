@@ -14,7 +14,7 @@ import { timing } from '../../runtime/frame-types.js';
 import type { Args } from '../../runtime/xstate/internals.js';
 import { metaOf } from '../animated-state.js';
 import { Handlers, internal, machinesIn, type Position, raiseInTurn, raiseLater, type UserOf } from './config-parts.js';
-import { eventType } from './events.js';
+import { eventType, VIA, viaOf } from './events.js';
 import type { LevelOutline } from './outline.js';
 import { dropWaiting, releaseEvents, setHolding, writeAnswer, writeHolding } from './write-exit-times.js';
 import { TransitionWriter } from './write-transitions.js';
@@ -39,12 +39,13 @@ export class ChartWriter {
     if (isNested) {
       // The machine that has exited is no longer active by then, so this is the root's to handle.
       const afterExit = internal((args: Args) =>
-        userOf(args)?.runCallback(args.event.via.afterTransition, args.context),
+        userOf(args)?.runCallback(viaOf(args.event)?.afterTransition, args.context),
       );
       on.addRule(eventType('exited', ''), [], [afterExit, raiseLater()]);
     }
     // An event that nothing handles must still pass on those that follow it.
-    if (hasFollowUps(root) || root.canHold) on.addRule('*', [({ event }) => event.later?.length > 0], [raiseLater()]);
+    if (hasFollowUps(root) || root.canHold)
+      on.addRule('*', [({ event }) => event.laterEvents?.length > 0], [raiseLater()]);
     this.config = {
       id: 'StateMachine',
       context: ({ input }: { input?: { owner?: unknown } }) => ({ owner: input?.owner }),
@@ -101,7 +102,7 @@ export class ChartWriter {
         ...(hasHooks && { onStay: OnUpdate, onFixedStay: OnFixedUpdate }),
         ...(animation && metaOf(animation, (args) => userOf(args)?.hooksAt(number))),
         ...(label !== key && { label }),
-        nested: { number, ghost, holds },
+        nested: { number, ghost, holds, hasCanExit: state.hasCanExit },
       },
       ...(child && this.level(on, child, position)),
       on: Object.fromEntries(on),
@@ -112,12 +113,12 @@ export class ChartWriter {
   private followUps(on: Handlers, { state, level }: Position): void {
     const inside = machinesIn(state).filter(hasFollowUps);
     if (inside.length === 0 && !level.hasCallbacks && !state.ghost) return;
-    const raise = raiseInTurn(({ event: { via } }) => [
+    const raise = raiseInTurn(({ event }) => [
       ...inside.map(({ path }) => ({ type: eventType('entered', path) })),
-      ...(level.hasCallbacks ? [{ type: eventType('notify', state.path), via }] : []),
+      ...(level.hasCallbacks ? [{ type: eventType('notify', state.path), [VIA]: viaOf(event) }] : []),
       ...(state.ghost ? [{ type: eventType('ghost', state.path) }] : []),
     ]);
-    const notify = internal((args: Args) => this.userOf(args)?.notify(state.number, args.event.via));
+    const notify = internal((args: Args) => this.userOf(args)?.notify(state.number, viaOf(args.event)));
     on.addRule(eventType('entered', level.path), [], [raise]);
     if (level.hasCallbacks) on.addRule(eventType('notify', state.path), [], [notify, raiseLater()]);
   }
@@ -125,11 +126,11 @@ export class ChartWriter {
   /** An exit lets the parent's waiting request go. Its own callbacks come before and after all that follows from that. */
   private exit(on: Handlers, { path, canHold }: LevelOutline, outer: Position | undefined): void {
     const onTransition = internal((args: Args) =>
-      this.userOf(args)?.runCallback(args.event.via?.onTransition, args.context),
+      this.userOf(args)?.runCallback(viaOf(args.event)?.onTransition, args.context),
     );
-    const raise = raiseInTurn(({ event: { via } }) => [
+    const raise = raiseInTurn(({ event }) => [
       ...releaseEvents(outer),
-      ...(via?.afterTransition ? [{ type: eventType('exited', ''), via }] : []),
+      ...(viaOf(event)?.afterTransition ? [{ type: eventType('exited', ''), [VIA]: viaOf(event) }] : []),
     ]);
     on.addRule(eventType('exit', path), [], [...(canHold ? [dropWaiting(path)] : []), onTransition, raise]);
   }

@@ -5,11 +5,10 @@ import { eventType } from './events.js';
 /** One state of a shared chart, with the transitions that a frame polls while it is current. */
 export class CompiledState {
   readonly slot: number;
-  readonly hasHooks: boolean;
   readonly own: Candidate[];
-  /** The chart's rules for a waiting request: before the machine's transitions, when one is requested again, and after `OnUpdate`. */
+  /** The chart's rules for a waiting request: before the machine's transitions, when it is made again, and after `OnUpdate`. */
   readonly recheck: Candidate[];
-  readonly ask: Candidate[];
+  readonly canExit: Candidate[];
   readonly updated: Candidate[];
   private knownAny: Candidate[] | undefined = undefined;
 
@@ -19,10 +18,11 @@ export class CompiledState {
   ) {
     const level = node.path.slice(0, -1).join('.');
     this.slot = chart.factsOf(node).slot;
-    this.hasHooks = !!node.meta.onStay;
     this.own = this.list(node, 'frame');
     this.recheck = this.list(node, eventType('recheck', level));
-    this.ask = this.list(node, eventType('ask', level));
+    const ask =
+      node.parent?.type === 'parallel' ? eventType('askRegion', node.path.join('.')) : eventType('ask', level);
+    this.canExit = node.meta.nested.hasCanExit ? this.list(node, ask).slice(0, 1) : [];
     this.updated = this.list(node, eventType('updated', node.path.join('.')));
   }
 

@@ -51,12 +51,12 @@ const DONE: AnyEventObject = { type: 'framechart.done' };
 /**
  * The action that raises some events, each once all that the one before has caused is over. That is UnityHFSM's order,
  * which comes of nested calls. XState's queue is first in, first out, so only one event is ever in it, and that carries
- * the rest as `later`. Whatever handles it must pass those on, with this action or `raiseLater`.
+ * the rest as `laterEvents`. Whatever handles it must pass those on, with this action or `raiseLater`.
  */
 export function raiseInTurn(events: (args: Args) => AnyEventObject[]): object {
   const next = (args: Args): AnyEventObject => {
-    const [first = DONE, ...later] = [...events(args), ...(args.event.later ?? [])];
-    return { ...first, later };
+    const [first = DONE, ...laterEvents] = [...events(args), ...(args.event.laterEvents ?? [])];
+    return { ...first, laterEvents };
   };
   return internal(xstate.raise(next as never));
 }

@@ -12,7 +12,7 @@ import type { StateMachineOptions } from '../options.js';
 import { notStarted } from '../rules.js';
 import { outgrow } from '../shared-charts.js';
 import type { StateId } from '../state-base.js';
-import { eventType, keyOf, requestFor } from './events.js';
+import { eventType, keyOf, requestFor, VIA } from './events.js';
 import { Level, type TreeState } from './level.js';
 import { Outline } from './outline.js';
 import { type TreeChart, treeChartFor } from './tree-chart.js';
@@ -68,14 +68,14 @@ export class StateMachineEngine extends ClassicEngine {
       for (const region of level.states) this.update(call, region, deltaTime);
       return;
     }
-    this.poll(call, level, level.current as TreeState);
+    if (level.current) this.poll(call, level, level.current);
     // What the hooks of a switch have asked for is handled once it is over.
     this.drain(call);
-    this.update(call, level.current as TreeState, deltaTime);
+    if (level.current) this.update(call, level.current, deltaTime);
   }
 
   private update(call: Call, state: TreeState, deltaTime: number): void {
-    if (state.isActive && state.compiled.hasHooks) {
+    if (state.isActive && state.hasHooks) {
       call.slot = state.compiled.slot;
       try {
         state.hooks.OnUpdate(deltaTime);
@@ -94,29 +94,45 @@ export class StateMachineEngine extends ClassicEngine {
   /** Polls a machine's transitions from any state, then its `nextState`, then those of its current state. */
   private poll(call: Call, level: Level, state: TreeState): void {
     const watcher = this.extras?.watcher;
-    const asked = level.request === null ? undefined : this.takeUp(level);
+    const { request } = level;
+    const asked = request === null ? undefined : this.takeUp(level);
     this.refresh();
     if (state.compiled.recheck.length > 0) this.takeFirst(call, state.compiled.recheck);
-    watcher?.polling(asked?.id, asked && `next.${asked.key}`);
+    watcher?.polling(request ?? undefined, asked && `next.${asked.key}`);
     let candidate = this.first(call, state.compiled.any);
     // A condition may have added transitions.
     if (!candidate) this.refresh();
     if (!candidate && asked && asked !== state) {
       if (level === this.root) this.extras?.granted(asked.id);
       watcher?.polled(asked.compiled.node.parent?.transitions.get(`next.${asked.key}`));
-      this.requestNow(call, asked);
+      const { waiting } = level;
+      if (waiting && !waiting[VIA] && keyOf(waiting) === asked.key) this.askAgain(call, state);
+      else this.requestNow(call, asked);
       return;
     }
     candidate ??= this.first(call, state.compiled.own);
     watcher?.polled(candidate?.transitions);
     if (!candidate) return;
-    // If this transition is the one that waits already, only `canExit` is asked again. It may then go, before `OnUpdate`.
-    if (state.holds && this.isAlreadyWaiting(level, candidate)) this.takeFirst(call, state.compiled.ask);
+    if (state.holds && this.isAlreadyWaiting(level, candidate)) this.askAgain(call, state);
     else this.take(call, candidate, candidate.transition.eventType);
   }
 
+  /**
+   * For a request that is waiting already: polls the `canExit` of a state and then of those inside it, so the request may go
+   * before `OnUpdate`. Making the request again would ask the same, in a step that allocates and wakes subscribers.
+   */
+  private askAgain(call: Call, state: TreeState): void {
+    const { level, child } = state;
+    const candidate = this.first(call, state.compiled.canExit);
+    if (candidate) {
+      if (level.isParallel || level.waiting) this.take(call, candidate, candidate.transition.eventType);
+    } else if (child?.isParallel) {
+      if (!state.canExit) for (const region of child.states) if (region.isActive) this.askAgain(call, region);
+    } else if (child?.active?.holds) this.askAgain(call, child.active);
+  }
+
   private isAlreadyWaiting({ waiting }: Level, { transition }: Candidate): boolean {
-    return !transition.target && waiting?.via === this.user.transitionAt(transition.meta.nested.number);
+    return !transition.target && waiting?.[VIA] === this.user.transitionAt(transition.meta.nested.number);
   }
 
   private first(call: Call, candidates: Candidate[]): Candidate | undefined {
@@ -174,7 +190,7 @@ export class StateMachineEngine extends ClassicEngine {
 
   /** Tells the chart that a machine's current state may be left. */
   allowExit({ active, path, entries }: Level): void {
-    if (active?.holds) this.post({ type: eventType('exitAllowed', path), within: path, entries });
+    if (active?.holds) this.post({ type: eventType('exitAllowed', path), machinePath: path, entries });
   }
 
   /** What a transition is waiting for, in words, if it is the one that its machine is holding back. */
@@ -184,16 +200,16 @@ export class StateMachineEngine extends ClassicEngine {
     const { number } = meta.nested;
     const isIt =
       number === undefined
-        ? !waiting.via && keyOf(waiting) === target?.[0].key
-        : waiting.via === this.user.transitionAt(number);
+        ? !waiting[VIA] && keyOf(waiting) === target?.[0].key
+        : waiting[VIA] === this.user.transitionAt(number);
     return isIt ? `${current.compiled.node.meta.nested.holds} in ${current.label}` : undefined;
   }
 
   // Events.
 
   override handle(call: Call, event: AnyEventObject): void {
-    const { type, within, entries } = event;
-    const level = this.root.at(typeof within === 'string' ? within : '');
+    const { type, machinePath, entries } = event;
+    const level = this.root.at(typeof machinePath === 'string' ? machinePath : '');
     const isRequest = type.startsWith('next.');
     if (event === STOP || !this.running || (isRequest && level === this.root)) super.handle(call, event);
     else if (!level?.active) {
@@ -229,7 +245,7 @@ export class StateMachineEngine extends ClassicEngine {
     else this.isRequested = isRequested;
     for (const [index, level] of children.entries()) {
       if (level.request === null) level.request = before[index];
-      else this.post({ type: TAKE_REQUEST, within: level.path });
+      else this.post({ type: TAKE_REQUEST, machinePath: level.path });
     }
   }
 
@@ -240,10 +256,19 @@ export class StateMachineEngine extends ClassicEngine {
     if (state && state !== level.current) this.requestNow(call, state);
   }
 
-  /** A cycle that is all ghosts gets an error of its own. */
   protected override step(call: Call, args: Args, selection: Selection | undefined): void {
-    super.step(call, args, selection);
-    if (!call.halted || !call.cycle || (call.error as FramechartError)?.code !== 'TRANSITION_CYCLE') return;
+    const transition = this.isOutdated ? selection?.transitions[0] : undefined;
+    const { level, number } = transition?.meta.nested ?? {};
+    // A condition that changes the states leaves its own transition outdated, so that is made as a request instead.
+    if (transition?.target && number !== undefined) {
+      super.handle(call, requestFor(level, transition.target[0].key, { [VIA]: this.user.transitionAt(number) }));
+    } else super.step(call, args, selection);
+    if (call.halted) this.explainGhostCycle(call);
+  }
+
+  /** A cycle that is all ghosts gets an error of its own. */
+  private explainGhostCycle(call: Call): void {
+    if (!call.cycle || (call.error as FramechartError)?.code !== 'TRANSITION_CYCLE') return;
     const paths = [...call.cycle];
     if (!paths.every((path) => this.user.states.some((state) => state.ghost && state.path === path))) return;
     call.error = new FramechartError(
@@ -274,7 +299,7 @@ export class StateMachineEngine extends ClassicEngine {
     const chart = treeChartFor(outline.root);
     if (this.user && this.user.chart !== chart) outgrow(this.user.chart as TreeChart);
     // The active states keep their times, though their slots may move.
-    const active = this.root.activeStates();
+    const active = this.root.activeStates().filter(({ compiled }) => compiled);
     const times = active.map(({ compiled }) => clock.exactTimeIn(compiled.slot));
     for (const [number, state] of outline.states.entries()) state.compiled = chart.states[number];
     clock.reserve(chart.steps.chart.timesLength);

@@ -4,12 +4,19 @@
 import type { AnyEventObject } from 'xstate';
 import type { UserTransition } from './configured-transition.js';
 
+/** The key of the user's transition that an event comes from. As a symbol, it stays out of a snapshot's JSON. */
+export const VIA: unique symbol = /* @__PURE__ */ Symbol('via');
+
+/** The user's transition that an event comes from, if any. */
+export function viaOf(event: AnyEventObject): UserTransition | undefined {
+  return (event as Request)[VIA];
+}
+
 /** A request to switch, as `next.<key>`, or to exit. */
 export interface Request extends AnyEventObject {
   /** The path of the machine that it is for. The default is the outermost. */
-  readonly within?: string;
-  /** The user's transition that it comes from, if any. */
-  readonly via?: UserTransition;
+  readonly machinePath?: string;
+  readonly [VIA]?: UserTransition;
   /** The current state may hold it back. */
   readonly waits?: boolean;
 }
@@ -52,8 +59,12 @@ export function eventType(kind: Kind, path: string): string {
 }
 
 /** The request for the state of a key or, with null, for an exit. */
-export function requestFor(path: string, key: string | null, fields?: Pick<Request, 'via' | 'waits'>): Request {
-  return { type: key === null ? eventType('exit', path) : `next.${key}`, ...(path && { within: path }), ...fields };
+export function requestFor(path: string, key: string | null, fields?: Pick<Request, typeof VIA | 'waits'>): Request {
+  return {
+    type: key === null ? eventType('exit', path) : `next.${key}`,
+    ...(path && { machinePath: path }),
+    ...fields,
+  };
 }
 
 /** The key of the state that a request is for. An exit has none. */

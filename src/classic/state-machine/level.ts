@@ -54,6 +54,8 @@ export interface Hooks extends State, AnimatedState {
 export class TreeState {
   /** It has been entered, and not left. */
   isActive = false;
+  /** A switch is under way that will enter it. Only noted on the way to parallel states. */
+  isEntering = false;
   /** What it is in the chart. */
   compiled = undefined as unknown as CompiledState;
   /** The user's state or, for a child, its `hooks`. */
@@ -96,6 +98,11 @@ export class TreeState {
   /** The keys that lead to it, joined by dots. */
   get path(): string {
     return this.level.path ? `${this.level.path}.${this.key}` : this.key;
+  }
+
+  beginEntry(): void {
+    this.isEntering = true;
+    for (const state of this.child?.firstStates() ?? []) state.beginEntry();
   }
 
   startCoroutine(): void {
@@ -226,6 +233,11 @@ export class Level {
 
   /** Throws if it could not be entered, for want of a start state here or further in. */
   checkStart(): void {
+    for (const { child } of this.firstStates()) child?.checkStart();
+  }
+
+  /** Its own states that are entered with it. */
+  firstStates(): readonly TreeState[] {
     const isResumed = this.isParallel || (this.parentState?.remember && this.current);
     if (!isResumed && this.start === null) {
       throw new FramechartError(
@@ -233,7 +245,7 @@ export class Level {
         `Machine ${quote(this.name)} has no start state, so it cannot be entered. Call its SetStartState(key) first.`,
       );
     }
-    for (const { child } of isResumed ? this.inner : [this.stateOf(this.start)]) child?.checkStart();
+    return isResumed ? this.inner : [this.stateOf(this.start)];
   }
 
   /** The error for a call on a child machine that is not active. */

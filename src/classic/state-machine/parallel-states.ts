@@ -23,8 +23,9 @@ export class ParallelStates<TOwner = unknown> {
   ): this {
     const level = this[LEVEL];
     checkOptions(() => level.where(), options ?? {}, { canExit, remember, hooks });
-    if (level.parentState?.isActive) {
-      const problem = 'a region cannot be added while the others are active. Add it before they are entered.';
+    if (level.parentState?.isActive || level.parentState?.isEntering) {
+      const problem =
+        'a region cannot be added while the others are active, or being entered. Add it before the switch begins.';
       throw new FramechartError('STATE_IN_USE', `${level.where()}: ${problem}`);
     }
     addState(level, key, state, options ?? {});

@@ -9,7 +9,7 @@ import { type ClassicEngine, type ClassicSave, classicShape } from '../classic-e
 import type { StateId } from '../state-base.js';
 import { LIST } from '../state-node.js';
 import type { UserTransition } from './configured-transition.js';
-import { type ChartContext, keyOf, type Request, requestFor, withHold } from './events.js';
+import { type ChartContext, keyOf, type Request, requestFor, VIA, withHold } from './events.js';
 import { COROUTINE, type Level, type TreeState } from './level.js';
 
 /** One machine of the tree. Transitions go by their position among those of its current state. */
@@ -75,7 +75,7 @@ function saveLevel(state: TreeState, isActive: boolean, { holding }: ChartContex
     id: state.id,
     keys: isActive ? state.compiled.node.path : undefined,
     waiting: waiting && {
-      at: transitions.indexOf(waiting.via as never),
+      at: transitions.indexOf(waiting[VIA] as never),
       to: level.byKey.get(keyOf(waiting))?.id ?? null,
     },
     isFree: state.isActive && state.holds && !holding?.[level.path],
@@ -140,7 +140,7 @@ function planLevel(level: Level | undefined, saved: SavedLevel, refuse: Refuse):
     current,
     request,
     delays: timed.length > 0 ? new Map(timed) : undefined,
-    waiting: waiting && requestFor(current.level.path, current.level.find(waiting.to)?.key ?? null, { via }),
+    waiting: waiting && requestFor(current.level.path, current.level.find(waiting.to)?.key ?? null, { [VIA]: via }),
     isFree,
   };
 }
@@ -182,9 +182,10 @@ export function adaptTreeSave(root: Level, saved: Saved, refuse: Refuse): () => 
   saved.states = [...saved.states.filter(({ path }) => path.length === 0), ...states];
   // The engine reads what the machines remember off the tree.
   saved.history = [];
-  // An event that was waiting for a child machine may name it by ids.
+  // In a save of 0.1.0, an event that was waiting for a child machine names it by ids, and the fields have other names.
   for (const { event } of saved.timers) {
-    if (Array.isArray(event.within)) event.within = levelAt(root, event.within as StateId[])?.path ?? null;
+    if (event.isLocal === true) event.isLocalTrigger = true;
+    if (Array.isArray(event.within)) event.machinePath = levelAt(root, event.within as StateId[])?.path ?? null;
   }
 
   return () => {

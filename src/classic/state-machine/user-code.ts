@@ -7,7 +7,7 @@ import type { ClassicEngine } from '../classic-engine.js';
 import type { Condition } from '../condition.js';
 import { LIST } from '../state-node.js';
 import { isSeconds, type UserTransition } from './configured-transition.js';
-import type { ChartContext } from './events.js';
+import { type ChartContext, VIA } from './events.js';
 import { type Hooks, Level, type TreeState } from './level.js';
 import type { Outline } from './outline.js';
 
@@ -73,7 +73,7 @@ export class UserCode {
   hasLapsed(state: number, { waiting }: ChartContext): boolean {
     const from = this.states[state];
     const { level } = from;
-    const transition = waiting?.[level.path]?.via;
+    const transition = waiting?.[level.path]?.[VIA];
     if (!transition?.recheck) return false;
     const parent = level.parentState?.level.nearestMachine;
     if (transition.isExit && !(parent && waiting?.[parent.path])) return true;
@@ -93,12 +93,18 @@ export class UserCode {
 
   // For actions. A hook may ask whether a transition is waiting, so the machine takes the step's context first.
 
+  /** Notes the states that a switch is about to enter, before any of its hooks run. */
+  beginEntry(state: number): void {
+    this.states[state].beginEntry();
+  }
+
   runEnter(number: number, context: ChartContext): void {
     const state = this.states[number];
     const { level, child } = state;
     const isFirst = !level.parentState && !level.current;
     this.engine.context = context;
     state.isActive = true;
+    state.isEntering = false;
     level.entries++;
     if (!level.isParallel) level.current = state;
     if (!level.parentState) this.engine.id = state.id;

@@ -11,7 +11,7 @@ import {
   type UserOf,
   update,
 } from './config-parts.js';
-import { eventType, withHold } from './events.js';
+import { eventType, VIA, viaOf, withHold } from './events.js';
 
 /** The event that lets the request go which waits to leave a state. Parallel states pass it outward, unless they have a `canExit`. */
 export function releaseEvents(position: Position | undefined): AnyEventObject[] {
@@ -33,9 +33,11 @@ export function dropWaiting(path: string): object {
 export function writeHolding(on: Handlers, position: Position, userOf: UserOf): void {
   const { level, state } = position;
   const { path } = level;
-  const mayWait: Check = ({ event }) => !!event.waits && (event.within ?? '') === path;
+  const mayWait: Check = ({ event }) => !!event.waits && (event.machinePath ?? '') === path;
   // It is stored without `waits`, so that it is not held back again when it is released.
-  const wait = update((context, { type, within, via }) => withHold(context, path, true, { type, within, via }));
+  const wait = update((context, event) =>
+    withHold(context, path, true, { type: event.type, machinePath: event.machinePath, [VIA]: viaOf(event) }),
+  );
   const ask = raiseInTurn(() => [{ type: eventType('ask', path) }]);
   for (const type of ['next.*', eventType('exit', path)]) on.addRule(type, [mayWait, isHolding(level)], [wait, ask]);
 

@@ -1,5 +1,6 @@
 // The part of a `StateMachine`'s config that comes of the user's transitions.
 import type { AnyEventObject } from 'xstate';
+import * as xstate from 'xstate';
 import { BEFORE_EXIT } from '../../runtime/chart/effects.js';
 import type { Args } from '../../runtime/xstate/internals.js';
 import {
@@ -16,7 +17,7 @@ import {
   type UserOf,
 } from './config-parts.js';
 import type { UserTransition } from './configured-transition.js';
-import { eventType, requestFor } from './events.js';
+import { eventType, requestFor, VIA, viaOf } from './events.js';
 import type { LevelOutline, StateOutline, TransitionOutline } from './outline.js';
 import { dropWaiting } from './write-exit-times.js';
 
@@ -51,11 +52,23 @@ function chainOf(position: Position | undefined): Position[] {
   return position && !position.level.isParallel ? [...chainOf(position.outer), position] : [];
 }
 
+/** The machines that are active whenever a state is, and come before those inside it: those around it, and earlier regions. */
+function outranking(position: Position | undefined): LevelOutline[] {
+  if (!position) return [];
+  const { state, level, outer } = position;
+  const near = level.isParallel ? level.states.slice(0, level.states.indexOf(state)).flatMap(machinesIn) : [level];
+  return [...near, ...outranking(outer)];
+}
+
+function hasRegions({ child }: StateOutline): boolean {
+  return !!child && (child.isParallel || child.states.some(hasRegions));
+}
+
 /** Passes if a trigger reaches a machine: it is for that one or, unless it is local, for one around it in the same region. */
 function reaches({ level, outer }: Source, isLocalToo = false): Check {
   const around = new Set(chainOf(outer).map((each) => each.level.path));
-  return ({ event: { within = '', isLocal } }) =>
-    within === level.path || ((isLocalToo || !isLocal) && around.has(within));
+  return ({ event: { machinePath = '', isLocalTrigger } }) =>
+    machinePath === level.path || ((isLocalToo || !isLocalTrigger) && around.has(machinePath));
 }
 
 /** Writes the transitions of one chart. */
@@ -93,11 +106,8 @@ export class TransitionWriter {
   addTriggers(on: Handlers, position: Position | undefined, child: LevelOutline | undefined): void {
     const chain = chainOf(position);
     const own = chain.at(-1);
-    const skipped = own?.level.any.filter((each) => isSkippedIn(own, each)) ?? [];
     const inner = child && (child.isParallel ? triggersIn(child) : child.any);
-    const types = [...(own?.state.transitions ?? []), ...skipped, ...(inner ?? [])]
-      .filter(isTrigger)
-      .map(({ type }) => type);
+    const types = [...(own?.state.transitions ?? []), ...(inner ?? [])].filter(isTrigger).map(({ type }) => type);
     for (const type of new Set(types)) {
       const ofType = (list: TransitionOutline[]): TransitionOutline[] => list.filter((each) => each.type === type);
       for (const outer of chain) {
@@ -123,15 +133,13 @@ export class TransitionWriter {
     }
   }
 
-  /** The transition that a request for a state takes. With no `within`, a key is the outermost machine's that has it. */
+  /** The transition that a request for a state takes. With no `machinePath`, a key is the outermost machine's that has it. */
   addRequested(on: Handlers, position: Position): void {
     const { level, state } = position;
-    let isShadowed = false;
-    for (let { outer } = position; outer; outer = outer.outer) {
-      isShadowed ||= !outer.level.isParallel && outer.level.states.some(({ key }) => key === state.key);
-    }
-    const isForLevel: Check = ({ event: { within } }) => (within === undefined ? !isShadowed : within === level.path);
-    const { guards, actions, meta } = this.entering(level, state, false, ({ event }) => event.via);
+    const isShadowed = outranking(position.outer).some(({ states }) => states.some(({ key }) => key === state.key));
+    const isForLevel: Check = ({ event: { machinePath } }) =>
+      machinePath === undefined ? !isShadowed : machinePath === level.path;
+    const { guards, actions, meta } = this.entering(level, state, false, ({ event }) => viaOf(event));
     on.add(`next.${state.key}`, {
       ...allOf([...(this.isNested ? [isForLevel] : []), ...guards]),
       target: `.${state.key}`,
@@ -145,8 +153,8 @@ export class TransitionWriter {
     const paths = machinesIn(position.state)
       .filter((machine) => triggersIn(machine).some((each) => each.type === type))
       .map(({ path }) => path);
-    const pass = raiseInTurn(({ event }) => paths.map((within) => ({ ...event, within })));
-    if (paths.length > 0) on.addRule(type, [reaches(position), ({ event }) => !event.isLocal], [pass]);
+    const pass = raiseInTurn(({ event }) => paths.map((machinePath) => ({ ...event, machinePath })));
+    if (paths.length > 0) on.addRule(type, [reaches(position), ({ event }) => !event.isLocalTrigger], [pass]);
   }
 
   /**
@@ -178,7 +186,7 @@ export class TransitionWriter {
       const user = this.userOf(args);
       // A target that was missing when the chart was made may have been added since.
       const key = isExit ? null : target === undefined ? user?.targetKeyOf(number) : states[target].key;
-      return key === undefined ? [] : [requestFor(path, key, { via: user?.transitionAt(number), waits: !force })];
+      return key === undefined ? [] : [requestFor(path, key, { [VIA]: user?.transitionAt(number), waits: !force })];
     });
     return {
       ...allOf([...checks, ...this.guardsOf(source, transition)]),
@@ -188,9 +196,12 @@ export class TransitionWriter {
   }
 
   private guardsOf(source: Source, transition: TransitionOutline): unknown[] {
-    const { number, label, isExit } = transition;
+    const { number, label, isExit, target, reenter } = transition;
     const guards: unknown[] = [];
     if (this.isNested && isTrigger(transition)) guards.push(reaches(source));
+    // A trigger from any state is skipped in its target. The frame does the same for an `interrupt`, in any chart.
+    if (!source.state && isTrigger(transition) && target !== undefined && !reenter)
+      guards.push(xstate.not(xstate.stateIn(source.level.states[target].path)));
     if (this.isAnimated && isTrigger(transition))
       guards.push((args: Args) => this.userOf(args)?.hears(number, args.event) ?? true);
     if (isExit) guards.push(isWaiting(source.outer));
@@ -208,26 +219,33 @@ export class TransitionWriter {
     return { label, nested: { level: level.path, number, force, skippedIn } satisfies TransitionMeta };
   }
 
-  /** What a transition needs in order to enter a state. `viaOf` finds the user's transition behind it. */
+  /** What a transition needs in order to enter a state. `via` finds the user's transition behind it. */
   private entering(
     level: LevelOutline,
     state: StateOutline,
     isPolled: boolean,
-    viaOf: (args: Args) => UserTransition | undefined,
+    via: (args: Args) => UserTransition | undefined,
   ): { guards: Check[]; actions: object[]; meta: object } {
     const { hasCallbacks, canHold, path } = level;
-    const entered = (args: Args): AnyEventObject[] => [{ type: eventType('entered', path), via: viaOf(args) }];
+    const entered = (args: Args): AnyEventObject[] => [{ type: eventType('entered', path), [VIA]: via(args) }];
     const isFollowed = hasCallbacks || state.ghost || state.child;
     // A polled event has no others behind it to pass on.
     const passOn = this.isNested && !isPolled ? [raiseLater()] : [];
     const onTransition = internal((args: Args) =>
-      this.userOf(args)?.runCallback(viaOf(args)?.onTransition, args.context),
+      this.userOf(args)?.runCallback(via(args)?.onTransition, args.context),
     );
+    const beginEntry = internal((args: Args) => this.userOf(args)?.beginEntry(state.number));
     return {
       guards: state.child ? [(args) => this.userOf(args)?.canEnter(state.number) ?? true] : [],
       actions: isFollowed ? [raiseInTurn(entered)] : passOn,
       // The exit of a state that holds drops its waiting request, but hooks that run before that must not see it either.
-      meta: { [BEFORE_EXIT]: [...(canHold ? [dropWaiting(path)] : []), ...(hasCallbacks ? [onTransition] : [])] },
+      meta: {
+        [BEFORE_EXIT]: [
+          canHold && dropWaiting(path),
+          hasRegions(state) && beginEntry,
+          hasCallbacks && onTransition,
+        ].filter(Boolean),
+      },
     };
   }
 }

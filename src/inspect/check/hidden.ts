@@ -1,7 +1,7 @@
 // Which of a machine's transitions can never win, under the Runner's order of asking.
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { isWildcardFor, lineOf, transitionsOf } from '../../runtime/chart/tree.js';
-import { authoredGuard } from '../labels.js';
+import { authoredActions, authoredGuard } from '../labels.js';
 import { memoised } from '../memoised.js';
 import { canCompete, isInTree, isRule, transitionTraits } from '../nested.js';
 import { canCoexist, childrenOf, isLeaf, isWithin } from '../topology.js';
@@ -126,7 +126,7 @@ export function isOpenIn(transition: Transition, leaf: AnyStateNode): boolean {
 const staysPut = ({ source, target }: Transition): boolean => !target?.length || target.every((to) => to === source);
 
 function fixFor(transition: Transition, hider: Transition): string {
-  if (hider.eventType === 'frame' && staysPut(hider) && !hider.guard && hider.actions.length) {
+  if (hider.eventType === 'frame' && staysPut(hider) && !hider.guard && authoredActions(hider.actions).length) {
     return hider.source === transition.source
       ? 'Move that one to the end of the list, or its work to meta.onStay.'
       : 'Move that work to meta.onStay, or make this transition an interrupt.';
@@ -175,11 +175,11 @@ export function checkHidden(nodes: readonly AnyStateNode[], report: Report<AnySt
   // Overriding a parent's event in one child is ordinary. Doing each frame's work in a `frame` transition is the trap.
   for (const node of nodes) {
     const hider = transitionsOf(node).find((each) => each.eventType === 'frame' && !each.guard);
-    if (!hider || hidden.has(hider) || !staysPut(hider) || !hider.actions.length) continue;
+    if (!hider || hidden.has(hider) || !staysPut(hider) || !authoredActions(hider.actions).length) continue;
     const starved = lineOf(node)
       .slice(1)
       .flatMap((outer) => outer.transitions.get('frame') ?? [])
-      .find((each) => each.target?.length && !hidden.has(each));
+      .find((each) => each.target?.length && !hidden.has(each) && canCompete(hider, each));
     if (!starved) continue;
     report(
       'HIDDEN_TRANSITION',
