@@ -123,9 +123,11 @@ export class StateMachineEngine extends ClassicEngine {
    */
   private askAgain(call: Call, state: TreeState): void {
     const { level, child } = state;
+    const { waiting } = level.nearestMachine;
+    if (level.isParallel && !waiting) return;
     const candidate = this.first(call, state.compiled.canExit);
     if (candidate) {
-      if (level.isParallel || level.waiting) this.take(call, candidate, candidate.transition.eventType);
+      if (waiting) this.take(call, candidate, candidate.transition.eventType);
     } else if (child?.isParallel) {
       if (!state.canExit) for (const region of child.states) if (region.isActive) this.askAgain(call, region);
     } else if (child?.active?.holds) this.askAgain(call, child.active);
