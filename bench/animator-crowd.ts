@@ -105,6 +105,7 @@ try {
     if (!holds(ratio)) process.exitCode = 1;
   };
   judge('Members for the cost of a clone (target 500 or more)', 'clones', 'crowd', 1, (ratio) => ratio >= 500);
+  judge('The same on charts (target 400 or more)', 'clones', 'crowd, on charts', 1, (ratio) => ratio >= 400);
   judge('Members for one in instanced-mesh (target 20 or more)', 'instanced-mesh', 'crowd', 1, (ratio) => ratio >= 20);
   judge('The crowd against a tenth of it (target 12 or less)', 'crowd', 'crowd, a tenth', 10, (ratio) => ratio <= 12);
   judge('Ten times the crowd against it (target 12 or less)', 'crowd, ten times', 'crowd', 10, (ratio) => ratio <= 12);

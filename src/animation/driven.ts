@@ -2,7 +2,7 @@ import type { AnimatorAdapter, Heard, Playing } from '../runtime/link/animator-a
 import type { Json } from '../runtime/saves/plain-json.js';
 import type { AnimatorCore } from './animator-core.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import { SETTERS } from './playback/parameters.js';
+import { SETTERS, type Span } from './playback/parameters.js';
 
 /** The calls of an animator that a chart makes. */
 interface Calls
@@ -73,7 +73,7 @@ export class DrivenAnimator implements AnimatorAdapter {
     return true;
   }
 
-  open({ deltaTime }: { readonly deltaTime: number }): void {
+  open({ deltaTime }: Span): void {
     const { core } = this;
     core.mayBegin('FSMRun');
     core.deltaTime = deltaTime;
@@ -107,6 +107,16 @@ export class DrivenAnimator implements AnimatorAdapter {
     }
     core.announcer.heard = undefined;
     core.finish();
+  }
+
+  settle(): void {}
+
+  skip(_frame: Span): boolean {
+    return false;
+  }
+
+  endSkip(): boolean {
+    return false;
   }
 
   save(): Json {

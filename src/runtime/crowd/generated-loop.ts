@@ -3,6 +3,7 @@ import type { Stay } from '../chart/chart.js';
 import type { Configuration } from '../chart/configuration.js';
 import type { Call } from '../engine/call.js';
 import type { FrameStart } from '../engine/engine.js';
+import type { AnimatorLink } from '../link/animator-link.js';
 
 /** What a member's frame has come to: its start, the end of a part, or a guard of a polled event that has passed. */
 export type Handover = FrameStart | 'interrupt' | 'frame' | 'end';
@@ -19,6 +20,7 @@ export interface LoopState {
   /** The member's case in the loop, or 0 for the engine's own frame. */
   readonly cases: number[];
   readonly contexts: (MachineContext | undefined)[];
+  readonly links: (AnimatorLink | undefined)[];
   /** Runs the rest of one member's frame on its engine. */
   resume(call: Call, from: Handover, passed: number): void;
 }
@@ -59,6 +61,7 @@ function generateLoop(configurations: Configuration[], switchFirst: boolean): Lo
   const cases = configurations.flatMap(({ lists: { onStay, interrupts, frame } }, index) => [
     `case ${index + 1}:`,
     ...(switchFirst ? [] : [...stays(onStay), ifDirty('afterStay')]),
+    `if (link !== undefined && !link.skipFrame(call)) ${handOver('afterStay', -1)}`,
     'state.timed = i;',
     ...(interrupts.length
       ? ['call.isInterrupt = true;', ...guards(interrupts, 'interrupt'), 'call.isInterrupt = false;']
@@ -66,14 +69,16 @@ function generateLoop(configurations: Configuration[], switchFirst: boolean): Lo
     ...guards(frame, 'frame'),
     ...(switchFirst ? [ifDirty('afterSwitch'), ...stays(onStay)] : []),
     ifDirty('end'),
+    `if (link !== undefined && !link.endSkippedFrame()) ${handOver('end', -1)}`,
     'continue;',
   ]);
   const source = `'use strict'; // ${serial++}
     const [${values.map((_, index) => `v${index}`)}] = values;
     return (state, call) => {
-      const { cases, contexts, count } = state, { args } = call;
+      const { cases, contexts, links, count } = state, { args } = call;
       for (let i = 0; i < count; i++) {
         let from = 'start', passed = -1;
+        const link = links[i];
         state.cursor = i;
         args.context = contexts[i];
         switch (cases[i]) { ${cases.join('\n')} }

@@ -5,6 +5,7 @@ import { type Call, type CallTarget, calls } from '../engine/call.js';
 import { childLogic } from '../engine/child-engine.js';
 import { Engine } from '../engine/engine.js';
 import { select, selectInterrupt } from '../engine/select.js';
+import type { AnimatorLink } from '../link/animator-link.js';
 import { coarsePart } from '../time/seconds.js';
 import { Deadlines } from './deadlines.js';
 import type { Handover, LoopState, SharedLoop } from './generated-loop.js';
@@ -76,8 +77,10 @@ export class MemberEngine extends Engine {
           : selectInterrupt(call, configuration, undefined, passed);
       this.take(call, selection as Selection, from);
       this.frame(call, 0, 'afterSwitch');
-    } else if (from === 'end') this.drain(call);
-    else this.frame(call, 0, from);
+    } else if (from === 'end') {
+      this.drain(call);
+      this.extras?.link?.finishFrame(call);
+    } else this.frame(call, 0, from);
   }
 
   /** Ends a call or a frame: writes all that its next quiet frame needs into the crowd's arrays. */
@@ -91,6 +94,7 @@ export class MemberEngine extends Engine {
     const isQuiet = running && !this.isRequested && !this.extras?.isBusy && list.times[0] + list.times[1] < deadline;
     list.cases[index] = isQuiet ? list.loop.caseOf(this.configuration) : 0;
     list.contexts[index] = this.context;
+    list.links[index] = this.extras?.link;
     list.deadlines.set(index, deadline);
     if (this.rank < 0 && !running) list.freeIndex(this);
   }
@@ -107,6 +111,7 @@ export class MemberList implements CallTarget, LoopState {
   readonly members: (MemberEngine | undefined)[] = [];
   readonly cases: number[] = [];
   readonly contexts: (MachineContext | undefined)[] = [];
+  readonly links: (AnimatorLink | undefined)[] = [];
   readonly deadlines = new Deadlines();
   /** The crowd's time after the running frame, and then before it. See seconds.ts. */
   readonly times = new Float64Array(4);
@@ -140,6 +145,7 @@ export class MemberList implements CallTarget, LoopState {
     member.index = this.members.push(member) - 1;
     this.cases.push(0);
     this.contexts.push(undefined);
+    this.links.push(undefined);
     this.deadlines.set(member.index, Infinity);
   }
 
@@ -152,8 +158,9 @@ export class MemberList implements CallTarget, LoopState {
   }
 
   freeIndex(member: MemberEngine): void {
+    const { index } = member;
     member.markDirty();
-    if (member.index >= 0) this.members[member.index] = this.contexts[member.index] = undefined;
+    if (index >= 0) this.members[index] = this.contexts[index] = this.links[index] = undefined;
     member.index = -1;
   }
 
@@ -165,11 +172,11 @@ export class MemberList implements CallTarget, LoopState {
 
   /** Closes the gaps once they are worth it, and before a frame gives those who came back their old places. */
   compact(isBeforeFrame: boolean): void {
-    const { members, cases, contexts, deadlines } = this;
+    const { members, cases, contexts, links, deadlines } = this;
     if (this.size * 8 >= members.length * 7 && (this.isInOrder || !isBeforeFrame)) return;
     const kept = this.inOrder();
     for (const member of members) if (member) member.index = -1;
-    members.length = cases.length = contexts.length = kept.length;
+    members.length = cases.length = contexts.length = links.length = kept.length;
     deadlines.clear();
     for (const [index, member] of kept.entries()) {
       members[index] = member;

@@ -47,10 +47,10 @@ export class Extras {
   /** It has said that it is stopped. */
   hasWarned = false;
 
-  /** Whether a frame has more to do than the machine's own stay actions, timers and guards. */
+  /** Whether a frame has more to do than the machine's own stay actions, timers, guards and animator. */
   get isBusy(): boolean {
     const hasDependants = this.coroutines.length + this.children.length > 0;
-    return hasDependants || !!(this.link || this.buffered || this.watcher || this.error);
+    return hasDependants || !!(this.buffered || this.watcher || this.error);
   }
 
   subscribe(listener: SnapshotListener): Subscription {

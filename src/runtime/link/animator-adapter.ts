@@ -42,7 +42,7 @@ export interface Heard {
 
 /**
  * An animator as a chart drives it. A frame is `open`, then `look` and `run` in turn until its time is used up, then
- * `close`. Fractions come back in fields, which allocates nothing.
+ * `close` and `settle`. Fractions come back in fields, since returning one can allocate.
  */
 export interface AnimatorAdapter {
   /** The chart that runs it, if any. */
@@ -68,6 +68,15 @@ export interface AnimatorAdapter {
   run(): void;
   /** Poses the model, and calls the animator's listeners. */
   close(): void;
+  /** The chart has done with the frame. */
+  settle(): void;
+  /**
+   * Takes the place of `open`, `look` and `run` for a frame in which nothing happens to the animator, and returns whether
+   * this is one. It never is for an animator that poses a model.
+   */
+  skip(frame: { readonly deltaTime: number }): boolean;
+  /** Ends a skipped frame. False if it was not skipped or the animator has been called since: then it needs `close`. */
+  endSkip(): boolean;
   save(): Json;
   /** Checks a save, changing nothing, and gives the function that applies it. */
   planRestore(saved: unknown): () => void;

@@ -1,5 +1,5 @@
 import { type Chart, familyOf } from '../chart/chart.js';
-import { attempt, type Call } from '../engine/call.js';
+import { type Call } from '../engine/call.js';
 import { drain, fireTimers } from '../engine/event-queue.js';
 import type { Host } from '../engine/host.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
@@ -16,7 +16,6 @@ export class AnimatorLink {
   /** What the machine plays, and then what each of its children does. */
   private machines: readonly StateClips[] = [];
   private isOpen = false;
-  private readonly closeAdapter = (): void => this.adapter.close();
 
   constructor(
     private readonly engine: Host,
@@ -51,8 +50,28 @@ export class AnimatorLink {
     if (this.adapter.driver === this) this.adapter.driver = undefined;
   }
 
-  /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
+  /** Lets a frame with no timer in it go by, if the animator has nothing to do either. The caller moves the clock. */
+  skipFrame(call: Call): boolean {
+    this.isOpen = this.adapter.driver === this && this.adapter.skip(call.event);
+    return this.isOpen;
+  }
+
+  /** Ends a frame if it was skipped, and nothing has called the animator since. Any other needs `finishFrame`. */
+  endSkippedFrame(): boolean {
+    if (!this.adapter.endSkip()) return false;
+    this.isOpen = false;
+    return true;
+  }
+
+  /** The frame's Time. */
   advance(call: Call): void {
+    const { clock } = this.engine;
+    if (clock.isQuietFor(call.event) && this.skipFrame(call)) clock.advanceIfQuiet(call.event);
+    else this.play(call);
+  }
+
+  /** Moves the clock and the animator together, from one timer or clip event to the next. */
+  private play(call: Call): void {
     const { engine, adapter } = this;
     const { clock } = engine;
     const { deltaTime } = call.event;
@@ -63,7 +82,7 @@ export class AnimatorLink {
       // `adapter.deltaTime` becomes the seconds to the next stop: a clip event, a timer or the frame's end.
       if (isHeld) {
         adapter.look();
-        for (let i = 0; i < this.machines.length; i++) this.machines[i].retime();
+        this.retime();
       }
       if (!isHeld || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
       const timer = clock.timers;
@@ -97,10 +116,21 @@ export class AnimatorLink {
   /** Ends the frame with the pose. A machine that has finished has had no Time, but its animator plays on. */
   finishFrame(call: Call): void {
     if (!this.isOpen && this.adapter.driver === this) this.advance(call);
-    if (!this.isOpen) return;
+    if (!this.isOpen || this.endSkippedFrame()) return;
     this.isOpen = false;
-    attempt(this.closeAdapter);
+    try {
+      this.adapter.close();
+    } catch (error) {
+      call.fail(error);
+    }
     if (call.queue !== undefined) drain(call, this.engine);
+    // The frames that follow may be skipped, so they would not notice a speed that has changed in this one.
+    this.retime();
+    this.adapter.settle();
+  }
+
+  private retime(): void {
+    for (let i = 0; i < this.machines.length; i++) this.machines[i].retime();
   }
 
   /** Begins the animator's frame, and says whether it is this machine's to run. */

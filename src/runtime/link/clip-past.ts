@@ -55,6 +55,7 @@ export function clipPast(normalizedTime: number): () => boolean {
     const engine = call.current() as Engine | undefined;
     // XState itself is asking, as under `can()` or in a visualizer.
     if (!engine) return false;
+    engine.syncClock();
     const clips = engine.extras?.clips;
     const node = clips?.slots[call.slot];
     const players = node && playersFor(node, engine.configuration.chart);

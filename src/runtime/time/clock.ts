@@ -59,12 +59,16 @@ export class Clock {
     this.set(other.coarse, other.fine);
   }
 
+  /** Whether no timer can fall due in a frame. */
+  isQuietFor({ deltaTime }: { readonly deltaTime: number }): boolean {
+    return this.timers === undefined || this.coarse + this.fine + deltaTime < this.nextDeadline;
+  }
+
   /** Moves on by a frame, unless a timer may fall due in it. Returns whether it did. */
-  advanceIfQuiet({ deltaTime }: { readonly deltaTime: number }): boolean {
-    const coarse = this.coarse + coarsePart(deltaTime);
-    const fine = this.fine + (deltaTime - coarsePart(deltaTime));
-    if (this.timers !== undefined && coarse + fine >= this.nextDeadline) return false;
-    this.set(coarse, fine);
+  advanceIfQuiet(frame: { readonly deltaTime: number }): boolean {
+    if (!this.isQuietFor(frame)) return false;
+    const part = coarsePart(frame.deltaTime);
+    this.set(this.coarse + part, this.fine + (frame.deltaTime - part));
     return true;
   }
 

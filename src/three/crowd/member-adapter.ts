@@ -1,78 +1,74 @@
 import { DrivenAnimator } from '../../animation/driven.js';
 import { isRewinding } from '../../animation/playback/idle-check.js';
+import type { Span } from '../../animation/playback/parameters.js';
 import type { Playhead } from '../../animation/playback/playhead.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import type { MemberCore } from './member-core.js';
+import type { Timetable } from './timetable.js';
 
 /**
- * How a chart drives a member. A frame that lies within an idle time is only counted. If the chart calls the member in the
- * middle of one, the frame is opened after all, and goes on as an Animator's does.
+ * How a chart drives a member. A frame that lies within the member's idle time is only counted. If the member is called
+ * later in such a frame, the frame is opened after all, and ends as an Animator's does.
  */
 export class MemberAdapter extends DrivenAnimator {
-  private resting = false;
-  /** Of the frame that it is resting through: its length, what has been played, and whether the layers have been looked at. */
-  private readonly frame = { deltaTime: 0.5, spent: 0.5, looked: false };
+  /** Nothing has called the member since the end of the chart's last frame. */
+  private isSettled = false;
+  /** The running frame is being skipped. Its length is `deltaTime`. */
+  private isSkipping = false;
   /** The playhead that was measured last in this idle time. */
   private head: Playhead | undefined = undefined;
+  // The member has these too, but reading it in every frame would miss the cache.
+  private readonly timetable: Timetable;
+  private readonly slot: number;
 
   constructor(
     private readonly member: MemberCore,
     calls: ConstructorParameters<typeof DrivenAnimator>[1],
   ) {
     super(member, calls);
+    this.timetable = member.timetable;
+    this.slot = member.slot;
     member.attach(this);
   }
 
   /** Is called when the member has just caught up. */
   wake(): void {
     this.head = undefined;
-    if (!this.resting) return;
-    this.resting = false;
-    super.open(this.frame);
-    if (this.frame.looked) super.look();
-    this.member.announcer.offset = this.frame.spent;
+    this.isSettled = false;
+    if (!this.isSkipping) return;
+    const { deltaTime } = this;
+    this.isSkipping = false;
+    super.open(this);
+    this.look();
+    this.member.announcer.offset = deltaTime;
   }
 
-  override open(frame: { readonly deltaTime: number }): void {
-    const { member } = this;
-    member.deltaTime = frame.deltaTime;
-    this.resting = member.mayBegin('FSMRun') && member.mayRest();
-    if (!this.resting) {
-      member.noteCalls();
-      super.open(frame);
-      return;
-    }
-    this.frame.deltaTime = frame.deltaTime;
-    this.frame.spent = 0;
-    this.frame.looked = false;
+  override open(frame: Span): void {
+    this.member.noteCalls();
+    super.open(frame);
   }
 
-  override look(): void {
-    this.frame.looked = true;
-    if (this.resting) this.deltaTime = Infinity;
-    else super.look();
+  override settle(): void {
+    this.member.settle();
+    this.isSettled = this.member.status === 'idle';
   }
 
-  override run(): void {
-    if (!this.resting) {
-      super.run();
-      return;
-    }
-    this.frame.spent += this.deltaTime;
-    this.member.rest(this);
+  override skip(frame: Span): boolean {
+    this.deltaTime = frame.deltaTime;
+    this.isSkipping = this.isSettled && this.timetable.skip(this.slot, frame);
+    return this.isSkipping;
   }
 
-  override close(): void {
-    if (this.resting) this.resting = false;
-    else {
-      super.close();
-      this.member.settle();
-    }
+  override endSkip(): boolean {
+    const { isSkipping } = this;
+    this.isSkipping = false;
+    return isSkipping;
   }
 
+  /** In a skipped frame, it works out where the playhead would be, so that `clipPast` does not end the idle time. */
   override measure(cue: string, playing: Playing): boolean {
     const { member } = this;
-    if (!this.resting) return super.measure(cue, playing);
+    if (!this.isSkipping) return super.measure(cue, playing);
     if (this.head?.cue !== cue) this.head = member.peek(playing).current;
     const { head } = this;
     if (head.cue !== cue) return super.measure(cue, playing);

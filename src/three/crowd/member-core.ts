@@ -2,7 +2,6 @@ import { Quaternion, Vector3 } from 'three';
 import { AnimatorCore } from '../../animation/animator-core.js';
 import { isEager } from '../../animation/playback/idle-check.js';
 import type { LayerPlayer } from '../../animation/playback/layer-player.js';
-import type { Span } from '../../animation/playback/parameters.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Visit } from '../../animation/playback/playhead.js';
 import type { SavedAnimator } from '../../animation/save.js';
@@ -12,7 +11,7 @@ import { defaultState, type GraphNode } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import { type Rig, stagesOf } from '../rig.js';
-import { AGE, CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
+import { CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
 const RESTLESS = 2;
@@ -38,7 +37,7 @@ export class MemberCore extends AnimatorCore implements Timed {
     rig: Rig,
     /** The member's own, which a gait tree's speeds grow with. */
     public scale: Vector3,
-    private readonly timetable: Timetable,
+    readonly timetable: Timetable,
     readonly slot: number,
     title: string,
   ) {
@@ -106,20 +105,6 @@ export class MemberCore extends AnimatorCore implements Timed {
   attach(adapter: { wake(): void }): void {
     this.waker = adapter;
     if (this.status !== 'disposed') this.timetable.rows[this.slot * this.timetable.stride + CHARTED] = 1;
-  }
-
-  /** Whether the next `deltaTime` seconds lie within its idle time. */
-  mayRest(): boolean {
-    const at = this.slot * this.timetable.stride;
-    return this.timetable.rows[at + OWED] + this.deltaTime < this.timetable.rows[at + IDLE_TIME];
-  }
-
-  /** Sits out some seconds of its idle time. */
-  rest({ deltaTime }: Span): void {
-    const { rows, stride } = this.timetable;
-    rows[this.slot * stride + OWED] += deltaTime;
-    rows[this.slot * stride + AGE] += deltaTime;
-    rows[this.slot * stride + SKIPPED] = 1;
   }
 
   /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */

@@ -5,7 +5,7 @@ import type { Figure } from './figure.js';
 import { AnimatorCrowdMember } from './member.js';
 import { MemberCore } from './member-core.js';
 import { FIGURE } from './member-keys.js';
-import { AGE, CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, Timetable } from './timetable.js';
+import { CHARTED, DIRTY, IDLE_TIME, Timetable } from './timetable.js';
 
 /** Never read: it keeps the compiler from dropping the loops in `preload`. */
 const preloaded = new Float64Array(1);
@@ -79,7 +79,7 @@ export class Roster {
 
   /** Gives `deltaTime` to every member that no chart runs. */
   advance(): void {
-    const { members, timetable, deltaTime, due } = this;
+    const { members, timetable, due } = this;
     let count = 0;
     for (let slot = 0, end = members.length; slot < end; slot++) {
       // The member itself is read only if need be, since that is likely to miss the cache.
@@ -88,11 +88,7 @@ export class Roster {
       const at = slot * timetable.stride;
       if (rows[at + CHARTED] === 1 && member[ADAPTER]?.driver) {
         if (rows[at + IDLE_TIME] === DIRTY) member[CORE].settle();
-      } else if (rows[at + OWED] + deltaTime < rows[at + IDLE_TIME]) {
-        rows[at + OWED] += deltaTime;
-        rows[at + AGE] += deltaTime;
-        rows[at + SKIPPED] = 1;
-      } else {
+      } else if (!timetable.skip(slot, this)) {
         due[count++] = member[CORE];
         if (count < due.length) continue;
         this.stepDue(count);

@@ -1,4 +1,5 @@
 import { IdleCheck, isRewinding } from '../../animation/playback/idle-check.js';
+import type { Span } from '../../animation/playback/parameters.js';
 import type { Playback } from '../../animation/playback/playback.js';
 import type { Play, PlayReader } from '../../animation/playback/playing-layer.js';
 import type { LayerStack } from '../../animation/stages/layers.js';
@@ -75,6 +76,17 @@ export class Timetable implements PlayReader {
   close(slot: number): void {
     this.rows[slot * this.stride + IDLE_TIME] = Infinity;
     this.rows[slot * this.stride + CHARTED] = 0;
+  }
+
+  /** Counts a frame against a member's idle time, if all of the frame lies within that. Returns whether it did. */
+  skip(slot: number, { deltaTime }: Span): boolean {
+    const { rows } = this;
+    const at = slot * this.stride;
+    if (rows[at + OWED] + deltaTime >= rows[at + IDLE_TIME]) return false;
+    rows[at + OWED] += deltaTime;
+    rows[at + AGE] += deltaTime;
+    rows[at + SKIPPED] = 1;
+    return true;
   }
 
   /** Sets the courses of a member whose playback is up to date. Unless it `mayRest`, they hold for this frame only. */
