@@ -1,4 +1,4 @@
-import type { AnimatorAdapter, Heard, Playing } from '../runtime/link/animator-adapter.js';
+import type { AnimatorAdapter, Heard, PlayFromStart, Playing } from '../runtime/link/animator-adapter.js';
 import type { Json } from '../runtime/saves/plain-json.js';
 import type { AnimatorCore } from './animator-core.js';
 import type { LayerPlayer } from './playback/layer-player.js';
@@ -14,9 +14,9 @@ interface Calls
 export class DrivenAnimator implements AnimatorAdapter {
   driver: object | undefined = undefined;
   readonly heard: Heard[] = [];
-  deltaTime = 0.5;
-  progress = 0.5;
-  length = 0.5;
+  deltaTime = 0;
+  progress = 0;
+  length = 0;
   /** The layers' conditions are to be read: the frame is new, or the chart has played or set something. */
   private due = false;
 
@@ -24,6 +24,10 @@ export class DrivenAnimator implements AnimatorAdapter {
     private readonly core: AnimatorCore,
     private readonly calls: Calls,
   ) {}
+
+  setDriver(driver: object | undefined): void {
+    this.driver = driver;
+  }
 
   checkPlay(playing: Playing): void {
     this.core.locate(playing.state, playing.layer);
@@ -34,8 +38,8 @@ export class DrivenAnimator implements AnimatorAdapter {
     this.core.playback.parameters.find(name);
   }
 
-  play(playing: Playing, cue: string): void {
-    this.calls.crossFade(playing.state as never, playing.fade ?? 0, { ...playing, time: 0 } as never);
+  play(playing: PlayFromStart, cue: string): void {
+    this.calls.crossFade(playing.state as never, playing.fade ?? 0, playing as never);
     this.core.locate(playing.state, playing.layer).current.cue = cue;
     this.due = true;
   }

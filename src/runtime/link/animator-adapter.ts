@@ -31,6 +31,9 @@ export interface Playing<Name extends string = string, Layer extends string = st
   readonly rootMotion?: boolean;
 }
 
+/** The same, ready to be passed to `crossFade` as its options. */
+export type PlayFromStart = Playing & { readonly time: 0 };
+
 /** A clip event that the chart has yet to hear. */
 export interface Heard {
   readonly name: string;
@@ -46,18 +49,19 @@ export interface Heard {
  */
 export interface AnimatorAdapter {
   /** The chart that runs it, if any. */
-  driver: object | undefined;
+  readonly driver: object | undefined;
   readonly heard: Heard[];
   /** From `look`: seconds until the next clip event can come. `run` plays this many, so shorten it as need be. */
   deltaTime: number;
   /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
   readonly progress: number;
   readonly length: number;
+  setDriver(driver: object | undefined): void;
   /** Throws if it has no such state or layer, or no such parameter. */
   checkPlay(playing: Playing): void;
   checkSet(name: string): void;
-  /** Starts a state from its beginning. The playing is known as `cue` until `forget`. */
-  play(playing: Playing, cue: string): void;
+  /** Starts a state. The playing is known as `cue` until `forget`. */
+  play(playing: PlayFromStart, cue: string): void;
   /** It also takes the playing's events out of `heard`. */
   forget(cue: string): void;
   set(name: string, value: unknown): void;

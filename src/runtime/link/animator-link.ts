@@ -43,11 +43,11 @@ export class AnimatorLink {
 
   /** Takes the animator over, from any other chart. */
   claim(): void {
-    this.adapter.driver = this;
+    this.adapter.setDriver(this);
   }
 
   release(): void {
-    if (this.adapter.driver === this) this.adapter.driver = undefined;
+    if (this.adapter.driver === this) this.adapter.setDriver(undefined);
   }
 
   /** Lets a frame with no timer in it go by, if the animator has nothing to do either. The caller moves the clock. */

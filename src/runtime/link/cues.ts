@@ -1,21 +1,21 @@
 import type { AnyStateNode } from 'xstate';
 import type { Chart } from '../chart/chart.js';
 import { FramechartError } from '../errors.js';
-import type { AnimatorAdapter, Playing } from './animator-adapter.js';
+import type { AnimatorAdapter, PlayFromStart } from './animator-adapter.js';
 
 /** What a state asks of its animator on entry. */
 export interface Cue {
   /** What the animator and its clip events know it by: its state's id, after the ids that lead to a child machine. */
   readonly id: string;
   readonly stateId: string;
-  readonly plays: readonly Playing[];
+  readonly plays: readonly PlayFromStart[];
   /** Parameters' values, or the functions that compute them. */
   readonly sets: readonly [name: string, value: unknown][];
 }
 
 /** Reads `meta.play` and `meta.set`. It is undefined for a state that has neither. */
 export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | undefined): Cue | undefined {
-  const plays = [meta?.play ?? []].flat().map((each) => (typeof each === 'string' ? { state: each } : each) as Playing);
+  const plays = [meta?.play ?? []].flat().map((each) => ({ ...(typeof each === 'string' ? { state: each } : each), time: 0 }) as PlayFromStart);
   const sets = Object.entries(meta?.set ?? {});
   return plays.length + sets.length > 0 ? { id, stateId: id, plays, sets } : undefined;
 }
@@ -23,7 +23,7 @@ export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | unde
 /** Refuses a cue that names something which the animator lacks. `where` names the machine and the state. */
 export function checkCue({ plays, sets }: Cue, adapter: AnimatorAdapter, where: string): void {
   try {
-    for (const playing of plays) adapter.checkPlay(Object(playing));
+    for (const playing of plays) adapter.checkPlay(playing);
     for (const [name] of sets) adapter.checkSet(name);
   } catch (cause) {
     const { code, message } = cause as FramechartError;

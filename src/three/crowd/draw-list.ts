@@ -23,22 +23,6 @@ import {
 } from './timetable.js';
 import { View } from './view.js';
 
-/** The members that are read ahead at a time. */
-const BLOCK = 32;
-
-/** Never read: it keeps the compiler from dropping the loop in `preload`. */
-const preloaded = new Float64Array(1);
-
-/** Reads members' vectors in a tight loop, where the cache misses overlap. In `sweep`, each would be waited for in turn. */
-function preload(members: readonly (AnimatorCrowdMember | undefined)[], from: number, to: number): void {
-  let sum = 0;
-  for (let slot = from; slot < to; slot++) {
-    const member = members[slot];
-    if (member) sum += member.position.x + member.quaternion.w + member[SIZE].z + member[TINT].b;
-  }
-  preloaded[0] = sum;
-}
-
 /** Writes, on every frame, what the GPU needs to know of the members that can be seen. */
 export class DrawList implements CrowdTables {
   readonly baked: TexelTable;
@@ -71,25 +55,20 @@ export class DrawList implements CrowdTables {
       shadows ||= levels[i].castsShadows;
     }
     this.count = this.played = 0;
-    const { members } = this.roster;
-    for (let from = 0; from < members.length; from += BLOCK) {
-      const to = Math.min(from + BLOCK, members.length);
-      preload(members, from, to);
-      this.sweep(levels, shadows, from, to);
-    }
+    this.sweep(levels, shadows);
     this.records.publish(this.count * RECORD_SIZE);
     this.plays.publish(this.played);
     for (let i = 0; i < levels.length; i++) levels[i].publish();
     this.version++;
   }
 
-  private sweep(levels: readonly Level[], shadows: boolean, from: number, to: number): void {
+  private sweep(levels: readonly Level[], shadows: boolean): void {
     const { members } = this.roster;
     const { planes, x: eyeX, y: eyeY, z: eyeZ, farness, unit } = this.view;
     const { radius } = this.figure.baked;
     const margin = shadows ? (this.shadowReach ?? 0) / unit : 0;
     const radii = shadows && this.shadowReach === undefined ? 11 : 1;
-    for (let slot = from; slot < to; slot++) {
+    for (let slot = 0; slot < members.length; slot++) {
       const member = members[slot];
       if (!member?.visible) continue;
       const { x, y, z } = member.position;

@@ -4,7 +4,7 @@ import type { Span } from '../../animation/playback/parameters.js';
 import type { Playhead } from '../../animation/playback/playhead.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import type { MemberCore } from './member-core.js';
-import type { Timetable } from './timetable.js';
+import { CHARTED, type Timetable } from './timetable.js';
 
 /**
  * How a chart drives a member. A frame that lies within the member's idle time is only counted. If the member is called
@@ -28,7 +28,7 @@ export class MemberAdapter extends DrivenAnimator {
     super(member, calls);
     this.timetable = member.timetable;
     this.slot = member.slot;
-    member.attach(this);
+    member.waker = this;
   }
 
   /** Is called when the member has just caught up. */
@@ -41,6 +41,13 @@ export class MemberAdapter extends DrivenAnimator {
     super.open(this);
     this.look();
     this.member.announcer.offset = deltaTime;
+  }
+
+  override setDriver(driver: object | undefined): void {
+    const { rows, stride } = this.timetable;
+    super.setDriver(driver);
+    // The row of a member that was removed may be another's by now.
+    if (this.member.status !== 'disposed') rows[this.slot * stride + CHARTED] = Number(driver !== undefined);
   }
 
   override open(frame: Span): void {

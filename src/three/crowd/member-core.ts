@@ -11,12 +11,12 @@ import { defaultState, type GraphNode } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import { type Rig, stagesOf } from '../rig.js';
-import { CHARTED, DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
+import { DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
 const RESTLESS = 2;
 /** The seconds that a member catches up on. */
-const arrears = { deltaTime: 0.5 };
+const arrears = { deltaTime: 0 };
 
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
 export class MemberCore extends AnimatorCore implements Timed {
@@ -31,7 +31,7 @@ export class MemberCore extends AnimatorCore implements Timed {
   /** For how many frames running it has been called. */
   private calledFrames = 0;
   /** Is told when it has caught up. */
-  private waker: { wake(): void } | undefined = undefined;
+  waker: { wake(): void } | undefined = undefined;
 
   constructor(
     rig: Rig,
@@ -99,12 +99,6 @@ export class MemberCore extends AnimatorCore implements Timed {
   /** Seconds that its playback is behind. */
   get owed(): number {
     return this.timetable.rows[this.slot * this.timetable.stride + OWED];
-  }
-
-  /** Takes on the adapter by which charts drive it. */
-  attach(adapter: { wake(): void }): void {
-    this.waker = adapter;
-    if (this.status !== 'disposed') this.timetable.rows[this.slot * this.timetable.stride + CHARTED] = 1;
   }
 
   /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */

@@ -1,33 +1,10 @@
 import { CORE } from '../../animation/controls.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { ADAPTER } from '../../runtime/link/animator-adapter.js';
 import type { Figure } from './figure.js';
 import { AnimatorCrowdMember } from './member.js';
 import { MemberCore } from './member-core.js';
 import { FIGURE } from './member-keys.js';
 import { CHARTED, DIRTY, IDLE_TIME, Timetable } from './timetable.js';
-
-/** Never read: it keeps the compiler from dropping the loops in `preload`. */
-const preloaded = new Float64Array(1);
-
-/** Reads what a step will need in tight loops, where the cache misses overlap. In the step, each would be waited for in turn. */
-function preload(due: readonly MemberCore[], count: number): void {
-  let sum = 0;
-  for (let i = 0; i < count; i++) sum += due[i].own.speed + due[i].deltaTime + due[i].announcer.offset;
-  for (let i = 0; i < count; i++) {
-    const { players, layers, parameters } = due[i].own;
-    sum +=
-      players.length + layers.length + parameters.values.length + parameters.posed.length + parameters.targets.length;
-  }
-  for (let i = 0; i < count; i++) {
-    const player = due[i].own.players[0];
-    if (!player) return;
-    const { current, source, fade, layers } = player;
-    sum +=
-      player.elapsed + player.unpolled + current.time + current.until + source.time + fade.progress + layers[0].weight;
-  }
-  preloaded[0] = sum;
-}
 
 /** A crowd's members, and their time. */
 export class Roster {
@@ -36,10 +13,8 @@ export class Roster {
   readonly timetable: Timetable;
   size = 0;
   /** The length of the update that is running. */
-  deltaTime = 0.5;
+  deltaTime = 0;
   private readonly gaps: number[] = [];
-  /** The next few to be stepped. */
-  private readonly due = new Array<MemberCore>(16);
   /** Those whose listeners are owed a call. */
   private readonly speakers: MemberCore[] = [];
 
@@ -79,23 +54,15 @@ export class Roster {
 
   /** Gives `deltaTime` to every member that no chart runs. */
   advance(): void {
-    const { members, timetable, due } = this;
-    let count = 0;
+    const { members, timetable } = this;
     for (let slot = 0, end = members.length; slot < end; slot++) {
       // The member itself is read only if need be, since that is likely to miss the cache.
       const member = members[slot] as AnimatorCrowdMember;
-      const { rows } = timetable;
       const at = slot * timetable.stride;
-      if (rows[at + CHARTED] === 1 && member[ADAPTER]?.driver) {
-        if (rows[at + IDLE_TIME] === DIRTY) member[CORE].settle();
-      } else if (!timetable.skip(slot, this)) {
-        due[count++] = member[CORE];
-        if (count < due.length) continue;
-        this.stepDue(count);
-        count = 0;
-      }
+      if (timetable.rows[at + CHARTED] === 0) {
+        if (!timetable.skip(slot, this)) this.step(member[CORE]);
+      } else if (timetable.rows[at + IDLE_TIME] === DIRTY) member[CORE].settle();
     }
-    this.stepDue(count);
   }
 
   /** Calls the listeners. If any throw, the rest still run, and the first error comes out after. */
@@ -112,16 +79,10 @@ export class Roster {
     if (errors.length > 0) throw errors[0];
   }
 
-  private stepDue(count: number): void {
-    const { due } = this;
-    preload(due, count);
-    for (let i = 0; i < count; i++) {
-      const core = due[i];
-      if (core.status === 'disposed') continue;
-      core.deltaTime = this.deltaTime;
-      core.step();
-      const { queue, errors } = core.announcer;
-      if (queue.length > 0 || errors.length > 0) this.speakers.push(core);
-    }
+  private step(core: MemberCore): void {
+    core.deltaTime = this.deltaTime;
+    core.step();
+    const { queue, errors } = core.announcer;
+    if (queue.length > 0 || errors.length > 0) this.speakers.push(core);
   }
 }

@@ -16,7 +16,7 @@ export const IDLE_TIME = 2;
 export const AGE = 3;
 /** How many courses follow. */
 export const COURSES = 4;
-/** 1 once a chart has taken an interest in it. */
+/** 1 while a chart runs it. */
 export const CHARTED = 5;
 export const HEAD = 6;
 

@@ -7,13 +7,13 @@ const eye = new Vector3();
 export class View {
   /** Four numbers for each of the six planes. Inside, they give a positive distance. */
   readonly planes = new Float64Array(24);
-  x = 0.5;
-  y = 0.5;
-  z = 0.5;
+  x = 0;
+  y = 0;
+  z = 0;
   /** The world's units in one of the crowd's. */
-  unit = 0.5;
+  unit = 0;
   /** Turns the square of a distance in the crowd's space into the one that chooses a level of detail. */
-  farness = 0.5;
+  farness = 0;
 
   /** With no camera, all is in view and near. */
   aim(camera: Camera | undefined, object: Object3D): void {
