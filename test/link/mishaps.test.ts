@@ -1,7 +1,7 @@
 import { clipPast, fromCoroutine, Runner } from 'framechart';
 import { Animator } from 'framechart/three';
 import { describe, expect, it, vi } from 'vitest';
-import { assign } from 'xstate';
+import { assign, createMachine } from 'xstate';
 import { clips, makeModel, parameters, state, thrown } from '../three/rig.js';
 import { drivers, machineOf, note, stage } from './stage.js';
 
@@ -127,5 +127,24 @@ it('a forgotten animator is warned of when a state around the playing one waits 
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   new Runner(machineOf({ initial: 'a', on: { 'clip.end': '.a' }, states: { a: { meta: { play: 'A' } } } }));
   expect(warn.mock.calls.join()).toContain('Pass the option "animator"');
+  warn.mockRestore();
+});
+
+it.each(Object.keys(drivers))('%s whose context factory throws lets go of its animator', (name) => {
+  const animator = new Animator(makeModel().model, clips);
+  const context = () => {
+    throw new Error('no owner');
+  };
+  expect(() => drivers[name](createMachine({ context }), { animator })).toThrow('no owner');
+  animator.play('Slow');
+  animator.update(0.5);
+  expect(animator.current().normalizedTime).toBeCloseTo(0.25);
+});
+
+it('with no animator, an invoked machine that waits for its clip is warned of', () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  const states = { swing: { meta: { play: 'Slow' }, on: { 'clip.end': 'done' } }, done: {} };
+  new Runner(createMachine({ invoke: { src: createMachine({ id: 'arm', initial: 'swing', states }) } }));
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/"arm".*"swing".*will never come/)]]);
   warn.mockRestore();
 });

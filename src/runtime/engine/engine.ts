@@ -252,13 +252,18 @@ export class Engine implements ActionHost {
 
   /** Makes the context and enters the initial states. If that throws, nobody gets the machine, so its exits run. */
   start(first: Step, input: object): void {
-    this.during('start', (call) => {
-      const held = this.enterInitial(call, first, input);
-      if (this.extras?.live) this.extras.live.start(this.snapshot(), held);
-      else held.forEach(attempt);
-      this.drain(call);
-      if (call.errors > 0) this.stop();
-    });
+    try {
+      this.during('start', (call) => {
+        const held = this.enterInitial(call, first, input);
+        if (this.extras?.live) this.extras.live.start(this.snapshot(), held);
+        else held.forEach(attempt);
+        this.drain(call);
+        if (call.errors > 0) this.stop();
+      });
+    } catch (error) {
+      this.extras?.link?.release();
+      throw error;
+    }
   }
 
   /** As XState does, it holds the first actions back until the machine is in a stable state. It returns them. */

@@ -1,5 +1,5 @@
 import { type Chart, familyOf } from '../chart/chart.js';
-import { type Call } from '../engine/call.js';
+import type { Call } from '../engine/call.js';
 import { drain, fireTimers } from '../engine/event-queue.js';
 import type { Host } from '../engine/host.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';

@@ -15,7 +15,9 @@ export interface Cue {
 
 /** Reads `meta.play` and `meta.set`. It is undefined for a state that has neither. */
 export function cueOf(id: string, meta: { play?: unknown; set?: unknown } | undefined): Cue | undefined {
-  const plays = [meta?.play ?? []].flat().map((each) => ({ ...(typeof each === 'string' ? { state: each } : each), time: 0 }) as PlayFromStart);
+  const plays = [meta?.play ?? []]
+    .flat()
+    .map((each) => ({ ...(typeof each === 'string' ? { state: each } : each), time: 0 }) as PlayFromStart);
   const sets = Object.entries(meta?.set ?? {});
   return plays.length + sets.length > 0 ? { id, stateId: id, plays, sets } : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Chart } from '../chart/chart.js';
+import { type Chart, familyOf } from '../chart/chart.js';
 import { lineOf } from '../chart/tree.js';
 import type { Engine } from '../engine/engine.js';
 import { FramechartError, quote } from '../errors.js';
@@ -21,7 +21,7 @@ function warnOfNoAnimator(chart: Chart): void {
 export function linkAnimator(engine: Engine, animator: Animated | undefined): AnimatorLink | undefined {
   const { chart } = engine.configuration;
   if (animator === undefined) {
-    warnOfNoAnimator(chart);
+    for (const each of familyOf(chart)) warnOfNoAnimator(each);
     return undefined;
   }
   const link = (animator as { [LINK]?(engine: Engine): AnimatorLink })?.[LINK]?.(engine);
