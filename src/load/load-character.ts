@@ -1,6 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
 import { FramechartError, quote } from '../runtime/errors.js';
-import { ANY, checkOptions } from '../runtime/options.js';
+import { ANY, checkOptions, type Rule } from '../runtime/options.js';
 import type { BoneMap } from '../three/humanoid/corrections.js';
 import { ClipList } from './clip-list.js';
 import { copierOf } from './copier.js';
@@ -11,7 +11,7 @@ import type { GltfLoaderSettings } from './gltf-settings.js';
 import { hasAvatar } from './has-avatar.js';
 import { type CharacterSource, inputOf } from './input.js';
 import { openRig } from './open-rig.js';
-import type { Note, ReportEntry } from './report.js';
+import type { AddToReport, ReportEntry } from './report.js';
 import { type ReadSideFile, SIDE_FILE, sideFileReader } from './side-files.js';
 import { taskQueue } from './task-queue.js';
 
@@ -34,6 +34,15 @@ export interface LoadOptions {
    */
   configureGltf?: (loader: GltfLoaderSettings) => void;
 }
+
+/** The checks of `LoadOptions`. */
+export const LOAD_RULES: Record<keyof LoadOptions, Rule> = {
+  onProgress: ANY,
+  signal: ANY,
+  bones: ANY,
+  unit: ANY,
+  configureGltf: ANY,
+};
 
 /** A model with clips that play on it. */
 export interface Character {
@@ -59,7 +68,7 @@ function checkArguments(others: unknown, options: LoadOptions): void {
   if (typeof others === 'string' || !(Symbol.iterator in Object(others))) {
     throw refusal(`the second argument is ${quote(others)}. Pass an array of clip files, and any options after it`);
   }
-  checkOptions('loadCharacter', options, { onProgress: ANY, signal: ANY, bones: ANY, unit: ANY, configureGltf: ANY });
+  checkOptions('loadCharacter', options, LOAD_RULES);
   const { unit } = options;
   if (unit !== undefined && !(unit > 0 && unit < Infinity))
     throw refusal(`unit is ${quote(unit)}. Pass metres, such as 0.01`);
@@ -89,7 +98,7 @@ export async function load(
   };
   const reports = inputs.map((): ReportEntry[] => []);
   const notes = inputs.map(
-    ({ name: file }, index): Note =>
+    ({ name: file }, index): AddToReport =>
       (kind, text, about) => {
         const message = `${file}: ${text}`;
         if (about || !reports[index].some((entry) => entry.message === message))
@@ -103,7 +112,7 @@ export async function load(
     const bytes = await read((fraction) => advance(index, 0.7 * fraction));
     advance(index, 0.7);
     // How a clip's own model was converted is of no interest.
-    const note: Note = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
+    const note: AddToReport = (kind, ...what) => (!index || kind !== 'converted') && notes[index](kind, ...what);
     const textures = !index && typeof createImageBitmap === 'function';
     const rig = await openRig(
       { name, bytes, sideFile: sideFiles[index], note, turn, textures, keepsJson: keepsJson && !index, configureGltf },

@@ -13,19 +13,19 @@ export const TOP_SPEED = 1000;
 const TRAVEL_PIECE = 1 / 120;
 const MOST_PIECES = 2000;
 
-/** One character's way through a controller: which clips play, when and how strongly. It knows nothing of poses. */
+/** One character's progress through a controller: which clips play, when and how strongly. It knows nothing of poses. */
 export class Playback {
   readonly parameters: Parameters;
   readonly layers: readonly PlayingLayer[];
   /** One for each layer that is not synced. */
   readonly players: readonly LayerPlayer[];
   /** Multiplies the time that it is given. */
-  speed = 0.5;
-  /** Its own seconds in what it is playing now. */
-  deltaTime = 0.5;
+  speed = 1;
+  /** The seconds that it is playing now, with `speed` applied. */
+  deltaTime = 0;
   /** Is told each time that all the layers have played up to `deltaTime`, with the length of that piece. */
   travelReader: { endPiece(piece: Span): void } | undefined = undefined;
-  private readonly piece = { deltaTime: 0.5 };
+  private readonly piece = { deltaTime: 0 };
 
   constructor(
     readonly graph: Graph,
@@ -33,7 +33,6 @@ export class Playback {
     mixes: readonly (readonly Mix[])[],
     readonly announcer: Announcer = new Announcer(),
   ) {
-    this.speed = 1;
     this.parameters = new Parameters(graph);
     this.layers = graph.layers.map((layer) => new PlayingLayer(layer, mixes[layer.index], announcer));
     this.players = graph.layers
@@ -108,9 +107,9 @@ export class Playback {
       const { fade, current, source } = players[i];
       // A time parameter moves its motion once an update, and that movement belongs to the whole of it.
       const isScrubbed = fade.active && Math.max(current.state.timeParameter, source.state.timeParameter) >= 0;
-      // Not at clip events: a piece that ended on one would change the order of those that share its instant.
+      // A piece does not end at a clip event, since that would change the order of those that share its instant.
       players[i].lookAhead(false);
-      piece.deltaTime = Math.min(piece.deltaTime, players[i].wait);
+      piece.deltaTime = Math.min(piece.deltaTime, players[i].untilExitTime);
       if (!fade.active) continue;
       piece.deltaTime = Math.min(piece.deltaTime, fade.duration - fade.elapsed, isScrubbed ? Infinity : TRAVEL_PIECE);
     }

@@ -5,9 +5,9 @@ import { MathUtils, Quaternion, Vector3 } from 'three';
 import { best } from '../../runtime/best.js';
 import { columnOf, looseBones } from '../skeleton/loose-bones.js';
 import { STRIDE } from '../skeleton/pose.js';
-import { frameOf, isMirrored, snap } from './bearing.js';
 import type { ClipPoses } from './clip-poses.js';
 import { type Figure, SIDES } from './figure.js';
+import { frameOf, isMirrored, snap } from './orientation.js';
 import { FINGERS, FLAT_FOOT, thumbWay } from './t-pose.js';
 
 type Side = (typeof SIDES)[number][0];
@@ -241,7 +241,10 @@ class Rebuilder {
     });
   }
 
-  /** The axis of `bone` that points along a way on the stage, with a leaning to the one of `other` that does. */
+  /**
+   * The axis of `bone` that points along a direction in standard space, with a bias toward the one of `other` that
+   * does.
+   */
   private axisLike(bone: number, other: number, way: Vector3, squareTo?: Vector3): Vector3 {
     const axis = this.inBone(bone, way).addScaledVector(snap(this.inBone(other, way), OWN), 0.8);
     return snap(squareTo ? axis.projectOnPlane(squareTo) : axis, OWN);
@@ -267,15 +270,15 @@ class Rebuilder {
     if (!leader) return;
     const { figure, poses } = this;
     const { pose } = figure;
-    const onStage = (way: Vector3): Vector3 => way.applyQuaternion(pose.rotationOf(leader));
+    const toStandardSpace = (way: Vector3): Vector3 => way.applyQuaternion(pose.rotationOf(leader));
     const [x, y] = [X, Y].map((axis) =>
-      onStage(poses.meanIn(leader, () => axis.clone().applyQuaternion(pose.rotationOf(bone)))),
+      toStandardSpace(poses.meanIn(leader, () => axis.clone().applyQuaternion(pose.rotationOf(bone)))),
     );
-    pose.setWorldPosition(bone, onStage(this.way(leader, leader, bone)).add(figure.at(leader)));
+    pose.setWorldPosition(bone, toStandardSpace(this.way(leader, leader, bone)).add(figure.at(leader)));
     pose.setWorldQuaternion(bone, frameOf(y, x));
   }
 
-  /** Turns a bone by as little as takes a way in its own axes to one on the stage. */
+  /** Turns a bone by the least angle that takes a direction in its own axes to one in standard space. */
   private aim(bone: number, own: Vector3, goal: Vector3): void {
     const { pose } = this.figure;
     const now = own.clone().applyQuaternion(pose.rotationOf(bone)).normalize();

@@ -26,9 +26,9 @@ const [left, up, forward] = axes;
 const space = new Matrix4();
 
 /** A direction as a turn to the left and then a tilt upward. */
-class Bearing {
-  yaw = 0.5;
-  pitch = 0.5;
+class YawPitch {
+  yaw = 0;
+  pitch = 0;
 
   /** From a direction in the world. */
   measure(direction: Vector3): void {
@@ -50,7 +50,7 @@ class Bearing {
   }
 }
 
-const [played, present, wanted] = [new Bearing(), new Bearing(), new Bearing()];
+const [played, present, wanted] = [new YawPitch(), new YawPitch(), new YawPitch()];
 
 /** Bones that hang from one another and share a turn, lowest first. */
 export interface Chain {

@@ -10,14 +10,16 @@ const [ANKLE, WEST, EAST, NORTH, SOUTH, TOES, AHEAD] = [0, 1, 2, 3, 4, 5, 6];
 
 /** The ground as one foot meets it. */
 export class GroundProbe {
-  /** Given: the foot's joints, where its toes are about to be, and the way to either side that the slope is measured over. */
+  /** Inputs: the foot's joints, and where its toes are about to be. */
   readonly ankle = new Vector3();
   readonly toes = new Vector3();
   readonly ahead = new Vector3();
-  span = 0.5;
-  /** Found: the height for the ankle to stand over so that the whole sole is clear, the same with what is ahead, and the slope. */
-  under = 0.5;
-  coming = 0.5;
+  /** The distance to each side of the ankle that the slope is measured over. */
+  span = 0;
+  /** Results: the ground height to stand the ankle on, so that the whole sole is clear. */
+  heightUnder = 0;
+  /** The same, counting the point `ahead` too. */
+  heightAhead = 0;
   readonly normal = new Vector3();
   /** Each one's Y is the ground's there, or NaN. */
   private readonly points = Array.from({ length: AHEAD + 1 }, () => new Vector3());
@@ -41,12 +43,12 @@ export class GroundProbe {
       if (side === WEST) normal.x = -slope;
       else normal.z = -slope;
     }
-    this.coming = height;
+    this.heightAhead = height;
     for (let i = TOES; i <= AHEAD; i++) {
       // What the slope accounts for, the foot meets by tilting.
       const level = points[i].y + normal.x * (points[i].x - ankle.x) + normal.z * (points[i].z - ankle.z);
-      if (level > this.coming) this.coming = level;
-      if (i === TOES) this.under = this.coming;
+      if (level > this.heightAhead) this.heightAhead = level;
+      if (i === TOES) this.heightUnder = this.heightAhead;
     }
     normal.y = 1;
     normalize(normal);

@@ -2,18 +2,18 @@ import { type Bone, type Matrix4, Object3D, Quaternion, Vector3 } from 'three';
 import { Figure, type FigureSource, MODEL, type TrackTarget } from '../../animation/retarget/figure.js';
 import { newTransform, storeTransform, type Transform } from '../../animation/skeleton/pose.js';
 import { bindPose } from '../humanoid/bind-pose.js';
-import type { Body } from '../humanoid/body.js';
-import type { Joint } from '../humanoid/joints.js';
+import type { BodyJoints } from '../humanoid/body.js';
+import type { NeutralJoint } from '../humanoid/joints.js';
 import { skeletonOf } from '../model-nodes.js';
 import { restOf } from '../rest-pose.js';
-import { aimsIn } from './aim.js';
+import { destinationsIn } from './track-destination.js';
 
 /** A figure, and the model that it was read from. */
 export interface ModelFigure {
   readonly figure: Figure;
   /** By bone. */
   readonly nodes: readonly Object3D[];
-  readonly aimOf: ReturnType<typeof aimsIn>;
+  readonly destinationOf: ReturnType<typeof destinationsIn>;
 }
 
 /** Turns and moves a rest transform to where the skin was bound. False if it was there already. */
@@ -37,7 +37,7 @@ function skinOf(hips: Matrix4): FigureSource['skin'] {
 }
 
 /** Reads a humanoid's joints as a figure, in the pose that its skin was bound in, or else at rest. */
-export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): ModelFigure {
+export function readFigure({ joints, body }: { joints: NeutralJoint[]; body: BodyJoints }): ModelFigure {
   const nodes = [new Object3D(), ...joints.map(({ node }) => node)];
   const model = nodes[MODEL];
   const indexes = new Map(nodes.map((node, bone) => [node, bone]));
@@ -64,9 +64,9 @@ export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): M
     bound.has(node),
   );
 
-  const aimOf = aimsIn(model);
+  const destinationOf = destinationsIn(model);
   const targetOf = (name: string): TrackTarget | undefined => {
-    const { node, property, index, isTransform } = aimOf({ name });
+    const { node, property, index, isTransform } = destinationOf({ name });
     const bone = node && isTransform && indexes.get(node);
     return bone ? { bone, property, axis: index, eulerOrder: node.rotation.order } : undefined;
   };
@@ -77,5 +77,5 @@ export function readFigure({ joints, body }: { joints: Joint[]; body: Body }): M
     placement: restOf(model),
     targetOf,
   };
-  return { figure: new Figure(skeleton, source), nodes, aimOf };
+  return { figure: new Figure(skeleton, source), nodes, destinationOf };
 }
