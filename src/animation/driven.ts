@@ -18,7 +18,7 @@ export class DrivenAnimator implements AnimatorAdapter {
   progress = 0;
   length = 0;
   /** The layers' conditions are to be read: the frame is new, or the chart has played or set something. */
-  private due = false;
+  private needsPoll = false;
 
   constructor(
     private readonly core: AnimatorCore,
@@ -41,7 +41,7 @@ export class DrivenAnimator implements AnimatorAdapter {
   play(playing: PlayFromStart, cue: string): void {
     this.calls.crossFade(playing.state as never, playing.fade ?? 0, playing as never);
     this.core.locate(playing.state, playing.layer).current.cue = cue;
-    this.due = true;
+    this.needsPoll = true;
   }
 
   forget(cue: string): void {
@@ -57,7 +57,7 @@ export class DrivenAnimator implements AnimatorAdapter {
     const { parameters, graph } = this.core.playback;
     const { type } = graph.parameters[parameters.find(name)];
     this.calls[type === 'trigger' && !value ? 'resetTrigger' : SETTERS[type]](name as never, value as never);
-    this.due = true;
+    this.needsPoll = true;
   }
 
   measure(cue: string, { state, layer }: Playing): boolean {
@@ -77,35 +77,35 @@ export class DrivenAnimator implements AnimatorAdapter {
     return true;
   }
 
-  open({ deltaTime }: Span): void {
+  beginFrame({ deltaTime }: Span): void {
     const { core } = this;
     core.mayBegin('FSMRun');
     core.deltaTime = deltaTime;
     core.announcer.heard = this.heard;
     core.prepare();
     core.playback.damp(core);
-    this.due = true;
+    this.needsPoll = true;
   }
 
-  look(): void {
+  lookAhead(): void {
     const { playback, status } = this.core;
     this.deltaTime = Infinity;
     if (status === 'disposed') return;
-    if (this.due) playback.open();
-    this.due = false;
+    if (this.needsPoll) playback.open();
+    this.needsPoll = false;
     for (let i = 0; i < playback.players.length; i++) {
       playback.players[i].lookAhead(true);
       this.deltaTime = Math.min(this.deltaTime, playback.players[i].calm / playback.speed || 0);
     }
   }
 
-  run(): void {
+  advance(): void {
     if (this.core.status !== 'disposed') this.core.playback.run(this);
   }
 
-  close(): void {
+  endFrame(): void {
     const { core } = this;
-    if (this.due && core.status !== 'disposed') {
+    if (this.needsPoll && core.status !== 'disposed') {
       core.playback.open();
       core.playback.consume();
     }
@@ -113,7 +113,7 @@ export class DrivenAnimator implements AnimatorAdapter {
     core.finish();
   }
 
-  settle(): void {}
+  checkIdle(): void {}
 
   skip(_frame: Span): boolean {
     return false;

@@ -328,7 +328,7 @@ export class Engine implements ActionHost {
     const selection = select(
       call,
       configuration,
-      extras?.clips?.audience(candidates, event) ?? candidates,
+      extras?.clips?.filterCandidates(candidates, event) ?? candidates,
       args,
       extras?.watcher,
     );

@@ -44,14 +44,14 @@ export interface Heard {
 }
 
 /**
- * An animator as a chart drives it. A frame is `open`, then `look` and `run` in turn until its time is used up, then
- * `close` and `settle`. Fractions come back in fields, since returning one can allocate.
+ * An animator as a chart drives it. A frame is `beginFrame`, then `lookAhead` and `advance` in turn until its time is used up, then
+ * `endFrame` and `checkIdle`. Fractions come back in fields, since returning one can allocate.
  */
 export interface AnimatorAdapter {
   /** The chart that runs it, if any. */
   readonly driver: object | undefined;
   readonly heard: Heard[];
-  /** From `look`: seconds until the next clip event can come. `run` plays this many, so shorten it as need be. */
+  /** From `lookAhead`: seconds until the next clip event can come. `advance` plays this many, so shorten it as need be. */
   deltaTime: number;
   /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
   readonly progress: number;
@@ -67,19 +67,19 @@ export interface AnimatorAdapter {
   set(name: string, value: unknown): void;
   /** False if something else has taken the playing's place. */
   measure(cue: string, layer: Playing): boolean;
-  open(frame: { readonly deltaTime: number }): void;
-  look(): void;
-  run(): void;
+  beginFrame(frame: { readonly deltaTime: number }): void;
+  lookAhead(): void;
+  advance(): void;
   /** Poses the model, and calls the animator's listeners. */
-  close(): void;
+  endFrame(): void;
   /** The chart has done with the frame. */
-  settle(): void;
+  checkIdle(): void;
   /**
-   * Takes the place of `open`, `look` and `run` for a frame in which nothing happens to the animator, and returns whether
+   * Takes the place of `beginFrame`, `lookAhead` and `advance` for a frame in which nothing happens to the animator, and returns whether
    * this is one. It never is for an animator that poses a model.
    */
   skip(frame: { readonly deltaTime: number }): boolean;
-  /** Ends a skipped frame. False if it was not skipped or the animator has been called since: then it needs `close`. */
+  /** Ends a skipped frame. False if it was not skipped or the animator has been called since: then it needs `endFrame`. */
   endSkip(): boolean;
   save(): Json;
   /** Checks a save, changing nothing, and gives the function that applies it. */

@@ -15,7 +15,7 @@ const MAX_STOPS = 100_000;
 export class AnimatorLink {
   /** What the machine plays, and then what each of its children does. */
   private machines: readonly StateClips[] = [];
-  private isOpen = false;
+  private isInFrame = false;
 
   constructor(
     private readonly engine: Host,
@@ -52,14 +52,14 @@ export class AnimatorLink {
 
   /** Lets a frame with no timer in it go by, if the animator has nothing to do either. The caller moves the clock. */
   skipFrame(call: Call): boolean {
-    this.isOpen = this.adapter.driver === this && this.adapter.skip(call.event);
-    return this.isOpen;
+    this.isInFrame = this.adapter.driver === this && this.adapter.skip(call.event);
+    return this.isInFrame;
   }
 
   /** Ends a frame if it was skipped, and nothing has called the animator since. Any other needs `finishFrame`. */
   endSkippedFrame(): boolean {
     if (!this.adapter.endSkip()) return false;
-    this.isOpen = false;
+    this.isInFrame = false;
     return true;
   }
 
@@ -67,31 +67,31 @@ export class AnimatorLink {
   advance(call: Call): void {
     const { clock } = this.engine;
     if (clock.isQuietFor(call.event) && this.skipFrame(call)) clock.advanceIfQuiet(call.event);
-    else this.play(call);
+    else this.advanceInSteps(call);
   }
 
   /** Moves the clock and the animator together, from one timer or clip event to the next. */
-  private play(call: Call): void {
+  private advanceInSteps(call: Call): void {
     const { engine, adapter } = this;
     const { clock } = engine;
     const { deltaTime } = call.event;
     const endCoarse = clock.coarse + coarsePart(deltaTime);
     const endFine = clock.fine + (deltaTime - coarsePart(deltaTime));
-    const isHeld = this.open(call);
+    const isDriving = this.beginFrame(call);
     for (let elapsed = 0, stops = 0, isLast = false; !isLast; stops++) {
       // `adapter.deltaTime` becomes the seconds to the next stop: a clip event, a timer or the frame's end.
-      if (isHeld) {
-        adapter.look();
-        this.retime();
+      if (isDriving) {
+        adapter.lookAhead();
+        this.updateEndTimers();
       }
-      if (!isHeld || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
+      if (!isDriving || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
       const timer = clock.timers;
       const isTimerFirst = timer !== undefined && clock.timeUntil(timer) <= adapter.deltaTime;
       if (isTimerFirst) adapter.deltaTime = Math.max(0, clock.timeUntil(timer));
       isLast = deltaTime - elapsed - adapter.deltaTime <= SAME_INSTANT;
       if (isLast) adapter.deltaTime = deltaTime - elapsed;
 
-      if (isHeld) adapter.run();
+      if (isDriving) adapter.advance();
       elapsed += adapter.deltaTime;
       const part = coarsePart(adapter.deltaTime);
       if (isLast) clock.set(endCoarse, endFine);
@@ -108,41 +108,41 @@ export class AnimatorLink {
         );
         stops = MAX_STOPS;
       }
-      if (isHeld && adapter.heard.length > 0) this.sendClipEvents(call);
+      if (isDriving && adapter.heard.length > 0) this.sendClipEvents(call);
       if (clock.timers !== undefined && clock.timeUntil(clock.timers) <= SAME_INSTANT) fireTimers(call, engine, 0);
     }
   }
 
   /** Ends the frame with the pose. A machine that has finished has had no Time, but its animator plays on. */
   finishFrame(call: Call): void {
-    if (!this.isOpen && this.adapter.driver === this) this.advance(call);
-    if (!this.isOpen || this.endSkippedFrame()) return;
-    this.isOpen = false;
+    if (!this.isInFrame && this.adapter.driver === this) this.advance(call);
+    if (!this.isInFrame || this.endSkippedFrame()) return;
+    this.isInFrame = false;
     try {
-      this.adapter.close();
+      this.adapter.endFrame();
     } catch (error) {
       call.fail(error);
     }
     if (call.queue !== undefined) drain(call, this.engine);
     // The frames that follow may be skipped, so they would not notice a speed that has changed in this one.
-    this.retime();
-    this.adapter.settle();
+    this.updateEndTimers();
+    this.adapter.checkIdle();
   }
 
-  private retime(): void {
-    for (let i = 0; i < this.machines.length; i++) this.machines[i].retime();
+  private updateEndTimers(): void {
+    for (let i = 0; i < this.machines.length; i++) this.machines[i].updateEndTimers();
   }
 
   /** Begins the animator's frame, and says whether it is this machine's to run. */
-  private open(call: Call): boolean {
+  private beginFrame(call: Call): boolean {
     const { adapter } = this;
-    this.isOpen = adapter.driver === this;
-    if (this.isOpen) adapter.open(call.event);
+    this.isInFrame = adapter.driver === this;
+    if (this.isInFrame) adapter.beginFrame(call.event);
     else {
       const problem = 'another machine has taken its animator. Stop this one, or give each its own.';
       call.fail(new FramechartError('BAD_ARGUMENT', `${this.engine.where()}: ${problem}`));
     }
-    return this.isOpen;
+    return this.isInFrame;
   }
 
   private sendClipEvents(call: Call): void {

@@ -87,7 +87,7 @@ export class StateClips {
   }
 
   /** Of an event's candidates, those that may hear it. A clip's events are not for states that play something else. */
-  audience(candidates: Candidate[], event: AnyEventObject): Candidate[] {
+  filterCandidates(candidates: Candidate[], event: AnyEventObject): Candidate[] {
     if (!event.type.startsWith('clip.')) return candidates;
     return candidates.filter(({ transition }) => transition.meta?.hidden || this.isHeardBy(transition.source, event));
   }
@@ -116,7 +116,7 @@ export class StateClips {
   }
 
   /** Moves the timers of the clips whose speed has changed. */
-  retime(): void {
+  updateEndTimers(): void {
     for (let i = 0; i < this.playing.length; i++) {
       const timer = this.timerOf(this.playing[i]);
       if (timer) this.setEndTimer(this.playing[i], timer);

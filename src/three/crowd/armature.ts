@@ -56,13 +56,13 @@ export class Armature {
   }
 
   /** The nearest node at or above this one that clips move. It puts the still ones between them in front of `offset`. */
-  carrierOf(node: Object3D, offset: Matrix4): number {
+  animatedAncestorOf(node: Object3D, offset: Matrix4): number {
     const { parents } = this.nodes.skeleton;
-    let carrier = this.nodes.all.indexOf(node);
-    for (; carrier > 0 && this.channels[carrier].length === 0; carrier = parents[carrier]) {
-      offset.premultiply(restMatrix(this.nodes.all[carrier]));
+    let ancestor = this.nodes.all.indexOf(node);
+    for (; ancestor > 0 && this.channels[ancestor].length === 0; ancestor = parents[ancestor]) {
+      offset.premultiply(restMatrix(this.nodes.all[ancestor]));
     }
-    return Math.max(0, carrier);
+    return Math.max(0, ancestor);
   }
 
   /** The index of the joint with these three, which is added if it is new. */

@@ -5,13 +5,13 @@ import { graphOf } from '../../controller/parse-controller.js';
 import { badDeltaTime, FramechartError, isDeltaTime, quote, reentrantCall } from '../../runtime/errors.js';
 import { checkClips, controllerFor } from '../clip-choice.js';
 import { DrawList } from './draw-list.js';
-import { Figure } from './figure.js';
 import { Level } from './level.js';
 import type { AnimatorCrowdMember } from './member.js';
+import { MemberPool } from './member-pool.js';
 import { type AnimatorCrowdOptions, RULES, settingsOf } from './options.js';
 import type { CrowdTables, Painter } from './painter.js';
 import { type CrowdHit, Picker } from './picker.js';
-import { Roster } from './roster.js';
+import { SharedModel } from './shared-model.js';
 
 /** The insides of an `AnimatorCrowd`. `CrowdBase` has the same calls, and says what each does. */
 export class CrowdDriver<N extends Names = Names> {
@@ -19,8 +19,8 @@ export class CrowdDriver<N extends Names = Names> {
   readonly controller: Controller;
   readonly capacity: number;
   private readonly title: string = 'AnimatorCrowd';
-  private readonly figure: Figure;
-  private readonly roster: Roster;
+  private readonly shared: SharedModel;
+  private readonly pool: MemberPool;
   private readonly list: DrawList;
   private readonly levels: readonly Level[];
   private readonly painter: Painter;
@@ -30,8 +30,8 @@ export class CrowdDriver<N extends Names = Names> {
   /** The texture size of the renderer that last drew it. */
   private limit = Infinity;
   /** Why that renderer could not draw it, if it could not, and the error that `update` has yet to throw for that. */
-  private obstacle: string | undefined = undefined;
-  private unthrown: FramechartError | undefined = undefined;
+  private drawProblem: string | undefined = undefined;
+  private pendingError: FramechartError | undefined = undefined;
 
   constructor(
     model: Object3D,
@@ -54,12 +54,12 @@ export class CrowdDriver<N extends Names = Names> {
     const graph = graphOf(this.controller);
     this.title = graph.title.replace('Controller', this.title);
     this.capacity = settings.capacity;
-    this.figure = new Figure(model, clips, graph, settings, this.title, note);
-    this.object = this.figure.object;
-    this.roster = new Roster(this.figure, this.title);
-    this.list = new DrawList(this.figure, this.roster, settings.shadowReach);
+    this.shared = new SharedModel(model, clips, graph, settings, this.title, note);
+    this.object = this.shared.object;
+    this.pool = new MemberPool(this.shared, this.title);
+    this.list = new DrawList(this.shared, this.pool, settings.shadowReach);
     this.painter = new paint(this.list, this.title);
-    this.levels = this.figure.levels.map((batches, i) => {
+    this.levels = this.shared.levels.map((batches, i) => {
       const distance = settings.levels[i - 1]?.distance ?? 0;
       const level = new Level(batches, distance ** 2, this.capacity, (renderer) => this.prepare(renderer));
       for (const [j, mesh] of level.meshes.entries()) {
@@ -74,21 +74,21 @@ export class CrowdDriver<N extends Names = Names> {
   }
 
   get size(): number {
-    return this.roster.size;
+    return this.pool.size;
   }
 
   add(): AnimatorCrowdMember<N> {
     if (this.status === 'disposed') throw this.fault('it has been disposed of. Make a new one.');
-    const excess =
+    const problem =
       this.size === this.capacity
         ? `it is full, at its capacity of ${this.capacity}. Remove a member, or make the crowd with a greater capacity.`
-        : this.figure.excessOf(this.size + 1, this.limit);
-    if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${this.title}: ${excess}`);
-    return this.roster.add() as AnimatorCrowdMember<N>;
+        : this.shared.sizeProblem(this.size + 1, this.limit);
+    if (problem) throw new FramechartError('LIMIT_EXCEEDED', `${this.title}: ${problem}`);
+    return this.pool.add() as AnimatorCrowdMember<N>;
   }
 
   remove(member: AnimatorCrowdMember<N>): void {
-    this.roster.remove(member);
+    this.pool.remove(member);
   }
 
   update(deltaTime: number, camera: Camera | undefined): void {
@@ -97,19 +97,19 @@ export class CrowdDriver<N extends Names = Names> {
       throw this.fault(`the camera is ${quote(camera)}. Pass a Camera, or nothing.`);
     if (this.status === 'updating') throw reentrantCall(this.title, 'update');
     if (this.status === 'disposed') return;
-    const { unthrown, roster, list } = this;
-    this.unthrown = undefined;
-    if (unthrown) throw unthrown;
+    const { pendingError, pool, list } = this;
+    this.pendingError = undefined;
+    if (pendingError) throw pendingError;
     this.status = 'updating';
     try {
-      roster.deltaTime = deltaTime;
-      roster.advance();
-      roster.announce();
+      pool.deltaTime = deltaTime;
+      pool.advance();
+      pool.callListeners();
     } finally {
       // A listener may have disposed of it.
       if (this.status === 'updating') {
         this.status = 'idle';
-        list.view.aim(camera, this.object);
+        list.view.update(camera, this.object);
         list.write(this.levels);
       }
     }
@@ -118,15 +118,15 @@ export class CrowdDriver<N extends Names = Names> {
   raycast(raycaster: Raycaster): CrowdHit<N>[] {
     if (!raycaster?.ray) throw this.fault(`the raycaster is ${quote(raycaster)}. Pass a Raycaster.`);
     const hits: CrowdHit[] = [];
-    this.picker ??= new Picker(this.figure);
-    this.picker.cast(raycaster, this.roster.members, hits);
+    this.picker ??= new Picker(this.shared);
+    this.picker.cast(raycaster, this.pool.members, hits);
     return hits.sort((a, b) => a.distance - b.distance) as CrowdHit<N>[];
   }
 
   dispose(): void {
     if (this.status === 'disposed') return;
     this.status = 'disposed';
-    for (const member of this.roster.members) if (member) this.roster.remove(member);
+    for (const member of this.pool.members) if (member) this.pool.remove(member);
     this.object.removeFromParent().clear();
     for (const { meshes } of this.levels) for (const { geometry } of meshes) geometry.dispose();
     for (const { texture } of [this.list.baked, this.list.records, this.list.plays]) texture.dispose();
@@ -135,26 +135,26 @@ export class CrowdDriver<N extends Names = Names> {
 
   /** Poses the members for a renderer that is about to draw them. An error thrown from here would leave it half way. */
   private prepare(renderer: object): boolean {
-    const { figure, list } = this;
+    const { shared, list } = this;
     const limit = this.painter.limitOf(renderer);
-    let obstacle = limit;
+    let drawProblem = limit;
     if (typeof limit === 'number') {
       this.limit = limit;
-      obstacle =
-        figure.excessOfClips(figure.baked.plan.texels, limit) ??
-        figure.excessOf(list.count, limit) ??
+      drawProblem =
+        shared.clipSizeProblem(shared.baked.plan.texels, limit) ??
+        shared.sizeProblem(list.count, limit) ??
         (list.plays.side > limit ? `what its members play does not fit the texture size of ${limit}. Remove some.` : 0);
     }
-    if (typeof obstacle !== 'string') {
-      this.obstacle = undefined;
+    if (typeof drawProblem !== 'string') {
+      this.drawProblem = undefined;
       this.painter.pose(renderer);
       return true;
     }
-    if (this.obstacle === undefined) {
-      const problem = `it cannot be drawn: ${obstacle}`;
-      this.obstacle = obstacle;
-      this.unthrown = new FramechartError(
-        obstacle === limit ? 'BAD_ARGUMENT' : 'LIMIT_EXCEEDED',
+    if (this.drawProblem === undefined) {
+      const problem = `it cannot be drawn: ${drawProblem}`;
+      this.drawProblem = drawProblem;
+      this.pendingError = new FramechartError(
+        drawProblem === limit ? 'BAD_ARGUMENT' : 'LIMIT_EXCEEDED',
         `${this.title}: ${problem}`,
       );
       this.warn(problem);

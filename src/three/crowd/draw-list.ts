@@ -1,26 +1,26 @@
 import { CORE } from '../../animation/controls.js';
 import { SAME_POINT } from '../../animation/playback/playhead.js';
-import type { Figure } from './figure.js';
 import type { Level } from './level.js';
 import type { AnimatorCrowdMember } from './member.js';
 import { HIDDEN, SIZE, TINT } from './member-keys.js';
+import type { MemberPool } from './member-pool.js';
 import { type CrowdTables, RECORD_SIZE } from './painter.js';
-import type { Roster } from './roster.js';
-import { TexelTable } from './texel-table.js';
 import {
   AGE,
-  COURSE_SIZE,
-  COURSES,
-  COVER,
-  HEAD,
-  PACE,
+  CLIP_COUNT,
+  CLIP_SIZE,
+  HEADER_SIZE,
+  LAYER_WEIGHT,
   PHASE,
+  PHASE_RATE,
   START,
   STEPS,
   WEIGHT,
-  WEIGHT_PACE,
+  WEIGHT_RATE,
   WRAP,
-} from './timetable.js';
+} from './playback-table.js';
+import type { SharedModel } from './shared-model.js';
+import { TexelTable } from './texel-table.js';
 import { View } from './view.js';
 
 /** Writes, on every frame, what the GPU needs to know of the members that can be seen. */
@@ -37,14 +37,14 @@ export class DrawList implements CrowdTables {
   private played = 0;
 
   constructor(
-    private readonly figure: Figure,
-    private readonly roster: Roster,
+    private readonly shared: SharedModel,
+    private readonly pool: MemberPool,
     /** In world units. Without it, each member's size decides. */
     private readonly shadowReach: number | undefined,
   ) {
-    this.baked = figure.baked.table;
-    this.poseSize = figure.armature.poseSize;
-    this.jointCount = Math.max(1, figure.armature.joints.length);
+    this.baked = shared.baked.table;
+    this.poseSize = shared.armature.poseSize;
+    this.jointCount = Math.max(1, shared.armature.joints.length);
   }
 
   /** Culls the members against `view`, and sorts the rest into levels. */
@@ -55,17 +55,17 @@ export class DrawList implements CrowdTables {
       shadows ||= levels[i].castsShadows;
     }
     this.count = this.played = 0;
-    this.sweep(levels, shadows);
+    this.writeMembers(levels, shadows);
     this.records.publish(this.count * RECORD_SIZE);
     this.plays.publish(this.played);
     for (let i = 0; i < levels.length; i++) levels[i].publish();
     this.version++;
   }
 
-  private sweep(levels: readonly Level[], shadows: boolean): void {
-    const { members } = this.roster;
-    const { planes, x: eyeX, y: eyeY, z: eyeZ, farness, unit } = this.view;
-    const { radius } = this.figure.baked;
+  private writeMembers(levels: readonly Level[], shadows: boolean): void {
+    const { members } = this.pool;
+    const { planes, x: eyeX, y: eyeY, z: eyeZ, lodScale, unit } = this.view;
+    const { radius } = this.shared.baked;
     const margin = shadows ? (this.shadowReach ?? 0) / unit : 0;
     const radii = shadows && this.shadowReach === undefined ? 11 : 1;
     for (let slot = 0; slot < members.length; slot++) {
@@ -84,7 +84,7 @@ export class DrawList implements CrowdTables {
         if (-inside > reach * radii + margin) continue;
         seen = -inside <= reach;
       }
-      const far = ((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ)) * farness;
+      const far = ((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ)) * lodScale;
       let rank = levels.length - 1;
       while (rank > 0 && far < levels[rank].from) rank--;
       const level = levels[rank];
@@ -118,14 +118,14 @@ export class DrawList implements CrowdTables {
   /** Writes where a member's courses have got to, and returns how many it has. */
   private writePlays(slot: number, member: AnimatorCrowdMember): number {
     const { plays, poseSize } = this;
-    const { rows, stride } = this.roster.timetable;
+    const { rows, stride } = this.pool.table;
     const age = rows[slot * stride + AGE];
-    const count = rows[slot * stride + COURSES] | 0;
+    const count = rows[slot * stride + CLIP_COUNT] | 0;
     let to = this.played * 4;
     this.played += count;
     plays.reserve(this.played);
     let { data } = plays;
-    for (let i = 0, at = slot * stride + HEAD; i < count; i++, at += COURSE_SIZE, to += 4) {
+    for (let i = 0, at = slot * stride + HEADER_SIZE; i < count; i++, at += CLIP_SIZE, to += 4) {
       const steps = rows[at + STEPS];
       if (steps === 0) {
         plays.reserve(this.played + poseSize);
@@ -136,7 +136,7 @@ export class DrawList implements CrowdTables {
         this.played += poseSize;
       } else {
         const wrap = rows[at + WRAP];
-        let phase = rows[at + PHASE] + rows[at + PACE] * age;
+        let phase = rows[at + PHASE] + rows[at + PHASE_RATE] * age;
         if (wrap > 0) phase -= Math.floor(phase + SAME_POINT);
         else if (wrap < 0) phase -= Math.ceil(phase - SAME_POINT) - 1;
         const place = phase <= 0 ? 0 : phase >= 1 ? steps : phase * steps;
@@ -144,8 +144,8 @@ export class DrawList implements CrowdTables {
         data[to] = rows[at + START] + step * poseSize;
         data[to + 1] = place - step;
       }
-      data[to + 2] = rows[at + WEIGHT] + rows[at + WEIGHT_PACE] * age;
-      data[to + 3] = rows[at + COVER];
+      data[to + 2] = rows[at + WEIGHT] + rows[at + WEIGHT_RATE] * age;
+      data[to + 3] = rows[at + LAYER_WEIGHT];
     }
     return count;
   }

@@ -31,7 +31,7 @@ int ownIndex() {
 }`;
 
 /** One triangle that covers the target. */
-export const COVER: string = /* glsl */ `
+export const FULL_SCREEN: string = /* glsl */ `
 void main() {
   gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
 }`;

@@ -4,7 +4,7 @@ import type { Span } from '../../animation/playback/parameters.js';
 import type { Playhead } from '../../animation/playback/playhead.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import type { MemberCore } from './member-core.js';
-import { CHARTED, type Timetable } from './timetable.js';
+import { HAS_CHART, type PlaybackTable } from './playback-table.js';
 
 /**
  * How a chart drives a member. A frame that lies within the member's idle time is only counted. If the member is called
@@ -12,13 +12,13 @@ import { CHARTED, type Timetable } from './timetable.js';
  */
 export class MemberAdapter extends DrivenAnimator {
   /** Nothing has called the member since the end of the chart's last frame. */
-  private isSettled = false;
+  private isUntouched = false;
   /** The running frame is being skipped. Its length is `deltaTime`. */
   private isSkipping = false;
   /** The playhead that was measured last in this idle time. */
   private head: Playhead | undefined = undefined;
   // The member has these too, but reading it in every frame would miss the cache.
-  private readonly timetable: Timetable;
+  private readonly table: PlaybackTable;
   private readonly slot: number;
 
   constructor(
@@ -26,43 +26,43 @@ export class MemberAdapter extends DrivenAnimator {
     calls: ConstructorParameters<typeof DrivenAnimator>[1],
   ) {
     super(member, calls);
-    this.timetable = member.timetable;
+    this.table = member.table;
     this.slot = member.slot;
-    member.waker = this;
+    member.adapter = this;
   }
 
   /** Is called when the member has just caught up. */
   wake(): void {
     this.head = undefined;
-    this.isSettled = false;
+    this.isUntouched = false;
     if (!this.isSkipping) return;
     const { deltaTime } = this;
     this.isSkipping = false;
-    super.open(this);
-    this.look();
+    super.beginFrame(this);
+    this.lookAhead();
     this.member.announcer.offset = deltaTime;
   }
 
   override setDriver(driver: object | undefined): void {
-    const { rows, stride } = this.timetable;
+    const { rows, stride } = this.table;
     super.setDriver(driver);
     // The row of a member that was removed may be another's by now.
-    if (this.member.status !== 'disposed') rows[this.slot * stride + CHARTED] = Number(driver !== undefined);
+    if (this.member.status !== 'disposed') rows[this.slot * stride + HAS_CHART] = Number(driver !== undefined);
   }
 
-  override open(frame: Span): void {
-    this.member.noteCalls();
-    super.open(frame);
+  override beginFrame(frame: Span): void {
+    this.member.countCalls();
+    super.beginFrame(frame);
   }
 
-  override settle(): void {
-    this.member.settle();
-    this.isSettled = this.member.status === 'idle';
+  override checkIdle(): void {
+    this.member.checkIdle();
+    this.isUntouched = this.member.status === 'idle';
   }
 
   override skip(frame: Span): boolean {
     this.deltaTime = frame.deltaTime;
-    this.isSkipping = this.isSettled && this.timetable.skip(this.slot, frame);
+    this.isSkipping = this.isUntouched && this.table.skip(this.slot, frame);
     return this.isSkipping;
   }
 
@@ -79,8 +79,8 @@ export class MemberAdapter extends DrivenAnimator {
     if (this.head?.cue !== cue) this.head = member.peek(playing).current;
     const { head } = this;
     if (head.cue !== cue) return super.measure(cue, playing);
-    const { speed } = member.own;
-    const time = head.time + head.rate * speed * member.owed;
+    const { speed } = member.rawPlayback;
+    const time = head.time + head.rate * speed * member.lag;
     this.progress = time < 0 && isRewinding(head) ? 0 : time;
     this.length = head.length / speed;
     return true;

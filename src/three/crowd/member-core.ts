@@ -11,46 +11,46 @@ import { defaultState, type GraphNode } from '../../controller/graph.js';
 import { FramechartError, quote } from '../../runtime/errors.js';
 import type { Playing } from '../../runtime/link/animator-adapter.js';
 import { type Rig, stagesOf } from '../rig.js';
-import { DIRTY, IDLE_TIME, OWED, SKIPPED, type Timed, type Timetable } from './timetable.js';
+import { DIRTY, IDLE_TIME, LAG, type PlaybackSource, type PlaybackTable, SKIPPED } from './playback-table.js';
 
 /** One that has been called on this many frames running is not worth asking how long it might rest. */
-const RESTLESS = 2;
+const MAX_CALLED_FRAMES = 2;
 /** The seconds that a member catches up on. */
-const arrears = { deltaTime: 0 };
+const skipped = { deltaTime: 0 };
 
 /** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
-export class MemberCore extends AnimatorCore implements Timed {
-  readonly own: Playback;
+export class MemberCore extends AnimatorCore implements PlaybackSource {
+  readonly rawPlayback: Playback;
   readonly stack: LayerStack;
   readonly frozen: Float32Array[] = [];
   readonly rootMotion: RootMotion | undefined;
   /** The last update's root motion, made when it is first needed. */
   private moved: RootDelta | undefined = undefined;
-  /** True once it has been stepped or called since the timetable last worked out its clips' times. */
+  /** True once it has been stepped or called since the table last worked out its clips' times. */
   private dirty = true;
   /** For how many frames running it has been called. */
   private calledFrames = 0;
   /** Is told when it has caught up. */
-  waker: { wake(): void } | undefined = undefined;
+  adapter: { wake(): void } | undefined = undefined;
 
   constructor(
     rig: Rig,
     /** The member's own, which a gait tree's speeds grow with. */
     public scale: Vector3,
-    readonly timetable: Timetable,
+    readonly table: PlaybackTable,
     readonly slot: number,
     title: string,
   ) {
     super();
     this.title = title;
     this.announcer.unheard = true;
-    ({ playback: this.own, stack: this.stack, rootMotion: this.rootMotion } = stagesOf(rig, this.announcer));
+    ({ playback: this.rawPlayback, stack: this.stack, rootMotion: this.rootMotion } = stagesOf(rig, this.announcer));
     this.prepare();
   }
 
   get playback(): Playback {
     this.catchUp();
-    return this.own;
+    return this.rawPlayback;
   }
 
   get travel(): RootDelta {
@@ -60,7 +60,7 @@ export class MemberCore extends AnimatorCore implements Timed {
 
   prepare(): void {
     this.rootMotion?.clear();
-    this.own.parameters.modelScale = Math.abs(this.scale.z);
+    this.rawPlayback.parameters.modelScale = Math.abs(this.scale.z);
   }
 
   show(): void {
@@ -97,8 +97,8 @@ export class MemberCore extends AnimatorCore implements Timed {
   }
 
   /** Seconds that its playback is behind. */
-  get owed(): number {
-    return this.timetable.rows[this.slot * this.timetable.stride + OWED];
+  get lag(): number {
+    return this.table.rows[this.slot * this.table.stride + LAG];
   }
 
   /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */
@@ -111,48 +111,48 @@ export class MemberCore extends AnimatorCore implements Timed {
   }
 
   /** Begins a frame that it does not sit out. */
-  noteCalls(): void {
-    this.calledFrames = this.dirty ? Math.min(this.calledFrames + 1, RESTLESS) : 0;
+  countCalls(): void {
+    this.calledFrames = this.dirty ? Math.min(this.calledFrames + 1, MAX_CALLED_FRAMES) : 0;
   }
 
   /** Plays `deltaTime` seconds as an Animator's update does, short of calling the listeners. */
   step(): void {
-    const { own } = this;
-    this.noteCalls();
+    const { rawPlayback } = this;
+    this.countCalls();
     this.catchUp();
     this.status = 'stepping';
     this.prepare();
-    own.damp(this);
-    if (isEager(own)) own.open();
-    else own.parameters.pose();
-    own.run(this);
+    rawPlayback.damp(this);
+    if (isEager(rawPlayback)) rawPlayback.open();
+    else rawPlayback.parameters.pose();
+    rawPlayback.run(this);
     // An inspector that hears of a step may have removed it.
     if (this.status !== 'stepping') return;
     this.status = 'idle';
     this.show();
-    this.settle();
+    this.checkIdle();
   }
 
-  /** Tells the timetable what it will do from here on. Root motion is wanted on every frame, which allows no rest. */
-  settle(): void {
+  /** Tells the table what it will do from here on. Root motion is wanted on every frame, which allows no rest. */
+  checkIdle(): void {
     if (this.status === 'disposed') return;
-    this.timetable.forecast(this, this.calledFrames < RESTLESS && !this.rootMotion);
+    this.table.writeRow(this, this.calledFrames < MAX_CALLED_FRAMES && !this.rootMotion);
     this.dirty = false;
   }
 
   /** Plays the frames that it has sat out. Whoever asks may go on to change it, so its next frame is a full step. */
   catchUp(): void {
     if (this.dirty) return;
-    const { rows, stride } = this.timetable;
+    const { rows, stride } = this.table;
     const at = this.slot * stride;
     this.dirty = true;
     rows[at + IDLE_TIME] = DIRTY;
     if (rows[at + SKIPPED] !== 0) {
-      this.own.parameters.pose();
-      arrears.deltaTime = rows[at + OWED];
-      this.own.run(arrears);
-      rows[at + OWED] = rows[at + SKIPPED] = 0;
+      this.rawPlayback.parameters.pose();
+      skipped.deltaTime = rows[at + LAG];
+      this.rawPlayback.run(skipped);
+      rows[at + LAG] = rows[at + SKIPPED] = 0;
     }
-    this.waker?.wake();
+    this.adapter?.wake();
   }
 }

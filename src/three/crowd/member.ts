@@ -5,10 +5,10 @@ import type { Names } from '../../controller/names.js';
 import type { Engine } from '../../runtime/engine/engine.js';
 import { ADAPTER, LINK } from '../../runtime/link/animator-adapter.js';
 import type { AnimatorLink } from '../../runtime/link/animator-link.js';
-import type { Figure } from './figure.js';
 import { MemberAdapter } from './member-adapter.js';
 import type { MemberCore } from './member-core.js';
-import { FIGURE, HIDDEN, SIZE, TINT } from './member-keys.js';
+import { HIDDEN, SHARED, SIZE, TINT } from './member-keys.js';
+import type { SharedModel } from './shared-model.js';
 
 /** One character of an `AnimatorCrowd`, from its `add()`. It has an Animator's calls, and a place of its own. */
 export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorControls<N> {
@@ -26,31 +26,31 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
   /** @internal */
   declare readonly [CORE]: MemberCore;
   /** @internal */
-  readonly [FIGURE]: Figure;
+  readonly [SHARED]: SharedModel;
 
   /** @internal */
-  constructor(core: MemberCore, figure: Figure) {
+  constructor(core: MemberCore, shared: SharedModel) {
     super(core);
-    this[FIGURE] = figure;
-    this.position = figure.position.clone();
-    this.quaternion = figure.quaternion.clone();
-    this[SIZE] = figure.scale;
-    this[TINT] = figure.color;
-    this[HIDDEN] = figure.hidden;
+    this[SHARED] = shared;
+    this.position = shared.position.clone();
+    this.quaternion = shared.quaternion.clone();
+    this[SIZE] = shared.scale;
+    this[TINT] = shared.color;
+    this[HIDDEN] = shared.hidden;
   }
 
   /** It starts as the model's. */
   get scale(): Vector3 {
-    if (this[SIZE] === this[FIGURE].scale) this[SIZE] = this[SIZE].clone();
+    if (this[SIZE] === this[SHARED].scale) this[SIZE] = this[SIZE].clone();
     this[CORE].scale = this[SIZE];
     // It may be about to change, and a gait tree's pace with it.
-    if (this[FIGURE].rig.clipSet.stride) this[CORE].catchUp();
+    if (this[SHARED].rig.clipSet.stride) this[CORE].catchUp();
     return this[SIZE];
   }
 
   /** Multiplies the colour of all its materials. It starts white. */
   get color(): Color {
-    if (this[TINT] === this[FIGURE].color) this[TINT] = new Color();
+    if (this[TINT] === this[SHARED].color) this[TINT] = new Color();
     return this[TINT];
   }
 
@@ -66,7 +66,7 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
 
   /** Shows or hides, on this member alone, one of the nodes that the crowd's `props` option names. */
   showProp(name: string, shown = true): void {
-    const bit = this[FIGURE].bitOf(name);
+    const bit = this[SHARED].bitOf(name);
     if (typeof shown !== 'boolean') this[CORE].refuse('shown', shown, 'true or false');
     this[HIDDEN] = shown ? this[HIDDEN] & ~bit : this[HIDDEN] | bit;
   }
@@ -76,9 +76,9 @@ export class AnimatorCrowdMember<N extends Names = Names> extends AnimatorContro
    * It poses the member on the processor, which costs about as much as an Animator's update.
    */
   boneMatrix(name: HumanoidBone | (string & {}), target: Matrix4 = new Matrix4()): Matrix4 {
-    const figure = this[FIGURE];
-    const node = figure.indexOf(name);
-    return figure.placeOf(this, target).multiply(figure.pose(this[CORE]).matrixOf(node));
+    const shared = this[SHARED];
+    const node = shared.indexOf(name);
+    return shared.worldMatrixOf(this, target).multiply(shared.pose(this[CORE]).matrixOf(node));
   }
 
   /** @internal */

@@ -13,9 +13,9 @@ import {
 import { CORE } from '../../animation/controls.js';
 import type { Names } from '../../controller/names.js';
 import type { Batch } from './batches.js';
-import type { Figure } from './figure.js';
 import type { AnimatorCrowdMember } from './member.js';
 import { HIDDEN, SIZE } from './member-keys.js';
+import type { SharedModel } from './shared-model.js';
 
 /** Where a ray first meets one member. `object` is the crowd's. */
 export interface CrowdHit<N extends Names = Names> extends Pick<Intersection, 'distance' | 'point' | 'object' | 'uv'> {
@@ -36,11 +36,11 @@ export class Picker {
   /** Each joint's world matrix, for the member in hand. */
   private readonly matrices: Matrix4[];
   /** For each of the model's batches, a mesh to hold that member's vertices, so that three.js tests the triangles. */
-  private readonly stand: Mesh[];
+  private readonly posedMeshes: Mesh[];
 
-  constructor(private readonly figure: Figure) {
-    this.matrices = figure.armature.joints.map(() => new Matrix4());
-    this.stand = figure.levels[0].map(({ geometry: { index, attributes }, material }) => {
+  constructor(private readonly shared: SharedModel) {
+    this.matrices = shared.armature.joints.map(() => new Matrix4());
+    this.posedMeshes = shared.levels[0].map(({ geometry: { index, attributes }, material }) => {
       const geometry = new BufferGeometry().setIndex(index);
       geometry.setAttribute('position', new BufferAttribute(attributes.position.array.slice(), 3));
       if (attributes.uv) geometry.setAttribute('uv', attributes.uv);
@@ -51,7 +51,7 @@ export class Picker {
 
   /** Adds a hit for each member that the ray meets. */
   cast(raycaster: Raycaster, members: readonly (AnimatorCrowdMember | undefined)[], hits: CrowdHit[]): void {
-    const { object, baked, levels } = this.figure;
+    const { object, baked, levels } = this.shared;
     object.updateWorldMatrix(true, false);
     ray.copy(raycaster.ray).applyMatrix4(place.copy(object.matrixWorld).invert());
     for (const member of members) {
@@ -60,7 +60,7 @@ export class Picker {
       sphere.set(member.position, baked.radius * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
       if (!ray.intersectsSphere(sphere) || !raycaster.ray.intersectsBox(this.pose(member))) continue;
       const found: Intersection[] = [];
-      for (const [i, mesh] of this.stand.entries()) {
+      for (const [i, mesh] of this.posedMeshes.entries()) {
         this.skin(levels[0][i], mesh.geometry, member[HIDDEN]);
         mesh.raycast(raycaster, found);
       }
@@ -71,11 +71,11 @@ export class Picker {
 
   /** Sets the joints' matrices, and gives a box that holds every vertex. */
   private pose(member: AnimatorCrowdMember): Box3 {
-    const { figure } = this;
-    const pose = figure.pose(member[CORE]);
-    figure.placeOf(member, place);
+    const { shared } = this;
+    const pose = shared.pose(member[CORE]);
+    shared.worldMatrixOf(member, place);
     box.makeEmpty();
-    for (const [i, { node, offset, bounds }] of figure.armature.joints.entries()) {
+    for (const [i, { node, offset, bounds }] of shared.armature.joints.entries()) {
       this.matrices[i].multiplyMatrices(place, pose.matrixOf(node)).multiply(offset);
       box.union(sphere.copy(bounds).applyMatrix4(this.matrices[i]).getBoundingBox(corner));
     }
@@ -84,7 +84,7 @@ export class Picker {
 
   private skin({ geometry: { attributes } }: Batch, target: BufferGeometry, hidden: number): void {
     const { position, crowdJoints, crowdWeights } = attributes;
-    const { joints } = this.figure.armature;
+    const { joints } = this.shared.armature;
     for (let i = 0; i < position.count; i++) {
       vertex.fromBufferAttribute(position, i);
       sum.set(0, 0, 0);

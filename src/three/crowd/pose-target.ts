@@ -1,5 +1,5 @@
 import { FloatType, NearestFilter, type RenderTarget, type RenderTargetOptions } from 'three';
-import { isWasteful, roomyShapeFor } from './texel-table.js';
+import { isWasteful, paddedShapeFor } from './texel-table.js';
 
 /** The options of a render target that holds numbers. */
 export const NUMBERS: RenderTargetOptions = {
@@ -12,5 +12,5 @@ export const NUMBERS: RenderTargetOptions = {
 /** Gives a render target room for this many texels, within a texture size that would do for them. */
 export function fitTarget(target: RenderTarget, texels: number): void {
   const room = target.width * target.height;
-  if (texels > room || isWasteful(room, texels)) target.setSize(...roomyShapeFor(texels));
+  if (texels > room || isWasteful(room, texels)) target.setSize(...paddedShapeFor(texels));
 }

@@ -12,7 +12,7 @@ export function texelsWithin(size: number): number {
 }
 
 /** The shape to give a texture that must now hold `texels`: it has some to spare, so that it seldom changes. */
-export function roomyShapeFor(texels: number): [width: number, height: number] {
+export function paddedShapeFor(texels: number): [width: number, height: number] {
   const [width, height] = shapeFor(texels);
   return [width, Math.min(width, Math.ceil(height * 1.25))];
 }
@@ -39,12 +39,12 @@ export class TexelTable {
 
   /** Makes room for at least this many texels, and keeps what it holds. */
   reserve(texels: number): void {
-    if (texels * 4 > this.data.length) this.reshape(roomyShapeFor(texels));
+    if (texels * 4 > this.data.length) this.reshape(paddedShapeFor(texels));
   }
 
   /** Sends the first `texels` to the GPU with the next draw. */
   publish(texels: number): void {
-    if (isWasteful(this.data.length >> 2, texels)) this.reshape(roomyShapeFor(texels));
+    if (isWasteful(this.data.length >> 2, texels)) this.reshape(paddedShapeFor(texels));
     this.texture.needsUpdate = true;
   }
 

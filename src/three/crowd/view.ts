@@ -13,14 +13,14 @@ export class View {
   /** The world's units in one of the crowd's. */
   unit = 0;
   /** Turns the square of a distance in the crowd's space into the one that chooses a level of detail. */
-  farness = 0;
+  lodScale = 0;
 
   /** With no camera, all is in view and near. */
-  aim(camera: Camera | undefined, object: Object3D): void {
+  update(camera: Camera | undefined, object: Object3D): void {
     const { planes } = this;
     if (!camera) {
       planes.fill(0);
-      this.farness = 0;
+      this.lodScale = 0;
       this.unit = 1;
       return;
     }
@@ -44,6 +44,6 @@ export class View {
     this.z = eye.z;
     const world = object.matrixWorld.elements;
     this.unit = Math.sqrt(world[0] ** 2 + world[1] ** 2 + world[2] ** 2);
-    this.farness = (this.unit / ((camera as { zoom?: number }).zoom ?? 1)) ** 2;
+    this.lodScale = (this.unit / ((camera as { zoom?: number }).zoom ?? 1)) ** 2;
   }
 }

@@ -18,7 +18,7 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import { FramechartError, quote } from '../../runtime/errors.js';
-import { addSkinning, CHAIN, COVER, MIX, SKINNING_LINE } from './glsl.js';
+import { addSkinning, CHAIN, FULL_SCREEN, MIX, SKINNING_LINE } from './glsl.js';
 import { type CrowdTables, heirOf, type Painter, ROWS } from './painter.js';
 import { fitTarget, NUMBERS } from './pose-target.js';
 
@@ -30,7 +30,7 @@ export class WebGLPainter implements Painter {
   private readonly stepUniforms: Record<'baked' | 'plays' | 'mixed' | 'poseSize' | 'count' | 'width', IUniform>;
   private readonly mix: RawShaderMaterial;
   private readonly chain: RawShaderMaterial;
-  private readonly cover = new Mesh(new BufferGeometry());
+  private readonly fullScreen = new Mesh(new BufferGeometry());
   private readonly camera = new Camera();
   private readonly viewport = new Vector4();
   private readonly materials: Material[] = [];
@@ -56,7 +56,7 @@ export class WebGLPainter implements Painter {
     };
     this.mix = this.step(MIX);
     this.chain = this.step(CHAIN);
-    this.cover.geometry.setDrawRange(0, 3);
+    this.fullScreen.geometry.setDrawRange(0, 3);
   }
 
   dress(mesh: Mesh, source: Material): void {
@@ -110,7 +110,7 @@ export class WebGLPainter implements Painter {
   }
 
   dispose(): void {
-    for (const each of [...this.materials, this.mixed, this.matrices, this.cover.geometry]) each.dispose();
+    for (const each of [...this.materials, this.mixed, this.matrices, this.fullScreen.geometry]) each.dispose();
   }
 
   /** A `render` within a render would reset the outer one's counts, clipping and shadows. This only draws. */
@@ -121,9 +121,9 @@ export class WebGLPainter implements Painter {
     renderer.renderBufferDirect(
       this.camera,
       null as unknown as Scene,
-      this.cover.geometry,
+      this.fullScreen.geometry,
       step,
-      this.cover,
+      this.fullScreen,
       null as never,
     );
   }
@@ -131,7 +131,7 @@ export class WebGLPainter implements Painter {
   private step(fragmentShader: string): RawShaderMaterial {
     const material = new RawShaderMaterial({
       glslVersion: GLSL3,
-      vertexShader: COVER,
+      vertexShader: FULL_SCREEN,
       fragmentShader,
       uniforms: { ...this.skinUniforms, ...this.stepUniforms },
       blending: NoBlending,

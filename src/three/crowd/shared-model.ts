@@ -12,21 +12,21 @@ import { type Batch, batchesOf } from './batches.js';
 import type { MemberCore } from './member-core.js';
 import type { CrowdSettings } from './options.js';
 import { ROWS } from './painter.js';
-import { PieceReader } from './pieces.js';
+import { SubmeshReader } from './submeshes.js';
 import { shapeFor, texelsWithin } from './texel-table.js';
 
 /** Shaders are told places in a table as floats, which count exactly up to the texels of a texture this wide. */
 const WIDEST_TABLE = 4096;
 
 /** Something that has a place in a crowd. */
-export interface Placed {
+export interface Transform {
   readonly position: Vector3;
   readonly quaternion: Quaternion;
   readonly scale: Vector3;
 }
 
 /** What all the members of a crowd share: the model's meshes and bones, and its clips, baked. The model is only read. */
-export class Figure implements Placed {
+export class SharedModel implements Transform {
   /** What the members are placed in. */
   readonly object = new Group();
   readonly rig: Rig;
@@ -65,17 +65,17 @@ export class Figure implements Placed {
     this.props = settings.props.map((name) => nodes.all[this.indexOf(name)]);
     this.hidden = this.props.reduce((bits, node, bit) => (node.visible ? bits : bits | (1 << bit)), 0);
     this.levels = [model, ...settings.levels.map((level) => level.model)].map((root, i) => {
-      const pieces = root ? new PieceReader(armature, root, this.props, title, warn).pieces : [];
-      if (root && pieces.length === 0) {
+      const submeshes = root ? new SubmeshReader(armature, root, this.props, title, warn).submeshes : [];
+      if (root && submeshes.length === 0) {
         warn(`${i ? `levels[${i - 1}].model` : 'the model'} has no visible mesh, so there is nothing to draw.`);
       }
-      return batchesOf(pieces);
+      return batchesOf(submeshes);
     });
     const plan = new BakePlan(armature, this.rig, settings.sampleRate);
     const limit = settings.maxTextureSize;
-    const excess =
-      this.excessOfClips(plan.texels, Math.min(limit, WIDEST_TABLE)) ?? this.excessOf(settings.capacity, limit);
-    if (excess) throw new FramechartError('LIMIT_EXCEEDED', `${title}: ${excess}`);
+    const problem =
+      this.clipSizeProblem(plan.texels, Math.min(limit, WIDEST_TABLE)) ?? this.sizeProblem(settings.capacity, limit);
+    if (problem) throw new FramechartError('LIMIT_EXCEEDED', `${title}: ${problem}`);
     this.baked = new BakedClips(plan);
     this.blend = new Blend(clipSet);
     this.posed = new SkeletonPose(nodes.skeleton.parents, this.blend.values);
@@ -85,7 +85,7 @@ export class Figure implements Placed {
   }
 
   /** What is wrong, if the poses of this many members do not fit in a texture of this size. */
-  excessOf(members: number, limit: number): string | undefined {
+  sizeProblem(members: number, limit: number): string | undefined {
     const each = Math.max(this.armature.poseSize, this.armature.joints.length * ROWS, 4);
     const most = Math.floor(texelsWithin(limit) / each);
     if (members <= most) return undefined;
@@ -94,7 +94,7 @@ export class Figure implements Placed {
   }
 
   /** What is wrong, if this many baked texels do not fit in a texture of this size. */
-  excessOfClips(texels: number, limit: number): string | undefined {
+  clipSizeProblem(texels: number, limit: number): string | undefined {
     if (texels <= texelsWithin(limit)) return undefined;
     return `its clips need a texture size of ${shapeFor(texels)[0]}, and the limit is ${limit}. Lower sampleRate from ${this.settings.sampleRate}, or give it a controller with fewer or shorter clips.`;
   }
@@ -117,7 +117,7 @@ export class Figure implements Placed {
   }
 
   /** Writes a member's world matrix. */
-  placeOf({ position, quaternion, scale }: Placed, target: Matrix4): Matrix4 {
+  worldMatrixOf({ position, quaternion, scale }: Transform, target: Matrix4): Matrix4 {
     this.object.updateWorldMatrix(true, false);
     return target.compose(position, quaternion, scale).premultiply(this.object.matrixWorld);
   }

@@ -16,13 +16,13 @@ import { listed, type Warn } from '../warnings.js';
 import type { Armature } from './armature.js';
 
 /** The triangles of one mesh that have one material. */
-export interface Piece {
+export interface Submesh {
   readonly source: Mesh;
   readonly material: Material;
   readonly geometry: BufferGeometry;
 }
 
-/** What three.js's own skinning reads. A piece has `crowdJoints` and `crowdWeights` in their place. */
+/** What three.js's own skinning reads. A submesh has `crowdJoints` and `crowdWeights` in their place. */
 const SKIN = ['skinIndex', 'skinWeight'];
 
 /** Copies the vertices that a range of a geometry's triangles use, as floats, with the morph targets as they are set. */
@@ -60,8 +60,8 @@ function extract({ geometry, morphTargetInfluences = [] }: Mesh, start: number, 
 }
 
 /** Reads the meshes of a model, or of one of its levels of detail, whose nodes stand for their namesakes in the model. */
-export class PieceReader {
-  readonly pieces: Piece[] = [];
+export class SubmeshReader {
+  readonly submeshes: Submesh[] = [];
   private readonly undrawn: string[] = [];
 
   constructor(
@@ -100,14 +100,14 @@ export class PieceReader {
       if (!material || !geometry.index?.count) continue;
       const skinned = (source as SkinnedMesh).skeleton && SKIN.every((name) => geometry.hasAttribute(name));
       if (skinned) this.skin(source as SkinnedMesh, geometry, props);
-      else this.fasten(source, geometry, props);
+      else this.bindRigid(source, geometry, props);
       for (const name of SKIN) geometry.deleteAttribute(name);
       if (this.isInsideOut(source)) {
         const corners = geometry.index.array;
         for (let i = 0; i < corners.length; i += 3) [corners[i], corners[i + 2]] = [corners[i + 2], corners[i]];
       }
       this.measure(geometry);
-      this.pieces.push({ source, material, geometry });
+      this.submeshes.push({ source, material, geometry });
     }
   }
 
@@ -123,7 +123,7 @@ export class PieceReader {
         throw new FramechartError('BAD_ARGUMENT', `${this.title}: the mesh ${quote(name)} ${problem}.`);
       }
       const offset = skeleton.boneInverses[bone].clone().multiply(bindMatrix);
-      return this.armature.jointOf(this.carrierOf(node, offset), offset, props);
+      return this.armature.jointOf(this.animatedAncestorOf(node, offset), offset, props);
     };
     for (let i = 0; i < skinIndex.array.length; i++) {
       const bone = skinIndex.array[i];
@@ -134,9 +134,9 @@ export class PieceReader {
   }
 
   /** Makes a rigid mesh follow one joint. It is moved into its carrier's space, where its normals need no more care. */
-  private fasten(source: Mesh, geometry: BufferGeometry, props: number): void {
+  private bindRigid(source: Mesh, geometry: BufferGeometry, props: number): void {
     const offset = new Matrix4();
-    const joint = this.armature.jointOf(this.carrierOf(source, offset), new Matrix4(), props);
+    const joint = this.armature.jointOf(this.animatedAncestorOf(source, offset), new Matrix4(), props);
     const { count } = geometry.applyMatrix4(offset).attributes.position;
     const firstOfFour = (value: number): BufferAttribute =>
       new BufferAttribute(
@@ -166,9 +166,9 @@ export class PieceReader {
     return all.includes(node) ? node : byName.get(node.name)?.[0];
   }
 
-  private carrierOf(node: Object3D, offset: Matrix4): number {
+  private animatedAncestorOf(node: Object3D, offset: Matrix4): number {
     const counterpart = this.counterpartOf(node);
-    if (counterpart) return this.armature.carrierOf(counterpart, offset);
-    return this.carrierOf(node.parent as Object3D, offset.premultiply(restMatrix(node)));
+    if (counterpart) return this.armature.animatedAncestorOf(counterpart, offset);
+    return this.animatedAncestorOf(node.parent as Object3D, offset.premultiply(restMatrix(node)));
   }
 }
