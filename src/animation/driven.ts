@@ -10,7 +10,7 @@ interface Calls
   crossFade(state: never, seconds: number, options: never): void;
 }
 
-/** How a chart drives an animator: it plays a frame in pieces, and stops wherever the chart has something to hear. */
+/** How a chart drives an animator: it plays a frame in steps, and stops at each clip event for the chart to handle it. */
 export class DrivenAnimator implements AnimatorAdapter {
   driver: object | undefined = undefined;
   readonly heard: Heard[] = [];

@@ -7,7 +7,7 @@ export class Deadlines {
   /** No member in a block is due before its time here. */
   private readonly byBlock: number[] = [];
 
-  /** Members are first set in order. */
+  /** A new member's index must be the next after the last. */
   set(index: number, time: number): void {
     const block = index >> BLOCK_BITS;
     this.byMember[index] = time;

@@ -5,17 +5,18 @@ import type { Call } from '../engine/call.js';
 import type { FrameStart } from '../engine/engine.js';
 import type { AnimatorLink } from '../link/animator-link.js';
 
-/** What a member's frame has come to: its start, the end of a part, or a guard of a polled event that has passed. */
+/** Where the engine takes a member's frame over: as in `FrameStart`, after a polled guard has passed, or at the end. */
 export type Handover = FrameStart | 'interrupt' | 'frame' | 'end';
 
 /** What the generated loop reads and writes of a crowd. The arrays have an item for each member. */
 export interface LoopState {
-  /** The member whose turn it is, and the last one whose time has moved on. */
+  /** The index of the member whose turn it is. */
   cursor: number;
+  /** The index of the last member whose clock has moved on in this frame. */
   timed: number;
   /** How many members the running frame has. Later ones were added during it. */
   readonly count: number;
-  /** The last member that was asked for something in its own turn. */
+  /** The last member that got an event, a request or a timer during its own turn. The engine must finish its frame. */
   readonly dirty: number;
   /** The member's case in the loop, or 0 for the engine's own frame. */
   readonly cases: number[];
@@ -28,15 +29,16 @@ export interface LoopState {
 /** Runs one frame of a crowd. */
 export type Loop = (state: LoopState, call: Call) => void;
 
-/** V8 does not optimise a function past a certain size, so only this many calls get a place in the loop. */
+/** V8 does not optimise a function past a certain size, so only this many calls are written into the loop. */
 const MAX_CALL_SITES = 250;
 
 /** Makes each source differ, or V8 would share one function's type feedback between all charts of one shape. */
 let serial = 0;
 
 /**
- * The quiet frame of each place as one case of a `switch`. Each stay action and guard gets a call site of its own, so
- * that the JavaScript engine can inline it. Whatever is not quiet is handed to the one frame that all machines run.
+ * Writes each configuration's quiet frame, in which only stay actions and failing guards run, as one case of a `switch`.
+ * Each of them gets a call site of its own, so that the JavaScript engine can inline it. As soon as there is more to do,
+ * such as a transition or an animator that cannot skip the frame, the member's engine takes over.
  *
  * The source is built from numbers alone. Users' functions reach it as arguments, and their names never do.
  * It throws where a Content Security Policy forbids generated code.
@@ -98,7 +100,7 @@ export class SharedLoop {
   private loops: (Loop | undefined)[] = [];
   private isForbidden = false;
 
-  /** A place's case, or 0 if the loop is full. */
+  /** A configuration's case, or 0 if the loop is full. */
   caseOf(configuration: Configuration): number {
     if (configuration.loopCase < 0) configuration.loopCase = this.add(configuration);
     return configuration.loopCase;
@@ -119,7 +121,7 @@ export class SharedLoop {
   private add(configuration: Configuration): number {
     const { lists, nodes, chart } = configuration;
     const { onStay, interrupts, frame } = lists;
-    // Places that differ only in their history have the same quiet frame.
+    // Configurations that differ only in their history have the same quiet frame.
     const value = chart
       .inDocumentOrder(nodes)
       .map((node) => chart.factsOf(node).index)

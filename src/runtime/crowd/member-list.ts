@@ -131,12 +131,12 @@ export class MemberList implements CallTarget, LoopState {
     return this.cursor < 0 ? undefined : this.members[this.cursor];
   }
 
-  /** The offset in `times` of a member's time. */
+  /** The offset in `times` of a member's time. In a frame, those whose turn is yet to come have the earlier one. */
   timeOf(index: number): number {
     return index > this.timed && index < this.count ? 2 : 0;
   }
 
-  /** Counts a new or returning member in, and puts it last. */
+  /** Adds a new or restored member at the end. */
   add(member: MemberEngine): void {
     member.rank = -member.rank;
     this.size++;
@@ -149,7 +149,7 @@ export class MemberList implements CallTarget, LoopState {
     this.deadlines.set(member.index, Infinity);
   }
 
-  /** Counts a member out, and returns whether it was in. It keeps its index until it has stopped. */
+  /** Marks a member as removed, and returns whether it was in the crowd. It keeps its index until it has stopped. */
   remove(member: MemberEngine | undefined): member is MemberEngine {
     if (member?.list !== this || member.rank < 0) return false;
     member.rank = -member.rank;
@@ -170,7 +170,7 @@ export class MemberList implements CallTarget, LoopState {
     return this.isInOrder ? members : members.sort((a, b) => a.rank - b.rank);
   }
 
-  /** Closes the gaps once they are worth it, and before a frame gives those who came back their old places. */
+  /** Closes the gaps once they are worth it, and before a frame moves restored members back to their old positions. */
   compact(isBeforeFrame: boolean): void {
     const { members, cases, contexts, links, deadlines } = this;
     if (this.size * 8 >= members.length * 7 && (this.isInOrder || !isBeforeFrame)) return;

@@ -39,7 +39,7 @@ export interface Heard {
   readonly name: string;
   readonly argument: unknown;
   readonly weight: number;
-  /** Whose playing it came from, if anyone's. */
+  /** The id of the cue that started its clip, if a chart did. */
   readonly cue: string | undefined;
 }
 
@@ -53,26 +53,26 @@ export interface AnimatorAdapter {
   readonly heard: Heard[];
   /** From `lookAhead`: seconds until the next clip event can come. `advance` plays this many, so shorten it as need be. */
   deltaTime: number;
-  /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
+  /** From `measure`: a clip's normalised time, and the seconds that one pass of it takes. */
   readonly progress: number;
   readonly length: number;
   setDriver(driver: object | undefined): void;
   /** Throws if it has no such state or layer, or no such parameter. */
   checkPlay(playing: Playing): void;
   checkSet(name: string): void;
-  /** Starts a state. The playing is known as `cue` until `forget`. */
+  /** Starts a state. Its clip and that clip's events are marked with `cue` until `forget`. */
   play(playing: PlayFromStart, cue: string): void;
-  /** It also takes the playing's events out of `heard`. */
+  /** It also takes the cue's events out of `heard`. */
   forget(cue: string): void;
   set(name: string, value: unknown): void;
-  /** False if something else has taken the playing's place. */
-  measure(cue: string, layer: Playing): boolean;
+  /** Sets `progress` and `length`. False if something else has taken the place of the cue's clip. */
+  measure(cue: string, playing: Playing): boolean;
   beginFrame(frame: { readonly deltaTime: number }): void;
   lookAhead(): void;
   advance(): void;
   /** Poses the model, and calls the animator's listeners. */
   endFrame(): void;
-  /** The chart has done with the frame. */
+  /** Works out how many of the coming frames it can `skip`. */
   checkIdle(): void;
   /**
    * Takes the place of `beginFrame`, `lookAhead` and `advance` for a frame in which nothing happens to the animator, and returns whether

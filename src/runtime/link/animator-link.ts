@@ -11,7 +11,7 @@ import { CLIP_END, StateClips } from './state-clips.js';
 /** The stops for clip events in one frame. Any more are heard at its end. */
 const MAX_STOPS = 100_000;
 
-/** A machine's hold on its animator, which it runs in its frames. The animator makes it, so other games do not download it. */
+/** Runs a machine's animator in the machine's frames. The animator makes it, so a game that has none does not download it. */
 export class AnimatorLink {
   /** What the machine plays, and then what each of its children does. */
   private machines: readonly StateClips[] = [];

@@ -13,10 +13,10 @@ import { type Cue, cuesOf } from './cues.js';
 /** The event for the end of what a state plays. */
 export const CLIP_END = 'clip.end';
 
-/** Seconds to the end of a clip that stands still. Its timer must stay, as it is all that says that the end is owed. */
+/** Seconds to the end of a clip that stands still. Its timer must stay, since only that says that `clip.end` is yet to come. */
 const STALLED = 1e6;
 
-/** Sixtieths are not floats, and a clip's length has only 32 bits. */
+/** Normalised times this close count as equal, since 1/60 is not an exact float and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
 
 /** A clip's length has 32 bits. This gives back the whole milliseconds, or frames at any usual rate, that were meant. */

@@ -58,7 +58,7 @@ export class CrowdBase<N extends Names = Names> {
   }
 
   /**
-   * Plays `deltaTime` seconds for every member that no chart runs, calls their listeners, and then takes down where all
+   * Plays `deltaTime` seconds for every member that no chart runs, calls their listeners, and then records where all
    * the members stand. With a camera, it leaves out those that are not in view, and chooses levels of detail.
    * @throws `LIMIT_EXCEEDED`, once and before anything changes, if the last render found the crowd too much for its GPU.
    */

@@ -115,7 +115,7 @@ export class DrawList implements CrowdTables {
     }
   }
 
-  /** Writes where a member's courses have got to, and returns how many it has. */
+  /** Writes where a member's clips have got to, and returns how many it has. */
   private writePlays(slot: number, member: AnimatorCrowdMember): number {
     const { plays, poseSize } = this;
     const { rows, stride } = this.pool.table;

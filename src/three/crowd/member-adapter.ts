@@ -31,7 +31,7 @@ export class MemberAdapter extends DrivenAnimator {
     member.adapter = this;
   }
 
-  /** Is called when the member has just caught up. */
+  /** Is called when the member has just caught up, since something is about to read or change it. */
   wake(): void {
     this.head = undefined;
     this.isUntouched = false;

@@ -13,12 +13,12 @@ import type { Playing } from '../../runtime/link/animator-adapter.js';
 import { type Rig, stagesOf } from '../rig.js';
 import { DIRTY, IDLE_TIME, LAG, type PlaybackSource, type PlaybackTable, SKIPPED } from './playback-table.js';
 
-/** One that has been called on this many frames running is not worth asking how long it might rest. */
+/** A member that has been called on this many frames in a row will be again, so its idle time is not worked out. */
 const MAX_CALLED_FRAMES = 2;
-/** The seconds that a member catches up on. */
+/** The argument of `catchUp`'s step, reused so that it allocates nothing. */
 const skipped = { deltaTime: 0 };
 
-/** One member's playback. It is left behind while it has nothing to do, and catches up before anything sees it. */
+/** One member's playback. It skips the frames in which it has nothing to do, and catches up before anything reads it. */
 export class MemberCore extends AnimatorCore implements PlaybackSource {
   readonly rawPlayback: Playback;
   readonly stack: LayerStack;
@@ -26,11 +26,11 @@ export class MemberCore extends AnimatorCore implements PlaybackSource {
   readonly rootMotion: RootMotion | undefined;
   /** The last update's root motion, made when it is first needed. */
   private moved: RootDelta | undefined = undefined;
-  /** True once it has been stepped or called since the table last worked out its clips' times. */
+  /** True once it has been stepped or called since its row in the table was written. */
   private dirty = true;
-  /** For how many frames running it has been called. */
+  /** On how many frames in a row it has been called. */
   private calledFrames = 0;
-  /** Is told when it has caught up. */
+  /** The adapter by which charts drive it, which must hear when it catches up. */
   adapter: { wake(): void } | undefined = undefined;
 
   constructor(
@@ -101,7 +101,7 @@ export class MemberCore extends AnimatorCore implements PlaybackSource {
     return this.table.rows[this.slot * this.table.stride + LAG];
   }
 
-  /** The player that has a state. Which that is does not depend on time, so nothing needs to catch up. */
+  /** The player that has a state. That does not depend on time, so `dirty` is set to keep `locate` from catching up. */
   peek({ state, layer }: Playing): LayerPlayer {
     const { dirty } = this;
     this.dirty = true;
@@ -110,7 +110,7 @@ export class MemberCore extends AnimatorCore implements PlaybackSource {
     return player;
   }
 
-  /** Begins a frame that it does not sit out. */
+  /** Is called at the start of each frame that it does not skip. */
   countCalls(): void {
     this.calledFrames = this.dirty ? Math.min(this.calledFrames + 1, MAX_CALLED_FRAMES) : 0;
   }
@@ -133,14 +133,14 @@ export class MemberCore extends AnimatorCore implements PlaybackSource {
     this.checkIdle();
   }
 
-  /** Tells the table what it will do from here on. Root motion is wanted on every frame, which allows no rest. */
+  /** Writes its row in the table. Root motion is wanted on every frame, so a member that has it is never idle. */
   checkIdle(): void {
     if (this.status === 'disposed') return;
     this.table.writeRow(this, this.calledFrames < MAX_CALLED_FRAMES && !this.rootMotion);
     this.dirty = false;
   }
 
-  /** Plays the frames that it has sat out. Whoever asks may go on to change it, so its next frame is a full step. */
+  /** Plays the frames that it has skipped. Whoever asks may go on to change it, so its next frame is a full step. */
   catchUp(): void {
     if (this.dirty) return;
     const { rows, stride } = this.table;

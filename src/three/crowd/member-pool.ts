@@ -6,7 +6,7 @@ import { SHARED } from './member-keys.js';
 import { DIRTY, HAS_CHART, IDLE_TIME, PlaybackTable } from './playback-table.js';
 import type { SharedModel } from './shared-model.js';
 
-/** A crowd's members, and their time. */
+/** A crowd's members, each in a slot that is also its row in the table. */
 export class MemberPool {
   /** By slot. One that was removed leaves a gap, so that listeners may remove any member at any moment. */
   readonly members: (AnimatorCrowdMember | undefined)[] = [];
@@ -15,7 +15,7 @@ export class MemberPool {
   /** The length of the update that is running. */
   deltaTime = 0;
   private readonly gaps: number[] = [];
-  /** Those whose listeners are owed a call. */
+  /** The members whose listeners have yet to be called for this update. */
   private readonly withEvents: MemberCore[] = [];
 
   constructor(

@@ -31,9 +31,9 @@ const vertex = new Vector3();
 const moved = new Vector3();
 const sum = new Vector3();
 
-/** Meets rays with members as they are posed: first their reach, then a box round their limbs, then their triangles. */
+/** Tests rays against members as they are posed: first their bounding spheres, then a box round their limbs, then their triangles. */
 export class Picker {
-  /** Each joint's world matrix, for the member in hand. */
+  /** Each joint's world matrix, for the member that is being tested. */
   private readonly matrices: Matrix4[];
   /** For each of the model's batches, a mesh to hold that member's vertices, so that three.js tests the triangles. */
   private readonly posedMeshes: Mesh[];

@@ -5,16 +5,15 @@ import type { Play, PlayReader } from '../../animation/playback/playing-layer.js
 import type { LayerStack } from '../../animation/stages/layers.js';
 import { type BakePlan, writePose } from './bake.js';
 
-// A member's row begins with these.
-/** Seconds that its playback is behind. */
+// A member's row is a header, and then an entry for each clip that it plays. These are offsets into the header.
+/** The seconds that it has skipped, by which its playback is behind. */
 export const LAG = 0;
-/** 1 if it has sat out any frame since its playback last moved, even one of no length. */
+/** 1 if it has skipped any frame since its playback last moved, even one of no length. */
 export const SKIPPED = 1;
-/** How far behind it may fall. It is `DIRTY` once something has called it. */
+/** The seconds that it may skip before something happens to it. It is `DIRTY` once something has called it. */
 export const IDLE_TIME = 2;
-/** Seconds since its courses were set. */
+/** Seconds since the clips' entries were written. */
 export const AGE = 3;
-/** How many courses follow. */
 export const CLIP_COUNT = 4;
 /** 1 while a chart runs it. */
 export const HAS_CHART = 5;
@@ -22,8 +21,8 @@ export const HEADER_SIZE = 6;
 
 export const DIRTY = -1;
 
-// A course says how one clip will play through the idle time.
-/** The strip's first texel and its steps. A frozen pose has no steps, and its layer's index for a start. */
+// Offsets into a clip's entry. Through the idle time, its phase is PHASE + PHASE_RATE * AGE, and its weight likewise.
+/** The baked strip's first texel and its steps. A frozen pose has no steps, and its layer's index for a start. */
 export const START = 0;
 export const STEPS = 1;
 /** In passes, and passes a second. */
@@ -33,7 +32,7 @@ export const WEIGHT = 4;
 export const WEIGHT_RATE = 5;
 /** 0 for a one-shot, 1 for a loop, and -1 for a loop that shows its end at the seam. */
 export const WRAP = 6;
-/** As the last number of a texel in `CrowdTables.plays`. */
+/** 0 but for a layer's last clip. It is negative for an additive layer. */
 export const LAYER_WEIGHT = 7;
 export const CLIP_SIZE = 8;
 
@@ -43,7 +42,7 @@ const LONGEST_IDLE = 100;
 /** What the table reads of a member. */
 export interface PlaybackSource {
   readonly slot: number;
-  /** It does not wake the member, as `playback` does. */
+  /** The playback as it was left. Reading `playback` would first catch up on the skipped frames. */
   readonly rawPlayback: Playback;
   readonly stack: LayerStack;
   /** By layer, the pose of an interrupted fade as texels. */
@@ -51,15 +50,15 @@ export interface PlaybackSource {
 }
 
 /**
- * What each member's playback has said that it will do until something next happens to it. The rows lie side by side,
- * so a frame reads them in one sweep and touches no playback that has nothing to do.
+ * Each member's clips, with the rates at which their times and weights change. A frame draws an idle member from its row
+ * alone, and the rows lie side by side, so it reads little memory.
  */
 export class PlaybackTable implements PlayReader {
   rows = new Float64Array(0);
   stride = HEADER_SIZE + 2 * CLIP_SIZE;
   private slots = 0;
   private readonly idleCheck = new IdleCheck();
-  /** What `read` is being called about. */
+  /** The member and the layer whose clips `read` is being given. */
   private member = undefined as unknown as PlaybackSource;
   private layer = 0;
 
@@ -72,7 +71,7 @@ export class PlaybackTable implements PlayReader {
     this.rows[slot * this.stride + IDLE_TIME] = DIRTY;
   }
 
-  /** Makes the row of a member that has gone rest for ever. */
+  /** Makes the row of a member that has gone idle for ever. */
   freeRow(slot: number): void {
     this.rows[slot * this.stride + IDLE_TIME] = Infinity;
     this.rows[slot * this.stride + HAS_CHART] = 0;
@@ -89,7 +88,7 @@ export class PlaybackTable implements PlayReader {
     return true;
   }
 
-  /** Sets the courses of a member whose playback is up to date. Unless it `mayIdle`, they hold for this frame only. */
+  /** Writes the row of a member whose playback is up to date. Unless it `mayIdle`, that holds for this frame only. */
   writeRow(member: PlaybackSource, mayIdle: boolean): void {
     const { rawPlayback, slot } = member;
     const at = slot * this.stride;

@@ -41,7 +41,7 @@ export class SharedModel implements Transform {
   readonly color = new Color();
   readonly hidden: number;
   private readonly props: readonly Object3D[];
-  /** Room to pose one member at a time on the processor, for rays and for those who ask where a bone is. */
+  /** Buffers to pose one member at a time on the processor, for rays and for those who ask where a bone is. */
   private readonly blend: Blend;
   private readonly posed: SkeletonPose;
 
@@ -122,7 +122,7 @@ export class SharedModel implements Transform {
     return target.compose(position, quaternion, scale).premultiply(this.object.matrixWorld);
   }
 
-  /** A member's pose now, in room that the next one will use. */
+  /** A member's pose now, in a buffer that the next call overwrites. */
   pose(core: MemberCore): SkeletonPose {
     core.catchUp();
     core.stack.sample(this.rig.nodes.skeleton.rest.local, this.blend);

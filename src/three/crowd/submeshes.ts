@@ -133,7 +133,7 @@ export class SubmeshReader {
     geometry.setAttribute('crowdJoints', skinIndex).setAttribute('crowdWeights', skinWeight);
   }
 
-  /** Makes a rigid mesh follow one joint. It is moved into its carrier's space, where its normals need no more care. */
+  /** Makes a rigid mesh follow one joint. It is moved into its animated ancestor's space, where its normals need no more care. */
   private bindRigid(source: Mesh, geometry: BufferGeometry, props: number): void {
     const offset = new Matrix4();
     const joint = this.armature.jointOf(this.animatedAncestorOf(source, offset), new Matrix4(), props);

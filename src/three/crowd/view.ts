@@ -10,7 +10,7 @@ export class View {
   x = 0;
   y = 0;
   z = 0;
-  /** The world's units in one of the crowd's. */
+  /** The length in the world of one unit of the crowd's space. */
   unit = 0;
   /** Turns the square of a distance in the crowd's space into the one that chooses a level of detail. */
   lodScale = 0;
