@@ -13,8 +13,8 @@ import { HAS_CHART, type PlaybackTable } from './playback-table.js';
 export class MemberAdapter extends DrivenAnimator {
   /** Nothing has called the member since the end of the chart's last frame. */
   private isUntouched = false;
-  /** The running frame is being skipped. Its length is `deltaTime`. */
-  private isSkipping = false;
+  /** The running frame, while it is being skipped. */
+  private skipped: Span | undefined = undefined;
   /** The playhead that was measured last in this idle time. */
   private head: Playhead | undefined = undefined;
   // The member has these too, but reading it in every frame would miss the cache.
@@ -33,14 +33,13 @@ export class MemberAdapter extends DrivenAnimator {
 
   /** Is called when the member has just caught up, since something is about to read or change it. */
   wake(): void {
-    this.head = undefined;
+    const { skipped } = this;
+    this.head = this.skipped = undefined;
     this.isUntouched = false;
-    if (!this.isSkipping) return;
-    const { deltaTime } = this;
-    this.isSkipping = false;
-    super.beginFrame(this);
+    if (!skipped) return;
+    super.beginFrame(skipped);
     this.lookAhead();
-    this.member.announcer.offset = deltaTime;
+    this.member.announcer.offset = skipped.deltaTime;
   }
 
   override setDriver(driver: object | undefined): void {
@@ -61,21 +60,21 @@ export class MemberAdapter extends DrivenAnimator {
   }
 
   override skip(frame: Span): boolean {
-    this.deltaTime = frame.deltaTime;
-    this.isSkipping = this.isUntouched && this.table.skip(this.slot, frame);
-    return this.isSkipping;
+    if (!this.isUntouched || !this.table.skip(this.slot, frame)) return false;
+    this.skipped = frame;
+    return true;
   }
 
   override endSkip(): boolean {
-    const { isSkipping } = this;
-    this.isSkipping = false;
-    return isSkipping;
+    const wasSkipped = this.skipped !== undefined;
+    this.skipped = undefined;
+    return wasSkipped;
   }
 
   /** In a skipped frame, it works out where the playhead would be, so that `clipPast` does not end the idle time. */
   override measure(cue: string, playing: Playing): boolean {
     const { member } = this;
-    if (!this.isSkipping) return super.measure(cue, playing);
+    if (!this.skipped) return super.measure(cue, playing);
     if (this.head?.cue !== cue) this.head = member.peek(playing).current;
     const { head } = this;
     if (head.cue !== cue) return super.measure(cue, playing);
