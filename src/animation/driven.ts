@@ -1,8 +1,8 @@
-import type { AnimatorAdapter, Heard, Playing } from '../runtime/link/animator-adapter.js';
+import type { AnimatorAdapter, Heard, PlayFromStart, Playing } from '../runtime/link/animator-adapter.js';
 import type { Json } from '../runtime/saves/plain-json.js';
 import type { AnimatorCore } from './animator-core.js';
 import type { LayerPlayer } from './playback/layer-player.js';
-import { SETTERS } from './playback/parameters.js';
+import { SETTERS, type Span } from './playback/parameters.js';
 
 /** The calls of an animator that a chart makes. */
 interface Calls
@@ -10,20 +10,24 @@ interface Calls
   crossFade(state: never, seconds: number, options: never): void;
 }
 
-/** How a chart drives an animator: it plays a frame in pieces, and stops wherever the chart has something to hear. */
+/** How a chart drives an animator: it plays a frame in steps, and stops at each clip event for the chart to handle it. */
 export class DrivenAnimator implements AnimatorAdapter {
   driver: object | undefined = undefined;
   readonly heard: Heard[] = [];
-  deltaTime = 0.5;
-  progress = 0.5;
-  length = 0.5;
+  deltaTime = 0;
+  progress = 0;
+  length = 0;
   /** The layers' conditions are to be read: the frame is new, or the chart has played or set something. */
-  private due = false;
+  private needsPoll = false;
 
   constructor(
     private readonly core: AnimatorCore,
     private readonly calls: Calls,
   ) {}
+
+  setDriver(driver: object | undefined): void {
+    this.driver = driver;
+  }
 
   checkPlay(playing: Playing): void {
     this.core.locate(playing.state, playing.layer);
@@ -34,10 +38,10 @@ export class DrivenAnimator implements AnimatorAdapter {
     this.core.playback.parameters.find(name);
   }
 
-  play(playing: Playing, cue: string): void {
-    this.calls.crossFade(playing.state as never, playing.fade ?? 0, { ...playing, time: 0 } as never);
+  play(playing: PlayFromStart, cue: string): void {
+    this.calls.crossFade(playing.state as never, playing.fade ?? 0, playing as never);
     this.core.locate(playing.state, playing.layer).current.cue = cue;
-    this.due = true;
+    this.needsPoll = true;
   }
 
   forget(cue: string): void {
@@ -53,7 +57,7 @@ export class DrivenAnimator implements AnimatorAdapter {
     const { parameters, graph } = this.core.playback;
     const { type } = graph.parameters[parameters.find(name)];
     this.calls[type === 'trigger' && !value ? 'resetTrigger' : SETTERS[type]](name as never, value as never);
-    this.due = true;
+    this.needsPoll = true;
   }
 
   measure(cue: string, { state, layer }: Playing): boolean {
@@ -73,40 +77,50 @@ export class DrivenAnimator implements AnimatorAdapter {
     return true;
   }
 
-  open({ deltaTime }: { readonly deltaTime: number }): void {
+  beginFrame({ deltaTime }: Span): void {
     const { core } = this;
     core.mayBegin('FSMRun');
     core.deltaTime = deltaTime;
     core.announcer.heard = this.heard;
     core.prepare();
     core.playback.damp(core);
-    this.due = true;
+    this.needsPoll = true;
   }
 
-  look(): void {
+  lookAhead(): void {
     const { playback, status } = this.core;
     this.deltaTime = Infinity;
     if (status === 'disposed') return;
-    if (this.due) playback.open();
-    this.due = false;
+    if (this.needsPoll) playback.open();
+    this.needsPoll = false;
     for (let i = 0; i < playback.players.length; i++) {
       playback.players[i].lookAhead(true);
       this.deltaTime = Math.min(this.deltaTime, playback.players[i].calm / playback.speed || 0);
     }
   }
 
-  run(): void {
+  advance(): void {
     if (this.core.status !== 'disposed') this.core.playback.run(this);
   }
 
-  close(): void {
+  endFrame(): void {
     const { core } = this;
-    if (this.due && core.status !== 'disposed') {
+    if (this.needsPoll && core.status !== 'disposed') {
       core.playback.open();
       core.playback.consume();
     }
     core.announcer.heard = undefined;
     core.finish();
+  }
+
+  checkIdle(): void {}
+
+  skip(_frame: Span): boolean {
+    return false;
+  }
+
+  endSkip(): boolean {
+    return false;
   }
 
   save(): Json {

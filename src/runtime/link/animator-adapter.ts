@@ -31,43 +31,56 @@ export interface Playing<Name extends string = string, Layer extends string = st
   readonly rootMotion?: boolean;
 }
 
+/** The same, ready to be passed to `crossFade` as its options. */
+export type PlayFromStart = Playing & { readonly time: 0 };
+
 /** A clip event that the chart has yet to hear. */
 export interface Heard {
   readonly name: string;
   readonly argument: unknown;
   readonly weight: number;
-  /** Whose playing it came from, if anyone's. */
+  /** The id of the cue that started its clip, if a chart did. */
   readonly cue: string | undefined;
 }
 
 /**
- * An animator as a chart drives it. A frame is `open`, then `look` and `run` in turn until its time is used up, then
- * `close`. Fractions come back in fields, which allocates nothing.
+ * An animator as a chart drives it. A frame is `beginFrame`, then `lookAhead` and `advance` in turn until its time is used up, then
+ * `endFrame` and `checkIdle`. Fractions come back in fields, since returning one can allocate.
  */
 export interface AnimatorAdapter {
   /** The chart that runs it, if any. */
-  driver: object | undefined;
+  readonly driver: object | undefined;
   readonly heard: Heard[];
-  /** From `look`: seconds until the next clip event can come. `run` plays this many, so shorten it as need be. */
+  /** From `lookAhead`: seconds until the next clip event can come. `advance` plays this many, so shorten it as need be. */
   deltaTime: number;
-  /** From `measure`: a playing's normalised time, and the seconds that one pass of it takes. */
+  /** From `measure`: a clip's normalised time, and the seconds that one pass of it takes. */
   readonly progress: number;
   readonly length: number;
+  setDriver(driver: object | undefined): void;
   /** Throws if it has no such state or layer, or no such parameter. */
   checkPlay(playing: Playing): void;
   checkSet(name: string): void;
-  /** Starts a state from its beginning. The playing is known as `cue` until `forget`. */
-  play(playing: Playing, cue: string): void;
-  /** It also takes the playing's events out of `heard`. */
+  /** Starts a state. Its clip and that clip's events are marked with `cue` until `forget`. */
+  play(playing: PlayFromStart, cue: string): void;
+  /** It also takes the cue's events out of `heard`. */
   forget(cue: string): void;
   set(name: string, value: unknown): void;
-  /** False if something else has taken the playing's place. */
-  measure(cue: string, layer: Playing): boolean;
-  open(frame: { readonly deltaTime: number }): void;
-  look(): void;
-  run(): void;
+  /** Sets `progress` and `length`. False if something else has taken the place of the cue's clip. */
+  measure(cue: string, playing: Playing): boolean;
+  beginFrame(frame: { readonly deltaTime: number }): void;
+  lookAhead(): void;
+  advance(): void;
   /** Poses the model, and calls the animator's listeners. */
-  close(): void;
+  endFrame(): void;
+  /** Works out how many of the coming frames it can `skip`. */
+  checkIdle(): void;
+  /**
+   * Takes the place of `beginFrame`, `lookAhead` and `advance` for a frame in which nothing happens to the animator, and returns whether
+   * this is one. It never is for an animator that poses a model.
+   */
+  skip(frame: { readonly deltaTime: number }): boolean;
+  /** Ends a skipped frame. False if it was not skipped or the animator has been called since: then it needs `endFrame`. */
+  endSkip(): boolean;
   save(): Json;
   /** Checks a save, changing nothing, and gives the function that applies it. */
   planRestore(saved: unknown): () => void;

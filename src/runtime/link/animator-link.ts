@@ -1,5 +1,5 @@
 import { type Chart, familyOf } from '../chart/chart.js';
-import { attempt, type Call } from '../engine/call.js';
+import type { Call } from '../engine/call.js';
 import { drain, fireTimers } from '../engine/event-queue.js';
 import type { Host } from '../engine/host.js';
 import { FramechartError, MAX_TRANSITIONS, transitionCycle } from '../errors.js';
@@ -11,12 +11,11 @@ import { CLIP_END, StateClips } from './state-clips.js';
 /** The stops for clip events in one frame. Any more are heard at its end. */
 const MAX_STOPS = 100_000;
 
-/** A machine's hold on its animator, which it runs in its frames. The animator makes it, so other games do not download it. */
+/** Runs a machine's animator in the machine's frames. The animator makes it, so a game that has none does not download it. */
 export class AnimatorLink {
   /** What the machine plays, and then what each of its children does. */
   private machines: readonly StateClips[] = [];
-  private isOpen = false;
-  private readonly closeAdapter = (): void => this.adapter.close();
+  private isInFrame = false;
 
   constructor(
     private readonly engine: Host,
@@ -44,35 +43,55 @@ export class AnimatorLink {
 
   /** Takes the animator over, from any other chart. */
   claim(): void {
-    this.adapter.driver = this;
+    this.adapter.setDriver(this);
   }
 
   release(): void {
-    if (this.adapter.driver === this) this.adapter.driver = undefined;
+    if (this.adapter.driver === this) this.adapter.setDriver(undefined);
   }
 
-  /** The frame's Time: it moves the clock and the animator together, from one timer or clip event to the next. */
+  /** Lets a frame with no timer in it go by, if the animator has nothing to do either. The caller moves the clock. */
+  skipFrame(call: Call): boolean {
+    this.isInFrame = this.adapter.driver === this && this.adapter.skip(call.event);
+    return this.isInFrame;
+  }
+
+  /** Ends a frame if it was skipped, and nothing has called the animator since. Any other needs `finishFrame`. */
+  endSkippedFrame(): boolean {
+    if (!this.adapter.endSkip()) return false;
+    this.isInFrame = false;
+    return true;
+  }
+
+  /** The frame's Time. */
   advance(call: Call): void {
+    const { clock } = this.engine;
+    if (clock.isQuietFor(call.event) && this.skipFrame(call)) clock.advanceIfQuiet(call.event);
+    else this.advanceInSteps(call);
+  }
+
+  /** Moves the clock and the animator together, from one timer or clip event to the next. */
+  private advanceInSteps(call: Call): void {
     const { engine, adapter } = this;
     const { clock } = engine;
     const { deltaTime } = call.event;
     const endCoarse = clock.coarse + coarsePart(deltaTime);
     const endFine = clock.fine + (deltaTime - coarsePart(deltaTime));
-    const isHeld = this.open(call);
+    const isDriving = this.beginFrame(call);
     for (let elapsed = 0, stops = 0, isLast = false; !isLast; stops++) {
       // `adapter.deltaTime` becomes the seconds to the next stop: a clip event, a timer or the frame's end.
-      if (isHeld) {
-        adapter.look();
-        for (let i = 0; i < this.machines.length; i++) this.machines[i].retime();
+      if (isDriving) {
+        adapter.lookAhead();
+        this.updateEndTimers();
       }
-      if (!isHeld || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
+      if (!isDriving || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
       const timer = clock.timers;
       const isTimerFirst = timer !== undefined && clock.timeUntil(timer) <= adapter.deltaTime;
       if (isTimerFirst) adapter.deltaTime = Math.max(0, clock.timeUntil(timer));
       isLast = deltaTime - elapsed - adapter.deltaTime <= SAME_INSTANT;
       if (isLast) adapter.deltaTime = deltaTime - elapsed;
 
-      if (isHeld) adapter.run();
+      if (isDriving) adapter.advance();
       elapsed += adapter.deltaTime;
       const part = coarsePart(adapter.deltaTime);
       if (isLast) clock.set(endCoarse, endFine);
@@ -89,30 +108,41 @@ export class AnimatorLink {
         );
         stops = MAX_STOPS;
       }
-      if (isHeld && adapter.heard.length > 0) this.sendClipEvents(call);
+      if (isDriving && adapter.heard.length > 0) this.sendClipEvents(call);
       if (clock.timers !== undefined && clock.timeUntil(clock.timers) <= SAME_INSTANT) fireTimers(call, engine, 0);
     }
   }
 
   /** Ends the frame with the pose. A machine that has finished has had no Time, but its animator plays on. */
   finishFrame(call: Call): void {
-    if (!this.isOpen && this.adapter.driver === this) this.advance(call);
-    if (!this.isOpen) return;
-    this.isOpen = false;
-    attempt(this.closeAdapter);
+    if (!this.isInFrame && this.adapter.driver === this) this.advance(call);
+    if (!this.isInFrame || this.endSkippedFrame()) return;
+    this.isInFrame = false;
+    try {
+      this.adapter.endFrame();
+    } catch (error) {
+      call.fail(error);
+    }
     if (call.queue !== undefined) drain(call, this.engine);
+    // The frames that follow may be skipped, so they would not notice a speed that has changed in this one.
+    this.updateEndTimers();
+    this.adapter.checkIdle();
+  }
+
+  private updateEndTimers(): void {
+    for (let i = 0; i < this.machines.length; i++) this.machines[i].updateEndTimers();
   }
 
   /** Begins the animator's frame, and says whether it is this machine's to run. */
-  private open(call: Call): boolean {
+  private beginFrame(call: Call): boolean {
     const { adapter } = this;
-    this.isOpen = adapter.driver === this;
-    if (this.isOpen) adapter.open(call.event);
+    this.isInFrame = adapter.driver === this;
+    if (this.isInFrame) adapter.beginFrame(call.event);
     else {
       const problem = 'another machine has taken its animator. Stop this one, or give each its own.';
       call.fail(new FramechartError('BAD_ARGUMENT', `${this.engine.where()}: ${problem}`));
     }
-    return this.isOpen;
+    return this.isInFrame;
   }
 
   private sendClipEvents(call: Call): void {

@@ -13,10 +13,10 @@ import { type Cue, cuesOf } from './cues.js';
 /** The event for the end of what a state plays. */
 export const CLIP_END = 'clip.end';
 
-/** Seconds to the end of a clip that stands still. Its timer must stay, as it is all that says that the end is owed. */
+/** Seconds to the end of a clip that stands still. Its timer must stay, since only that says that `clip.end` is yet to come. */
 const STALLED = 1e6;
 
-/** Sixtieths are not floats, and a clip's length has only 32 bits. */
+/** Normalised times this close count as equal, since 1/60 is not an exact float and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
 
 /** A clip's length has 32 bits. This gives back the whole milliseconds, or frames at any usual rate, that were meant. */
@@ -87,7 +87,7 @@ export class StateClips {
   }
 
   /** Of an event's candidates, those that may hear it. A clip's events are not for states that play something else. */
-  audience(candidates: Candidate[], event: AnyEventObject): Candidate[] {
+  filterCandidates(candidates: Candidate[], event: AnyEventObject): Candidate[] {
     if (!event.type.startsWith('clip.')) return candidates;
     return candidates.filter(({ transition }) => transition.meta?.hidden || this.isHeardBy(transition.source, event));
   }
@@ -116,7 +116,7 @@ export class StateClips {
   }
 
   /** Moves the timers of the clips whose speed has changed. */
-  retime(): void {
+  updateEndTimers(): void {
     for (let i = 0; i < this.playing.length; i++) {
       const timer = this.timerOf(this.playing[i]);
       if (timer) this.setEndTimer(this.playing[i], timer);

@@ -60,13 +60,17 @@ export class Clock {
     this.times[this.at + 1] = times[at + 1];
   }
 
+  /** Whether no timer can fall due in a frame. */
+  isQuietFor({ deltaTime }: { readonly deltaTime: number }): boolean {
+    return this.timers === undefined || this.coarse + this.fine + deltaTime < this.nextDeadline;
+  }
+
   /** Moves on by a frame, unless a timer may fall due in it. Returns whether it did. */
-  advanceIfQuiet({ deltaTime }: { readonly deltaTime: number }): boolean {
-    const coarse = this.coarse + coarsePart(deltaTime);
-    const fine = this.fine + (deltaTime - coarsePart(deltaTime));
-    if (this.timers !== undefined && coarse + fine >= this.nextDeadline) return false;
-    this.times[this.at] = coarse;
-    this.times[this.at + 1] = fine;
+  advanceIfQuiet(frame: { readonly deltaTime: number }): boolean {
+    if (!this.isQuietFor(frame)) return false;
+    const part = coarsePart(frame.deltaTime);
+    this.times[this.at] += part;
+    this.times[this.at + 1] += frame.deltaTime - part;
     return true;
   }
 

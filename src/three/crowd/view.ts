@@ -7,20 +7,20 @@ const eye = new Vector3();
 export class View {
   /** Four numbers for each of the six planes. Inside, they give a positive distance. */
   readonly planes = new Float64Array(24);
-  x = 0.5;
-  y = 0.5;
-  z = 0.5;
-  /** The world's units in one of the crowd's. */
-  unit = 0.5;
+  x = 0;
+  y = 0;
+  z = 0;
+  /** The length in the world of one unit of the crowd's space. */
+  unit = 0;
   /** Turns the square of a distance in the crowd's space into the one that chooses a level of detail. */
-  farness = 0.5;
+  lodScale = 0;
 
   /** With no camera, all is in view and near. */
-  aim(camera: Camera | undefined, object: Object3D): void {
+  update(camera: Camera | undefined, object: Object3D): void {
     const { planes } = this;
     if (!camera) {
       planes.fill(0);
-      this.farness = 0;
+      this.lodScale = 0;
       this.unit = 1;
       return;
     }
@@ -44,6 +44,6 @@ export class View {
     this.z = eye.z;
     const world = object.matrixWorld.elements;
     this.unit = Math.sqrt(world[0] ** 2 + world[1] ** 2 + world[2] ** 2);
-    this.farness = (this.unit / ((camera as { zoom?: number }).zoom ?? 1)) ** 2;
+    this.lodScale = (this.unit / ((camera as { zoom?: number }).zoom ?? 1)) ** 2;
   }
 }
