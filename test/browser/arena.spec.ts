@@ -247,6 +247,13 @@ test.describe('with no WebGL', () => {
     await expect(page.getByTestId('state')).toHaveCount(3);
     await drop(page, 'hero.glb', 'glTF');
     await expect(page.locator('.drop-notice a')).toHaveAttribute('href', '#studio');
+    // On a narrow screen the notice lies over the view's buttons.
+    await page.setViewportSize({ width: 320, height: 568 });
+    const tab = page.getByRole('button', { name: 'StateMachine' });
+    const { x, y, width, height } = await tab.boundingBox();
+    await page.mouse.click(x + width / 2, y + height / 2);
+    await expect(tab).toHaveAttribute('aria-pressed', 'true');
+    await page.locator('.drop-notice a').click({ trial: true });
   });
 
   test('a fight that an inspector has changed is not saved until it is rewound', async ({ page }) => {
