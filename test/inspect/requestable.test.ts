@@ -22,6 +22,15 @@ test('a state can be requested while an active state has a transition for that',
   expect(marked(runner)).toEqual([]);
 });
 
+test("a forbidden transition hides its parent's, unless another region lets the request through", () => {
+  const on = { 'next.b': '.b', 'next.c': '.c' };
+  const markedIn = (a) => marked(new Runner(createMachine({ initial: 'a', on, states: { a, b: {}, c: {} } })));
+  expect(markedIn({ on: { 'next.b': {} } })).toEqual(['c']);
+  expect(markedIn({ on: { 'next.*': {}, 'next.c': 'c' } })).toEqual(['c']);
+  expect(markedIn({ on: { 'next.b': { guard: () => true } } })).toEqual(['b', 'c']);
+  expect(markedIn({ type: 'parallel', states: { x: { on: { 'next.b': {} } }, y: {} } })).toEqual(['b', 'c']);
+});
+
 test('a wildcard hears every request, until the machine stops', () => {
   const runner = new Runner(createMachine({ initial: 'a', on: { 'next.*': '.b' }, states: { a: {}, b: {} } }));
   expect(marked(runner)).toEqual(['a', 'b']);
@@ -40,6 +49,7 @@ test("the classic machines' states can all be requested, in the levels that are 
   inner.SetStartState('strike');
   outer.AddState('patrol', new FunctionState());
   outer.AddState('fight', inner);
+  expect(marked(outer)).toEqual(['patrol', 'fight']);
   outer.SetState('patrol');
   expect(marked(outer)).toEqual(['patrol', 'fight']);
   outer.SetState('fight');
