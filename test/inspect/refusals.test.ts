@@ -44,3 +44,18 @@ test.each([
   machine.send({ type: 'next.a' });
   expect(shownAfter(1)).toEqual([]);
 });
+
+test('a machine that is given no time keeps a refusal for as many frames as six seconds have', () => {
+  const runner = new Runner(chart);
+  const [probe] = probesOf(runner);
+  const refusals = new Refusals(probe);
+  probe.watch(() => refusals.news());
+  const shownAfter = (frames, request?) => {
+    if (request) runner.nextState = request;
+    for (let frame = 0; frame < frames; frame++) runner.FSMRun();
+    return refusals.shown().map(({ request }) => request);
+  };
+  shownAfter(1, 'a');
+  expect(shownAfter(350, 'b')).toEqual(['a']);
+  expect(shownAfter(20)).toEqual([]);
+});

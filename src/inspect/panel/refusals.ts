@@ -3,6 +3,8 @@ import type { Probe, Refusal } from '../probe-types.js';
 
 /** Seconds of game time that a refusal stays in sight, whatever is asked for after it. */
 const READING_TIME = 6;
+/** Stands in for the time of a machine that is given none, as by the tutorials' `FSMRun()`. */
+const FRAME_RATE = 60;
 
 /** Which of a probe's refusals are news, and which still tell of the present. */
 export class Refusals {
@@ -33,7 +35,7 @@ export class Refusals {
   }
 
   private get now(): number {
-    return this.probe.timeIn(this.probe.machine.root);
+    return this.probe.timeIn(this.probe.machine.root) || this.probe.frame / FRAME_RATE;
   }
 }
 
