@@ -70,7 +70,9 @@ export class MemberCore extends AnimatorCore implements PlaybackSource {
 
   showRestored(): void {}
 
-  override checkVisit(node: GraphNode, { rootMotion }: Visit): void {
+  override checkVisit(node: GraphNode, visit: Visit): void {
+    super.checkVisit(node, visit);
+    const { rootMotion } = visit;
     const state = defaultState(node);
     if (!this.rootMotion || !state || (rootMotion ?? state.rootMotion) === state.rootMotion) return;
     throw this.fault(

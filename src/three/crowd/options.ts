@@ -74,6 +74,7 @@ export function settingsOf(options: AnimatorCrowdOptions, title: string): CrowdS
   const { rootMotion, shadowReach } = options;
   need(props.length <= MOST_PROPS, 'the number of props', props.length, `${MOST_PROPS} at most`);
   for (const [i, level] of levels.entries()) {
+    checkOptions(`${title}, in levels[${i}]`, Object(level), { distance: ANY, model: ANY });
     const least = levels[i - 1]?.distance ?? 0;
     need(
       isPositive(level?.distance) && level.distance > least,

@@ -111,3 +111,11 @@ test('a chart may remove its own member in the middle of a frame, and run on', (
   run();
   expect([runner.curState, army.size, heir.current().normalizedTime]).toEqual(['c', 1, expect.closeTo(0.3)]);
 });
+
+test("a misspelt field is refused at the start, in a member's meta.play as in a level", () => {
+  const make = (options) => new AnimatorCrowd(withMeshes(makeModel()), rigClips, undefined, options);
+  const later = { meta: { play: { state: rigClips[0].name, lopo: false } } };
+  const misspelt = createMachine({ initial: 'first', states: { first: {}, later } });
+  expect(() => new Runner(misspelt, { animator: make().add() })).toThrow(/"lopo".*"loop"/);
+  expect(() => make({ levels: [{ distance: 9, model: null, shadow: false }] })).toThrow(/levels\[0\].*"shadow"/);
+});
