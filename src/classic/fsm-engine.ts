@@ -76,7 +76,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
     this.extras?.watcher?.polling(id, this.chart.events.get(id));
     this.extras?.watcher?.polled(undefined);
     // A request for the current state stays set.
-    if (id === this.id) this.isRequested = true;
+    if (id === this.id) this.isRequestNew = true;
     else {
       call.fail(unknownState(this.where(), id, this.states.keys()));
       this.clearRequest();
@@ -105,10 +105,10 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
   override handle(call: Call, event: AnyEventObject): void {
     if (event.type !== TAKE_REQUEST) super.handle(call, event);
     else if (this.running && !call.halted) {
-      this.isRequested = false;
+      this.isRequestNew = false;
       this.switch(call, this.request);
       // The frame's own switch then sees that any request from before has been taken back.
-      this.isRequested = true;
+      this.isRequestNew = true;
     }
   }
 
@@ -135,7 +135,7 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
 
   private clearRequest(): void {
     this.request = 0;
-    this.isRequested = false;
+    this.isRequestNew = false;
     this.args = undefined;
   }
 
@@ -179,13 +179,13 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
 
   /** Calls the state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
   runClip(event: AnyEventObject): void {
-    const { isRequested } = this;
-    this.isRequested = false;
+    const { isRequestNew } = this;
+    this.isRequestNew = false;
     try {
       (this.state as AnimatedState).OnClip?.(event.type.slice('clip.'.length), event);
     } finally {
-      if (this.isRequested) this.post({ type: TAKE_REQUEST });
-      else this.isRequested = isRequested;
+      if (this.isRequestNew) this.post({ type: TAKE_REQUEST });
+      else this.isRequestNew = isRequestNew;
     }
   }
 

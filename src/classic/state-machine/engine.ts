@@ -56,7 +56,7 @@ export class StateMachineEngine extends ClassicEngine {
   /** Only hands `nextState` to the outermost machine, for its turn. */
   protected override switch(_call: Call, request: unknown): void {
     if (this.isStillWanted(request)) this.root.request = request as StateId;
-    if (!this.isRequested) this.request = null;
+    if (!this.isRequestNew) this.request = null;
   }
 
   protected override stay(call: Call, deltaTime: number): void {
@@ -113,7 +113,7 @@ export class StateMachineEngine extends ClassicEngine {
     candidate ??= this.first(call, state.compiled.own);
     watcher?.polled(candidate?.transitions);
     if (!candidate) return;
-    if (state.holds && this.isAlreadyWaiting(level, candidate)) this.askAgain(call, state);
+    if (state.hasExitTime && this.isAlreadyWaiting(level, candidate)) this.askAgain(call, state);
     else this.take(call, candidate, candidate.transition.eventType);
   }
 
@@ -130,7 +130,7 @@ export class StateMachineEngine extends ClassicEngine {
       if (waiting) this.take(call, candidate, candidate.transition.eventType);
     } else if (child?.isParallel) {
       if (!state.canExit) for (const region of child.states) if (region.isActive) this.askAgain(call, region);
-    } else if (child?.active?.holds) this.askAgain(call, child.active);
+    } else if (child?.active?.hasExitTime) this.askAgain(call, child.active);
   }
 
   private isAlreadyWaiting({ waiting }: Level, { transition }: Candidate): boolean {
@@ -185,14 +185,14 @@ export class StateMachineEngine extends ClassicEngine {
   }
 
   private requestNow(call: Call, { level, key }: TreeState): void {
-    const event = requestFor(level.path, key, level.current?.holds ? { waits: true } : undefined);
+    const event = requestFor(level.path, key, level.current?.hasExitTime ? { waits: true } : undefined);
     this.extras?.live?.inspect('event', { sourceRef: undefined, event });
     super.handle(call, event);
   }
 
   /** Tells the chart that a machine's current state may be left. */
   allowExit({ active, path, entries }: Level): void {
-    if (active?.holds) this.post({ type: eventType('exitAllowed', path), machinePath: path, entries });
+    if (active?.hasExitTime) this.post({ type: eventType('exitAllowed', path), machinePath: path, entries });
   }
 
   /** What a transition is waiting for, in words, if it is the one that its machine is holding back. */
@@ -239,12 +239,12 @@ export class StateMachineEngine extends ClassicEngine {
   private runClip({ hooks }: TreeState, event: AnyEventObject): void {
     const children = this.root.levels().filter((level) => level.parentState && level.active);
     const before = children.map(({ request }) => request);
-    const { isRequested } = this;
-    this.isRequested = false;
+    const { isRequestNew } = this;
+    this.isRequestNew = false;
     for (const level of children) level.request = null;
     attempt(() => hooks.OnClip?.(event.type.slice('clip.'.length), event));
-    if (this.isRequested) this.post({ type: TAKE_REQUEST });
-    else this.isRequested = isRequested;
+    if (this.isRequestNew) this.post({ type: TAKE_REQUEST });
+    else this.isRequestNew = isRequestNew;
     for (const [index, level] of children.entries()) {
       if (level.request === null) level.request = before[index];
       else this.post({ type: TAKE_REQUEST, machinePath: level.path });

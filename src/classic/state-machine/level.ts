@@ -74,7 +74,7 @@ export class TreeState {
   readonly hasHooks: boolean;
   readonly canExit: (() => boolean) | undefined;
   /** Transitions out of it wait until it lets them go. */
-  readonly holds: boolean;
+  readonly hasExitTime: boolean;
   readonly ghost: boolean;
   readonly remember: boolean;
 
@@ -90,7 +90,7 @@ export class TreeState {
     this.position = level.states.length;
     this.hasHooks = !child || !!options.hooks;
     this.canExit = options.canExit || undefined;
-    this.holds = !!(options.canExit || options.needsExitTime);
+    this.hasExitTime = !!(options.canExit || options.needsExitTime);
     this.ghost = !!options.ghost;
     this.remember = !!options.remember;
   }

@@ -50,8 +50,8 @@ export interface StateOutline {
   child: LevelOutline | undefined;
 }
 
-function holdOf({ holds, canExit, child }: TreeState): string | undefined {
-  if (!holds) return undefined;
+function holdOf({ hasExitTime, canExit, child }: TreeState): string | undefined {
+  if (!hasExitTime) return undefined;
   if (canExit) return canExit.name && canExit.name !== 'canExit' ? `canExit [${canExit.name}]` : 'canExit';
   if (!child) return 'StateCanExit';
   return child.isParallel ? 'any region' : 'an exit transition';
@@ -80,7 +80,7 @@ export class Outline {
       isParallel,
       start: level.find(level.start)?.position ?? 0,
       remember: !!parentState?.remember,
-      canHold: !isParallel && states.some(({ holds }) => holds),
+      canHold: !isParallel && states.some(({ hasExitTime }) => hasExitTime),
       hasCallbacks: !!listeners || all.some(({ onTransition, afterTransition }) => onTransition || afterTransition),
       any: any.map((each) => this.transition(each, level, undefined)),
       states: states.map((each) => this.state(each)),

@@ -78,7 +78,7 @@ function saveLevel(state: TreeState, isActive: boolean, { holding }: ChartContex
       at: transitions.indexOf(waiting[VIA] as never),
       to: level.byKey.get(keyOf(waiting))?.id ?? null,
     },
-    isFree: state.isActive && state.holds && !holding?.[level.path],
+    isFree: state.isActive && state.hasExitTime && !holding?.[level.path],
     request,
     delays: [...delays]
       .map(([transition, seconds]): [number, number] => [transitions.indexOf(transition), seconds])
@@ -199,7 +199,8 @@ export function adaptTreeSave(root: Level, saved: Saved, refuse: Refuse): () => 
     for (const level of all) {
       const { current, request, delays, waiting, isFree } = plans.get(level) ?? BLANK;
       Object.assign(level, { current, request, delays });
-      if (current?.holds && current.isActive) engine.context = withHold(engine.context, level.path, !isFree, waiting);
+      if (current?.hasExitTime && current.isActive)
+        engine.context = withHold(engine.context, level.path, !isFree, waiting);
     }
     engine.id = id;
     const over = new Set(ended.map((ids) => JSON.stringify(ids)));

@@ -9,7 +9,7 @@ export interface Step {
   readonly effects: Effect[];
   readonly to: Configuration;
   /** XState made a new snapshot, so it would ask the `always` guards again. */
-  readonly moved: boolean;
+  readonly madeSnapshot: boolean;
   /** It enters no state and runs none of the author's actions, so subscribers do not hear of it. */
   readonly isSilent: boolean;
 }

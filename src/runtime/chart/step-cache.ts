@@ -67,7 +67,12 @@ export class StepCache implements StepSource {
     this.effects = [];
     const first = this.tracer.getInitialSnapshot(inertScope);
     if (first.status === 'error') throw first.error;
-    this.knownInitial = { effects: this.effects, to: this.intern(this.outcomeOf(first)), moved: true, isSilent: false };
+    this.knownInitial = {
+      effects: this.effects,
+      to: this.intern(this.outcomeOf(first)),
+      madeSnapshot: true,
+      isSilent: false,
+    };
     return this.knownInitial;
   }
 
@@ -76,7 +81,7 @@ export class StepCache implements StepSource {
     const step = {
       effects: [...effectsBeforeExit(this.chart, transitions), ...this.effects],
       to: outcome === from ? from : this.intern(outcome),
-      moved: outcome !== from,
+      madeSnapshot: outcome !== from,
       isSilent: transitions.every(({ target, actions, meta }) => !target && (actions.length === 0 || meta?.hidden)),
     };
     this.makeRoom(1);

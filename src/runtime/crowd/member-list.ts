@@ -91,7 +91,7 @@ export class MemberEngine extends Engine {
     this.coarseOffset = clock.coarse - list.times[at];
     this.fineOffset = clock.fine - list.times[at + 1];
     const deadline = clock.nextDeadline - this.coarseOffset - this.fineOffset;
-    const isQuiet = running && !this.isRequested && !this.extras?.isBusy && list.times[0] + list.times[1] < deadline;
+    const isQuiet = running && !this.isRequestNew && !this.extras?.isBusy && list.times[0] + list.times[1] < deadline;
     list.cases[index] = isQuiet ? list.loop.caseOf(this.configuration) : 0;
     list.contexts[index] = this.context;
     list.links[index] = this.extras?.link;

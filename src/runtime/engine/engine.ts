@@ -56,9 +56,9 @@ export class Engine implements ActionHost {
   input: unknown = undefined;
   readonly clock: Clock;
   extras: Extras | undefined = undefined;
-  /** The value of `nextState`, and whether it has been written since a frame last took it up. */
+  /** The value of `nextState`, and whether it has been written since a frame last captured it. */
   request: unknown = 0;
-  isRequested = false;
+  isRequestNew = false;
   private frames = 0;
 
   constructor(
@@ -95,7 +95,7 @@ export class Engine implements ActionHost {
     }
     if (this.running && from !== 'afterSwitch') {
       // What entry actions, exit actions and guards ask for from here on waits a frame.
-      const request = this.takeUpRequest(call);
+      const request = this.captureRequest(call);
       this.drain(call);
       if (this.running) this.time(call);
       if (this.running) this.switch(call, request);
@@ -148,7 +148,7 @@ export class Engine implements ActionHost {
       selection = select(call, configuration, frame, call.args, watcher);
     }
     // `nextState` is cleared, unless a hook has written it again.
-    if (!this.isRequested) this.request = 0;
+    if (!this.isRequestNew) this.request = 0;
     watcher?.polled(selection?.transitions);
     if (selection) this.take(call, selection, type);
     if (children.length === 0) return;
@@ -207,7 +207,7 @@ export class Engine implements ActionHost {
   setRequest(request: unknown): void {
     if (!this.running && !this.isNoRequest(request)) this.ignore('nextState');
     this.request = request;
-    this.isRequested = true;
+    this.isRequestNew = true;
     this.markDirty();
   }
 
@@ -226,21 +226,21 @@ export class Engine implements ActionHost {
   }
 
   /** This frame's request, or null. One that the game has made outranks a buffered one. */
-  private takeUpRequest(call: Call): unknown {
+  private captureRequest(call: Call): unknown {
     const { extras } = this;
     if (extras?.buffered) {
-      if (!this.isRequested || this.isNoRequest(this.request)) this.setRequest(extras.buffered.request);
+      if (!this.isRequestNew || this.isNoRequest(this.request)) this.setRequest(extras.buffered.request);
       extras.buffered.seconds -= call.event.deltaTime;
       if (extras.buffered.seconds <= SAME_INSTANT) extras.buffered = undefined;
     }
-    if (!this.isRequested) return null;
-    this.isRequested = false;
+    if (!this.isRequestNew) return null;
+    this.isRequestNew = false;
     return this.request;
   }
 
   /** A hook can take a request back, between the stay actions and the switch. */
   protected isStillWanted(request: unknown): boolean {
-    return !this.isNoRequest(request) && !(this.isRequested && this.isNoRequest(this.request));
+    return !this.isNoRequest(request) && !(this.isRequestNew && this.isNoRequest(this.request));
   }
 
   private eventOrFail(call: Call, request: unknown): string | undefined {
@@ -340,12 +340,12 @@ export class Engine implements ActionHost {
 
   /** Takes a macrostep, and tells the actor, the watcher and the subscribers. */
   protected step(call: Call, args: Args, selection: Selection | undefined): void {
-    const hasMoved = macrostep(this, call, args, selection);
+    const shouldNotify = macrostep(this, call, args, selection);
     if (this.extras === undefined) return;
     if (this.extras.live) this.updateActor(args.event);
     if (!this.running) this.clock.setTimers(undefined);
     this.extras.watcher?.stepped(args.event);
-    if (hasMoved) this.notify(call);
+    if (shouldNotify) this.notify(call);
   }
 
   /** The configuration in which a macrostep handles its next raised event. A class's chart may have changed by then. */

@@ -28,14 +28,14 @@ export function macrostep(
   let { configuration } = host;
   let args = first;
   let selection = chosen;
-  let hasMoved = false;
+  let shouldNotify = false;
   let wasAlways = false;
   let raisedSoFar = 0;
   for (let step = ready; ; step = undefined) {
     const before = args;
     if (selection) {
       step = configuration.step(selection);
-      hasMoved ||= !step.isSilent;
+      shouldNotify ||= !step.isSilent;
       if (!step.isSilent) countTransition(call, selection);
       host.extras?.watcher?.took(selection.transitions, args.event);
     }
@@ -48,7 +48,7 @@ export function macrostep(
     if (configuration.isDone || call.halted || (!configuration.chart.hasAlways && !call.raised)) break;
 
     // XState asks the `always` guards again only if the last of them changed the snapshot.
-    const mayDiffer: boolean = !wasAlways || step?.moved || args !== before;
+    const mayDiffer: boolean = !wasAlways || step?.madeSnapshot || args !== before;
     selection = mayDiffer ? selectAlways(call, configuration.always, args, host.extras?.watcher) : undefined;
     wasAlways = selection !== undefined;
     if (!selection) {
@@ -70,14 +70,14 @@ export function macrostep(
   }
   host.configuration = configuration;
   host.context = args.context;
-  return hasMoved;
+  return shouldNotify;
 }
 
 /** The step that runs every exit action, innermost first, as a machine stops. */
 export function exitStep(configuration: Configuration): Step {
   const exits = configuration.active.toReversed().flatMap(({ exit }) => exit as Reference[]);
   const effects = exits.map((each) => effectOf(configuration.chart, each));
-  return { effects, to: configuration, moved: false, isSilent: false };
+  return { effects, to: configuration, madeSnapshot: false, isSilent: false };
 }
 
 function inspect(

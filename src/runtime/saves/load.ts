@@ -84,7 +84,7 @@ export class Restore {
     root.during('restore', (call) => {
       root.reset(plan.configuration, saved.status === 'active');
       root.clock.set(0, 0);
-      Object.assign(root, { context: saved.context, request: saved.nextState, isRequested: true });
+      Object.assign(root, { context: saved.context, request: saved.nextState, isRequestNew: true });
       if (root.extras) root.extras.postponed = [];
       if (this.restoreAnimator) attempt(this.restoreAnimator);
       root.extras?.link?.[saved.status === 'stopped' ? 'release' : 'claim']();
