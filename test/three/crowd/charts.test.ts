@@ -113,7 +113,7 @@ test('a chart may remove its own member in the middle of a frame, and run on', (
 });
 
 test("a misspelt field is refused at the start, in a member's meta.play as in a level", () => {
-  const make = (options) => new AnimatorCrowd(withMeshes(makeModel()), rigClips, undefined, options);
+  const make = (options) => new AnimatorCrowd(withMeshes(makeModel().model), rigClips, undefined, options);
   const later = { meta: { play: { state: rigClips[0].name, lopo: false } } };
   const misspelt = createMachine({ initial: 'first', states: { first: {}, later } });
   expect(() => new Runner(misspelt, { animator: make().add() })).toThrow(/"lopo".*"loop"/);
