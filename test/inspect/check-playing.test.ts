@@ -135,7 +135,9 @@ describe('with clips', () => {
   });
 
   test('options that make no sense are refused, and the index that map passes is not one', () => {
-    expect(() => check(machine({}), controller)).toThrow('there is no option "version". Did you mean');
+    expect(() => check(machine({}), controller)).toThrow(
+      'there is no option "version". Valid names: "controller", "clips".',
+    );
     expect(() => check(machine({}), { clips: 'Run' })).toThrow('clips must be an array');
     expect([machine({}), machine({})].flatMap(check)).toEqual([]);
   });

@@ -81,7 +81,7 @@ describe('a version 1 save', () => {
     [
       'names a state that is gone',
       (s) => s.layers[3].playing.current.state.fill('Swing'),
-      '"Swing" is gone. Did you mean "Sway"?',
+      '"Swing" is gone. Valid names: ',
     ],
     ['names a layer that is gone', (s) => Object.assign(s.layers[4], { name: 'Old' }), 'the layer "Old" is gone'],
     ['has a parameter of another type', (s) => Object.assign(s.parameters[0], { type: 'int' }), 'now has type float'],
