@@ -59,6 +59,20 @@ describe('its chart', () => {
     expect(frames.at(-1).state).toBe('fall');
   });
 
+  test('a state of your own may have functions in place of the names of actions and guards', () => {
+    const calls = [];
+    const sit = {
+      entry: () => calls.push('entry'),
+      meta: { onStay: () => calls.push('stay') },
+      on: { frame: { guard: () => calls.length === 3, target: 'ground' } },
+    };
+    const level = new Level();
+    const hero = level.spawn([0, 0, 0], { states: { sit } });
+    hero.nextState = 'sit';
+    expect(statesOf(level.run(0.2))).toEqual(['sit', 'idle']);
+    expect(calls).toEqual(['entry', 'stay', 'stay']);
+  });
+
   test('a machine with guards of its own takes its place, at the start or in mid-air', () => {
     const { air } = characterChart.states;
     const fall = { ...air.states.fall, on: { 'next.jump': { guard: 'hasWings', target: 'jump' } } };
@@ -94,6 +108,9 @@ describe('a mistake is named, and leaves the world as it was', () => {
     [{ rapier: undefined }, 'Pass the module'],
     [{ states: { jump: {} } }, 'already has a state "jump"'],
     [{ states: rolling('Rol') }, '"Roll"'],
+    [{ states: { aim: { meta: { onStay: 'trun' } } } }, 'the action "trun" is not provided. Did you mean "turn"?'],
+    [{ states: { sit: { on: { frame: { guard: 'rested' } } } } }, '"rested" is not provided. Valid names: "grounded"'],
+    [{ states: { sit: { on: { frame: { guard: 'rested' } } } } }, 'write a function in place of the name'],
   ])('%#', (options, words) => {
     const level = new Level();
     expect(thrown(() => level.spawn([0, 0, 0], options)).message).toContain(words);

@@ -216,6 +216,8 @@ describe.each([
     const error = thrown(() => start(withA({}, b)));
     expect(error.code).toBe('MISSING_IMPLEMENTATION');
     expect(error.message).toContain(`Machine "test", state "b": the ${kind} "`);
+    const inline = { delay: 'a number', actor: 'its logic' }[kind] ?? 'a function';
+    expect(error.message).toContain(`write ${inline} in place of the name, or add it to setup({ ${kind}s })`);
   });
 
   test('starts once what was missing is provided', () => {

@@ -1,6 +1,7 @@
 import type { AnyActorLogic, AnyStateMachine } from 'xstate';
 import { report } from '../engine/call.js';
 import { FramechartError, quote } from '../errors.js';
+import { suggest } from '../suggestion.js';
 import { type Args, combinatorOf, type Implementation, type Reference } from '../xstate/internals.js';
 import { actionsOf, treeOf } from './tree.js';
 
@@ -20,19 +21,18 @@ export function paramsOf(reference: Reference): unknown {
   return typeof reference === 'object' ? reference.params : undefined;
 }
 
+/** What may be written in place of a name, which is all that a config with no `setup()` can do. */
+const INLINE = { actions: 'a function', guards: 'a function', delays: 'a number', actors: 'its logic' };
+
 /** What `setup()` or `provide()` gave under a name. `where` names the machine and state for the error. */
-export function provided(
-  machine: AnyStateMachine,
-  kind: 'actions' | 'guards' | 'delays' | 'actors',
-  name: string,
-  where: string,
-): unknown {
+export function provided(machine: AnyStateMachine, kind: keyof typeof INLINE, name: string, where: string): unknown {
   const all: Record<string, unknown> = machine.implementations[kind];
   if (Object.hasOwn(all, name) && all[name] != null) return all[name];
+  const names = Object.keys(all).filter((each) => all[each] != null);
   throw new FramechartError(
     'MISSING_IMPLEMENTATION',
-    `${where}: the ${kind.slice(0, -1)} ${quote(name)} is not provided. Add it to setup({ ${kind} }), ` +
-      `which has ${Object.keys(all).map(quote).join(', ') || 'none'}.`,
+    `${where}: the ${kind.slice(0, -1)} ${quote(name)} is not provided. ${names.length ? `${suggest(name, names)} ` : ''}` +
+      `For one of your own, write ${INLINE[kind]} in place of the name, or add it to setup({ ${kind} }) if the chart has a setup.`,
   );
 }
 
