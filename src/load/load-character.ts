@@ -10,6 +10,7 @@ import type { GltfFile } from './gltf-file.js';
 import type { GltfLoaderSettings } from './gltf-settings.js';
 import { hasAvatar } from './has-avatar.js';
 import { type CharacterSource, inputOf } from './input.js';
+import { reportMissingMesh } from './missing-mesh.js';
 import { openRig } from './open-rig.js';
 import type { AddToReport, ReportEntry } from './report.js';
 import { type ReadSideFile, SIDE_FILE, sideFileReader } from './side-files.js';
@@ -58,6 +59,8 @@ export interface Character {
 
 /** A character, with what a writer needs of the model's file. */
 export interface Loaded extends Character {
+  /** The names of the model's file and then of the clip files. */
+  files: string[];
   gltf?: GltfFile;
   sideFile: ReadSideFile;
 }
@@ -150,6 +153,7 @@ export async function load(
     clips: list.clips,
     report: reports.flat(),
     clone: await copierOf(model),
+    files: inputs.map(({ name }) => name),
     gltf,
     sideFile: sideFiles[0],
   };
@@ -166,6 +170,6 @@ export async function loadCharacter(
   options: LoadOptions = {},
 ): Promise<Character> {
   checkArguments(others, options);
-  const { model, clips, report, clone } = await load(source, others, options);
-  return { model, clips, report, clone };
+  const { model, clips, report, clone, files } = await load(source, others, options);
+  return { model, clips, report: [...reportMissingMesh(model, files), ...report], clone };
 }

@@ -5,7 +5,7 @@ export interface ReportEntry {
    * - `retargeted`: a clip came from another rig.
    * - `unbound`: some of a clip's tracks move nothing in the model, and are left out.
    * - `converted`: the model was scaled to metres, or stood upright.
-   * - `skipped`: something else is left out, such as an empty clip or a texture that was not found.
+   * - `skipped`: something else is left out or missing, such as an empty clip, a texture or the model's mesh.
    */
   kind: 'renamed' | 'retargeted' | 'unbound' | 'converted' | 'skipped';
   file: string;

@@ -152,7 +152,7 @@ describe('clips from other files', () => {
     const model = file('hero.fbx', fbx(rig));
     const clip = exercise(rig);
     const loaded = await loadCharacter(model, [file('move.gltf', gltf(relax(rig), [clip]))]);
-    expect(loaded.report).toEqual([]);
+    expect(loaded.report.map(({ message }) => message)).toEqual([expect.stringContaining('it has no mesh')]);
     expect(loaded.clips[0].tracks).toEqual(clip.tracks);
   });
 

@@ -39,7 +39,7 @@ describe("a clip file for the model's own rig keeps its poses", () => {
     const own = file('hero.gltf', gltf(model));
     const posed = gltf(poseIn(model, clip, 0.9), [clip], (json, indexOf) => change(json, indexOf, model));
     const loaded = await loadCharacter(own, [file('move.gltf', posed)]);
-    expect(loaded.report).toEqual([]);
+    expect(loaded.report.map(({ message }) => message)).toEqual([expect.stringContaining('it has no mesh')]);
     expect(loaded.clips[0].tracks).toEqual(clip.tracks);
   });
 
