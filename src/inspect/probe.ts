@@ -71,7 +71,7 @@ class EngineProbe implements Probe {
     this.engine.syncClock();
     for (let timer = clock.timers; timer; timer = timer.next) {
       const { event, duration, source, callback } = timer.delayed;
-      const remaining = Math.max(0, clock.timeUntil(timer));
+      const remaining = Math.max(0, clock.until(timer).seconds);
       const state = event.type === 'clip.end' ? event.state : undefined;
       if (!source && !callback) views.push({ eventType: event.type, state, duration, remaining });
     }

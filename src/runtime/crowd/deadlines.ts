@@ -8,7 +8,7 @@ export class Deadlines {
   private readonly byBlock: number[] = [];
 
   /** A new member's index must be the next after the last. */
-  set(index: number, time: number): void {
+  set(index: number, { deadline: time }: { readonly deadline: number }): void {
     const block = index >> BLOCK_BITS;
     this.byMember[index] = time;
     if (block === this.byBlock.length || time < this.byBlock[block]) this.byBlock[block] = time;

@@ -19,8 +19,10 @@ export class MemberEngine extends Engine {
   /** What users hold. */
   facade: object | undefined = undefined;
   /** How far its clock is ahead of the crowd's: after a restore, or a frame of its own. */
-  private coarseOffset = 0;
-  private fineOffset = 0;
+  coarseOffset = 0;
+  fineOffset = 0;
+  /** The crowd's time a little before its first timer is due. */
+  deadline = Infinity;
 
   constructor(
     readonly list: MemberList,
@@ -46,9 +48,7 @@ export class MemberEngine extends Engine {
 
   override syncClock(): void {
     if (this.depth > 0 || !this.running || this.index < 0) return;
-    const { times } = this.list;
-    const at = this.list.timeOf(this.index);
-    this.clock.set(times[at] + this.coarseOffset, times[at + 1] + this.fineOffset);
+    this.clock.followAt(this.list.times, this.list.timeOf(this.index), this);
   }
 
   /** One warning does for a whole crowd, in which thousands may have died. */
@@ -90,12 +90,13 @@ export class MemberEngine extends Engine {
     const at = list.timeOf(index);
     this.coarseOffset = clock.coarse - list.times[at];
     this.fineOffset = clock.fine - list.times[at + 1];
-    const deadline = clock.nextDeadline - this.coarseOffset - this.fineOffset;
-    const isQuiet = running && !this.isRequestNew && !this.extras?.isBusy && list.times[0] + list.times[1] < deadline;
+    this.deadline = clock.nextDeadline - this.coarseOffset - this.fineOffset;
+    const isQuiet =
+      running && !this.isRequestNew && !this.extras?.isBusy && list.times[0] + list.times[1] < this.deadline;
     list.cases[index] = isQuiet ? list.loop.caseOf(this.configuration) : 0;
     list.contexts[index] = this.context;
     list.links[index] = this.extras?.link;
-    list.deadlines.set(index, deadline);
+    list.deadlines.set(index, this);
     if (this.rank < 0 && !running) list.freeIndex(this);
   }
 }
@@ -146,7 +147,7 @@ export class MemberList implements CallTarget, LoopState {
     this.cases.push(0);
     this.contexts.push(undefined);
     this.links.push(undefined);
-    this.deadlines.set(member.index, Infinity);
+    this.deadlines.set(member.index, member);
   }
 
   /** Marks a member as removed, and returns whether it was in the crowd. It keeps its index until it has stopped. */

@@ -119,7 +119,8 @@ export class Engine implements ActionHost {
     const { clock, extras } = this;
     const waiting = extras?.coroutines ?? NONE;
     if (extras?.link) extras.link.advance(call);
-    else if (!clock.advanceIfQuiet(call.event)) fireTimers(call, this, call.event.deltaTime);
+    else if (clock.isQuietFor(call.event)) clock.advance(call.event);
+    else fireTimers(call, this, call.event.deltaTime);
     for (let index = 0; index < waiting.length; index++) {
       waiting[index].wake(call);
       this.drain(call);

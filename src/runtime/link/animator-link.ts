@@ -11,11 +11,18 @@ import { CLIP_END, StateClips } from './state-clips.js';
 /** The stops for clip events in one frame. Any more are heard at its end. */
 const MAX_STOPS = 100_000;
 
+/** The time at which the running frame ends. */
+class FrameEnd {
+  coarse = 0;
+  fine = 0;
+}
+
 /** Runs a machine's animator in the machine's frames. The animator makes it, so a game that has none does not download it. */
 export class AnimatorLink {
   /** What the machine plays, and then what each of its children does. */
   private machines: readonly StateClips[] = [];
   private isInFrame = false;
+  private readonly end = new FrameEnd();
 
   constructor(
     private readonly engine: Host,
@@ -66,17 +73,17 @@ export class AnimatorLink {
   /** The frame's Time. */
   advance(call: Call): void {
     const { clock } = this.engine;
-    if (clock.isQuietFor(call.event) && this.skipFrame(call)) clock.advanceIfQuiet(call.event);
+    if (clock.isQuietFor(call.event) && this.skipFrame(call)) clock.advance(call.event);
     else this.advanceInSteps(call);
   }
 
   /** Moves the clock and the animator together, from one timer or clip event to the next. */
   private advanceInSteps(call: Call): void {
-    const { engine, adapter } = this;
+    const { engine, adapter, end } = this;
     const { clock } = engine;
     const { deltaTime } = call.event;
-    const endCoarse = clock.coarse + coarsePart(deltaTime);
-    const endFine = clock.fine + (deltaTime - coarsePart(deltaTime));
+    end.coarse = clock.coarse + coarsePart(deltaTime);
+    end.fine = clock.fine + (deltaTime - coarsePart(deltaTime));
     const isDriving = this.beginFrame(call);
     for (let elapsed = 0, stops = 0, isLast = false; !isLast; stops++) {
       // `adapter.deltaTime` becomes the seconds to the next stop: a clip event, a timer or the frame's end.
@@ -86,17 +93,16 @@ export class AnimatorLink {
       }
       if (!isDriving || !engine.running || stops >= MAX_STOPS) adapter.deltaTime = Infinity;
       const timer = clock.timers;
-      const isTimerFirst = timer !== undefined && clock.timeUntil(timer) <= adapter.deltaTime;
-      if (isTimerFirst) adapter.deltaTime = Math.max(0, clock.timeUntil(timer));
+      const isTimerFirst = timer !== undefined && clock.until(timer).seconds <= adapter.deltaTime;
+      if (isTimerFirst) adapter.deltaTime = Math.max(0, clock.until(timer).seconds);
       isLast = deltaTime - elapsed - adapter.deltaTime <= SAME_INSTANT;
       if (isLast) adapter.deltaTime = deltaTime - elapsed;
 
       if (isDriving) adapter.advance();
       elapsed += adapter.deltaTime;
-      const part = coarsePart(adapter.deltaTime);
-      if (isLast) clock.set(endCoarse, endFine);
-      else if (isTimerFirst) clock.set(timer.coarse, timer.fine);
-      else clock.set(clock.coarse + part, clock.fine + (adapter.deltaTime - part));
+      if (isLast) clock.follow(end);
+      else if (isTimerFirst) clock.follow(timer);
+      else clock.advance(adapter);
 
       // Events that start each other's clips make a cycle in which no time passes.
       if (stops === MAX_TRANSITIONS && elapsed < SAME_INSTANT) {
@@ -109,7 +115,7 @@ export class AnimatorLink {
         stops = MAX_STOPS;
       }
       if (isDriving && adapter.heard.length > 0) this.sendClipEvents(call);
-      if (clock.timers !== undefined && clock.timeUntil(clock.timers) <= SAME_INSTANT) fireTimers(call, engine, 0);
+      if (clock.timers !== undefined && clock.until(clock.timers).seconds <= SAME_INSTANT) fireTimers(call, engine, 0);
     }
   }
 

@@ -19,12 +19,6 @@ const STALLED = 1e6;
 /** Normalised times this close count as equal, since 1/60 is not an exact float and a clip's length has only 32 bits. */
 const SAME_POINT = 2e-7;
 
-/** A clip's length has 32 bits. This gives back the whole milliseconds, or frames at any usual rate, that were meant. */
-function roundedLength(seconds: number): number {
-  const round = Math.round(seconds * 6000) / 6000;
-  return Math.abs(round - seconds) < SAME_POINT * seconds ? round : seconds;
-}
-
 /**
  * What a cue plays, as text that changes if the chart is edited to play something else. Saves hold this text, so
  * `rootMotion`, which the first saves did not have, adds to it only where it is given.
@@ -112,7 +106,7 @@ export class StateClips {
     if (this.adapter.measure(cue.id, cue.plays[0])) return this.adapter.progress >= normalizedTime - SAME_POINT;
     // Something else has taken its place, so its timer says how far it would have got.
     const timer = this.timerOf(cue);
-    return !timer || 1 - this.clock.timeUntil(timer) / timer.delayed.duration >= normalizedTime - SAME_POINT;
+    return !timer || 1 - this.clock.until(timer).seconds / timer.delayed.duration >= normalizedTime - SAME_POINT;
   }
 
   /** Moves the timers of the clips whose speed has changed. */
@@ -154,11 +148,14 @@ export class StateClips {
     const { adapter, clock } = this;
     const isPlaying = adapter.measure(id, plays[0]);
     if (!isPlaying && timer && timer.delayed.duration < STALLED) return;
+    // A clip's length has 32 bits. This gives back the whole milliseconds, or frames at any usual rate, that were meant.
+    const rounded = Math.round(adapter.length * 6000) / 6000;
+    const length = Math.abs(rounded - adapter.length) < SAME_POINT * adapter.length ? rounded : adapter.length;
     // One that could not start, or was cut short while it stood still, has no time at which it would have ended.
-    const duration = isPlaying ? Math.min(roundedLength(adapter.length), STALLED) : 0;
+    const duration = isPlaying ? Math.min(length, STALLED) : 0;
     const remaining = Math.max(0, 1 - adapter.progress) * duration;
     const tolerance = duration === STALLED ? 1e4 : 1e-6 * duration;
-    if (timer && Math.abs(clock.timeUntil(timer) - remaining) <= tolerance) return;
+    if (timer && Math.abs(clock.until(timer).seconds - remaining) <= tolerance) return;
     if (timer) clock.cancel(isEndOf, id);
     this.machine.schedule({ event: { type: CLIP_END, state: id }, id: undefined, duration }, remaining);
   }

@@ -13,6 +13,13 @@ export const FIRST_SLOT = 3;
 let shared = /* @__PURE__ */ new Float64Array(0);
 let used = 0;
 
+/** A class, since an object literal shares its shape with others, and its number may then be allocated on each write. */
+class Wait {
+  seconds = 0;
+}
+
+const wait = /* @__PURE__ */ new Wait();
+
 /** Seconds, then what that float rounds away. With both, a restored machine keeps time to the last bit. */
 export type ExactTime = [seconds: number, residue: number];
 
@@ -21,7 +28,10 @@ function exactTime(coarse: number, fine: number): ExactTime {
   return [seconds, fine - (seconds - coarse)];
 }
 
-/** One machine's game time: now, when each active state was entered, and the timers that are pending. */
+/**
+ * One machine's game time: now, when each active state was entered, and the timers that are pending. What a quiet frame
+ * calls takes and gives its fractions in objects, since passing one allocates unless the call is inlined.
+ */
 export class Clock {
   private times: Float64Array = shared;
   /** Where its numbers begin in `times`, and how many it has room for. */
@@ -49,15 +59,26 @@ export class Clock {
     return this.times[this.at + NEXT_DEADLINE];
   }
 
-  /** Sets the time now. A quiet frame writes it directly, since passing these numbers allocates unless the call is inlined. */
+  /** Sets the time now. */
   set(coarse: number, fine: number): void {
     this.times[this.at] = coarse;
     this.times[this.at + 1] = fine;
   }
 
-  follow({ times, at }: Clock): void {
-    this.times[this.at] = times[at];
-    this.times[this.at + 1] = times[at + 1];
+  /** Sets it to another clock's, or to a deadline. */
+  follow({ coarse, fine }: { readonly coarse: number; readonly fine: number }): void {
+    this.times[this.at] = coarse;
+    this.times[this.at + 1] = fine;
+  }
+
+  /** Sets the time now to the one at an index of an array, plus an offset. */
+  followAt(
+    times: Float64Array,
+    at: number,
+    offset: { readonly coarseOffset: number; readonly fineOffset: number },
+  ): void {
+    this.times[this.at] = times[at] + offset.coarseOffset;
+    this.times[this.at + 1] = times[at + 1] + offset.fineOffset;
   }
 
   /** Whether no timer can fall due in a frame. */
@@ -65,13 +86,11 @@ export class Clock {
     return this.timers === undefined || this.coarse + this.fine + deltaTime < this.nextDeadline;
   }
 
-  /** Moves on by a frame, unless a timer may fall due in it. Returns whether it did. */
-  advanceIfQuiet(frame: { readonly deltaTime: number }): boolean {
-    if (!this.isQuietFor(frame)) return false;
-    const part = coarsePart(frame.deltaTime);
+  /** Moves on, and fires no timer. */
+  advance({ deltaTime }: { readonly deltaTime: number }): void {
+    const part = coarsePart(deltaTime);
     this.times[this.at] += part;
-    this.times[this.at + 1] += frame.deltaTime - part;
-    return true;
+    this.times[this.at + 1] += deltaTime - part;
   }
 
   /** Makes room for a chart whose times take this many numbers. What it has is kept. */
@@ -107,9 +126,10 @@ export class Clock {
     this.times[this.at + slot + 1] = this.fine - (seconds - coarsePart(seconds) + residue);
   }
 
-  /** Seconds until a timer is due. */
-  timeUntil(timer: Timer): number {
-    return timer.coarse - this.coarse + (timer.fine - this.fine);
+  /** The time until a timer is due, in an object that is reused. */
+  until(timer: Timer): { readonly seconds: number } {
+    wait.seconds = timer.coarse - this.coarse + (timer.fine - this.fine);
+    return wait;
   }
 
   exactTimeUntil(timer: Timer): ExactTime {
