@@ -444,14 +444,8 @@ describe('a spawned actor', () => {
       { actors: { pet: createMachine({}) } },
     );
     const first = new Runner(chart);
-    first.send({ type: 'more' });
-    // Another process may have got further in its count of actors.
-    const [child] = first.save().children;
-    const children = Array.from({ length: 10 }, (_, ahead) => ({
-      ...child,
-      id: child.id.replace(/\d+/, (count) => +count + ahead * 3),
-    }));
-    const second = new Runner(chart, { saved: { ...first.save(), children } });
+    for (let count = 0; count < 10; count++) first.send({ type: 'more' });
+    const second = reopened(first);
     for (let count = 0; count < 30; count++) second.send({ type: 'more' });
     expect(second.save().children.length).toBe(40);
   });

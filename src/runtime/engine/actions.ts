@@ -1,5 +1,5 @@
 // Carries out the effects of a microstep: the user's actions, and XState's own. Only some of those need an actor.
-import type { AnyActorLogic, AnyEventObject, AnyStateMachine, MachineContext } from 'xstate';
+import type { AnyActorLogic, AnyActorRef, AnyEventObject, AnyStateMachine, MachineContext } from 'xstate';
 import * as xstate from 'xstate';
 import type { Configuration } from '../chart/configuration.js';
 import { type Effect, effect, effectOf } from '../chart/effects.js';
@@ -29,7 +29,7 @@ class AssignArgs extends ActionArgs {
     this.spawn = (src, options) => {
       let child: unknown;
       const input = typeof src === 'string' ? evaluate(options?.input, this) : options?.input;
-      const id = options?.id ?? host.needActor().newId();
+      const id = options?.id ?? `spawned:${host.needExtras().spawns++}`;
       const action = xstate.assign(({ spawn }) => {
         child = (spawn as AssignArgs['spawn'])(sourceFor(host, configuration, src), { ...options, id, input });
         return {};
@@ -155,6 +155,14 @@ function sourceFor(host: ActionHost, { chart }: Configuration, src: unknown): un
   return isMachine(logic) ? host.logicForChild(logic, src) : src;
 }
 
+/** An id for a `spawnChild` that has none. Nothing would ever remove such children, so those that have ended go now. */
+function unnamedChildId(host: ActionHost, live: LiveActor): string {
+  const isKept = ([id, child]: [string, AnyActorRef | undefined]): boolean =>
+    !id.startsWith('spawnChild:') || child?.getSnapshot().status === 'active';
+  live.children = Object.fromEntries(Object.entries(live.children).filter(isKept));
+  return `spawnChild:${host.needExtras().spawns++}`;
+}
+
 /** Has XState carry out one of its own actions, on the live actor. */
 function runBuiltIn(
   host: ActionHost,
@@ -168,11 +176,10 @@ function runBuiltIn(
   const live = host.needActor();
   const { scope, retries } = live;
   const { resolve, execute: carryOut, retryResolve } = action as Required<Implementation>;
+  const id = action.src && (action.id ?? unnamedChildId(host, live));
   const before = snapshotWith(configuration.snapshot, { context: args.context, children: live.children });
-  const fields = action.src
-    ? { ...action, id: action.id ?? live.newId(), src: sourceFor(host, configuration, action.src) }
-    : action;
-  const extra = { internalQueue: [], deferredActorIds: node?.invoke.map(({ id }) => id) };
+  const fields = action.src ? { ...action, id, src: sourceFor(host, configuration, action.src) } : action;
+  const extra = { internalQueue: [], deferredActorIds: node?.invoke.map((each) => each.id) };
   const [after, resolved, more = []] = resolve(
     scope,
     before,

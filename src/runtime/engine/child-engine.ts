@@ -120,7 +120,11 @@ export class ChildEngine extends Engine implements Child {
   }
 
   override receive(event: AnyEventObject): void {
-    if (!this.root.extras?.postponed?.push([this, event]) && !this.early?.push(event)) this.post(event);
+    const { root } = this;
+    if (root.extras?.postponed?.push([this, event]) || this.early?.push(event)) return;
+    // In a call on the root, all that this step sends there waits in its queue, where a subscriber's save finds it.
+    if (root.ownCall()) this.post(event);
+    else root.keepingErrors(() => root.during('send', () => this.post(event)));
   }
 
   override syncClock(): void {

@@ -291,11 +291,15 @@ export class Engine implements ActionHost {
     } else this.ignore(`the event ${quote(event.type)}`);
   }
 
-  /** Takes an event from another actor. An error is not that actor's, so it is kept for the next call. */
+  /** Takes an event from another actor. */
   receive(event: AnyEventObject): void {
-    if (this.extras?.postponed?.push([this, event])) return;
+    if (!this.extras?.postponed?.push([this, event])) this.keepingErrors(() => this.post(event));
+  }
+
+  /** Runs work that another actor has caused. An error is not that actor's, so it is kept for the next call. */
+  keepingErrors(work: () => void): void {
     try {
-      this.post(event);
+      work();
     } catch (error) {
       this.needExtras().error ??= [error];
       this.markDirty();

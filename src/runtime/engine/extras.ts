@@ -44,6 +44,8 @@ export class Extras {
   snapshot?: AnyMachineSnapshot = undefined;
   /** Of the final state that was entered last, and then of the machine. */
   output?: unknown = undefined;
+  /** How many actors it has spawned with no id. Their ids come of this, so a replay gives the same ones. */
+  spawns = 0;
   /** It has said that it is stopped. */
   hasWarned = false;
 

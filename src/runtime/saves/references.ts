@@ -11,9 +11,9 @@ const KEY = 'framechart.ref';
  */
 export type Reference = ['actor' | 'ended' | 'owner' | 'input', ...path: string[]];
 
-/** How far into the owner its parts are looked for, and among how many objects. */
+/** How far into the owner its parts are looked for, and among how many of each one's keys. */
 const MAX_DEPTH = 4;
-const MAX_PARTS = 2000;
+const MAX_KEYS = 200;
 
 const isObject = (value: unknown): value is Record<string, unknown> => Object(value) === value;
 
@@ -27,11 +27,11 @@ export function partsOf(owner: unknown): Map<unknown, Reference> {
   const parts = new Map<unknown, Reference>(isObject(owner) ? [[owner, ['owner']]] : []);
   for (const [part, reference] of parts) {
     if (reference.length > MAX_DEPTH || ArrayBuffer.isView(part)) continue;
-    for (const key of Object.keys(part as object)) {
+    for (const key of Object.keys(part as object).slice(0, MAX_KEYS)) {
       // A scene node's parent is no part of it, and the way from there to another node changes as the game goes on.
       if (key === 'parent') continue;
       const { value } = Object.getOwnPropertyDescriptor(part, key) as PropertyDescriptor;
-      if (isObject(value) && !parts.has(value) && parts.size < MAX_PARTS) parts.set(value, [...reference, key]);
+      if (isObject(value) && !parts.has(value)) parts.set(value, [...reference, key]);
     }
   }
   return parts;

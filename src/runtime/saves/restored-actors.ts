@@ -131,7 +131,8 @@ export class RestoredActors {
     engine.clock.reserve(chart.timesLength);
     engine.syncClock();
     for (const node of nodes) engine.clock.setTimeIn(chart.factsOf(node).slot, plan.times.get(node) ?? [0, 0]);
-    if (engine.extras) engine.extras.output = plan.saved.output;
+    const { output, spawns = 0 } = plan.saved;
+    if (engine.extras || spawns > 0) Object.assign(engine.needExtras(), { output, spawns });
     for (const child of plan.children) {
       const { plan: own, ended } = child;
       if (!own && !ended) continue;

@@ -114,6 +114,7 @@ class SaveWriter {
       unset: unset.length > 0 ? unset : undefined,
       invoked: invoked.length > 0 ? Object.fromEntries(invoked) : undefined,
       children: children.length > 0 ? children : undefined,
+      spawns: engine.extras?.spawns || undefined,
       output: isDone ? (output as never) : undefined,
       playing: engine.extras?.clips?.save(),
     };
@@ -227,17 +228,17 @@ class SaveWriter {
     return this.toActor(value) ?? (isPlain(value) && value !== this.root.owner ? undefined : this.toPart(value));
   }
 
-  /** The reference to a field of an invoked machine's input that is not plain data, if its `input` gives that again. */
+  /** The reference to a field of an invoked machine's input, if that is a function or its `input` gives the same object again. */
   private toInput(value: object, { input, parent, path }: ChildEngine): Reference | undefined {
-    if (isPlain(value)) return undefined;
     const id = path.at(-1) as string;
     const field = ['', ...Object.keys(Object(input))].find((key) => fieldOf(input, key) === value);
     const invoke = invokeOf(parent, id);
     if (field === undefined || !invoke) return undefined;
+    if (typeof value === 'function') return ['input', ...path, field];
     try {
       const args = new ActionArgs(parent, parent.context, this.startingEvent(parent, id) as AnyEventObject);
       const again = fieldOf(evaluate(invoke.input, args), field);
-      return again === value || typeof again === 'function' ? ['input', ...path, field] : undefined;
+      return again === value ? ['input', ...path, field] : undefined;
     } catch {
       return undefined;
     }

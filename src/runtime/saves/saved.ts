@@ -20,6 +20,8 @@ export interface SavedMachine {
   invoked?: { [id: string]: SavedEvent };
   /** Its spawned actors, and those that it invokes if they are machines or have ended. */
   children?: SavedChild[];
+  /** How many actors it has spawned with no id. */
+  spawns?: number;
   output?: Json;
   /** By id, what each active state plays on the animator. */
   playing?: { [id: string]: string };
@@ -89,6 +91,7 @@ function makeSaveShape(): Shape {
     unset: optional(path),
     invoked: optional(record({}, event)),
     children: optional(list(child)),
+    spawns: optional(between(0, 1e15)),
     playing: optional(record({}, text)),
   };
   return record({

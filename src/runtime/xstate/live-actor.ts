@@ -15,8 +15,6 @@ import { type ActorInside, NO_CHILDREN } from './internals.js';
 /** What XState's `inspect` option calls. */
 export type Inspector = (event: xstate.InspectionEvent) => void;
 
-let unnamed = 0;
-
 /** A machine's logic, with the first snapshot made by `first`. XState's own way to start from one would walk the owner. */
 export function startingWith(
   machine: AnyStateMachine,
@@ -85,14 +83,6 @@ export class LiveActor {
     held.forEach(this.scope.defer);
     this.actor._snapshot = snapshot;
     this.actor.start();
-  }
-
-  /** An id for a child that was spawned with none. XState's own could be one that a save has brought from another process. */
-  newId(): string {
-    let id: string;
-    do id = `spawned:${unnamed++}`;
-    while (id in this.children);
-    return id;
   }
 
   /** Goes on in another snapshot, which may be of another machine, and tells nobody. */
