@@ -29,7 +29,7 @@ import { MAX_NESTING, mayContinue, runFlat } from './chains.js';
 import { drain, fireTimers } from './event-queue.js';
 import { type Child, Extras, type FramePart, NONE } from './extras.js';
 import { exitStep, macrostep } from './macrostep.js';
-import { select, selectInterrupt, selectRequest } from './select.js';
+import { firstToPass, select, selectInterrupt, selectRequest } from './select.js';
 
 /** `stay-first` is Stay, Time, Switch. `switch-first` is Time, Switch, Stay. */
 export type FrameOrder = 'stay-first' | 'switch-first';
@@ -144,9 +144,10 @@ export class Engine implements ActionHost {
       selection = selectRequest(call, configuration, asked, watcher);
       if (selection) extras?.granted(request);
     }
-    if (!selection && frame.length > 0) {
+    const passed = selection ? -1 : firstToPass(call, frame, call.args, watcher);
+    if (passed >= 0) {
       type = 'frame';
-      selection = select(call, configuration, frame, call.args, watcher);
+      selection = select(call, configuration, frame, call.args, watcher, passed);
     }
     // `nextState` is cleared, unless a hook has written it again.
     if (!this.isRequestNew) this.request = 0;
