@@ -2,13 +2,14 @@ import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, MachineContex
 import * as xstate from 'xstate';
 import type { Configuration } from '../runtime/chart/configuration.js';
 import { stepsOf } from '../runtime/chart/step-cache.js';
-import type { Call } from '../runtime/engine/call.js';
+import { attempt, type Call } from '../runtime/engine/call.js';
 import { Engine } from '../runtime/engine/engine.js';
 import { linkAnimator } from '../runtime/link/link-animator.js';
 import type { Refuse, Saved } from '../runtime/saves/saved.js';
 import { flag, record, type Shape, shape } from '../runtime/saves/shape.js';
 import { FIRST_SLOT } from '../runtime/time/clock.js';
 import { checkXState } from '../runtime/xstate/compatibility.js';
+import type { AnimatedState } from './animated-state.js';
 import { MachineName, metaByOwnIds } from './machine-name.js';
 import type { StateMachineOptions } from './options.js';
 import { machineAt } from './rules.js';
@@ -88,6 +89,15 @@ export abstract class ClassicEngine extends Engine {
   override handle(call: Call, event: AnyEventObject): void {
     if (this.running) this.refresh();
     super.handle(call, event);
+  }
+
+  /** Calls a state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
+  protected callOnClip(state: AnimatedState, event: AnyEventObject): void {
+    const { isRequestNew } = this;
+    this.isRequestNew = false;
+    attempt(() => state.OnClip?.(event.type.slice('clip.'.length), event));
+    if (this.isRequestNew) this.post({ type: TAKE_REQUEST });
+    else this.isRequestNew = isRequestNew;
   }
 
   /** What follows a switch sees its outcome, and any states that its hooks have added. */

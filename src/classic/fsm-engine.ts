@@ -177,16 +177,8 @@ export class FsmEngine<TOwner> extends ClassicEngine implements FsmHooks {
     }
   }
 
-  /** Calls the state's `OnClip`. The frame has read `nextState` by now, so one that it writes is taken after this step. */
   runClip(event: AnyEventObject): void {
-    const { isRequestNew } = this;
-    this.isRequestNew = false;
-    try {
-      (this.state as AnimatedState).OnClip?.(event.type.slice('clip.'.length), event);
-    } finally {
-      if (this.isRequestNew) this.post({ type: TAKE_REQUEST });
-      else this.isRequestNew = isRequestNew;
-    }
+    this.callOnClip(this.state as AnimatedState, event);
   }
 
   // Saves, and the chart.

@@ -239,12 +239,8 @@ export class StateMachineEngine extends ClassicEngine {
   private runClip({ hooks }: TreeState, event: AnyEventObject): void {
     const children = this.root.levels().filter((level) => level.parentState && level.active);
     const before = children.map(({ request }) => request);
-    const { isRequestNew } = this;
-    this.isRequestNew = false;
     for (const level of children) level.request = null;
-    attempt(() => hooks.OnClip?.(event.type.slice('clip.'.length), event));
-    if (this.isRequestNew) this.post({ type: TAKE_REQUEST });
-    else this.isRequestNew = isRequestNew;
+    this.callOnClip(hooks, event);
     for (const [index, level] of children.entries()) {
       if (level.request === null) level.request = before[index];
       else this.post({ type: TAKE_REQUEST, machinePath: level.path });

@@ -29,7 +29,7 @@ export function fireTimers(call: Call, machine: Host, seconds: number): void {
   for (let timer = clock.timers, round = 0, chain = 0; timer; timer = clock.timers) {
     const left = coarse - timer.coarse + (fine - timer.fine);
     if (left < -SAME_INSTANT) break;
-    if (left > SAME_INSTANT) clock.set(timer.coarse, timer.fine);
+    if (left > SAME_INSTANT) clock.follow(timer);
     else clock.set(coarse, fine);
     clock.setTimers(timer.next);
     const { delayed } = timer;
